@@ -1,0 +1,1 @@
+//! Internal to amdgcn-lower: from shader IR to machine code.

@@ -1,0 +1,1 @@
+//! Internal to amdgcn-lower: the typed image operation and its rewrites.

@@ -1,0 +1,1 @@
+//! Internal to amdgcn-lower: the shader IR.

@@ -1,0 +1,1 @@
+//! Internal to amdgcn-lower: AMD GPU chips, instruction tables and encodings.

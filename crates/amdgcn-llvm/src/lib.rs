@@ -1,0 +1,1 @@
+//! Internal to amdgcn-lower: reads and rewrites LLVM IR.

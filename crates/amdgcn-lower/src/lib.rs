@@ -1,0 +1,1 @@
+//! Compiles shaders and their image operations to AMD GPU machine code.

@@ -1,0 +1,1 @@
+//! Internal to amdgcn-lower: shader IR interpreter and wave simulator.
