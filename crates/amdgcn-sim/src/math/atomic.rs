@@ -1,0 +1,74 @@
+//! What each atomic operation leaves in memory.
+
+use super::{Float, bfloat, low_bits, sign_extend};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomicOp {
+    Swap,
+    CompareSwap,
+    Add,
+    Sub,
+    SMin,
+    UMin,
+    SMax,
+    UMax,
+    And,
+    Nand,
+    Or,
+    Xor,
+    /// Counts up to the operand, then wraps to zero.
+    Inc,
+    /// Counts down to zero, then wraps to the operand.
+    Dec,
+    /// Subtracts unless that would wrap.
+    CondSub,
+    /// Subtracts, stopping at zero.
+    SubClamp,
+    FAdd,
+    FMin,
+    FMax,
+    PackedAddF16,
+    PackedAddBf16,
+}
+
+impl AtomicOp {
+    /// The new value of a location of `width` bits (32 or 64). Only `CompareSwap` reads `compare`.
+    pub fn apply(self, width: u32, old: u64, data: u64, compare: u64) -> u64 {
+        let signed = |value| sign_extend(value, width);
+        let single = Float::single(false);
+        let halves = |add: fn(u32, u32) -> u32| {
+            let half = |value: u64, shift: u32| (value >> shift) as u32 & 0xffff;
+            (0..width).step_by(16).map(|at| u64::from(add(half(old, at), half(data, at))) << at).sum()
+        };
+        let new = match self {
+            Self::Swap => data,
+            Self::CompareSwap if old == compare => data,
+            Self::CompareSwap => old,
+            Self::Add => old.wrapping_add(data),
+            Self::Sub => old.wrapping_sub(data),
+            Self::SMin => signed(old).min(signed(data)) as u64,
+            Self::UMin => old.min(data),
+            Self::SMax => signed(old).max(signed(data)) as u64,
+            Self::UMax => old.max(data),
+            Self::And => old & data,
+            Self::Nand => !(old & data),
+            Self::Or => old | data,
+            Self::Xor => old ^ data,
+            Self::Inc if old >= data => 0,
+            Self::Inc => old + 1,
+            Self::Dec if old == 0 || old > data => data,
+            Self::Dec => old - 1,
+            Self::CondSub => old.checked_sub(data).unwrap_or(old),
+            Self::SubClamp => old.saturating_sub(data),
+            Self::FAdd if width == 64 => (f64::from_bits(old) + f64::from_bits(data)).to_bits(),
+            Self::FMin if width == 64 => f64::from_bits(old).min(f64::from_bits(data)).to_bits(),
+            Self::FMax if width == 64 => f64::from_bits(old).max(f64::from_bits(data)).to_bits(),
+            Self::FAdd => single.add(old as u32, data as u32).into(),
+            Self::FMin => single.min(old as u32, data as u32).into(),
+            Self::FMax => single.max(old as u32, data as u32).into(),
+            Self::PackedAddF16 => halves(|a, b| Float::half(false).add(a, b)),
+            Self::PackedAddBf16 => halves(|a, b| bfloat(f32::from_bits(a << 16) + f32::from_bits(b << 16))),
+        };
+        new & low_bits(width)
+    }
+}

@@ -1,0 +1,17 @@
+//! Float and integer primitives on raw bits, shared by the interpreter and the wave simulator.
+//!
+//! Approximate hardware functions (`rcp`, `sqrt`, `exp2`, `sin` ...) are rounded from double precision.
+
+mod atomic;
+mod convert;
+mod divide;
+mod float;
+mod graphics;
+mod int;
+
+pub use atomic::AtomicOp;
+pub use convert::*;
+pub use divide::{div_fixup, div_fmas, div_scale};
+pub use float::{Float, Format};
+pub use graphics::{Cube, cube};
+pub use int::*;

@@ -1,0 +1,100 @@
+//! Everything outside the wave: memory, the texture unit, interpolation attributes and exports.
+//!
+//! The reference runs first and may choose what untouched memory holds, so that a loop bound is small
+//! and a colour is a float. The machine then runs in [`World::replay`], which starts from the same contents.
+//! Both sides apply the lanes of one instruction in ascending order.
+
+mod address;
+mod memory;
+mod request;
+mod texture;
+mod word;
+
+pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Space};
+pub use memory::{Memory, Written};
+pub use request::{Dim, ImageRequest, Level, Query, Sampling};
+pub use texture::{Fetch, TextureModel};
+pub use word::Word;
+
+use crate::math::{mix, mix_all};
+
+/// The export target that writes nothing, which compilers add as they need.
+const NULL_EXPORT: u8 = 9;
+
+#[derive(Clone, Debug)]
+pub struct World {
+    seed: u64,
+    pub memory: Memory,
+    texture: texture::State,
+}
+
+/// One channel of an attribute: its value at vertex 0, and the differences to vertices 1 and 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute {
+    pub p0: u32,
+    pub p10: u32,
+    pub p20: u32,
+}
+
+impl Attribute {
+    /// What `lds_param_load` leaves in a lane. The fourth lane of a quad gets nothing of use.
+    pub fn in_lane(self, lane: usize) -> u32 {
+        [self.p0, self.p10, self.p20, 0][lane % 4]
+    }
+}
+
+/// One lane's part in an export instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Export {
+    pub target: u8,
+    /// The instruction's `en` field.
+    pub enabled: u8,
+    /// Only the first two values count, each a pair of halves under two bits of `enabled`.
+    pub compressed: bool,
+    pub done: bool,
+    pub values: [Word; 4],
+}
+
+impl World {
+    pub fn new(seed: u64, model: TextureModel) -> Self {
+        Self { seed, memory: Memory::new(seed), texture: texture::State::new(model) }
+    }
+
+    /// The world as it was before this run, with the contents that the run chose.
+    pub fn replay(&self) -> Self {
+        Self { seed: self.seed, memory: self.memory.replay(), texture: self.texture.replay() }
+    }
+
+    /// `primitive_mask` is the value of M0. Each quad has a primitive of its own.
+    pub fn attribute(&self, primitive_mask: u32, attribute: u32, channel: u32, lane: usize) -> Attribute {
+        let hash = mix_all(self.seed, &[primitive_mask, attribute, channel, lane as u32 / 4]);
+        // With bit 14 clear the low half is a finite number too, for 16-bit interpolation.
+        let value = |index, scale: f32, shift: f32| {
+            (unit_float(mix(hash, index)) * scale + shift).to_bits() & !0x4000
+        };
+        Attribute { p0: value(0, 1.25, -0.125), p10: value(1, 0.5, -0.25), p20: value(2, 0.5, -0.25) }
+    }
+
+    pub fn export(&mut self, lane: usize, export: &Export) {
+        if export.target == NULL_EXPORT {
+            return;
+        }
+        let space = Space::Export { target: export.target, lane: lane as u8 };
+        let mut put = |slot: u64, word| self.memory.store(lane, Address::new(space, slot * 4), word);
+        for (index, &word) in (0..).zip(&export.values) {
+            if export.compressed && export.enabled >> (2 * index) & 3 != 0 {
+                put(4 + index, word);
+            } else if !export.compressed && export.enabled >> index & 1 != 0 {
+                put(index, word);
+            }
+        }
+        if export.done {
+            put(6, Word::exact(1));
+        }
+    }
+}
+
+/// A float in [0, 1) from the high bits of a hash.
+pub fn unit_float(hash: u64) -> f32 {
+    (hash >> 40) as f32 / (1 << 24) as f32
+}

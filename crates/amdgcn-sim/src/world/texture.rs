@@ -1,0 +1,237 @@
+//! The texture unit: texels are memory, and every other answer is a hash of the canonical request.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::request::Canonical;
+use super::{Address, Dim, ImageRequest, Level, Query, Space, Word, World, unit_float};
+use crate::math::{AtomicOp, lanes, mix, mix_all};
+
+/// How the texture units of chips differ.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TextureModel {
+    /// GFX12: images may be 65,536 wide, and a store fills the channels it lacks with its first one.
+    pub gfx12: bool,
+    /// gfx90a: `sample` takes no derivatives.
+    pub no_derivatives: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    model: TextureModel,
+    /// What the reference did, for chips whose instructions do not name the dimension.
+    reference: Arc<Usage>,
+    is_reference: bool,
+    /// How often a lane has written to an image. Its samples depend on that, so none may pass a write.
+    versions: FxHashMap<(u64, usize), u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Usage {
+    /// A set of [`Dim`] for each resource.
+    dims: FxHashMap<[u32; 8], u8>,
+    requests: FxHashSet<u64>,
+}
+
+impl State {
+    pub fn new(model: TextureModel) -> Self {
+        Self { model, reference: Arc::default(), is_reference: true, versions: FxHashMap::default() }
+    }
+
+    pub fn replay(&self) -> Self {
+        Self { reference: Arc::clone(&self.reference), is_reference: false, ..Self::new(self.model) }
+    }
+}
+
+/// The answer to a read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fetch {
+    /// The dmask's channels, compacted, as singles. They are unknown if a part of the request is.
+    pub values: [Word; 4],
+    pub count: usize,
+    /// Under TFE or LWE, a fetch with a status fails: it writes that and no data. One without writes
+    /// the data and leaves the status register alone.
+    pub status: Option<Word>,
+}
+
+impl World {
+    /// The dimensions that the reference used a resource with, and those of their slices. On GFX6 to
+    /// GFX9 this stands for the type field of the descriptor.
+    pub fn image_dims(&self, resource: &[u32; 8]) -> impl Iterator<Item = Dim> + use<> {
+        let used = self.texture.reference.dims.get(resource).copied().unwrap_or(0);
+        lanes(used.into()).map(|dim| Dim::ALL[dim])
+    }
+
+    /// Whether the reference made this request; settles the dimension when several fit an instruction.
+    pub fn reference_requested(&self, request: &ImageRequest) -> bool {
+        self.texture.reference.requests.contains(&self.reduce(request).hash())
+    }
+
+    fn reduce(&self, request: &ImageRequest) -> Canonical {
+        let model = self.texture.model;
+        if model.no_derivatives && matches!(request.level, Level::Quad(_)) {
+            return ImageRequest { level: Level::Explicit(Word::ZERO), ..*request }.canonical(model.gfx12);
+        }
+        request.canonical(model.gfx12)
+    }
+
+    /// The hash of a request, and whether all its parts are known.
+    fn name(&mut self, request: &ImageRequest) -> (u64, bool) {
+        let canonical = self.reduce(request);
+        let hash = canonical.hash();
+        if self.texture.is_reference {
+            let usage = Arc::make_mut(&mut self.texture.reference);
+            let dims = [Some(request.dim), request.dim.slice()].into_iter().flatten();
+            *usage.dims.entry(request.resource).or_default() |= dims.map(|dim| 1 << dim as u8).sum::<u8>();
+            usage.requests.insert(hash);
+        }
+        (hash, canonical.is_exact())
+    }
+
+    /// The first of the four channel dwords of a texel, if the request is known.
+    pub fn texel_address(&mut self, request: &ImageRequest) -> Option<Address> {
+        let (name, known) = self.name(request);
+        known.then_some(Address::new(Space::Texel(name), 0))
+    }
+
+    /// Any read. A dmask of 0 reads one channel.
+    pub fn image_read(&mut self, lane: usize, request: &ImageRequest, dmask: u8) -> Fetch {
+        let dmask = (dmask & 0xf).max(1);
+        let first = u64::from(dmask.trailing_zeros());
+        let (name, known) = self.name(request);
+        let four = matches!(request.query, Query::Gather | Query::GatherHorizontal | Query::FourSamples);
+        let answer = mix(self.seed, name);
+        let version = match request.query {
+            Query::Sample | Query::Gather | Query::GatherHorizontal => self.version(lane, request),
+            _ => 0,
+        };
+        let status = if known { (answer % 4 == 0).then_some(Word::exact(1)) } else { Some(Word::UNKNOWN) };
+        let mut fetch = Fetch { values: [Word::UNKNOWN; 4], count: 0, status };
+        for index in lanes(if four { 0xf } else { dmask.into() }).map(|index| index as u64) {
+            let hash = mix(answer, index | version << 8 | if four { first << 4 } else { 0 });
+            fetch.values[fetch.count] = match request.query {
+                _ if !known => Word::UNKNOWN,
+                Query::Texel => self.memory.load(Address::new(Space::Texel(name), 4 * index)),
+                Query::FourSamples => self.sample_of_group(request, index, first),
+                Query::FourSamplesX => self.sample_of_group(request, index, 0),
+                Query::ResourceInfo => Word::exact(1 + (hash % 64) as u32),
+                _ => Word::exact(filtered(hash).to_bits()),
+            };
+            fetch.count += 1;
+        }
+        fetch
+    }
+
+    /// One channel of one sample in the aligned group of four that the request points into.
+    fn sample_of_group(&mut self, request: &ImageRequest, sample: u64, channel: u64) -> Word {
+        let mut single = ImageRequest { query: Query::Texel, ..*request };
+        let index = &mut single.coordinates[request.dim.coordinates() - 1];
+        index.bits = index.bits & !3 | sample as u32;
+        self.texel_address(&single).map_or(Word::UNKNOWN, |texel| self.memory.load(texel.plus(4 * channel)))
+    }
+
+    fn version(&self, lane: usize, request: &ImageRequest) -> u64 {
+        let versions = &self.texture.versions;
+        if versions.is_empty() {
+            return 0;
+        }
+        versions.get(&(mix_all(0, &request.resource), lane)).copied().unwrap_or(0)
+    }
+
+    fn written_texel(&mut self, lane: usize, request: &ImageRequest) -> Address {
+        *self.texture.versions.entry((mix_all(0, &request.resource), lane)).or_default() += 1;
+        Address::new(Space::Texel(self.name(request).0), 0)
+    }
+
+    /// Writes a whole texel. `data` holds a single for each bit of the dmask; a dmask of 0 is taken as 1.
+    pub fn image_store(&mut self, lane: usize, request: &ImageRequest, dmask: u8, data: &[Word]) {
+        let texel = self.written_texel(lane, request);
+        let mut given = data.iter().copied();
+        let filler = if self.texture.model.gfx12 { data.first().copied() } else { Some(Word::ZERO) };
+        for channel in 0..4 {
+            let word = if (dmask & 0xf).max(1) >> channel & 1 != 0 { given.next() } else { filler };
+            self.memory.store(lane, texel.plus(4 * channel), word.unwrap_or(Word::UNKNOWN));
+        }
+    }
+
+    /// As [`Memory::atomic`](super::Memory::atomic), on the first channels of a texel.
+    pub fn image_atomic(
+        &mut self,
+        lane: usize,
+        request: &ImageRequest,
+        op: AtomicOp,
+        data: &[Word],
+        compare: &[Word],
+    ) -> [Word; 2] {
+        let texel = self.written_texel(lane, request);
+        self.memory.atomic(lane, texel, op, data, compare)
+    }
+
+    /// A `nortn` sample, for a lane that is no helper. It leaves a mark that both sides must agree on.
+    pub fn image_sample_without_return(&mut self, lane: usize, request: &ImageRequest) {
+        let mark = Address::new(Space::Texel(self.name(request).0), 0);
+        self.memory.store(lane, mark, Word::exact(1));
+    }
+
+    /// Result dword `index` of a BVH instruction. `ray` is the node (two dwords, the high one 0 for a
+    /// 32-bit node), extent, origin, direction and then the inverse direction, all as singles; the dual and
+    /// BVH8 forms have the instance mask (8 bits) and offsets in place of the inverse, and their results
+    /// go on with the new origin and direction.
+    pub fn intersect_ray(&self, descriptor: [u32; 4], ray: &[Word], index: usize) -> Word {
+        let start = mix_all(self.seed ^ index as u64, &descriptor);
+        let hash = ray.iter().fold(start, |hash, part| mix(hash, part.bits.into()));
+        Word::new(unit_float(hash).to_bits(), ray.iter().all(|part| part.is_exact()))
+    }
+}
+
+/// A colour, now and then exactly 0 or 1 because shaders test for those.
+fn filtered(hash: u64) -> f32 {
+    match hash % 16 {
+        0 => 0.0,
+        1 => 1.0,
+        _ => unit_float(hash),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Sampling;
+    use super::*;
+
+    fn load(dim: Dim, coordinates: [u32; 4]) -> ImageRequest {
+        let (coordinates, level) = (coordinates.map(Word::exact), Level::Explicit(Word::ZERO));
+        ImageRequest { query: Query::Texel, dim, resource: [7; 8], sampling: None, coordinates, level }
+    }
+
+    fn world() -> World {
+        World::new(3, TextureModel::default())
+    }
+
+    #[test]
+    fn a_store_is_seen_through_slice_zero_with_missing_channels_zeroed() {
+        let mut world = world();
+        world.image_store(0, &load(Dim::D2, [1, 2, 9, 9]), 0b0100, &[Word::exact(5)]);
+        let fetch = world.image_read(1, &load(Dim::D2Array, [1, 2, 0, 8]), 0b0110);
+        assert_eq!(fetch.values[..fetch.count], [Word::ZERO, Word::exact(5)]);
+    }
+
+    #[test]
+    fn four_samples_are_four_loads() {
+        let mut world = world();
+        let group = ImageRequest { query: Query::FourSamples, ..load(Dim::D2Msaa, [1, 2, 4, 0]) };
+        let single = world.image_read(0, &load(Dim::D2Msaa, [1, 2, 6, 0]), 0b10);
+        assert_eq!(world.image_read(0, &group, 0b10).values[2], single.values[0]);
+    }
+
+    #[test]
+    fn only_a_zero_lod_is_level_zero() {
+        let at = |lod: f32| {
+            let (sampling, level) = (Some(Sampling::default()), Level::Explicit(lod.to_bits().into()));
+            let request = ImageRequest { query: Query::Sample, sampling, level, ..load(Dim::D2, [0; 4]) };
+            world().image_read(0, &request, 0xf)
+        };
+        assert_eq!(at(-0.0), at(0.0));
+        assert_ne!(at(-1.0), at(0.0));
+    }
+}
