@@ -1,3 +1,29 @@
-//! Development tasks: `cargo xtask --help`.
+//! Chores of the project: `cargo xtask --help` lists them.
 
-fn main() {}
+mod bench;
+mod conformance;
+mod listing;
+mod oracle;
+mod quality;
+mod tool;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check the tool against a folder of conformance data and real shaders
+    Conformance(conformance::Args),
+    /// Measure time and memory beside llc's
+    Bench(bench::Args),
+    /// Compare the generated code with llc's and ACO's, worst first
+    Quality(quality::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Conformance(args) => conformance::run(&args),
+        Task::Bench(args) => bench::run(&args),
+        Task::Quality(args) => quality::run(&args),
+    }
+}

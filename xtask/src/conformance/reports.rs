@@ -1,0 +1,58 @@
+//! `conformance/reports`: each file's comments say how to compile it and what must come of that.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use regex_lite::Regex;
+
+use super::{Args, Tally};
+use crate::tool::files_in;
+
+pub fn check(args: &Args) -> Result<Tally> {
+    let root = args.shared.join("conformance/reports");
+    let name = |path: &Path| path.strip_prefix(&root).unwrap_or(path).display().to_string();
+    let cases = files_in(&root, "ll")?.into_iter().map(|path| (name(&path), path));
+    Ok(args.each(cases, |path| check_file(args, &path)))
+}
+
+fn check_file(args: &Args, path: &Path) -> Result<()> {
+    let text = std::fs::read_to_string(path)?;
+    let values = |key: &'static str| {
+        text.lines().filter_map(move |line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": "))
+    };
+    let output = args
+        .tool
+        .command()?
+        .arg(path)
+        .arg("--check-allocation")
+        .args(values("CPU").map(|cpu| format!("-mcpu={cpu}")))
+        .args(values("MATTR").map(|features| format!("-mattr={features}")))
+        .args(values("FLAGS").flat_map(str::split_whitespace))
+        .output()?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    match values("EXPECT").next().context("no EXPECT line")? {
+        "compiles" => ensure!(output.status.success(), "{messages}"),
+        "error" => {
+            ensure!(output.status.code() == Some(1), "expected a refusal, got {}", output.status);
+            ensure!(
+                messages.contains("error") && !messages.contains("internal error"),
+                "no clear refusal: {messages}"
+            );
+        }
+        other => bail!("unknown expectation `{other}`"),
+    }
+    let code = instruction_lines(&String::from_utf8(output.stdout)?);
+    for pattern in values("MATCH") {
+        ensure!(Regex::new(pattern)?.is_match(&code), "nothing matches `{pattern}`\n{code}");
+    }
+    for pattern in values("NEVER") {
+        ensure!(!Regex::new(pattern)?.is_match(&code), "`{pattern}` must not match\n{code}");
+    }
+    Ok(())
+}
+
+fn instruction_lines(assembly: &str) -> String {
+    let lines =
+        assembly.lines().filter(|line| line.starts_with('\t') && !line.trim_start().starts_with(['.', ';']));
+    lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
+}

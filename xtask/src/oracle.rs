@@ -1,0 +1,97 @@
+//! LLVM's own tools as judges: `llc` and `opt`, whose answers are cached, and `llvm-mc`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use object::{Object, ObjectSection};
+use tempfile::NamedTempFile;
+
+use crate::tool::{output_of, target_folder};
+
+/// The chips that stand for all generations and their exceptions.
+pub const TEN_CHIPS: [&str; 10] =
+    ["gfx600", "gfx803", "gfx810", "gfx900", "gfx90a", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200"];
+
+/// The folders of the shader corpus, each named after its chip.
+pub const CORPUS_CHIPS: [&str; 3] = ["gfx1030", "gfx1100", "gfx900"];
+
+/// A chip and its features, as LLVM's tools and ours take them.
+#[derive(Clone)]
+pub struct Machine {
+    pub cpu: String,
+    pub features: Option<String>,
+}
+
+impl Machine {
+    pub fn new(cpu: &str) -> Self {
+        Self { cpu: cpu.to_owned(), features: None }
+    }
+
+    pub fn flags(&self) -> Vec<String> {
+        let features = self.features.iter().map(|features| format!("-mattr={features}"));
+        features.chain([format!("-mcpu={}", self.cpu)]).collect()
+    }
+}
+
+/// The assembly that `llc` makes of a file at an optimisation level such as `-O2`.
+pub fn llc(input: &Path, machine: &Machine, level: &str) -> Result<String> {
+    let mut command = Command::new("llc-22");
+    command.args(machine.flags()).args(default_triple(input)?).args([level, "-o", "-"]);
+    Ok(std::fs::read_to_string(cached(&mut command, input, "s")?)?)
+}
+
+/// A file that holds `input` after `opt -passes=instcombine`.
+pub fn instcombine(input: &Path, machine: &Machine) -> Result<PathBuf> {
+    let mut command = Command::new("opt-22");
+    command.args(machine.flags()).args(default_triple(input)?).args(["-passes=instcombine", "-S"]);
+    cached(&mut command, input, "ll")
+}
+
+/// A file that holds the output of `tools/gen_cases.py` for these arguments.
+pub fn generated(shared: &Path, arguments: &[&str]) -> Result<PathBuf> {
+    let script = shared.join("tools/gen_cases.py");
+    let key = (std::fs::read(&script)?, arguments);
+    memoize(key, "ll", || output_of(Command::new("python3").arg(&script).args(arguments)))
+}
+
+/// The object that `llvm-mc` makes of some assembly.
+pub fn assemble(assembly: &str, machine: &Machine) -> Result<Vec<u8>> {
+    let file = NamedTempFile::new()?;
+    std::fs::write(&file, assembly)?;
+    output_of(
+        Command::new("llvm-mc-22")
+            .args(["-triple=amdgcn--", "-filetype=obj"])
+            .args(machine.flags())
+            .arg(file.path()),
+    )
+}
+
+pub fn section(object: &[u8], name: &str) -> Result<Vec<u8>> {
+    let file = object::read::elf::ElfFile64::<object::Endianness>::parse(object)?;
+    Ok(file.section_by_name(name).with_context(|| format!("no {name} section"))?.data()?.to_vec())
+}
+
+fn default_triple(input: &Path) -> Result<Option<&'static str>> {
+    Ok((!std::fs::read_to_string(input)?.contains("target triple")).then_some("-mtriple=amdgcn--"))
+}
+
+fn cached(command: &mut Command, input: &Path, extension: &str) -> Result<PathBuf> {
+    let key = (std::fs::read(input)?, format!("{command:?}"));
+    memoize(key, extension, || output_of(command.arg(input)))
+}
+
+fn memoize(key: impl Hash, extension: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    let folder = target_folder().join("oracle");
+    let path = folder.join(format!("{:016x}.{extension}", hasher.finish()));
+    if !path.exists() {
+        std::fs::create_dir_all(&folder)?;
+        let file = NamedTempFile::new_in(&folder)?;
+        std::fs::write(&file, make()?)?;
+        file.persist(&path)?;
+    }
+    Ok(path)
+}
