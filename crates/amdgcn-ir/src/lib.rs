@@ -1,1 +1,29 @@
-//! Internal to amdgcn-lower: the shader IR.
+//! The shader IR of `amdgcn-lower`. This crate is internal: its interface changes without notice.
+//!
+//! The IR is SSA over scalars. Vectors and structs are split, so an instruction has a list of operands
+//! and a list of results: a load of four dwords has four results, and a descriptor is four or eight
+//! operands. [`Op`] defines every operation, [`Function`] holds the code, and [`Builder`] makes it.
+
+#![warn(missing_docs)]
+
+mod builder;
+mod cfg;
+mod edit;
+mod entity;
+mod function;
+mod module;
+mod op;
+mod print;
+mod signature;
+mod types;
+mod verify;
+
+pub use builder::Builder;
+pub use cfg::Dominators;
+pub use edit::{Edits, Replacements};
+pub use entity::{Block, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values};
+pub use function::{Function, Terminator, ValueDef};
+pub use module::*;
+pub use op::*;
+pub use types::{Flags, Location, Type};
+pub use verify::{VerifyError, verify};

@@ -1,0 +1,134 @@
+//! Appends instructions to a function, one block at a time.
+
+use crate::{
+    BinaryOp, Block, ConvertOp, Flags, FloatPredicate, Function, Inst, IntPredicate, Location, Op, PackOp,
+    Terminator, TernaryOp, Type, UnaryOp, Value, Values,
+};
+
+/// A cursor at the end of a block. It builds what it is told: [`verify`](crate::verify) checks the result.
+#[derive(Debug)]
+pub struct Builder<'f> {
+    /// The function being built.
+    pub function: &'f mut Function,
+    /// The block that gets the next instruction.
+    pub block: Block,
+    /// The flags of the next instructions.
+    pub flags: Flags,
+    /// The location of the next instructions.
+    pub location: Location,
+}
+
+impl<'f> Builder<'f> {
+    /// A cursor at the end of `block`.
+    pub fn new(function: &'f mut Function, block: Block) -> Self {
+        Self { function, block, flags: Flags::empty(), location: Location::default() }
+    }
+
+    /// Appends any instruction.
+    #[inline]
+    pub fn inst(&mut self, op: Op, operands: &[Value], results: &[Type]) -> Inst {
+        let inst = self.function.create_inst(op, operands, results, self.flags, self.location);
+        self.function.append(self.block, inst);
+        inst
+    }
+
+    /// Appends any instruction and returns its results.
+    #[inline]
+    pub fn values(&mut self, op: Op, operands: &[Value], results: &[Type]) -> Values {
+        let inst = self.inst(op, operands, results);
+        self.function.results(inst)
+    }
+
+    /// Appends an instruction with one result.
+    #[inline]
+    pub fn value(&mut self, op: Op, operands: &[Value], ty: Type) -> Value {
+        self.values(op, operands, &[ty]).at(0)
+    }
+
+    /// The constant of type `ty` with the low bits of `bits`.
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        self.function.constant(ty, bits)
+    }
+
+    /// An `I1` constant.
+    pub fn bool(&mut self, value: bool) -> Value {
+        self.constant(Type::I1, value.into())
+    }
+
+    /// An `I32` constant.
+    pub fn i32(&mut self, value: u32) -> Value {
+        self.constant(Type::I32, value.into())
+    }
+
+    /// An `F32` constant.
+    pub fn f32(&mut self, value: f32) -> Value {
+        self.constant(Type::F32, value.to_bits().into())
+    }
+
+    /// Appends an [`Op::Unary`].
+    pub fn unary(&mut self, op: UnaryOp, x: Value) -> Value {
+        self.value(Op::Unary(op), &[x], self.function.ty(x))
+    }
+
+    /// Appends an [`Op::Binary`].
+    pub fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
+        self.value(Op::Binary(op), &[a, b], self.function.ty(a))
+    }
+
+    /// Appends an [`Op::Binary`] whose second operand is a constant of the first one's type.
+    pub fn binary_const(&mut self, op: BinaryOp, a: Value, bits: u64) -> Value {
+        let b = self.constant(self.function.ty(a), bits);
+        self.binary(op, a, b)
+    }
+
+    /// Appends an [`Op::Ternary`].
+    pub fn ternary(&mut self, op: TernaryOp, a: Value, b: Value, c: Value) -> Value {
+        self.value(Op::Ternary(op), &[a, b, c], self.function.ty(a))
+    }
+
+    /// Appends an [`Op::Convert`].
+    pub fn convert(&mut self, op: ConvertOp, x: Value, ty: Type) -> Value {
+        self.value(Op::Convert(op), &[x], ty)
+    }
+
+    /// The bits of `x` as type `ty`: `x` itself if it has that type.
+    pub fn bitcast(&mut self, x: Value, ty: Type) -> Value {
+        if self.function.ty(x) == ty { x } else { self.convert(ConvertOp::Bitcast, x, ty) }
+    }
+
+    /// Joins the bits of two values.
+    pub fn pack(&mut self, low: Value, high: Value, ty: Type) -> Value {
+        self.value(Op::Pack(PackOp::Bits), &[low, high], ty)
+    }
+
+    /// Appends an [`Op::ICmp`].
+    pub fn icmp(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Value {
+        self.value(Op::ICmp(predicate), &[a, b], Type::I1)
+    }
+
+    /// Appends an [`Op::FCmp`].
+    pub fn fcmp(&mut self, predicate: FloatPredicate, a: Value, b: Value) -> Value {
+        self.value(Op::FCmp(predicate), &[a, b], Type::I1)
+    }
+
+    /// Appends an [`Op::Select`].
+    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        self.value(Op::Select, &[condition, if_true, if_false], self.function.ty(if_true))
+    }
+
+    /// Ends the block with a jump.
+    pub fn jump(&mut self, target: Block) {
+        self.function.set_terminator(self.block, Terminator::Jump(target));
+    }
+
+    /// Ends the block with a two-way branch.
+    pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) {
+        self.function
+            .set_terminator(self.block, Terminator::Branch { condition, targets: [if_true, if_false] });
+    }
+
+    /// Ends the block with a return.
+    pub fn ret(&mut self, values: &[Value]) {
+        self.function.set_terminator(self.block, Terminator::Return(values.to_vec()));
+    }
+}

@@ -1,0 +1,110 @@
+//! Every operation, with its operands, results and meaning.
+//!
+//! `[a, b] -> r` lists an instruction's operands and then its results.
+
+mod alu;
+mod effects;
+mod memory;
+mod wave;
+
+pub use alu::*;
+use amdgcn_image::ImageDesc;
+pub use effects::Effects;
+pub use memory::*;
+pub use wave::*;
+
+use crate::{GlobalId, StackSlot};
+
+/// What an instruction does: all that is constant about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// `[one for each predecessor] -> r`. Phis are listed apart from a block's other instructions.
+    Phi,
+    /// `[x] -> r`
+    Unary(UnaryOp),
+    /// `[a, b] -> r`
+    Binary(BinaryOp),
+    /// `[a, b, c] -> r`
+    Ternary(TernaryOp),
+    /// `[x] -> r`, of another type.
+    Convert(ConvertOp),
+    /// `[low, high] -> r`
+    Pack(PackOp),
+    /// `[a, b, c] -> r`
+    Dot {
+        /// The fields.
+        op: DotOp,
+        /// Saturates an integer result; clamps a float to [0, 1].
+        clamp: bool,
+    },
+    /// `[a, b] -> I1`, of integers of 8 bits or more.
+    ICmp(IntPredicate),
+    /// `[a, b] -> I1`, of `F16` or `F32`.
+    FCmp(FloatPredicate),
+    /// `[x, I32 mask] -> I1`: whether the mask has the bit of the class of `x`. From bit 0 to bit 9:
+    /// signalling NaN, quiet NaN, -infinity, -normal, -denormal, -0, +0, +denormal, +normal, +infinity.
+    FClass,
+    /// `[I1, if true, if false] -> r`, of any type.
+    Select,
+
+    /// `[] -> address` of a global, of its space's pointer type.
+    GlobalAddress(GlobalId),
+    /// `[] -> I32`, the private address of a slot.
+    StackAddress(StackSlot),
+    /// `[address] -> data...`
+    Load(MemoryAccess),
+    /// `[address, data...]`
+    Store(MemoryAccess),
+    /// `[address, data] -> old`, or `[address, data, compare] -> old`.
+    Atomic(AtomicOp, MemoryAccess),
+    /// `[BufferOperands without data] -> data...`, then the status word if the access asks for one.
+    BufferLoad(BufferAccess),
+    /// `[BufferOperands]`
+    BufferStore(BufferAccess),
+    /// `[BufferOperands] -> old`. The format is `Untyped`.
+    BufferAtomic(AtomicOp, BufferAccess),
+    /// `[descriptor x 4, I32 byte offset] -> data...` (`s.buffer.load`), of memory that does not change.
+    ///
+    /// The data is 1 to 16 values of any 32-bit types, or one value of 8 or 16 bits. Dwords out of range
+    /// read as 0. The offset may be divergent.
+    ScalarBufferLoad {
+        /// As [`BufferAccess::cache_policy`].
+        cache_policy: u8,
+    },
+    /// `[]`
+    Fence(Fence),
+    /// Operands and results as [`ImageDesc`] lists them. Each has any type of the width that it states.
+    Image(ImageDesc),
+
+    /// An operation across lanes.
+    Lane(LaneOp),
+    /// `[] -> r`
+    System(SystemValue),
+    /// An operation on the whole wave.
+    Wave(WaveOp),
+    /// `[x] -> r`, of one type of 16 or 32 bits: a copy that no pass may see through, move or remove
+    /// (empty inline assembly with a tied operand).
+    Opaque(RegisterFile),
+    /// Reads a pixel shader's input.
+    Interp(InterpOp),
+    /// Writes a shader's output.
+    Export(Export),
+}
+
+impl Op {
+    /// The bitcast.
+    pub const BITCAST: Self = Self::Convert(ConvertOp::Bitcast);
+    /// The join of two values' bits.
+    pub const PACK: Self = Self::Pack(PackOp::Bits);
+
+    /// Whether this arithmetic also works on `F16x2`, half by half. Other arithmetic takes single halves.
+    pub const fn takes_packed(self) -> bool {
+        use BinaryOp::{FAdd, FMax, FMin, FMul, FSub};
+        matches!(
+            self,
+            Self::Unary(UnaryOp::FNeg | UnaryOp::FAbs | UnaryOp::Canonicalize)
+                | Self::Binary(FAdd | FSub | FMul | FMin | FMax)
+                | Self::Ternary(TernaryOp::Fma | TernaryOp::FMulAdd)
+        )
+    }
+}

@@ -1,0 +1,187 @@
+//! Which operand and result types each operation takes.
+
+use crate::Type::{F16, F16x2, F32, I1, I8, I16, I32, I64};
+use crate::{
+    AtomicOp, BinaryOp, BufferAccess, BufferFormat, BufferOperands, ConvertOp, DotOp, InterpOp, LaneOp,
+    MemoryAccess, Op, Ordering, PackOp, SystemValue, TernaryOp, Type, UnaryOp, WaveOp,
+};
+
+impl Op {
+    /// Whether an instruction with this operation may have these operand and result types.
+    pub fn accepts(self, operands: &[Type], results: &[Type]) -> bool {
+        match (self, operands, results) {
+            (Self::Phi, _, &[r]) => operands.iter().all(|&ty| ty == r),
+            (Self::Unary(op), &[x], &[r]) => x == r && self.computes_on(op.is_float(), r),
+            (Self::Binary(op), &[a, b], &[r]) => {
+                a == r
+                    && b == if op == BinaryOp::Ldexp { I32 } else { r }
+                    && self.computes_on(op.is_float(), r)
+            }
+            (Self::Ternary(op), _, &[r]) => operands == [r; 3] && self.computes_on(op.is_float(), r),
+            (Self::Convert(op), &[x], &[r]) => converts(op, x, r),
+            (Self::Pack(op), &[low, high], &[r]) => packs(op, low, high, r),
+            (Self::Dot { op: DotOp::F16, .. }, _, _) => operands == [F16x2, F16x2, F32] && results == [F32],
+            (Self::Dot { .. }, [I32, I32, I32], [I32]) => true,
+            (Self::ICmp(_), &[a, b], [I1]) => a == b && a.is_int() && a != I1,
+            (Self::FCmp(_), [F16, F16] | [F32, F32], [I1]) | (Self::FClass, [F16 | F32, I32], [I1]) => true,
+            (Self::Select, &[I1, a, b], &[r]) => a == r && b == r,
+            (Self::GlobalAddress(_), [], [I32 | I64]) | (Self::StackAddress(_), [], [I32]) => true,
+            (Self::Load(access), &[address], data) => accesses(access, address, data),
+            (Self::Store(access), &[address, ref data @ ..], []) => {
+                !access.space.is_constant() && accesses(access, address, data)
+            }
+            (Self::Atomic(op, access), &[address, ref data @ ..], &[old]) => {
+                !access.space.is_constant()
+                    && address == access.space.pointer_type()
+                    && updates(op, data, old)
+            }
+            (Self::BufferLoad(access), [I32, I32, I32, I32, I32, I32, I32], _) => match results {
+                [data @ .., I32] if access.status => is_buffer_data(access, data),
+                data => !access.status && is_buffer_data(access, data),
+            },
+            (Self::BufferStore(access), _, []) => {
+                after_buffer_address(operands).is_some_and(|data| is_buffer_data(access, data))
+            }
+            (Self::BufferAtomic(op, _), _, &[old]) => {
+                after_buffer_address(operands).is_some_and(|data| updates(op, data, old))
+            }
+            (Self::ScalarBufferLoad { .. }, [I32, I32, I32, I32, I32], data) => is_data(data, 16),
+            (Self::Fence(_), [], []) => true,
+            (Self::Image(desc), _, _) => {
+                let bits = |scalar: amdgcn_image::Scalar| if scalar.is_16_bit() { 16 } else { 32 };
+                desc.operand_types().map(bits).eq(operands.iter().map(|ty| ty.bits()))
+                    && desc.result_types().map(bits).eq(results.iter().map(|ty| ty.bits()))
+            }
+            (Self::Lane(op), _, &[r]) => crosses_lanes(op, operands, r),
+            (Self::System(value), [], &[r]) => r == value.ty(),
+            (Self::Wave(op), _, []) => operands == wave_operands(op),
+            (Self::Opaque(_), &[x], &[r]) => x == r && matches!(r.bits(), 16 | 32),
+            (Self::Interp(op), _, &[r]) => (operands, r) == interp_signature(op),
+            (Self::Export(export), _, []) => {
+                operands.len() == if export.compressed { 2 } else { 4 } && all_of_width(operands, 32)
+            }
+            _ => false,
+        }
+    }
+
+    fn computes_on(self, is_float: bool, ty: Type) -> bool {
+        use BinaryOp::{And, FMulLegacy, Or, SMul24, SMulHigh, UMul24, UMulHigh, Xor};
+        use TernaryOp::{FMed3, FMulAdd, Fma};
+        match (self, ty) {
+            _ if is_float != ty.is_float() => false,
+            (_, F16x2) => self.takes_packed(),
+            (_, I1) => matches!(self, Self::Binary(And | Or | Xor)),
+            (Self::Ternary(Fma | FMulAdd | FMed3), _) => true,
+            (Self::Unary(UnaryOp::LeadingSignBits) | Self::Ternary(_), _)
+            | (Self::Binary(UMulHigh | SMulHigh | UMul24 | SMul24 | FMulLegacy), _) => ty.bits() == 32,
+            _ => true,
+        }
+    }
+}
+
+impl SystemValue {
+    /// The type of the result.
+    pub const fn ty(self) -> Type {
+        match self {
+            Self::InitiallyLive | Self::Live => I1,
+            Self::ProgramCounter | Self::Clock | Self::RealTime => I64,
+            _ => I32,
+        }
+    }
+}
+
+fn converts(op: ConvertOp, from: Type, to: Type) -> bool {
+    let is_number = |ty| matches!(ty, I8 | I16 | I32 | I64);
+    match op {
+        ConvertOp::Bitcast => from.bits() == to.bits(),
+        ConvertOp::LowHalf | ConvertOp::HighHalf => from.bits() == 2 * to.bits(),
+        ConvertOp::Trunc => from.is_int() && to.is_int() && from.bits() > to.bits(),
+        ConvertOp::ZExt | ConvertOp::SExt => from.is_int() && to.is_int() && from.bits() < to.bits(),
+        ConvertOp::FpExt => (from, to) == (F16, F32),
+        ConvertOp::FpTrunc => (from, to) == (F32, F16),
+        ConvertOp::FpToSi | ConvertOp::FpToUi => matches!(from, F16 | F32) && is_number(to),
+        ConvertOp::SiToFp | ConvertOp::UiToFp => is_number(from) && matches!(to, F16 | F32),
+        ConvertOp::FrexpExp => matches!((from, to), (F32, I32) | (F16, I16)),
+    }
+}
+
+fn packs(op: PackOp, low: Type, high: Type, result: Type) -> bool {
+    match op {
+        PackOp::Bits => low.bits() == high.bits() && result.bits() == 2 * low.bits(),
+        PackOp::HalfTowardZero => (low, high, result) == (F32, F32, F16x2),
+        PackOp::SNorm16 | PackOp::UNorm16 => (low, high, result) == (F32, F32, I32),
+        PackOp::SInt16 | PackOp::UInt16 => (low, high, result) == (I32, I32, I32),
+    }
+}
+
+fn all_of_width(types: &[Type], bits: u32) -> bool {
+    types.iter().all(|ty| ty.bits() == bits)
+}
+
+fn is_data(data: &[Type], max_dwords: usize) -> bool {
+    matches!(data, [I8 | I16 | F16]) || (1..=max_dwords).contains(&data.len()) && all_of_width(data, 32)
+}
+
+fn accesses(access: MemoryAccess, address: Type, data: &[Type]) -> bool {
+    address == access.space.pointer_type()
+        && is_data(data, if access.ordering == Ordering::NotAtomic { 16 } else { 2 })
+        && access.align() >= data[0].bytes()
+}
+
+fn updates(op: AtomicOp, data: &[Type], old: Type) -> bool {
+    let fits = match old {
+        I32 | I64 => !op.is_float(),
+        F32 => op.is_float(),
+        F16x2 => op == AtomicOp::FAdd,
+        _ => false,
+    };
+    fits && data.len() == op.data_operands() && data.iter().all(|&ty| ty == old)
+}
+
+fn after_buffer_address(operands: &[Type]) -> Option<&[Type]> {
+    operands.strip_prefix(&[I32; BufferOperands::ADDRESS_LEN])
+}
+
+fn is_buffer_data(access: BufferAccess, data: &[Type]) -> bool {
+    match access.format {
+        BufferFormat::Untyped => is_data(data, 4),
+        _ => (1..=4).contains(&data.len()) && (all_of_width(data, 32) || all_of_width(data, 16)),
+    }
+}
+
+fn crosses_lanes(op: LaneOp, operands: &[Type], r: Type) -> bool {
+    use LaneOp::*;
+    let expected: &[Type] = match op {
+        Ballot => return operands == [I1] && matches!(r, I32 | I64),
+        InverseBallot => return matches!(operands, [I32 | I64]) && r == I1,
+        QuadAny => return operands == [I1] && r == I1,
+        CountBelowLow | CountBelowHigh => return operands == [I32; 2] && r == I32,
+        ReadFirst | Dpp8(_) | Permlane64 | Swizzle(_) | Wqm | SoftWqm | StrictWqm | StrictWwm => &[r],
+        Read => &[r, I32],
+        Write => &[r, I32, r],
+        Dpp(_) | SetInactive => &[r, r],
+        Permlane16 { .. } => &[r, r, I32, I32],
+        Permute | BackwardPermute => &[I32, r],
+    };
+    r.bits() == 32 && operands == expected
+}
+
+fn wave_operands(op: WaveOp) -> &'static [Type] {
+    match op {
+        WaveOp::Kill | WaveOp::Demote => &[I1],
+        WaveOp::InitExec => &[I64],
+        WaveOp::InitExecFromInput { .. } | WaveOp::SendMessage(_) | WaveOp::SendMessageHalt(_) => &[I32],
+        _ => &[],
+    }
+}
+
+fn interp_signature(op: InterpOp) -> (&'static [Type], Type) {
+    match op {
+        InterpOp::P1(_) | InterpOp::P1F16 { .. } => (&[F32, I32], F32),
+        InterpOp::P2(_) => (&[F32, F32, I32], F32),
+        InterpOp::P2F16 { .. } => (&[F32, F32, I32], F16),
+        InterpOp::Mov { .. } | InterpOp::ParamLoad(_) => (&[I32], F32),
+        InterpOp::InRegP10 | InterpOp::InRegP2 | InterpOp::InRegP10F16 { .. } => (&[F32; 3], F32),
+        InterpOp::InRegP2F16 { .. } => (&[F32; 3], F16),
+    }
+}
