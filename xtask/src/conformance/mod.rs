@@ -12,11 +12,14 @@ use rayon::prelude::*;
 use crate::tool::Tool;
 
 /// Each check's name, what it shows, and its code.
-const CHECKS: &[(&str, &str, Check)] = &[(
-    "reports",
-    "inputs that LLVM gets wrong compile, or are refused, as their comments say",
-    reports::check,
-)];
+const CHECKS: &[(&str, &str, Check)] = &[
+    ("reports", "inputs that LLVM gets wrong compile, or are refused, as they should", reports::check),
+    ("image-runs", "LLVM's image tests assemble, and select what llc does", lowering::image_runs),
+    ("shader-runs", "LLVM's shader tests assemble, and select what llc does", lowering::shader_runs),
+    ("generated", "generated modules assemble, and select what llc does", lowering::generated),
+    ("corpus", "every real shader compiles, to the bytes that llvm-mc makes", lowering::corpus),
+    ("corpus-json", "the JSON lists every image call of every real shader", lowering::corpus_json),
+];
 
 type Check = fn(&Args) -> Result<Tally>;
 
