@@ -1,3 +1,24 @@
 //! Internal to amdgcn-lower: AMD GPU chips, instruction tables and encodings.
 
+mod bus;
+mod chip;
 pub mod image;
+mod inst;
+mod mods;
+mod opcode;
+mod operand;
+mod reg;
+mod target;
+pub mod text;
+
+pub use bus::{constant_bus_limit, constant_bus_uses, uses_constant_bus};
+pub use chip::{Chip, Features, Generation};
+pub use inst::{Defs, Inst, Srcs};
+pub use mods::{
+    Attribute, BufferMods, Cache, Dpp, DsMods, ExportMods, FlatMods, LdsDirMods, Mods, Omod, Sdwa, SdwaSel,
+    SdwaUnused, SmemMods, ValuMods,
+};
+pub use opcode::{Access, Atomic, CmpType, Cond, Format, MemOp, OpFlags, OpInfo, Opcode, ShortForm, Unit};
+pub use operand::{Operand, OperandType, Reloc, SymbolRef, inline_code, is_inline};
+pub use reg::{Reg, RegRange};
+pub use target::{FeatureError, Target, WaveSize, Xnack};

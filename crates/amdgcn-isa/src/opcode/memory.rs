@@ -1,0 +1,323 @@
+//! The memory families: the same loads, stores and atomics in each kind of memory.
+
+use super::memory_rows::{LDS_ROWS, VECTOR_ROWS};
+use super::{OpInfo, Opcode, number_on};
+use crate::Generation::{Gfx7, Gfx9, Gfx10, Gfx11, Gfx12};
+use crate::{Features, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MemOp {
+    Load(Access),
+    /// Narrow stores are the unsigned accesses: `U8`, `U16`, `U8D16Hi` and `U16D16Hi`.
+    Store(Access),
+    Atomic(Atomic),
+    Atomic64(Atomic),
+}
+
+/// What a load or store moves. A `D16` access uses one half of its register, and keeps the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    U8,
+    I8,
+    U16,
+    I16,
+    B32,
+    B64,
+    B96,
+    B128,
+    B256,
+    B512,
+    U8D16,
+    I8D16,
+    U16D16,
+    U8D16Hi,
+    I8D16Hi,
+    U16D16Hi,
+    FormatX,
+    FormatXy,
+    FormatXyz,
+    FormatXyzw,
+    FormatD16X,
+    FormatD16Xy,
+    FormatD16Xyz,
+    FormatD16Xyzw,
+    FormatD16HiX,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atomic {
+    Swap,
+    CmpSwap,
+    Add,
+    Sub,
+    SMin,
+    UMin,
+    SMax,
+    UMax,
+    And,
+    Or,
+    Xor,
+    /// Adds one, and wraps to zero past the data.
+    Inc,
+    /// Subtracts one, and wraps to the data past zero.
+    Dec,
+    /// Subtracts, and stops at zero.
+    SubClamp,
+    FAdd,
+    FMin,
+    FMax,
+}
+
+impl Access {
+    /// The access of this many whole dwords.
+    pub const fn of_dwords(dwords: u8) -> Option<Self> {
+        match dwords {
+            1 => Some(Self::B32),
+            2 => Some(Self::B64),
+            3 => Some(Self::B96),
+            4 => Some(Self::B128),
+            8 => Some(Self::B256),
+            16 => Some(Self::B512),
+            _ => None,
+        }
+    }
+
+    /// The format access of one to four channels.
+    pub const fn of_channels(channels: u8, d16: bool) -> Option<Self> {
+        use Access::*;
+        const ALL: [[Access; 4]; 2] = [
+            [FormatX, FormatXy, FormatXyz, FormatXyzw],
+            [FormatD16X, FormatD16Xy, FormatD16Xyz, FormatD16Xyzw],
+        ];
+        if matches!(channels, 1..=4) { Some(ALL[d16 as usize][channels as usize - 1]) } else { None }
+    }
+
+    /// The channels of a format access.
+    pub const fn channels(self) -> Option<u8> {
+        match self {
+            Self::FormatX | Self::FormatD16X | Self::FormatD16HiX => Some(1),
+            Self::FormatXy | Self::FormatD16Xy => Some(2),
+            Self::FormatXyz | Self::FormatD16Xyz => Some(3),
+            Self::FormatXyzw | Self::FormatD16Xyzw => Some(4),
+            _ => None,
+        }
+    }
+
+    /// The bytes of memory; `None` where the format decides.
+    pub const fn bytes(self) -> Option<u8> {
+        match self {
+            Self::U8 | Self::I8 | Self::U8D16 | Self::I8D16 | Self::U8D16Hi | Self::I8D16Hi => Some(1),
+            Self::U16 | Self::I16 | Self::U16D16 | Self::U16D16Hi => Some(2),
+            Self::B32 => Some(4),
+            Self::B64 => Some(8),
+            Self::B96 => Some(12),
+            Self::B128 => Some(16),
+            Self::B256 => Some(32),
+            Self::B512 => Some(64),
+            _ => None,
+        }
+    }
+
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I8D16 | Self::I8D16Hi)
+    }
+
+    pub const fn is_d16(self) -> bool {
+        let position = self as u8;
+        position >= Self::FormatD16X as u8 || position >= Self::U8D16 as u8 && position < Self::FormatX as u8
+    }
+
+    /// Whether it uses the high half of its register.
+    pub const fn is_high(self) -> bool {
+        matches!(self, Self::U8D16Hi | Self::I8D16Hi | Self::U16D16Hi | Self::FormatD16HiX)
+    }
+
+    /// The registers of data, without a TFE status.
+    pub fn dwords(self, target: Target) -> u8 {
+        match self.channels() {
+            Some(channels) if self.is_d16() && !target.has_feature(Features::UNPACKED_D16) => {
+                channels.div_ceil(2)
+            }
+            Some(channels) => channels,
+            None => self.bytes().map_or(1, |bytes| bytes.div_ceil(4)),
+        }
+    }
+}
+
+impl MemOp {
+    pub const fn is_load(self) -> bool {
+        matches!(self, Self::Load(_))
+    }
+
+    pub const fn is_store(self) -> bool {
+        matches!(self, Self::Store(_))
+    }
+
+    pub const fn atomic(self) -> Option<Atomic> {
+        match self {
+            Self::Atomic(atomic) | Self::Atomic64(atomic) => Some(atomic),
+            _ => None,
+        }
+    }
+
+    /// The registers of one value that is loaded, stored or returned.
+    pub fn value_dwords(self, target: Target) -> u8 {
+        match self {
+            Self::Load(access) | Self::Store(access) => access.dwords(target),
+            Self::Atomic(_) => 1,
+            Self::Atomic64(_) => 2,
+        }
+    }
+
+    /// The registers of data that go to memory.
+    pub fn data_dwords(self, target: Target) -> u8 {
+        match self {
+            Self::Load(_) => 0,
+            _ if self.atomic() == Some(Atomic::CmpSwap) => 2 * self.value_dwords(target),
+            _ => self.value_dwords(target),
+        }
+    }
+
+    /// A dense number, below [`Self::KEYS`].
+    pub(super) const fn key(self) -> usize {
+        match self {
+            Self::Load(access) => access as usize,
+            Self::Store(access) => 32 + access as usize,
+            Self::Atomic(atomic) => 64 + atomic as usize,
+            Self::Atomic64(atomic) => 96 + atomic as usize,
+        }
+    }
+
+    pub(super) const KEYS: usize = 128;
+
+    const fn is_format(self) -> bool {
+        matches!(self, Self::Load(access) | Self::Store(access) if access.channels().is_some())
+    }
+}
+
+/// Access, number, and suffix before and from GFX11. Those from `B96` on came with GFX12.
+const SCALAR_ROWS: [(Access, u16, &str, &str); 10] = [
+    (Access::B32, 0, "dword", "b32"),
+    (Access::B64, 1, "dwordx2", "b64"),
+    (Access::B128, 2, "dwordx4", "b128"),
+    (Access::B256, 3, "dwordx8", "b256"),
+    (Access::B512, 4, "dwordx16", "b512"),
+    (Access::B96, 5, "dwordx3", "b96"),
+    (Access::I8, 8, "i8", "i8"),
+    (Access::U8, 9, "u8", "u8"),
+    (Access::I16, 10, "i16", "i16"),
+    (Access::U16, 11, "u16", "u16"),
+];
+
+fn scalar_row(access: Access) -> Option<&'static (Access, u16, &'static str, &'static str)> {
+    SCALAR_ROWS.iter().find(|row| row.0 == access)
+}
+
+pub(super) fn all() -> impl Iterator<Item = Opcode> {
+    use Opcode::*;
+    let scalar = SCALAR_ROWS.iter().flat_map(|row| [SLoad(row.0), SBufferLoad(row.0)]);
+    let vector =
+        VECTOR_ROWS.ops().flat_map(|op| [Buffer, TBuffer, Flat, Global, Scratch].map(|family| family(op)));
+    scalar.chain(vector).chain(LDS_ROWS.ops().map(Ds))
+}
+
+pub(super) fn info(op: Opcode) -> &'static OpInfo {
+    macro_rules! by_direction {
+        ($format:ident, $op:expr) => {
+            match $op {
+                MemOp::Load(_) => &const { op_info!($format (=) [LOADS]) },
+                MemOp::Store(_) => &const { op_info!($format (=) [STORES]) },
+                _ => &const { op_info!($format (=) [LOADS STORES]) },
+            }
+        };
+    }
+    match op {
+        Opcode::Buffer(op) => by_direction!(Mubuf, op),
+        Opcode::TBuffer(op) => by_direction!(Mtbuf, op),
+        Opcode::Flat(op) => by_direction!(Flat, op),
+        Opcode::Global(op) => by_direction!(Global, op),
+        Opcode::Scratch(op) => by_direction!(Scratch, op),
+        Opcode::Ds(op) => by_direction!(Ds, op),
+        _ => &const { op_info!(Smem (=) [LOADS]) },
+    }
+}
+
+pub(super) fn number(op: Opcode, target: Target) -> Option<u16> {
+    let generation = target.generation();
+    match op {
+        Opcode::SLoad(access) => {
+            scalar_row(access).map(|row| row.1).filter(|&n| n < 5 || generation >= Gfx12)
+        }
+        Opcode::SBufferLoad(access) => {
+            Some(number(Opcode::SLoad(access), target)? + if generation >= Gfx12 { 16 } else { 8 })
+        }
+        Opcode::Buffer(op) => vector_number(op, target),
+        // The formats count from 0 in the order of GFX11, which has all sixteen in a row.
+        Opcode::TBuffer(op) if op.is_format() => {
+            vector_number(op, target)?;
+            Some(VECTOR_ROWS.get(op)?.numbers[Gfx11 as usize]).filter(|&number| number < 16)
+        }
+        Opcode::Flat(op) | Opcode::Global(op) | Opcode::Scratch(op) if op.is_format() => None,
+        Opcode::Flat(MemOp::Atomic(Atomic::FAdd)) if generation < Gfx11 => None,
+        Opcode::Flat(MemOp::Atomic(Atomic::SubClamp)) if generation < Gfx12 => None,
+        Opcode::Flat(op) if generation >= Gfx7 => vector_number(op, target),
+        Opcode::Global(op) if generation >= Gfx9 => vector_number(op, target),
+        Opcode::Scratch(op) if generation >= Gfx9 && op.atomic().is_none() => vector_number(op, target),
+        Opcode::Ds(op) => number_on(&LDS_ROWS.get(op)?.numbers, target),
+        _ => None,
+    }
+}
+
+fn vector_number(op: MemOp, target: Target) -> Option<u16> {
+    let needs = match op {
+        MemOp::Atomic(Atomic::FAdd) => Features::ATOMIC_FADD,
+        MemOp::Atomic(Atomic::SubClamp) => Features::GFX10_3,
+        _ => Features::empty(),
+    };
+    number_on(&VECTOR_ROWS.get(op)?.numbers, target).filter(|_| target.has_feature(needs))
+}
+
+impl Opcode {
+    /// The number of an LDS atomic's form that returns the old value. A swap has no other form.
+    pub(crate) fn returning_number(self, target: Target) -> Option<u16> {
+        let Self::Ds(op) = self else { return None };
+        let number = self.number(target)?;
+        match (op.atomic()?, target.generation()) {
+            (Atomic::Swap, _) => Some(number),
+            (Atomic::SubClamp, _) => Some(number + 0x10),
+            (Atomic::FAdd, Gfx10) => Some(0x55),
+            (Atomic::FAdd, Gfx11 | Gfx12) => Some(0x79),
+            _ => Some(number + 0x20),
+        }
+    }
+
+    /// Appends the mnemonic of an LDS atomic that returns the old value.
+    pub(crate) fn print_returning(self, target: Target, out: &mut String) {
+        print(self, true, target, out);
+    }
+}
+
+/// Appends the mnemonic, if `op` is of a memory family.
+pub(super) fn print(op: Opcode, returns: bool, target: Target, out: &mut String) {
+    let generation = target.generation();
+    let (prefix, rows, mem_op) = match op {
+        Opcode::SLoad(access) | Opcode::SBufferLoad(access) => {
+            out.push_str(if matches!(op, Opcode::SLoad(_)) { "s_load_" } else { "s_buffer_load_" });
+            let suffix = scalar_row(access).map(|row| if generation >= Gfx11 { row.3 } else { row.2 });
+            return out.push_str(suffix.unwrap_or("invalid"));
+        }
+        Opcode::Buffer(op) => ("buffer_", &VECTOR_ROWS, op),
+        Opcode::TBuffer(op) => ("tbuffer_", &VECTOR_ROWS, op),
+        Opcode::Flat(op) => ("flat_", &VECTOR_ROWS, op),
+        Opcode::Global(op) => ("global_", &VECTOR_ROWS, op),
+        Opcode::Scratch(op) => ("scratch_", &VECTOR_ROWS, op),
+        Opcode::Ds(op) => ("ds_", &LDS_ROWS, op),
+        _ => return,
+    };
+    let name = rows.get(mem_op).map_or("invalid", |row| row.name(generation));
+    out.push_str(prefix);
+    match name.rsplit_once('_').filter(|_| returns && mem_op.atomic() != Some(Atomic::Swap)) {
+        Some((operation, ty)) => out.extend([operation, "_rtn_", ty]),
+        None => out.push_str(name),
+    }
+}

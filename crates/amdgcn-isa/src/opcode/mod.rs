@@ -1,0 +1,198 @@
+//! One opcode for each meaning, whatever the generations call and number it.
+
+#[macro_use]
+mod rows;
+mod compare;
+mod info;
+mod memory;
+mod memory_rows;
+
+pub use compare::{CmpType, Cond};
+pub use info::{Format, OpFlags, OpInfo, ShortForm, Unit};
+pub use memory::{Access, Atomic, MemOp};
+
+use crate::{Features, Generation, OperandType, Target};
+
+/// The number of an instruction on a generation that lacks it.
+const MISSING: u16 = u16::MAX;
+
+fn number_on(numbers: &[u16; 7], target: Target) -> Option<u16> {
+    Some(numbers[target.generation() as usize]).filter(|&number| number != MISSING)
+}
+
+struct Row {
+    op: Opcode,
+    info: OpInfo,
+    name: &'static str,
+    renamed: &'static [(Generation, &'static str)],
+    numbers: [u16; 7],
+    needs: Features,
+}
+
+macro_rules! define_opcodes {
+    ($($format:ident $signature:tt $flags:tt {
+        $($op:ident $name:literal $numbers:tt $(if $needs:ident)? $(, $since:ident $new_name:literal)*;)*
+    })*) => {
+        /// What an instruction does. Most variants are GFX9's mnemonic in camel case.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Opcode {
+            $($(#[doc = concat!("`", $name, "`" $(, ", later `", $new_name, "`")*)] $op,)*)*
+            /// `v_cmp_*`: writes a lane mask.
+            VCmp(Cond, CmpType),
+            /// `v_cmpx_*`: writes `exec`, and before GFX10 also a lane mask.
+            VCmpx(Cond, CmpType),
+            /// `s_cmp_*`: writes SCC.
+            SCmp(Cond, CmpType),
+            /// `s_cmpk_*`: compares with the 16-bit immediate.
+            SCmpk(Cond, CmpType),
+            SLoad(Access),
+            SBufferLoad(Access),
+            Buffer(MemOp),
+            /// `tbuffer_*`: the format is in the instruction instead of the descriptor.
+            TBuffer(MemOp),
+            Flat(MemOp),
+            Global(MemOp),
+            Scratch(MemOp),
+            /// An LDS access with one address.
+            Ds(MemOp),
+        }
+
+        enum RowIndex { $($($op,)*)* }
+
+        static ROWS: [Row; [$($(RowIndex::$op,)*)*].len()] = [$($(Row {
+            op: Opcode::$op,
+            info: op_info!($format $signature $flags),
+            name: $name,
+            renamed: &[$((Generation::$since, $new_name)),*],
+            numbers: numbers!($numbers),
+            needs: Features::empty()$(.union(Features::$needs))?,
+        },)*)*];
+
+        impl Opcode {
+            /// The row of an opcode that is no family's. Every arm is a constant, so this is one load.
+            #[inline]
+            fn row(self) -> Option<&'static Row> {
+                ROWS.get(match self {
+                    $($(Self::$op => RowIndex::$op as usize,)*)*
+                    _ => ROWS.len(),
+                })
+            }
+        }
+    };
+}
+
+scalar_rows! {}
+
+impl Opcode {
+    /// Every opcode that some chip may have.
+    pub fn all() -> impl Iterator<Item = Self> {
+        ROWS.iter().map(|row| row.op).chain(compare::all()).chain(memory::all())
+    }
+
+    #[inline]
+    pub fn info(self) -> &'static OpInfo {
+        match self.row() {
+            Some(row) => &row.info,
+            None => self.family_info(),
+        }
+    }
+
+    fn family_info(self) -> &'static OpInfo {
+        compare::info(self).unwrap_or_else(|| memory::info(self))
+    }
+
+    /// The types of the results on this chip.
+    #[inline]
+    pub fn def_types(self, target: Target) -> &'static [OperandType] {
+        let info = self.info();
+        let is_cmpx = info.has(OpFlags::WRITES_EXEC) && info.format == Format::Valu;
+        if is_cmpx && target.generation() >= Generation::Gfx10 { &[] } else { info.defs }
+    }
+
+    /// The opcode field's value, if the chip has the instruction.
+    #[inline]
+    pub fn number(self, target: Target) -> Option<u16> {
+        let Some(row) = self.row() else {
+            return compare::number(self, target).or_else(|| memory::number(self, target));
+        };
+        let is_graphics = matches!(row.info.format, Format::Export | Format::Vintrp | Format::InterpF16);
+        let is_missing = !target.has_feature(row.needs)
+            || is_graphics && target.has_feature(Features::GFX90A)
+            || self == Self::VDual && !target.has_vopd();
+        number_on(&row.numbers, target).filter(|_| !is_missing)
+    }
+
+    /// Appends the mnemonic, without a suffix for the encoding. An LDS atomic gets the one without a result.
+    #[inline]
+    pub fn print(self, target: Target, out: &mut String) {
+        let Some(row) = self.row() else {
+            compare::print(self, out);
+            return memory::print(self, false, target, out);
+        };
+        let renamed = row.renamed.iter().rfind(|(since, _)| *since <= target.generation());
+        out.push_str(renamed.map_or(row.name, |(_, name)| name));
+    }
+
+    /// The mnemonic, for messages.
+    pub fn name(self, target: Target) -> String {
+        let mut name = String::new();
+        self.print(target, &mut name);
+        name
+    }
+
+    /// The opcode that gives the same result with sources 0 and 1 exchanged.
+    /// It may be missing on a chip that has this one.
+    pub fn swapped(self) -> Option<Self> {
+        use Opcode::*;
+        const PAIRS: [(Opcode, Opcode); 9] = [
+            (VSubF32, VSubrevF32),
+            (VSubU32, VSubrevU32),
+            (VSubF16, VSubrevF16),
+            (VSubU16, VSubrevU16),
+            (VSubCoU32, VSubrevCoU32),
+            (VSubbCoU32, VSubbrevCoU32),
+            (VLshlB32, VLshlrevB32),
+            (VLshrB32, VLshrrevB32),
+            (VAshrI32, VAshrrevI32),
+        ];
+        match self {
+            VCmp(cond, ty) => Some(VCmp(cond.swapped(), ty)),
+            VCmpx(cond, ty) => Some(VCmpx(cond.swapped(), ty)),
+            SCmp(cond, ty) => Some(SCmp(cond.swapped(), ty)),
+            _ if self.info().has(OpFlags::COMMUTES) => Some(self),
+            _ => PAIRS.iter().find_map(|&(a, b)| (self == a).then_some(b).or((self == b).then_some(a))),
+        }
+    }
+
+    /// The 32-bit encoding that this VALU opcode has on the chip, with its number there.
+    #[inline]
+    pub fn short_form(self, target: Target) -> Option<(ShortForm, u16)> {
+        let number = self.number(target).filter(|_| self.info().format == Format::Valu)?;
+        ShortForm::of(number, target.generation())
+    }
+
+    /// Whether a VALU instruction with a 16-bit result, and without SDWA, leaves the other half of the
+    /// register as it was. Otherwise it clears that half.
+    pub fn keeps_other_half(self, target: Target) -> bool {
+        use Opcode::*;
+        match target.generation() {
+            Generation::Gfx9 => match self {
+                VMadLegacyF16 | VMadLegacyU16 | VMadLegacyI16 | VFmaLegacyF16 => false,
+                VDivFixupLegacyF16 | VInterpP2LegacyF16 => false,
+                VMacF16 | VMadakF16 | VMadmkF16 => true,
+                _ => self.short_form(target).is_none(),
+            },
+            generation => generation > Generation::Gfx9,
+        }
+    }
+
+    /// The load, store or atomic of a memory family.
+    pub const fn mem_op(self) -> Option<MemOp> {
+        match self {
+            Self::SLoad(access) | Self::SBufferLoad(access) => Some(MemOp::Load(access)),
+            Self::Buffer(op) | Self::TBuffer(op) | Self::Ds(op) => Some(op),
+            Self::Flat(op) | Self::Global(op) | Self::Scratch(op) => Some(op),
+            _ => None,
+        }
+    }
+}
