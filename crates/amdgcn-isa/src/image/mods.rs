@@ -1,6 +1,6 @@
 //! The fields of an image instruction other than its registers.
 
-use super::{BaseOp, Dim, Dmask};
+use super::{BaseOp, Dim, Dmask, ImageUnit};
 
 /// Everything about an image instruction but its registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const LWE = 1 << 4;
         /// The resource descriptor has 128 bits.
         const R128 = 1 << 5;
+        /// The data registers are gfx90a's accumulators. Only the assembler makes this.
+        const ACC = 1 << 6;
     }
 }
 
@@ -54,6 +56,8 @@ impl ImageCache {
     pub const SCC: u8 = 1 << 4;
     /// An atomic returns the old value: `glc`, or bit 0 of GFX12's temporal hint.
     pub const RETURN: u8 = 1 << 0;
+    /// In an atomic's temporal hint: the update may be combined on its way to memory.
+    pub const CASCADE: u8 = 1 << 2;
     /// GFX12's temporal hint.
     pub const HINT: u8 = 0x07;
     /// GFX12's scope; all ones is the whole system.
@@ -86,6 +90,15 @@ impl ImageCache {
 }
 
 impl ImageMods {
+    /// The instruction with no modifier written. A ray query has its fixed fields.
+    pub fn new(base: BaseOp, dim: Dim, unit: ImageUnit) -> Self {
+        let (dmask, flags) = match base {
+            BaseOp::Bvh(_) => (Dmask::ALL, (ImageFlags::R128 | ImageFlags::UNORM) & unit.flags(base)),
+            _ => (Dmask::NONE, ImageFlags::empty()),
+        };
+        Self { base, dim, dmask, flags, cache: ImageCache(0) }
+    }
+
     /// Whether `flag` is set.
     pub const fn has(&self, flag: ImageFlags) -> bool {
         self.flags.intersects(flag)
