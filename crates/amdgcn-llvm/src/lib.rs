@@ -1,1 +1,17 @@
-//! Internal to amdgcn-lower: reads and rewrites LLVM IR.
+//! Reads LLVM IR into the shader IR. Internal to `amdgcn-lower`: its interface changes without notice.
+//!
+//! [`Source`] decodes, parses and verifies a file, and finds its lines again. [`walk`] turns a module's
+//! functions into shader IR, and lists their image calls even where it cannot.
+
+#![warn(missing_docs)]
+
+mod error;
+mod ffi;
+pub mod limits;
+mod source;
+mod walk;
+
+pub use error::Error;
+pub use inkwell;
+pub use source::Source;
+pub use walk::{ImageCall, Walked, WalkedFunction, walk};

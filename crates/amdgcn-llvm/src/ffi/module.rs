@@ -1,0 +1,92 @@
+//! Parsing, verifying, and what belongs to a whole module or its context.
+
+use std::borrow::Cow;
+use std::ffi::CStr;
+use std::marker::PhantomData;
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use inkwell::context::Context;
+use inkwell::module::Module;
+use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMModuleRef;
+
+use super::{Val, borrow_bytes, getters, take_message, truth};
+
+/// Parses text or bitcode, without verifying it. The error is LLVM's message, which starts `:line:column:`.
+pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
+    // Otherwise the parser runs the verifier on a module with debug information, and aborts if it fails.
+    static OPTIONS: Once = Once::new();
+    OPTIONS.call_once(|| {
+        let arguments = [c"amdgcn-lower".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+        // SAFETY: the strings are static, and LLVM 22 knows the option.
+        unsafe { llvm_sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) };
+    });
+    let (mut module, mut message) = (null_mut(), null_mut());
+    // SAFETY: the copy ends in the NUL that the lexer needs. This parser leaves the buffer to us, and
+    // gives either a module or a message, which we then own.
+    unsafe {
+        let buffer =
+            LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr());
+        let failed =
+            llvm_sys::ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message);
+        LLVMDisposeMemoryBuffer(buffer);
+        if truth(failed) { Err(take_message(message)) } else { Ok(Module::new(module)) }
+    }
+}
+
+/// A borrowed LLVM module.
+#[derive(Clone, Copy)]
+pub(crate) struct Mod<'m>(LLVMModuleRef, PhantomData<&'m ()>);
+
+impl<'m> Mod<'m> {
+    pub fn new(module: &'m Module<'_>) -> Self {
+        Self(module.as_mut_ptr(), PhantomData)
+    }
+
+    getters! {
+        fn first_function() -> Option<Val<'m>> = LLVMGetFirstFunction => Val::optional;
+    }
+
+    /// The functions that have a body.
+    pub fn definitions(self) -> impl Iterator<Item = Val<'m>> {
+        let functions = std::iter::successors(self.first_function(), |function| function.next_function());
+        functions.filter(|function| !function.is_declaration())
+    }
+
+    pub fn triple(self) -> Cow<'m, str> {
+        // SAFETY: the triple is a C string that the module owns.
+        unsafe { CStr::from_ptr(LLVMGetTarget(self.0)) }.to_string_lossy()
+    }
+
+    /// The text of `module asm`.
+    pub fn assembly(self) -> Cow<'m, str> {
+        // SAFETY: the module owns the text.
+        String::from_utf8_lossy(unsafe { borrow_bytes(|len| LLVMGetModuleInlineAsm(self.0, len)) })
+    }
+
+    /// Runs LLVM's verifier; the error is all that it has to say.
+    pub fn verify(self) -> Result<(), String> {
+        let mut message = null_mut();
+        // SAFETY: this action neither prints nor aborts, and the message is ours to free.
+        unsafe {
+            let failed =
+                LLVMVerifyModule(self.0, LLVMVerifierFailureAction::LLVMReturnStatusAction, &mut message);
+            let message = take_message(message);
+            if truth(failed) { Err(message) } else { Ok(()) }
+        }
+    }
+
+    pub fn metadata_kind(self, name: &str) -> u32 {
+        // SAFETY: the name is passed with its length.
+        unsafe {
+            LLVMGetMDKindIDInContext(LLVMGetModuleContext(self.0), name.as_ptr().cast(), name.len() as u32)
+        }
+    }
+
+    pub fn sync_scope(self, name: &str) -> u32 {
+        // SAFETY: the name is passed with its length.
+        unsafe { LLVMGetSyncScopeID(LLVMGetModuleContext(self.0), name.as_ptr().cast(), name.len()) }
+    }
+}

@@ -1,0 +1,140 @@
+//! An input file: its encoding, parsing and verifying it, and finding its lines again.
+
+mod diagnose;
+mod lines;
+mod tokens;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use amdgcn_ir::Location;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use inkwell::context::Context;
+use inkwell::module::Module;
+
+use self::lines::Lines;
+use crate::ffi::{self, Mod};
+use crate::{Error, Walked, limits};
+
+/// The contents of a `.ll` or `.bc` file.
+///
+/// LLVM's reader can crash or hang on corrupt input, bitcode above all. A host that cannot trust its
+/// input reads it in a process of its own, with limits on time and memory.
+#[derive(Debug)]
+pub struct Source<'a> {
+    /// Bitcode, or text without a byte-order mark in an encoding that extends ASCII.
+    bytes: Cow<'a, [u8]>,
+    lines: OnceLock<Lines>,
+}
+
+impl<'a> Source<'a> {
+    /// Takes bitcode, or text in UTF-8 or UTF-16 with or without a byte-order mark.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+            [1..0x80, 0, _, 0, ..] => (UTF_16LE, 0),
+            [0, 1..0x80, 0, ..] => (UTF_16BE, 0),
+            _ => (UTF_8, 0),
+        });
+        let bytes = match &bytes[mark..] {
+            bytes if encoding == UTF_8 => Cow::Borrowed(bytes),
+            bytes => Cow::Owned(encoding.decode_without_bom_handling(bytes).0.into_owned().into_bytes()),
+        };
+        Self { bytes, lines: OnceLock::new() }
+    }
+
+    /// The decoded text; `None` for bitcode.
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        self.is_text().then(|| String::from_utf8_lossy(&self.bytes))
+    }
+
+    /// The line, from 1, of an instruction, or without a location that of the function's `define`.
+    /// The first call scans the text.
+    pub fn line(&self, function: &str, location: Option<Location>) -> Option<u32> {
+        self.is_text().then(|| self.lines().line(function, location))?
+    }
+
+    /// Parses, verifies and walks the file. Errors, those of single functions too, have their lines.
+    pub fn read(&self) -> Result<Walked, Vec<Error>> {
+        let context = Context::create();
+        let module = self.parse_unverified(&context)?;
+        if self.may_have_debug_info() {
+            module.strip_debug_info();
+        }
+        self.verify(&module)?;
+        let mut walked = crate::walk(&module);
+        for function in &mut walked.functions {
+            self.locate(&mut function.errors);
+            self.locate(&mut function.unsupported);
+        }
+        let _span = tracing::debug_span!("drop-llvm").entered();
+        drop(module);
+        drop(context);
+        Ok(walked)
+    }
+
+    /// Parses and verifies the file, and keeps all of it. Debug information is not verified.
+    pub fn parse<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
+        let module = self.parse_unverified(context)?;
+        if self.may_have_debug_info() {
+            let scratch = Context::create();
+            let stripped = self.parse_unverified(&scratch)?;
+            stripped.strip_debug_info();
+            self.verify(&stripped)?;
+        } else {
+            self.verify(&module)?;
+        }
+        Ok(module)
+    }
+
+    /// Gives a line to each error that names a function of this file.
+    pub fn locate(&self, errors: &mut [Error]) {
+        for error in errors {
+            error.line = error.line.or_else(|| self.line(error.function.as_deref()?, error.location));
+        }
+    }
+
+    fn parse_unverified<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
+        let _span = tracing::debug_span!("parse").entered();
+        self.check_limits().map_err(|error| vec![error])?;
+        ffi::parse(context, &self.bytes).map_err(|message| vec![diagnose::parse_error(self, &message)])
+    }
+
+    fn verify(&self, module: &Module<'_>) -> Result<(), Vec<Error>> {
+        let _span = tracing::debug_span!("verify-llvm").entered();
+        Mod::new(module).verify().map_err(|message| {
+            let mut errors = diagnose::verifier_errors(Mod::new(module), &message);
+            self.locate(&mut errors);
+            errors
+        })
+    }
+
+    fn check_limits(&self) -> Result<(), Error> {
+        if self.bytes.len() > limits::INPUT_BYTES {
+            let cause = format!("the input is larger than {} MiB", limits::INPUT_BYTES >> 20);
+            return Err(Error::new(cause, "split the module, for example with llvm-extract"));
+        }
+        if self.bytes.iter().all(|byte| byte.is_ascii_whitespace() || *byte == 0) {
+            return Err(Error::new("the input is empty", "pass LLVM IR, as text (.ll) or bitcode (.bc)"));
+        }
+        match self.is_text().then(|| tokens::line_nested_deeper_than(&self.bytes, limits::BRACKET_DEPTH)) {
+            Some(line @ Some(_)) => {
+                let cause = format!("brackets nest more than {} deep", limits::BRACKET_DEPTH);
+                Err(Error { line, ..Error::new(cause, "flatten the type or the constant") })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn is_text(&self) -> bool {
+        !matches!(*self.bytes, [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..])
+    }
+
+    /// The verifier hangs on some cycles in debug information, so it must never see any.
+    fn may_have_debug_info(&self) -> bool {
+        !self.is_text() || std::str::from_utf8(&self.bytes).map_or(true, |text| text.contains("!DI"))
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(&self.bytes))
+    }
+}

@@ -1,0 +1,257 @@
+//! Arithmetic, comparisons and selects, lane by lane.
+
+use amdgcn_ir::{
+    BinaryOp, Builder, ConvertOp, Flags, FloatPredicate, IntPredicate, Op, Type, UnaryOp, Value,
+};
+use smallvec::SmallVec;
+
+use super::bits::{Bits, Scalars, push_lane_types};
+use super::shape::{Element, Shape};
+use super::{Result, Walker, unsupported};
+use crate::ffi::{Opcode, Val, ValueKind};
+
+/// How an integer that the IR cannot compute with (`i1`, or an odd width such as `i24`) is widened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Extend {
+    /// With zeros, but `i1` stays.
+    Logical,
+    Zero,
+    Sign,
+}
+
+impl Extend {
+    pub fn of(signed: bool) -> Self {
+        if signed { Self::Sign } else { Self::Zero }
+    }
+}
+
+impl<'m> Walker<'_, 'm> {
+    pub(super) fn float_arithmetic(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+        let op = match opcode {
+            Opcode::LLVMFNeg => return self.float_op(inst, Op::Unary(UnaryOp::FNeg), 1),
+            Opcode::LLVMFAdd => BinaryOp::FAdd,
+            Opcode::LLVMFSub => BinaryOp::FSub,
+            Opcode::LLVMFMul => BinaryOp::FMul,
+            Opcode::LLVMFDiv => BinaryOp::FDiv,
+            _ => BinaryOp::FRem,
+        };
+        self.float_op(inst, Op::Binary(op), 2)
+    }
+
+    /// An operation whose first `arity` operands and result have one floating-point type or vector of it.
+    pub(super) fn float_op(&mut self, inst: Val<'m>, op: Op, arity: usize) -> Result<Bits> {
+        let shape = self.shape(inst.ty())?;
+        let lane_type = shape.arithmetic_type()?;
+        let flags = self.fast_math(inst);
+        let mut sources = [Bits::NONE; 3];
+        for (index, source) in (0..).zip(&mut sources[..arity]) {
+            *source = self.bits(inst.operand(index))?;
+        }
+        let (mut results, mut offset) = (Scalars::new(), 0);
+        while offset < shape.bits() {
+            let packed = lane_type == Type::F16 && op.takes_packed() && offset + 32 <= shape.bits();
+            let ty = if packed { Type::F16x2 } else { lane_type };
+            let mut operands = [Value::new(0); 3];
+            for (operand, &source) in operands.iter_mut().zip(&sources[..arity]) {
+                *operand = self.piece(source, offset, ty);
+            }
+            results.push(self.with_flags(flags, |walker| walker.build.value(op, &operands[..arity], ty)));
+            offset += ty.bits();
+        }
+        Ok(self.join(results.iter().copied()))
+    }
+
+    /// The flags of an instruction that takes fast-math flags.
+    pub(super) fn fast_math(&self, inst: Val<'m>) -> Flags {
+        // LLVM has reassociation in bit 0, and then our first six flags in our order.
+        let raw = inst.fast_math() as u16;
+        let flags = Flags::from_bits_retain(raw >> 1 & 0x3f | (raw & 1) << 6) | self.float_flags;
+        let fpmath = || inst.metadata(self.shared.kinds.fpmath)?.only_node_operand()?.constant_bits();
+        let Some(ulps) = inst.has_metadata().then(fpmath).flatten() else { return flags };
+        let steps = [(1.0, Flags::ULP_1), (2.0, Flags::ULP_2), (2.5, Flags::ULP_2_5)];
+        let allowed = steps.into_iter().filter(|&(least, _)| f32::from_bits(ulps as u32) >= least);
+        flags | allowed.map(|(_, flag)| flag).collect()
+    }
+
+    pub(super) fn int_arithmetic(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+        use {BinaryOp::*, Opcode::*};
+        let (op, extend) = match opcode {
+            LLVMAdd => (Add, Extend::Zero),
+            LLVMSub => (Sub, Extend::Zero),
+            LLVMMul => (Mul, Extend::Zero),
+            LLVMUDiv => (UDiv, Extend::Zero),
+            LLVMSDiv => (SDiv, Extend::Sign),
+            LLVMURem => (URem, Extend::Zero),
+            LLVMSRem => (SRem, Extend::Sign),
+            LLVMShl => (Shl, Extend::Zero),
+            LLVMLShr => (LShr, Extend::Zero),
+            LLVMAShr => (AShr, Extend::Sign),
+            LLVMAnd => (And, Extend::Logical),
+            LLVMOr => (Or, Extend::Logical),
+            _ => (Xor, Extend::Logical),
+        };
+        let shape = self.shape(inst.ty())?;
+        if shape.lane_bits > 64 && shape.lanes == 1 {
+            return self.wide_arithmetic(inst, op, shape);
+        }
+        let mut flags = Flags::empty();
+        let is_exact_width = shape.lane_bits > 1 && shape.lane_type().is_some();
+        if is_exact_width && inst.kind() == ValueKind::LLVMInstructionValueKind {
+            let wraps = matches!(op, Add | Sub | Mul | Shl);
+            flags.set(Flags::NO_UNSIGNED_WRAP, wraps && inst.no_unsigned_wrap());
+            flags.set(Flags::NO_SIGNED_WRAP, wraps && inst.no_signed_wrap());
+            flags.set(Flags::DISJOINT, op == Or && inst.is_disjoint());
+        }
+        self.map_lanes(inst, extend, flags, |build, [a, b]| build.binary(op, a, b))
+    }
+
+    /// Integers of more than 64 bits are containers of descriptors: they are masked, merged and shifted.
+    fn wide_arithmetic(&mut self, inst: Val<'m>, op: BinaryOp, shape: Shape) -> Result<Bits> {
+        let (width, a, b) = (shape.lane_bits, self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
+        let mut parts = Scalars::new();
+        let shift = self.parts(b).first().and_then(|&low| self.build.function.as_const(low));
+        match (op, shift.map(|shift| shift.min(width.into()) as u32)) {
+            (BinaryOp::Shl, Some(shift)) => {
+                self.push_zeros(shift, &mut parts);
+                self.slice_into(a, 0, width - shift, &mut parts);
+            }
+            (BinaryOp::LShr, Some(shift)) => {
+                self.slice_into(a, shift, width - shift, &mut parts);
+                self.push_zeros(shift, &mut parts);
+            }
+            (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _) => {
+                let types = self.carrier_types(inst.ty())?;
+                let pairs = self.split(a, &types).into_iter().zip(self.split(b, &types));
+                parts.extend(pairs.map(|(a, b)| self.build.binary(op, a, b)));
+            }
+            _ => return unsupported(format_args!("arithmetic on `i{width}`")),
+        }
+        Ok(self.join(parts))
+    }
+
+    /// Computes each lane of the result from that lane of the first `N` operands. `compute` may return an
+    /// integer that is wider than the lane.
+    pub(super) fn map_lanes<const N: usize>(
+        &mut self,
+        inst: Val<'m>,
+        extend: Extend,
+        flags: Flags,
+        mut compute: impl FnMut(&mut Builder<'_>, [Value; N]) -> Value,
+    ) -> Result<Bits> {
+        let result = self.shape(inst.ty())?;
+        let mut sources = [(Bits::NONE, result); N];
+        for (index, source) in (0..).zip(&mut sources) {
+            *source = (self.bits(inst.operand(index))?, self.shape(inst.operand(index).ty())?);
+        }
+        let mut parts = Scalars::new();
+        for lane in 0..result.lanes {
+            let mut operands = [Value::new(0); N];
+            for (operand, (bits, shape)) in operands.iter_mut().zip(sources) {
+                *operand = self.lane(bits, shape, lane.min(shape.lanes - 1), extend)?;
+            }
+            let value = self.with_flags(flags, |walker| compute(&mut walker.build, operands));
+            if self.build.function.ty(value).bits() == result.lane_bits {
+                parts.push(value);
+            } else {
+                let wide = self.join([value]);
+                self.slice_into(wide, 0, result.lane_bits, &mut parts);
+            }
+        }
+        Ok(self.join(parts.iter().copied()))
+    }
+
+    /// One lane, in a type that the IR computes with.
+    #[inline]
+    pub(super) fn lane(&mut self, bits: Bits, shape: Shape, lane: u32, extend: Extend) -> Result<Value> {
+        let (ty, offset) = (shape.arithmetic_type()?, lane * shape.lane_bits);
+        if ty.bits() == shape.lane_bits {
+            let value = self.piece(bits, offset, ty);
+            return Ok(match (ty, extend) {
+                (Type::I1, Extend::Zero) => self.build.convert(ConvertOp::ZExt, value, Type::I32),
+                (Type::I1, Extend::Sign) => self.build.convert(ConvertOp::SExt, value, Type::I32),
+                _ => value,
+            });
+        }
+        let field = self.slice(bits, offset, shape.lane_bits);
+        let mut value = self.piece(field, 0, ty);
+        if extend == Extend::Sign {
+            for op in [BinaryOp::Shl, BinaryOp::AShr] {
+                value = self.build.binary_const(op, value, (ty.bits() - shape.lane_bits).into());
+            }
+        }
+        Ok(value)
+    }
+
+    /// The first lane of an operand, in a type that the IR computes with.
+    pub(super) fn number(&mut self, value: Val<'m>, extend: Extend) -> Result<Value> {
+        let (bits, shape) = (self.bits(value)?, self.shape(value.ty())?);
+        self.lane(bits, shape, 0, extend)
+    }
+
+    pub(super) fn compare_ints(&mut self, inst: Val<'m>, predicate: u64) -> Result<Bits> {
+        let predicate = int_predicate(predicate)?;
+        let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+        if is_equality && self.shape(inst.operand(0).ty())?.lane_bits == 1 {
+            return self.map_lanes(inst, Extend::Logical, Flags::empty(), |build, [a, b]| {
+                let differ = build.binary(BinaryOp::Xor, a, b);
+                if predicate == IntPredicate::Ne {
+                    differ
+                } else {
+                    build.binary_const(BinaryOp::Xor, differ, 1)
+                }
+            });
+        }
+        let extend = Extend::of(predicate.is_signed());
+        self.map_lanes(inst, extend, Flags::empty(), |build, [a, b]| build.icmp(predicate, a, b))
+    }
+
+    pub(super) fn compare_floats(&mut self, inst: Val<'m>, predicate: u64) -> Result<Bits> {
+        let flags = self.fast_math(inst);
+        self.map_lanes(inst, Extend::Zero, flags, |build, [a, b]| float_comparison(build, predicate, a, b))
+    }
+
+    pub(super) fn select(&mut self, inst: Val<'m>) -> Result<Bits> {
+        let (shape, conditions) = (self.shape(inst.ty())?, self.shape(inst.operand(0).ty())?.lanes);
+        let is_float = matches!(shape.element, Element::Half | Element::Float);
+        let flags = if is_float { self.fast_math(inst) } else { Flags::empty() };
+        if shape.lanes == 1
+            && let Some(ty) = shape.lane_type()
+        {
+            let condition = self.scalar(inst.operand(0), Type::I1)?;
+            let (a, b) = (self.scalar(inst.operand(1), ty)?, self.scalar(inst.operand(2), ty)?);
+            let chosen = self.with_flags(flags, |walker| walker.build.select(condition, a, b));
+            return Ok(self.join([chosen]));
+        }
+        let mut types = SmallVec::new();
+        match conditions {
+            1 => types = self.carrier_types(inst.ty())?,
+            _ => (0..conditions).for_each(|_| push_lane_types(shape, &mut types)),
+        }
+        let condition = self.bits(inst.operand(0))?;
+        let (a, b) = (self.bits(inst.operand(1))?, self.bits(inst.operand(2))?);
+        let pairs = self.split(a, &types).into_iter().zip(self.split(b, &types));
+        let per_condition = types.len() as u32 / conditions;
+        let choose = |((a, b), index)| {
+            let condition = self.piece(condition, index / per_condition, Type::I1);
+            self.with_flags(flags, |walker| walker.build.select(condition, a, b))
+        };
+        let chosen: Scalars = pairs.zip(0..).map(choose).collect();
+        Ok(self.join(chosen))
+    }
+}
+
+/// The predicate with LLVM's number.
+pub(super) fn int_predicate(number: u64) -> Result<IntPredicate> {
+    match IntPredicate::ALL.get((number as usize).wrapping_sub(32)) {
+        Some(&predicate) => Ok(predicate),
+        None => unsupported(format_args!("the integer predicate {number}")),
+    }
+}
+
+/// A comparison by LLVM's number, of which 0 is never true and 15 always.
+pub(super) fn float_comparison(build: &mut Builder<'_>, number: u64, a: Value, b: Value) -> Value {
+    match FloatPredicate::ALL.get((number as usize).wrapping_sub(1)) {
+        Some(&predicate) => build.fcmp(predicate, a, b),
+        None => build.bool(number != 0),
+    }
+}

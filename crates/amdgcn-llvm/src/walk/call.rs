@@ -1,0 +1,225 @@
+//! Calls: the dispatch, the intrinsics that are one instruction, and empty inline assembly.
+
+use std::ops::Range;
+
+use amdgcn_ir::{Attribute, DotOp, Export, InterpOp, Op, RegisterFile, SystemValue, Type, Value, WaveOp};
+use smallvec::SmallVec;
+
+use super::bits::{Bits, Scalars};
+use super::intrinsic::{Callee, FieldCall};
+use super::shape::Element;
+use super::{Result, Walker, refuse, unsupported};
+use crate::ffi::{Ty, Val, ValueKind};
+
+/// A constant argument that must fit in `bits` bits.
+pub(super) fn immediate(call: Val<'_>, index: u32, bits: u32) -> Result<u32> {
+    match call.operand(index).constant_bits() {
+        Some(value) if value >> bits == 0 => Ok(value as u32),
+        _ => refuse(
+            format!("argument {} of `{}` does not fit its field", index + 1, call.callee().name()),
+            format!("pass a constant below {}", 1u64 << bits),
+        ),
+    }
+}
+
+/// A constant `i1` argument.
+pub(super) fn flag(call: Val<'_>, index: u32) -> bool {
+    !call.operand(index).is_zero()
+}
+
+pub(super) fn unsupported_types<T>(call: Val<'_>) -> Result<T> {
+    unsupported(format_args!("`{}`, with these types,", call.callee().name()))
+}
+
+/// Whether assembly text has only comments.
+pub(super) fn is_blank_assembly(text: &str) -> bool {
+    text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with(';') || line.starts_with("//"))
+}
+
+impl<'m> Walker<'_, 'm> {
+    pub(super) fn call(&mut self, call: Val<'m>) -> Result<Bits> {
+        let callee = call.callee();
+        match self.shared.callee(callee) {
+            Callee::Image(intrinsic) => self.image_call(call, intrinsic),
+            Callee::Float(op, arity) => self.float_op(call, op, arity.into()),
+            Callee::Direct(op, count) => self.direct(call, op, 0..count.into()),
+            Callee::Fields(kind) => self.with_fields(call, kind),
+            Callee::Math(kind) => self.math(call, kind),
+            Callee::Buffer(kind) => self.buffer_call(call, kind),
+            Callee::Lane(kind) => self.lane_call(call, kind),
+            Callee::Copy { fill } => self.copy_memory(call, fill),
+            Callee::Identity => self.bits(call.operand(0)),
+            Callee::Ignored => self.undefined(call.ty()),
+            Callee::Assembly => self.assembly(call),
+            Callee::Unknown if callee.kind() != ValueKind::LLVMFunctionValueKind => {
+                unsupported("an indirect call")
+            }
+            Callee::Unknown if callee.name().starts_with("llvm.") => {
+                unsupported(format_args!("the intrinsic `{}`", callee.name()))
+            }
+            Callee::Unknown => refuse(
+                format!("the call of `{}` is not supported: only intrinsics can be called", callee.name()),
+                "inline it first, for example with `opt -passes=inline`, or compile this function with llc",
+            ),
+        }
+    }
+
+    /// One instruction on these arguments, each of which is one scalar.
+    fn direct(&mut self, call: Val<'m>, op: Op, arguments: impl IntoIterator<Item = u32>) -> Result<Bits> {
+        let (mut operands, mut types) = (SmallVec::<[Value; 4]>::new(), SmallVec::<[Type; 4]>::new());
+        for index in arguments {
+            let Some(ty) = self.whole_type(call.operand(index).ty())? else { return unsupported_types(call) };
+            operands.push(self.scalar(call.operand(index), ty)?);
+            types.push(ty);
+        }
+        let result = self.whole_type(call.ty())?;
+        if !op.accepts(&types, result.as_slice()) {
+            return unsupported_types(call);
+        }
+        let results = self.build.values(op, &operands, result.as_slice());
+        Ok(self.join(results))
+    }
+
+    /// The type that holds all of a scalar or of a short vector.
+    fn whole_type(&mut self, ty: Ty<'m>) -> Result<Option<Type>> {
+        let shape = self.shape(ty)?;
+        Ok(match (shape.element, shape.lanes, shape.bits()) {
+            (Element::Double, ..) => Some(shape.arithmetic_type()?),
+            (_, 1, _) => shape.lane_type(),
+            (_, _, 32) => Some(shape.piece_type(32)),
+            _ => None,
+        })
+    }
+
+    fn with_fields(&mut self, call: Val<'m>, kind: FieldCall) -> Result<Bits> {
+        let attribute = |channel: u32| -> Result<Attribute> {
+            Ok(Attribute {
+                channel: immediate(call, channel, 2)? as u8,
+                index: immediate(call, channel + 1, 6)? as u8,
+            })
+        };
+        let (op, arguments): (Op, &[u32]) = match kind {
+            FieldCall::InterpP1 => (Op::Interp(InterpOp::P1(attribute(1)?)), &[0, 3]),
+            FieldCall::InterpP2 => (Op::Interp(InterpOp::P2(attribute(2)?)), &[0, 1, 4]),
+            FieldCall::InterpMov => match immediate(call, 0, 2)? as u8 {
+                3 => {
+                    return refuse(
+                        "`interp.mov` has no parameter 3",
+                        "pass 0 for P10, 1 for P20 or 2 for P0",
+                    );
+                }
+                parameter => (Op::Interp(InterpOp::Mov { attribute: attribute(1)?, parameter }), &[3]),
+            },
+            FieldCall::InterpP1F16 => {
+                (Op::Interp(InterpOp::P1F16 { attribute: attribute(1)?, high: flag(call, 3) }), &[0, 4])
+            }
+            FieldCall::InterpP2F16 => {
+                (Op::Interp(InterpOp::P2F16 { attribute: attribute(2)?, high: flag(call, 4) }), &[0, 1, 5])
+            }
+            FieldCall::ParamLoad => (Op::Interp(InterpOp::ParamLoad(attribute(0)?)), &[2]),
+            FieldCall::InRegP10F16 { toward_zero } => {
+                (Op::Interp(InterpOp::InRegP10F16 { high: flag(call, 3), toward_zero }), &[0, 1, 2])
+            }
+            FieldCall::InRegP2F16 { toward_zero } => {
+                (Op::Interp(InterpOp::InRegP2F16 { high: flag(call, 3), toward_zero }), &[0, 1, 2])
+            }
+            FieldCall::Export { compressed } => return self.export(call, compressed),
+            FieldCall::Dot(op) => (Op::Dot { op, clamp: flag(call, 3) }, &[0, 1, 2]),
+            FieldCall::MixedDot => {
+                let (op, arguments): (_, &[u32]) = match (flag(call, 0), flag(call, 2)) {
+                    (true, true) => (DotOp::I8, &[1, 3, 4]),
+                    (true, false) => (DotOp::I8U8, &[1, 3, 4]),
+                    (false, true) => (DotOp::I8U8, &[3, 1, 4]),
+                    (false, false) if flag(call, 5) => {
+                        return unsupported("a clamped `sudot4` of unsigned bytes");
+                    }
+                    (false, false) => (DotOp::U8, &[1, 3, 4]),
+                };
+                (Op::Dot { op, clamp: flag(call, 5) }, arguments)
+            }
+            FieldCall::InitExecFromInput => {
+                if call.operand(0).kind() != ValueKind::LLVMArgumentValueKind {
+                    return refuse(
+                        "`init.exec.from.input` reads a computed value",
+                        "pass an `inreg` argument",
+                    );
+                }
+                (Op::Wave(WaveOp::InitExecFromInput { shift: immediate(call, 1, 5)? as u8 }), &[0])
+            }
+            FieldCall::GetRegister => (Op::System(SystemValue::HardwareRegister(short(call)?)), &[]),
+            FieldCall::WaitCounter(counter) => (Op::Wave(WaveOp::WaitCounter(counter, short(call)?)), &[]),
+            FieldCall::Immediate(op) => {
+                (Op::Wave(op(short(call)?)), &[1][..call.argument_count() as usize - 1])
+            }
+        };
+        self.direct(call, op, arguments.iter().copied())
+    }
+
+    fn export(&mut self, call: Val<'m>, compressed: bool) -> Result<Bits> {
+        let data: Range<u32> = if compressed { 2..4 } else { 2..6 };
+        let export = Export {
+            target: immediate(call, 0, 6)? as u8,
+            enable: immediate(call, 1, 4)? as u8,
+            compressed,
+            done: flag(call, data.end),
+            valid_mask: flag(call, data.end + 1),
+        };
+        let mut operands = Scalars::new();
+        for value in data.map(|index| call.operand(index)) {
+            let (shape, bits) = (self.shape(value.ty())?, self.bits(value)?);
+            if shape.bits() != 32 {
+                return unsupported_types(call);
+            }
+            operands.push(self.loose_piece(bits, 0, shape.piece_type(32)));
+        }
+        self.build.inst(Op::Export(export), &operands, &[]);
+        Ok(Bits::NONE)
+    }
+
+    /// Assembly without instructions is a barrier to optimisation, for the values that pass through it.
+    fn assembly(&mut self, call: Val<'m>) -> Result<Bits> {
+        let [text, constraints] = call.callee().assembly();
+        let refusal = || {
+            let help =
+                "only empty assembly is, whose constraints are `v`, `s` or tied; use an intrinsic instead";
+            refuse("this inline assembly is not supported", help)
+        };
+        let operands = constraints.split(',').filter(|constraint| !matches!(*constraint, "" | "~{memory}"));
+        let (outputs, inputs): (Vec<_>, Vec<_>) =
+            operands.partition(|constraint| constraint.starts_with('='));
+        let is_plain = |input: &&str| matches!(*input, "v" | "s") || input.parse::<usize>().is_ok();
+        if !is_blank_assembly(&text) || !inputs.iter().all(is_plain) {
+            return refusal();
+        }
+        if outputs.is_empty() || constraints.contains("~{memory}") {
+            self.build.inst(Op::Wave(WaveOp::SchedulingBarrier), &[], &[]);
+        }
+        let mut parts = Scalars::new();
+        for (index, output) in outputs.iter().enumerate() {
+            let file = match output.trim_start_matches(['=', '&']) {
+                "v" => RegisterFile::Vector,
+                "s" => RegisterFile::Scalar,
+                _ => return refusal(),
+            };
+            let Some(input) = inputs.iter().position(|input| input.parse() == Ok(index)) else {
+                return refusal();
+            };
+            let input = call.operand(input as u32);
+            let ty = if outputs.len() == 1 { call.ty() } else { call.ty().member(index as u32) };
+            if self.shape(ty)?.bits() != self.shape(input.ty())?.bits() {
+                return refusal();
+            }
+            let copy = self.map_dwords([input], |build, [x], ty| build.value(Op::Opaque(file), &[x], ty))?;
+            parts.extend_from_slice(self.parts(copy));
+        }
+        Ok(self.join(parts))
+    }
+}
+
+/// The first argument as a 16-bit immediate, which may be written as a negative number.
+fn short(call: Val<'_>) -> Result<u16> {
+    match call.operand(0).constant_bits() {
+        Some(value @ 0xffff_8000..=0xffff_ffff) => Ok(value as u16),
+        _ => Ok(immediate(call, 0, 16)? as u16),
+    }
+}

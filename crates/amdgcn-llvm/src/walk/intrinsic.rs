@@ -1,0 +1,315 @@
+//! From a callee's name to the way that its calls are translated. Each declaration is resolved once.
+
+use amdgcn_image::Intrinsic;
+use amdgcn_ir::{
+    BinaryOp, Counter, DotOp, InterpOp, LaneOp, Op, PackOp, SystemValue, TernaryOp, UnaryOp, WaveOp,
+};
+
+use super::Shared;
+use super::buffer::BufferCall;
+use super::cross_lane::LaneCall;
+use super::math::MathCall;
+use crate::ffi::{Val, ValueKind};
+
+/// What a call does.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Callee {
+    /// `None` for a misspelt or a retired image intrinsic.
+    Image(Option<Intrinsic>),
+    /// Arithmetic on floats or vectors of them, with its number of operands.
+    Float(Op, u8),
+    /// One instruction whose operands are the first arguments, as many as given.
+    Direct(Op, u8),
+    /// One instruction with fields that come from constant arguments.
+    Fields(FieldCall),
+    Math(MathCall),
+    Buffer(BufferCall),
+    Lane(LaneCall),
+    /// `memcpy`, `memmove` or, with `fill`, `memset`.
+    Copy {
+        fill: bool,
+    },
+    /// Returns its first argument.
+    Identity,
+    /// A hint, which needs no code and whose result is never read.
+    Ignored,
+    Assembly,
+    Unknown,
+}
+
+/// The intrinsics whose constant arguments become fields of the operation.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum FieldCall {
+    InterpP1,
+    InterpP2,
+    InterpMov,
+    InterpP1F16,
+    InterpP2F16,
+    ParamLoad,
+    InRegP10F16 {
+        toward_zero: bool,
+    },
+    InRegP2F16 {
+        toward_zero: bool,
+    },
+    Export {
+        compressed: bool,
+    },
+    Dot(DotOp),
+    MixedDot,
+    InitExecFromInput,
+    GetRegister,
+    WaitCounter(Counter),
+    /// An operation with one 16-bit immediate, and perhaps an operand for M0.
+    Immediate(fn(u16) -> WaveOp),
+}
+
+impl<'m> Shared<'m> {
+    #[inline]
+    pub(super) fn callee(&mut self, callee: Val<'m>) -> Callee {
+        *self.callees.entry(callee).or_insert_with(|| resolve(callee))
+    }
+}
+
+fn resolve(callee: Val<'_>) -> Callee {
+    match callee.kind() {
+        ValueKind::LLVMFunctionValueKind => {}
+        ValueKind::LLVMInlineAsmValueKind => return Callee::Assembly,
+        _ => return Callee::Unknown,
+    }
+    let name = callee.name();
+    if Intrinsic::claims(&name) {
+        return Callee::Image(Intrinsic::resolve(&name).ok());
+    }
+    // The overloaded types follow the name. Only LLVM can tell them from more words of another name.
+    let stems = std::iter::once(&name[..]).chain(name.rmatch_indices('.').map(|(dot, _)| &name[..dot]));
+    let mut known = stems.filter_map(|stem| Some((stem, lookup(stem)?)));
+    match known.next() {
+        Some((stem, found)) if callee.is_intrinsic_named(stem) => found,
+        _ => Callee::Unknown,
+    }
+}
+
+fn lookup(name: &str) -> Option<Callee> {
+    let name = name.strip_prefix("llvm.")?;
+    match name.strip_prefix("amdgcn.") {
+        Some(name) => amdgcn_math(name).or_else(|| amdgcn_wave(name)).or_else(|| amdgcn_families(name)),
+        None => generic(name),
+    }
+}
+
+const fn unary(op: UnaryOp) -> Callee {
+    if op.is_float() { Callee::Float(Op::Unary(op), 1) } else { Callee::Math(MathCall::IntUnary(op)) }
+}
+
+const fn binary(op: BinaryOp) -> Callee {
+    if op.is_float() { Callee::Float(Op::Binary(op), 2) } else { Callee::Math(MathCall::IntBinary(op)) }
+}
+
+const fn ternary(op: TernaryOp) -> Callee {
+    if op.is_float() { Callee::Float(Op::Ternary(op), 3) } else { Callee::Direct(Op::Ternary(op), 3) }
+}
+
+const fn system(value: SystemValue) -> Callee {
+    Callee::Direct(Op::System(value), 0)
+}
+
+fn generic(name: &str) -> Option<Callee> {
+    use {BinaryOp::*, UnaryOp::*};
+    let overflow = |op, signed| Callee::Math(MathCall::Overflow { op, signed });
+    Some(match name {
+        "fabs" => unary(FAbs),
+        "canonicalize" => unary(Canonicalize),
+        "floor" => unary(Floor),
+        "ceil" => unary(Ceil),
+        "trunc" => unary(Trunc),
+        "rint" | "nearbyint" | "roundeven" => unary(RoundEven),
+        "round" => unary(Round),
+        "sqrt" => unary(Sqrt),
+        "exp2" => unary(Exp2),
+        "exp" => unary(Exp),
+        "exp10" => unary(Exp10),
+        "log2" => unary(Log2),
+        "log" => unary(Log),
+        "log10" => unary(Log10),
+        "sin" => unary(Sin),
+        "cos" => unary(Cos),
+        "abs" => unary(Abs),
+        "bitreverse" => unary(BitReverse),
+        "bswap" => unary(ByteSwap),
+        "ctpop" => unary(PopCount),
+        "ctlz" => unary(LeadingZeros),
+        "cttz" => unary(TrailingZeros),
+        "smin" => binary(SMin),
+        "smax" => binary(SMax),
+        "umin" => binary(UMin),
+        "umax" => binary(UMax),
+        "uadd.sat" => binary(UAddSat),
+        "usub.sat" => binary(USubSat),
+        "sadd.sat" => binary(SAddSat),
+        "ssub.sat" => binary(SSubSat),
+        "ptrmask" => binary(And),
+        "minnum" | "minimumnum" => binary(FMin),
+        "maxnum" | "maximumnum" => binary(FMax),
+        "minimum" => binary(FMinimum),
+        "maximum" => binary(FMaximum),
+        "copysign" => binary(CopySign),
+        "pow" => binary(Pow),
+        "fma" => ternary(TernaryOp::Fma),
+        "fmuladd" => ternary(TernaryOp::FMulAdd),
+        "ldexp" => Callee::Math(MathCall::Ldexp),
+        "frexp" => Callee::Math(MathCall::Frexp),
+        "is.fpclass" => Callee::Math(MathCall::Class),
+        "fshl" => Callee::Math(MathCall::FunnelShift { left: true }),
+        "fshr" => Callee::Math(MathCall::FunnelShift { left: false }),
+        "scmp" => Callee::Math(MathCall::ThreeWay { signed: true }),
+        "ucmp" => Callee::Math(MathCall::ThreeWay { signed: false }),
+        "fptosi.sat" => Callee::Math(MathCall::Saturate { signed: true }),
+        "fptoui.sat" => Callee::Math(MathCall::Saturate { signed: false }),
+        "uadd.with.overflow" => overflow(Add, false),
+        "sadd.with.overflow" => overflow(Add, true),
+        "usub.with.overflow" => overflow(Sub, false),
+        "ssub.with.overflow" => overflow(Sub, true),
+        "umul.with.overflow" => overflow(Mul, false),
+        "smul.with.overflow" => overflow(Mul, true),
+        "memcpy" | "memcpy.inline" | "memmove" => Callee::Copy { fill: false },
+        "memset" | "memset.inline" => Callee::Copy { fill: true },
+        "readcyclecounter" => system(SystemValue::Clock),
+        "readsteadycounter" => system(SystemValue::RealTime),
+        "expect" | "launder.invariant.group" | "strip.invariant.group" => Callee::Identity,
+        "assume"
+        | "donothing"
+        | "sideeffect"
+        | "lifetime.start"
+        | "lifetime.end"
+        | "invariant.start"
+        | "invariant.end"
+        | "experimental.noalias.scope.decl" => Callee::Ignored,
+        _ => return name.strip_prefix("vector.reduce.").and_then(reduction),
+    })
+}
+
+fn reduction(name: &str) -> Option<Callee> {
+    use BinaryOp::*;
+    let names =
+        ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax"];
+    let ops = [Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul, FMin, FMax];
+    Some(Callee::Math(MathCall::Reduce(ops[names.iter().position(|&known| known == name)?])))
+}
+
+fn amdgcn_math(name: &str) -> Option<Callee> {
+    use {TernaryOp::*, UnaryOp::*};
+    let pack = |op| Callee::Direct(Op::Pack(op), 2);
+    let dot = |op| Callee::Fields(FieldCall::Dot(op));
+    Some(match name {
+        "rcp" => unary(Rcp),
+        "rsq" => unary(Rsq),
+        "sqrt" => unary(HwSqrt),
+        "exp2" => unary(HwExp2),
+        "log" => unary(HwLog2),
+        "sin" => unary(HwSin),
+        "cos" => unary(HwCos),
+        "fract" => unary(Fract),
+        "frexp.mant" => unary(FrexpMant),
+        "frexp.exp" => Callee::Math(MathCall::FrexpExp),
+        "class" => Callee::Math(MathCall::Class),
+        "fdiv.fast" => Callee::Math(MathCall::FastDivide),
+        "rsq.clamp" => Callee::Math(MathCall::ClampedRsq),
+        "sffbh" => Callee::Direct(Op::Unary(LeadingSignBits), 1),
+        "fmul.legacy" => binary(BinaryOp::FMulLegacy),
+        "mul.u24" => Callee::Direct(Op::Binary(BinaryOp::UMul24), 2),
+        "mul.i24" => Callee::Direct(Op::Binary(BinaryOp::SMul24), 2),
+        "fma.legacy" => ternary(FmaLegacy),
+        "fmed3" => ternary(FMed3),
+        "cubeid" => ternary(CubeId),
+        "cubesc" => ternary(CubeSc),
+        "cubetc" => ternary(CubeTc),
+        "cubema" => ternary(CubeMa),
+        "ubfe" => ternary(UBfe),
+        "sbfe" => ternary(SBfe),
+        "alignbyte" => ternary(AlignByte),
+        "perm" => ternary(Perm),
+        "lerp" => ternary(Lerp),
+        "sad.u8" => ternary(SadU8),
+        "msad.u8" => ternary(MsadU8),
+        "sad.u16" => ternary(SadU16),
+        "cvt.pkrtz" => pack(PackOp::HalfTowardZero),
+        "cvt.pknorm.i16" => pack(PackOp::SNorm16),
+        "cvt.pknorm.u16" => pack(PackOp::UNorm16),
+        "cvt.pk.i16" => pack(PackOp::SInt16),
+        "cvt.pk.u16" => pack(PackOp::UInt16),
+        "fdot2" => dot(DotOp::F16),
+        "sdot2" => dot(DotOp::I16),
+        "udot2" => dot(DotOp::U16),
+        "sdot4" => dot(DotOp::I8),
+        "udot4" => dot(DotOp::U8),
+        "sdot8" => dot(DotOp::I4),
+        "udot8" => dot(DotOp::U4),
+        "sudot4" => Callee::Fields(FieldCall::MixedDot),
+        _ => return None,
+    })
+}
+
+fn amdgcn_wave(name: &str) -> Option<Callee> {
+    use {Callee::Fields, FieldCall::*};
+    let wave = |op, operands| Callee::Direct(Op::Wave(op), operands);
+    let lane = |op, operands| Callee::Direct(Op::Lane(op), operands);
+    Some(match name {
+        "interp.p1" => Fields(InterpP1),
+        "interp.p2" => Fields(InterpP2),
+        "interp.mov" => Fields(InterpMov),
+        "interp.p1.f16" => Fields(InterpP1F16),
+        "interp.p2.f16" => Fields(InterpP2F16),
+        "lds.param.load" => Fields(ParamLoad),
+        "interp.inreg.p10" => Callee::Direct(Op::Interp(InterpOp::InRegP10), 3),
+        "interp.inreg.p2" => Callee::Direct(Op::Interp(InterpOp::InRegP2), 3),
+        "interp.inreg.p10.f16" => Fields(InRegP10F16 { toward_zero: false }),
+        "interp.inreg.p2.f16" => Fields(InRegP2F16 { toward_zero: false }),
+        "interp.p10.rtz.f16" => Fields(InRegP10F16 { toward_zero: true }),
+        "interp.p2.rtz.f16" => Fields(InRegP2F16 { toward_zero: true }),
+        "exp" => Fields(Export { compressed: false }),
+        "exp.compr" => Fields(Export { compressed: true }),
+        "ballot" => lane(LaneOp::Ballot, 1),
+        "inverse.ballot" => lane(LaneOp::InverseBallot, 1),
+        "wqm.vote" => lane(LaneOp::QuadAny, 1),
+        "mbcnt.lo" => lane(LaneOp::CountBelowLow, 2),
+        "mbcnt.hi" => lane(LaneOp::CountBelowHigh, 2),
+        "kill" => wave(WaveOp::Kill, 1),
+        "wqm.demote" => wave(WaveOp::Demote, 1),
+        "endpgm" => wave(WaveOp::End, 0),
+        "init.exec" => wave(WaveOp::InitExec, 1),
+        "init.exec.from.input" => Fields(InitExecFromInput),
+        "s.barrier" => wave(WaveOp::Barrier, 0),
+        "wave.barrier" | "sched.barrier" => wave(WaveOp::SchedulingBarrier, 0),
+        "sched.group.barrier" | "iglp.opt" | "unreachable" => Callee::Ignored,
+        "s.waitcnt" => Fields(Immediate(WaveOp::Wait)),
+        "s.sendmsg" => Fields(Immediate(WaveOp::SendMessage)),
+        "s.sendmsghalt" => Fields(Immediate(WaveOp::SendMessageHalt)),
+        "s.sleep" => Fields(Immediate(WaveOp::Sleep)),
+        "s.setprio" => Fields(Immediate(WaveOp::SetPriority)),
+        "s.wait.loadcnt" => Fields(WaitCounter(Counter::Load)),
+        "s.wait.storecnt" => Fields(WaitCounter(Counter::Store)),
+        "s.wait.samplecnt" => Fields(WaitCounter(Counter::Sample)),
+        "s.wait.bvhcnt" => Fields(WaitCounter(Counter::Bvh)),
+        "s.wait.expcnt" => Fields(WaitCounter(Counter::Export)),
+        "s.wait.dscnt" => Fields(WaitCounter(Counter::Ds)),
+        "s.wait.kmcnt" => Fields(WaitCounter(Counter::Scalar)),
+        "s.getreg" => Fields(GetRegister),
+        "s.getpc" => system(SystemValue::ProgramCounter),
+        "s.memtime" => system(SystemValue::Clock),
+        "s.memrealtime" => system(SystemValue::RealTime),
+        "wavefrontsize" => system(SystemValue::WaveSize),
+        "ps.live" => system(SystemValue::InitiallyLive),
+        "live.mask" => system(SystemValue::Live),
+        _ => return None,
+    })
+}
+
+fn amdgcn_families(name: &str) -> Option<Callee> {
+    let axis = |prefix| (0..).zip(["x", "y", "z"]).find(|&(_, axis)| name.strip_prefix(prefix) == Some(axis));
+    let workgroup = axis("workgroup.id.").map(|(axis, _)| system(SystemValue::WorkgroupId(axis)));
+    workgroup
+        .or_else(|| axis("workitem.id.").map(|(axis, _)| system(SystemValue::WorkitemId(axis))))
+        .or_else(|| LaneCall::named(name).map(Callee::Lane))
+        .or_else(|| BufferCall::named(name).map(Callee::Buffer))
+}

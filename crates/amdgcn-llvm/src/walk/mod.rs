@@ -1,0 +1,297 @@
+//! The walk from LLVM IR to the shader IR.
+//!
+//! An LLVM value becomes [`Bits`]: a list of scalars that together hold its bits. A bitcast keeps the list
+//! and a shuffle rearranges it, so neither makes an instruction. Only a use that needs other scalars than
+//! the list has cuts, joins or casts them.
+
+mod arithmetic;
+mod bits;
+mod buffer;
+mod call;
+mod cast;
+mod constant;
+mod control;
+mod cross_lane;
+mod global;
+mod image;
+mod intrinsic;
+mod math;
+mod memory;
+mod pointer;
+mod shape;
+mod signature;
+mod vector;
+
+use amdgcn_image::{ImageDesc, ImageWarning, Intrinsic};
+use amdgcn_ir::{Attributes, Builder, Flags, Function, GlobalId, Location, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::bits::Bits;
+use self::control::Graph;
+use self::intrinsic::Callee;
+use self::shape::Shape;
+use crate::ffi::{Layout, Mod, Opcode, Ty, Val};
+use crate::{Error, limits};
+
+/// What [`walk`] found in a module.
+#[derive(Clone, Debug, Default)]
+pub struct Walked {
+    /// The functions that have no errors, as shader IR.
+    pub module: amdgcn_ir::Module,
+    /// Every function with a body, in source order.
+    pub functions: Vec<WalkedFunction>,
+}
+
+/// What is known of a function, whether or not it can be compiled.
+#[derive(Clone, Debug)]
+pub struct WalkedFunction {
+    /// Its name.
+    pub name: String,
+    /// Its attributes.
+    pub attributes: Attributes,
+    /// Its position in [`Walked::module`]; `None` if it has errors.
+    pub index: Option<usize>,
+    /// Its well-formed image calls, in source order. No chip has been asked whether it can run them.
+    pub calls: Vec<ImageCall>,
+    /// Its malformed image calls, in source order.
+    pub errors: Vec<Error>,
+    /// Whatever else keeps it from being compiled, in source order and each cause once.
+    pub unsupported: Vec<Error>,
+}
+
+/// A call of an image intrinsic, as it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageCall {
+    /// The callee.
+    pub intrinsic: Intrinsic,
+    /// The operation.
+    pub desc: ImageDesc,
+    /// The call's position in its function, which the [`Op::Image`](amdgcn_ir::Op::Image) carries too.
+    pub location: Location,
+    /// What was odd about it.
+    pub warning: Option<ImageWarning>,
+}
+
+/// Turns each function of a module into shader IR. The module must have passed LLVM's verifier.
+pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
+    let _span = tracing::debug_span!("walk").entered();
+    let module = Mod::new(module);
+    let mut shared = Shared::new(module);
+    let functions = module.definitions().map(|function| shared.walk_function(function)).collect();
+    Walked { module: shared.output, functions }
+}
+
+/// Why an instruction has no translation.
+#[derive(Debug)]
+enum Refusal {
+    /// It is not supported.
+    Unsupported(Box<Error>),
+    /// It, or something that it uses, has an error already.
+    Reported,
+}
+
+type Result<T = (), E = Refusal> = std::result::Result<T, E>;
+
+#[cold]
+fn refuse<T>(cause: impl Into<String>, help: impl Into<String>) -> Result<T> {
+    Err(Refusal::Unsupported(Box::new(Error::new(cause, help))))
+}
+
+#[cold]
+fn unsupported<T>(what: impl std::fmt::Display) -> Result<T> {
+    refuse(format!("{what} is not supported"), "avoid it, or compile this function with llc")
+}
+
+#[cold]
+fn too_large<T>(what: &str, limit: impl std::fmt::Display, unit: &str) -> Result<T> {
+    refuse(format!("{what} has more than {limit} {unit}"), "split it into smaller ones")
+}
+
+/// What the functions of a module share: each type, callee and global is examined once.
+struct Shared<'m> {
+    module: Mod<'m>,
+    layout: Layout,
+    kinds: Kinds,
+    shapes: FxHashMap<Ty<'m>, Shape>,
+    callees: FxHashMap<Val<'m>, Callee>,
+    globals: FxHashMap<Val<'m>, GlobalId>,
+    output: amdgcn_ir::Module,
+}
+
+/// LLVM's numbers for the metadata and the attributes that we read.
+struct Kinds {
+    fpmath: u32,
+    invariant: u32,
+    non_temporal: u32,
+    uniform: u32,
+    inreg: u32,
+    align: u32,
+    sign_extend: u32,
+    zero_extend: u32,
+    in_memory: [u32; 3],
+}
+
+impl<'m> Shared<'m> {
+    fn new(module: Mod<'m>) -> Self {
+        let attribute = inkwell::attributes::Attribute::get_named_enum_kind_id;
+        let kinds = Kinds {
+            fpmath: module.metadata_kind("fpmath"),
+            invariant: module.metadata_kind("invariant.load"),
+            non_temporal: module.metadata_kind("nontemporal"),
+            uniform: module.metadata_kind("amdgpu.uniform"),
+            inreg: attribute("inreg"),
+            align: attribute("align"),
+            sign_extend: attribute("signext"),
+            zero_extend: attribute("zeroext"),
+            in_memory: ["byval", "byref", "sret"].map(attribute),
+        };
+        Self {
+            module,
+            layout: Layout::amdgcn(),
+            kinds,
+            shapes: FxHashMap::default(),
+            callees: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            output: amdgcn_ir::Module { triple: module.triple().into_owned(), ..Default::default() },
+        }
+    }
+
+    fn walk_function(&mut self, source: Val<'m>) -> WalkedFunction {
+        let name = source.name().into_owned();
+        let mut function = Function::new(name.clone(), amdgcn_ir::CallingConvention::Compute);
+        let mut walker = Walker {
+            shared: self,
+            source,
+            build: Builder::new(&mut function, Function::ENTRY),
+            values: FxHashMap::default(),
+            parts: Vec::new(),
+            float_flags: Flags::empty(),
+            constant_depth: 0,
+            constant_expressions: 0,
+            calls: Vec::new(),
+            errors: Vec::new(),
+            unsupported: Vec::new(),
+        };
+        walker.walk();
+        let Walker { mut calls, mut errors, mut unsupported, .. } = walker;
+        calls.sort_by_key(|call| call.location);
+        for errors in [&mut errors, &mut unsupported] {
+            errors.sort_by_key(|error| error.location);
+            errors.iter_mut().for_each(|error| error.function = Some(name.clone()));
+        }
+        let mut causes = FxHashSet::default();
+        unsupported.retain(|error| causes.insert(error.cause.clone()));
+        let attributes = function.attributes.clone();
+        let index = (errors.is_empty() && unsupported.is_empty()).then(|| {
+            self.output.functions.push(function);
+            self.output.functions.len() - 1
+        });
+        WalkedFunction { name, attributes, index, calls, errors, unsupported }
+    }
+}
+
+/// The state of the walk through one function.
+struct Walker<'w, 'm> {
+    shared: &'w mut Shared<'m>,
+    source: Val<'m>,
+    build: Builder<'w>,
+    values: FxHashMap<Val<'m>, Bits>,
+    /// The scalars that every [`Bits`] points into.
+    parts: Vec<Value>,
+    /// What the function's attributes allow all its floating-point operations.
+    float_flags: Flags,
+    constant_depth: u32,
+    constant_expressions: u32,
+    calls: Vec<ImageCall>,
+    errors: Vec<Error>,
+    unsupported: Vec<Error>,
+}
+
+impl<'m> Walker<'_, 'm> {
+    fn walk(&mut self) {
+        let mut graph = Graph::new(self.source);
+        let started = self.start(graph.instruction_count);
+        if self.report(started, None) {
+            self.walk_blocks(&mut graph);
+        }
+        // Image calls are listed and checked even where no code is made for them.
+        for (block, first) in graph.unwalked() {
+            for (inst, position) in block.instructions().zip(first..) {
+                self.build.location = Location(position);
+                self.note_if_image_call(inst);
+            }
+        }
+    }
+
+    fn start(&mut self, instruction_count: usize) -> Result {
+        self.signature()?;
+        if instruction_count > limits::INSTRUCTIONS {
+            return too_large("the function", limits::INSTRUCTIONS, "instructions");
+        }
+        self.values.reserve(instruction_count + instruction_count / 4);
+        self.parts.reserve(instruction_count * 2);
+        self.build.function.reserve(instruction_count);
+        Ok(())
+    }
+
+    /// Notes a refusal, and returns whether there was none.
+    #[inline]
+    fn report(&mut self, result: Result, location: Option<Location>) -> bool {
+        let Err(refusal) = result else { return true };
+        if let Refusal::Unsupported(error) = refusal {
+            self.unsupported.push(Error { location, ..*error });
+        }
+        false
+    }
+
+    /// Translates an instruction that is neither a phi nor a terminator.
+    fn instruction(&mut self, inst: Val<'m>, opcode: Opcode) -> Result {
+        let bits = self.operation(inst, opcode)?;
+        if self.parts.len() + self.build.function.value_count() > limits::SCALARS {
+            return too_large("the function", limits::SCALARS, "scalar values");
+        }
+        self.values.insert(inst, bits);
+        Ok(())
+    }
+
+    /// Translates an instruction or a constant expression.
+    fn operation(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+        use Opcode::*;
+        match opcode {
+            LLVMCall => self.call(inst),
+            LLVMFNeg | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem => {
+                self.float_arithmetic(inst, opcode)
+            }
+            LLVMAdd | LLVMSub | LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem | LLVMShl | LLVMLShr
+            | LLVMAShr | LLVMAnd | LLVMOr | LLVMXor => self.int_arithmetic(inst, opcode),
+            LLVMICmp => self.compare_ints(inst, inst.int_predicate()),
+            LLVMFCmp => self.compare_floats(inst, inst.float_predicate()),
+            LLVMSelect => self.select(inst),
+            LLVMBitCast => self.shape(inst.ty()).and_then(|_| self.bits(inst.operand(0))),
+            LLVMTrunc | LLVMZExt | LLVMPtrToInt | LLVMIntToPtr => self.resize(inst),
+            LLVMSExt => self.sign_extend(inst),
+            LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc | LLVMFPExt => {
+                self.convert(inst, opcode)
+            }
+            LLVMAddrSpaceCast => self.address_space_cast(inst),
+            LLVMFreeze => self.freeze(inst),
+            LLVMExtractElement => self.extract_element(inst),
+            LLVMInsertElement => self.insert_element(inst),
+            LLVMShuffleVector => self.shuffle(inst),
+            LLVMExtractValue => self.extract_value(inst),
+            LLVMInsertValue => self.insert_value(inst),
+            LLVMGetElementPtr => self.element_pointer(inst),
+            LLVMAlloca => self.alloca(inst),
+            LLVMLoad => self.load(inst),
+            LLVMStore => self.store(inst),
+            LLVMAtomicRMW => self.atomic_update(inst),
+            LLVMAtomicCmpXchg => self.compare_exchange(inst),
+            LLVMFence => self.fence(inst),
+            _ => unsupported(format_args!("the instruction `{}`", opcode_name(opcode))),
+        }
+    }
+}
+
+fn opcode_name(opcode: Opcode) -> String {
+    format!("{opcode:?}").trim_start_matches("LLVM").to_lowercase()
+}

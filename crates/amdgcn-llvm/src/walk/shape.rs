@@ -1,0 +1,177 @@
+//! What the walker needs to know of an LLVM type.
+
+use amdgcn_ir::Type;
+
+use super::{Result, Shared, Walker, refuse, too_large, unsupported};
+use crate::ffi::{Ty, TypeKind};
+use crate::limits;
+
+/// A scalar or a vector. A struct or an array is one lane of [`Element::Aggregate`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub element: Element,
+    /// The width of one lane.
+    pub lane_bits: u32,
+    pub lanes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Element {
+    /// An integer of any width, or a pointer.
+    Int,
+    Half,
+    Float,
+    /// Can be moved, but not computed with.
+    BFloat,
+    /// Can be moved, but not computed with.
+    Double,
+    /// The members' bits, one after the other without padding; also `void`.
+    Aggregate,
+}
+
+impl Shape {
+    pub fn bits(self) -> u32 {
+        self.lane_bits * self.lanes
+    }
+
+    /// The type that holds exactly one lane, if there is one.
+    pub fn lane_type(self) -> Option<Type> {
+        match self.element {
+            Element::Half => Some(Type::F16),
+            Element::Float => Some(Type::F32),
+            Element::Aggregate => None,
+            _ => Type::int(self.lane_bits),
+        }
+    }
+
+    /// The best type for `bits` bits (8, 16 or 32) of such a value.
+    pub fn piece_type(self, bits: u32) -> Type {
+        match (self.element, bits) {
+            (Element::Float, 32) => Type::F32,
+            (Element::Half, 32) => Type::F16x2,
+            (Element::Half, 16) => Type::F16,
+            (_, 32) => Type::I32,
+            (_, 16) => Type::I16,
+            _ => Type::I8,
+        }
+    }
+
+    /// The type in which a lane is computed with. An odd integer is extended to it.
+    pub fn arithmetic_type(self) -> Result<Type> {
+        match (self.element, self.lane_bits) {
+            (Element::Double, _) => refuse(
+                "arithmetic on `double` is not supported",
+                "compute in `float`, or compile this function with llc",
+            ),
+            (Element::BFloat, _) => unsupported("arithmetic on `bfloat`"),
+            (Element::Aggregate, _) => unsupported("this operation on a struct or an array"),
+            (_, bits @ 65..) => unsupported(format_args!("arithmetic on `i{bits}`")),
+            (_, bits) => Ok(self.lane_type().unwrap_or(if bits < 32 { Type::I32 } else { Type::I64 })),
+        }
+    }
+}
+
+impl<'m> Shared<'m> {
+    #[inline]
+    pub(super) fn shape(&mut self, ty: Ty<'m>) -> Result<Shape> {
+        self.nested_shape(ty, 0)
+    }
+
+    #[inline]
+    fn nested_shape(&mut self, ty: Ty<'m>, depth: u32) -> Result<Shape> {
+        match self.shapes.get(&ty) {
+            Some(&shape) if depth == 0 || shape.element != Element::Aggregate => Ok(shape),
+            // A nested aggregate is examined again, so that the depth of every known type is within the limit.
+            _ => self.examine(ty, depth),
+        }
+    }
+
+    fn examine(&mut self, ty: Ty<'m>, depth: u32) -> Result<Shape> {
+        use TypeKind::*;
+        if depth > limits::NESTING {
+            return too_large("a type", limits::NESTING, "levels of nesting");
+        }
+        let (element, lane_bits, lanes) = match ty.kind() {
+            LLVMVoidTypeKind => (Element::Aggregate, 0, 1),
+            LLVMIntegerTypeKind => (Element::Int, ty.int_bits().into(), 1),
+            LLVMPointerTypeKind => (Element::Int, pointer_bits(ty.address_space())?, 1),
+            LLVMHalfTypeKind => (Element::Half, 16, 1),
+            LLVMBFloatTypeKind => (Element::BFloat, 16, 1),
+            LLVMFloatTypeKind => (Element::Float, 32, 1),
+            LLVMDoubleTypeKind => (Element::Double, 64, 1),
+            LLVMVectorTypeKind => {
+                let lane = self.nested_shape(ty.element(), depth + 1)?;
+                (lane.element, lane.lane_bits.into(), ty.lanes())
+            }
+            LLVMArrayTypeKind | LLVMStructTypeKind => {
+                (Element::Aggregate, self.aggregate_bits(ty, depth)?, 1)
+            }
+            _ => return unsupported(format_args!("the type `{ty}`")),
+        };
+        check_bits(lane_bits * u64::from(lanes))?;
+        let shape = Shape { element, lane_bits: lane_bits as u32, lanes };
+        self.shapes.insert(ty, shape);
+        Ok(shape)
+    }
+
+    /// Members without bits are refused, so that the limit on bits also bounds the number of members.
+    fn aggregate_bits(&mut self, ty: Ty<'m>, depth: u32) -> Result<u64> {
+        let mut total = 0;
+        for index in (0..=u32::MAX).take(ty.member_count().unwrap_or(0) as usize) {
+            match self.nested_shape(ty.member(index), depth + 1)?.bits() {
+                0 => return unsupported("an empty member of a struct or an array"),
+                bits => total += u64::from(bits),
+            }
+            check_bits(total)?;
+        }
+        Ok(total)
+    }
+}
+
+fn check_bits(bits: u64) -> Result {
+    if bits > limits::VALUE_BITS.into() { too_large("a value", limits::VALUE_BITS, "bits") } else { Ok(()) }
+}
+
+fn pointer_bits(space: u32) -> Result<u64> {
+    match space {
+        0 | 1 | 4 => Ok(64),
+        2 | 3 | 5 | 6 => Ok(32),
+        8 => Ok(128),
+        7 | 9 => refuse(
+            format!("buffer fat pointers (`ptr addrspace({space})`) are not supported"),
+            "call `llvm.amdgcn.raw.ptr.buffer.*`, or run `opt -passes=amdgpu-lower-buffer-fat-pointers` first",
+        ),
+        _ => unsupported(format_args!("address space {space}")),
+    }
+}
+
+impl<'m> Walker<'_, 'm> {
+    #[inline]
+    pub(super) fn shape(&mut self, ty: Ty<'m>) -> Result<Shape> {
+        self.shared.shape(ty)
+    }
+
+    /// The scalars and vectors that make up a type, in order, each with its offset in memory.
+    pub(super) fn leaves(&mut self, ty: Ty<'m>) -> Result<Leaves> {
+        let mut leaves = Leaves::new();
+        self.collect_leaves(ty, 0, &mut leaves)?;
+        Ok(leaves)
+    }
+
+    fn collect_leaves(&mut self, ty: Ty<'m>, offset: u32, leaves: &mut Leaves) -> Result {
+        let shape = self.shape(ty)?;
+        if shape.element != Element::Aggregate {
+            leaves.push((shape, offset));
+            return Ok(());
+        }
+        (0..ty.member_count().unwrap_or(0) as u32).try_for_each(|index| {
+            self.collect_leaves(
+                ty.member(index),
+                offset + self.shared.layout.offset(ty, index) as u32,
+                leaves,
+            )
+        })
+    }
+}
+
+pub(super) type Leaves = smallvec::SmallVec<[(Shape, u32); 2]>;

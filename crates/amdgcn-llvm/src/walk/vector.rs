@@ -1,0 +1,129 @@
+//! Taking vectors, structs and arrays apart and putting them together.
+
+use amdgcn_ir::{IntPredicate, Type, Value};
+use smallvec::SmallVec;
+
+use super::arithmetic::Extend;
+use super::bits::{Bits, Scalars, push_lane_types};
+use super::cast::resize_int;
+use super::shape::Shape;
+use super::{Result, Walker};
+use crate::ffi::{Ty, Val};
+
+impl<'m> Walker<'_, 'm> {
+    pub(super) fn extract_element(&mut self, inst: Val<'m>) -> Result<Bits> {
+        let (vector, shape) = (self.bits(inst.operand(0))?, self.shape(inst.operand(0).ty())?);
+        let index = self.lane_index(inst.operand(1))?;
+        match self.build.function.as_const(index) {
+            Some(lane) if lane >= shape.lanes.into() => self.undefined(inst.ty()),
+            Some(lane) => Ok(self.slice(vector, lane as u32 * shape.lane_bits, shape.lane_bits)),
+            None => {
+                let (lanes, per_lane) = self.split_lanes(vector, shape);
+                let mut chosen = Scalars::from(&lanes[..per_lane]);
+                for (parts, lane) in lanes.chunks(per_lane).zip(0..).skip(1) {
+                    self.choose_if_lane(index, lane, parts, &mut chosen);
+                }
+                Ok(self.join(chosen))
+            }
+        }
+    }
+
+    pub(super) fn insert_element(&mut self, inst: Val<'m>) -> Result<Bits> {
+        let shape = self.shape(inst.ty())?;
+        let (vector, element) = (self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
+        let index = self.lane_index(inst.operand(2))?;
+        match self.build.function.as_const(index) {
+            Some(lane) if lane >= shape.lanes.into() => self.undefined(inst.ty()),
+            Some(lane) => Ok(self.splice(vector, shape.bits(), lane as u32 * shape.lane_bits, element)),
+            None => {
+                let (mut lanes, per_lane) = self.split_lanes(vector, shape);
+                let (element, _) = self.split_lanes(element, Shape { lanes: 1, ..shape });
+                for (parts, lane) in lanes.chunks_mut(per_lane).zip(0..) {
+                    self.choose_if_lane(index, lane, &element, parts);
+                }
+                Ok(self.join(lanes))
+            }
+        }
+    }
+
+    pub(super) fn shuffle(&mut self, inst: Val<'m>) -> Result<Bits> {
+        let (from, to) = (self.shape(inst.operand(0).ty())?, self.shape(inst.ty())?);
+        let sources = [self.bits(inst.operand(0))?, self.bits(inst.operand(1))?];
+        let (mut parts, mut lane) = (Scalars::new(), 0);
+        while lane < to.lanes {
+            let Some(first) = inst.mask_lane(lane) else {
+                let mut types = SmallVec::new();
+                push_lane_types(to, &mut types);
+                parts.extend(types.into_iter().map(|ty| self.build.function.undef(ty)));
+                lane += 1;
+                continue;
+            };
+            // Consecutive lanes move together, so that the dwords of a vector of bytes stay whole.
+            let (source, start) = (sources[(first / from.lanes) as usize], first % from.lanes);
+            let longest = (to.lanes - lane).min(from.lanes - start);
+            let run = (1..longest)
+                .find(|step| inst.mask_lane(lane + step) != Some(first + step))
+                .unwrap_or(longest);
+            self.slice_into(source, start * to.lane_bits, run * to.lane_bits, &mut parts);
+            lane += run;
+        }
+        Ok(self.join(parts))
+    }
+
+    pub(super) fn extract_value(&mut self, inst: Val<'m>) -> Result<Bits> {
+        let aggregate = self.bits(inst.operand(0))?;
+        let offset = self.member_offset(inst.operand(0).ty(), inst.indices())?;
+        let width = self.shape(inst.ty())?.bits();
+        Ok(self.slice(aggregate, offset, width))
+    }
+
+    pub(super) fn insert_value(&mut self, inst: Val<'m>) -> Result<Bits> {
+        let (aggregate, member) = (self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
+        let (width, offset) = (self.shape(inst.ty())?.bits(), self.member_offset(inst.ty(), inst.indices())?);
+        Ok(self.splice(aggregate, width, offset, member))
+    }
+
+    /// The bits before a nested member.
+    fn member_offset(&mut self, mut ty: Ty<'m>, indices: &[u32]) -> Result<u32> {
+        let mut offset = 0;
+        for &index in indices {
+            for earlier in 0..index {
+                offset += self.shape(ty.member(earlier))?.bits();
+            }
+            ty = ty.member(index);
+        }
+        Ok(offset)
+    }
+
+    /// `whole`, of `width` bits, with `new` from `offset` on.
+    fn splice(&mut self, whole: Bits, width: u32, offset: u32, new: Bits) -> Bits {
+        let mut parts = Scalars::new();
+        self.slice_into(whole, 0, offset, &mut parts);
+        parts.extend_from_slice(self.parts(new));
+        let end =
+            offset + self.parts(new).iter().map(|&part| self.build.function.ty(part).bits()).sum::<u32>();
+        self.slice_into(whole, end, width - end, &mut parts);
+        self.join(parts)
+    }
+
+    /// An index past the end gives poison, so the high bits of a variable one do not matter.
+    fn lane_index(&mut self, index: Val<'m>) -> Result<Value> {
+        let index = self.number(index, Extend::Zero)?;
+        Ok(resize_int(&mut self.build, index, Type::I32, Extend::Zero))
+    }
+
+    /// The scalars of every lane, and how many each has.
+    fn split_lanes(&mut self, vector: Bits, shape: Shape) -> (Scalars, usize) {
+        let mut types = SmallVec::new();
+        (0..shape.lanes).for_each(|_| push_lane_types(shape, &mut types));
+        (self.split(vector, &types), types.len() / shape.lanes as usize)
+    }
+
+    fn choose_if_lane(&mut self, index: Value, lane: u32, new: &[Value], parts: &mut [Value]) {
+        let lane = self.build.i32(lane);
+        let is_lane = self.build.icmp(IntPredicate::Eq, index, lane);
+        for (part, &new) in parts.iter_mut().zip(new) {
+            *part = self.build.select(is_lane, new, *part);
+        }
+    }
+}
