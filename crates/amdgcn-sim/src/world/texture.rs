@@ -32,6 +32,10 @@ struct Usage {
     /// A set of [`Dim`] for each resource.
     dims: FxHashMap<[u32; 8], u8>,
     requests: FxHashSet<u64>,
+    /// The shapes of the requests that had open parts.
+    open_shapes: FxHashSet<u64>,
+    /// The resources of samples that return nothing.
+    feedback: FxHashSet<[u32; 8]>,
 }
 
 impl State {
@@ -68,6 +72,19 @@ impl World {
         self.texture.reference.requests.contains(&self.reduce(request).hash())
     }
 
+    /// Whether the request is known, and certain to be none of the reference's.
+    pub fn reference_never_requested(&self, request: &ImageRequest) -> bool {
+        let (canonical, usage) = (self.reduce(request), &self.texture.reference);
+        canonical.is_exact()
+            && !usage.open_shapes.contains(&canonical.shape)
+            && !usage.requests.contains(&canonical.hash())
+    }
+
+    /// Whether the reference used the resource in a sample that returns nothing.
+    pub fn is_feedback_resource(&self, resource: &[u32; 8]) -> bool {
+        self.texture.reference.feedback.contains(resource)
+    }
+
     fn reduce(&self, request: &ImageRequest) -> Canonical {
         let model = self.texture.model;
         if model.no_derivatives && matches!(request.level, Level::Quad(_)) {
@@ -85,6 +102,7 @@ impl World {
             let dims = [Some(request.dim), request.dim.slice()].into_iter().flatten();
             *usage.dims.entry(request.resource).or_default() |= dims.map(|dim| 1 << dim as u8).sum::<u8>();
             usage.requests.insert(hash);
+            usage.open_shapes.extend((!canonical.is_exact()).then_some(canonical.shape));
         }
         (hash, canonical.is_exact())
     }
@@ -170,6 +188,9 @@ impl World {
 
     /// A `nortn` sample, for a lane that is no helper. It leaves a mark that both sides must agree on.
     pub fn image_sample_without_return(&mut self, lane: usize, request: &ImageRequest) {
+        if self.texture.is_reference {
+            Arc::make_mut(&mut self.texture.reference).feedback.insert(request.resource);
+        }
         let mark = Address::new(Space::Texel(self.name(request).0), 0);
         self.memory.store(lane, mark, Word::exact(1));
     }
