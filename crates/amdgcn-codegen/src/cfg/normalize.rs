@@ -1,0 +1,121 @@
+//! Gives a function one exit, and each loop one preheader and one latch.
+
+use amdgcn_ir::{Block, Function, Location, Terminator, Value};
+use smallvec::SmallVec;
+
+use super::{Irreducible, Node, Shape};
+use crate::Error;
+
+/// Normalises `function` and returns the shape that it then has.
+///
+/// A preheader ends in a jump. A latch may branch, but is in no inner loop.
+pub fn normalize(function: &mut Function) -> Result<Shape, Error> {
+    if function.block_count() > 1 {
+        avoid_unreachable(function);
+        function.sort_blocks();
+        unify_exits(function);
+    }
+    let shape = shape_of(function)?;
+    let blocks_before = function.block_count();
+    for &header in shape.order().iter().filter(|&&block| shape.is_header(block)) {
+        normalize_loop(function, &shape, header);
+    }
+    if function.block_count() == blocks_before {
+        return Ok(shape);
+    }
+    function.sort_blocks();
+    shape_of(function)
+}
+
+fn shape_of(function: &Function) -> Result<Shape, Error> {
+    Shape::of_ir(function).map_err(|Irreducible(entry)| {
+        let first = function.insts(Block::new(entry as usize)).first();
+        let location = first.map_or(Location::default(), |&inst| function.location(inst));
+        Error::at(location, "irreducible control flow (a loop with more than one entry) is not supported")
+    })
+}
+
+/// No lane takes an edge to a block that does nothing and ends in `unreachable`.
+fn avoid_unreachable(function: &mut Function) {
+    for block in function.blocks().rev() {
+        let does_nothing =
+            || function.insts(block).iter().all(|&inst| function.op(inst).effects().is_removable());
+        if *function.terminator(block) != Terminator::Unreachable || !does_nothing() {
+            continue;
+        }
+        while let Some(&pred) = function.preds(block).last() {
+            let other = function.succs(pred).iter().copied().find(|&succ| succ != block);
+            function.set_terminator(pred, other.map_or(Terminator::Unreachable, Terminator::Jump));
+        }
+    }
+}
+
+fn unify_exits(function: &mut Function) {
+    let exits: Vec<Block> = function.blocks().filter(|&block| function.succs(block).is_empty()).collect();
+    if exits.len() < 2 {
+        return;
+    }
+    let returned: Vec<Option<Vec<Value>>> =
+        exits.iter().map(|&exit| returned_values(function, exit)).collect();
+    let unified = function.add_block();
+    for &exit in &exits {
+        function.set_terminator(exit, Terminator::Jump(unified));
+    }
+    let Some(first) = returned.iter().flatten().next() else { return };
+    let mut results = Vec::with_capacity(first.len());
+    for (lane, &value) in first.iter().enumerate() {
+        let undef = function.undef(function.ty(value));
+        let inputs: Vec<Value> =
+            returned.iter().map(|values| values.as_ref().map_or(undef, |v| v[lane])).collect();
+        results.push(join(function, unified, &inputs));
+    }
+    function.set_terminator(unified, Terminator::Return(results));
+}
+
+fn returned_values(function: &Function, exit: Block) -> Option<Vec<Value>> {
+    match function.terminator(exit) {
+        Terminator::Return(values) => Some(values.clone()),
+        _ => None,
+    }
+}
+
+/// The value in `block` of `inputs`, one for each predecessor.
+fn join(function: &mut Function, block: Block, inputs: &[Value]) -> Value {
+    if inputs.iter().all(|&input| input == inputs[0]) {
+        return inputs[0];
+    }
+    let phi = function.add_phi(block, function.ty(inputs[0]));
+    function.operands_mut(phi).copy_from_slice(inputs);
+    function.result(phi)
+}
+
+fn normalize_loop(function: &mut Function, shape: &Shape, header: Node) {
+    let (latches, entries): (SmallVec<[Node; 2]>, SmallVec<[Node; 2]>) =
+        shape.preds(header).iter().copied().partition(|&pred| shape.is_back_edge(pred, header));
+    if !matches!(entries[..], [only] if shape.succs(only).len() == 1) {
+        funnel(function, &entries, header);
+    }
+    if !matches!(latches[..], [only] if shape.innermost_loop(only) == Some(header)) {
+        funnel(function, &latches, header);
+    }
+}
+
+/// Leads the edges from `sources` to `target` through one new block.
+fn funnel(function: &mut Function, sources: &[Node], target: Node) {
+    let target = Block::new(target as usize);
+    let sources: Vec<Block> = sources.iter().map(|&source| Block::new(source as usize)).collect();
+    let phis = function.phis(target).to_vec();
+    let edges: Vec<usize> =
+        sources.iter().filter_map(|&source| function.pred_index(target, source)).collect();
+    let inputs_of = |&phi| edges.iter().map(|&edge| function.operands(phi)[edge]).collect();
+    let inputs: Vec<Vec<Value>> = phis.iter().map(inputs_of).collect();
+    let middle = function.add_block();
+    for &source in &sources {
+        function.retarget_edge(source, target, middle);
+    }
+    function.set_terminator(middle, Terminator::Jump(target));
+    for (&phi, inputs) in phis.iter().zip(&inputs) {
+        let joined = join(function, middle, inputs);
+        function.set_phi_input(phi, middle, joined);
+    }
+}

@@ -1,0 +1,28 @@
+//! Why a function cannot be compiled.
+
+use amdgcn_ir::Location;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    /// The instruction at fault, if one is.
+    pub location: Option<Location>,
+    pub message: String,
+    /// The compiler failed one of its own checks: the input is not at fault.
+    pub is_internal: bool,
+}
+
+impl Error {
+    /// A fault of the function as a whole.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { location: None, message: message.into(), is_internal: false }
+    }
+
+    pub fn at(location: Location, message: impl Into<String>) -> Self {
+        Self { location: Some(location), ..Self::new(message) }
+    }
+
+    pub fn internal(pass: &str, fault: impl std::fmt::Display) -> Self {
+        Self { is_internal: true, ..Self::new(format!("internal error in {pass}: {fault}")) }
+    }
+}

@@ -1,0 +1,67 @@
+//! A function in physical instructions: what `finish` makes safe and `emit` writes out.
+
+use amdgcn_isa::{Inst, Opcode, Operand};
+use smallvec::SmallVec;
+
+/// One function after register allocation.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// In layout order. `Operand::Label(n)` names block `n`. Running off the end of the last block
+    /// returns values to the next shader part.
+    pub blocks: Vec<Block>,
+    /// One more than the highest numbered SGPR in use, inputs included and VCC aside.
+    pub sgprs: u16,
+    /// One more than the highest VGPR in use, inputs included.
+    pub vgprs: u16,
+    pub interface: Interface,
+    /// The caller's number for each image instruction, in layout order.
+    pub image_calls: Vec<u32>,
+}
+
+/// A run of instructions of which only the last may branch.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub insts: Vec<Inst>,
+}
+
+/// What a driver must set up for a function, apart from its registers.
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    /// Bytes of scratch memory for each lane: stack variables, then spilled values.
+    pub scratch_bytes: u32,
+    pub lds_bytes: u32,
+    /// SGPRs that hold `inreg` arguments.
+    pub user_sgprs: u16,
+    /// `SPI_PS_INPUT_ADDR`: the pixel-shader inputs that have registers.
+    pub ps_input_addr: u32,
+    /// `SPI_PS_INPUT_ENA`: those that the hardware must fill.
+    pub ps_input_ena: u32,
+    /// Whether the shader can end pixels.
+    pub kills: bool,
+    pub spilled_sgprs: u32,
+    pub spilled_vgprs: u32,
+}
+
+impl Block {
+    /// The block that the last instruction may branch to.
+    pub fn branch_target(&self) -> Option<usize> {
+        match self.insts.last()?.srcs.first()? {
+            Operand::Label(target) => Some(*target as usize),
+            _ => None,
+        }
+    }
+
+    /// Whether the wave can go on into the next block.
+    pub fn falls_through(&self) -> bool {
+        !self.insts.last().is_some_and(|inst| matches!(inst.op, Opcode::SBranch | Opcode::SEndpgm))
+    }
+}
+
+impl Program {
+    /// The blocks that can run after `block`.
+    pub fn successors(&self, block: usize) -> SmallVec<[usize; 2]> {
+        let here = &self.blocks[block];
+        let next = Some(block + 1).filter(|&next| next < self.blocks.len() && here.falls_through());
+        here.branch_target().into_iter().chain(next).collect()
+    }
+}

@@ -1,0 +1,149 @@
+//! Machine instructions with their register constraints, and the pseudo-instructions.
+
+use amdgcn_isa::{Mods, Opcode};
+use smallvec::SmallVec;
+
+use super::Operand;
+
+/// What an instruction does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// A real instruction. Its operands are those of `isa::Inst`, in the same order.
+    Machine(Opcode),
+    /// First in the entry block. Defines the SGPR inputs from `s0` and the VGPR inputs from `v0`.
+    Entry,
+    /// Ends the lanes whose bit is clear in the one source, a lane mask or the constant 0.
+    Kill,
+    /// As [`Op::Kill`], but the lanes go on as helpers.
+    Demote,
+    /// Defines the mask of the lanes that are not helpers.
+    LiveMask,
+    /// Copies the source's register or constant to the result's. Only the allocator makes it.
+    Move,
+    /// Exchanges the registers of its two results. Only the allocator makes it.
+    Swap,
+    Jump,
+    Branch(Test),
+    /// Leaves the SGPR results from `s0` and the VGPR results from `v0` for the next shader part.
+    /// Either source may be `off`.
+    Return,
+    /// `s_endpgm`.
+    End,
+}
+
+/// What a two-way branch tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// A scalar comparison (`s_cmp_*`, `s_bitcmp*`) of the two sources.
+    Scalar(Opcode),
+    /// A lane mask on which the active lanes agree.
+    UniformMask,
+    /// A lane mask on which they may not.
+    DivergentMask,
+    /// The test of an `s_cbranch_*` instruction. The linear CFG has no other kind.
+    Flag(Opcode),
+}
+
+/// The lanes that an instruction must run with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lanes {
+    /// The active lanes, with or without helpers.
+    #[default]
+    Any,
+    /// With the helpers: a pixel shader stays in whole-quad mode up to its last such instruction.
+    Helpers,
+    /// Without the helpers: stores, atomics and exports.
+    Exact,
+    /// Every quad that has an active lane. Vector results are in [`super::File::WholeWave`].
+    WholeQuad,
+    /// Every lane. Vector results are in [`super::File::WholeWave`].
+    WholeWave,
+}
+
+/// One instruction.
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub mods: Mods,
+    pub defs: SmallVec<[Operand; 2]>,
+    pub srcs: SmallVec<[Operand; 4]>,
+    pub lanes: Lanes,
+    /// For each of the first results, the source of the same width whose registers it overwrites.
+    pub tied: [Option<u8>; 3],
+    /// No untied result may share a register with a source.
+    pub early_clobber: bool,
+    /// A bit for each source that is in VGPRs where the instruction takes SGPRs. The instruction
+    /// then runs in a waterfall loop, once for each distinct value.
+    pub waterfall: u8,
+    /// How many of the last results only the allocator sees.
+    pub hidden_defs: u8,
+    /// How many of the last sources only the allocator sees, such as a value that a tie preserves.
+    pub hidden_srcs: u8,
+    /// Dropped when nothing reads its results.
+    pub optional: bool,
+    /// For an image instruction, the caller's number for the operation that it comes from.
+    pub image_call: Option<u32>,
+}
+
+impl Inst {
+    pub fn new(op: Op, defs: &[Operand], srcs: &[Operand]) -> Self {
+        Self {
+            op,
+            mods: Mods::None,
+            defs: SmallVec::from_slice(defs),
+            srcs: SmallVec::from_slice(srcs),
+            lanes: Lanes::Any,
+            tied: [None; 3],
+            early_clobber: false,
+            waterfall: 0,
+            hidden_defs: 0,
+            hidden_srcs: 0,
+            optional: false,
+            image_call: None,
+        }
+    }
+
+    pub fn machine(opcode: Opcode, defs: &[Operand], srcs: &[Operand]) -> Self {
+        Self::new(Op::Machine(opcode), defs, srcs)
+    }
+
+    pub fn with_mods(self, mods: Mods) -> Self {
+        Self { mods, ..self }
+    }
+
+    pub fn with_lanes(self, lanes: Lanes) -> Self {
+        Self { lanes, ..self }
+    }
+
+    /// Puts result `def` in the registers of source `src`.
+    pub fn with_tie(mut self, def: usize, src: usize) -> Self {
+        self.tied[def] = Some(src as u8);
+        self
+    }
+
+    pub fn opcode(&self) -> Option<Opcode> {
+        match self.op {
+            Op::Machine(opcode) => Some(opcode),
+            _ => None,
+        }
+    }
+
+    /// The source that result `def` is tied to.
+    pub fn tied_source(&self, def: usize) -> Option<usize> {
+        self.tied.get(def).copied().flatten().map(usize::from)
+    }
+
+    /// Each tied result with its source.
+    pub fn ties(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        self.tied.iter().enumerate().filter_map(|(def, src)| Some((def, usize::from((*src)?))))
+    }
+
+    /// Whether a result overwrites source `src`.
+    pub fn is_tied_source(&self, src: usize) -> bool {
+        self.tied.contains(&Some(src as u8))
+    }
+
+    pub fn is_terminator(&self) -> bool {
+        matches!(self.op, Op::Jump | Op::Branch(_) | Op::Return | Op::End)
+    }
+}

@@ -1,0 +1,131 @@
+//! The machine IR: machine instructions over 32-bit virtual values in SSA form.
+//!
+//! A value is one register wide. An operand that spans several registers is a [`Tuple`] of values,
+//! and it is the allocator's job to make them contiguous, so building or splitting a vector costs
+//! nothing here. SCC, `exec`, M0 and VCC are physical from the start and never live across blocks.
+//!
+//! Selection yields the *logical* CFG, the one that each lane follows. `exec::linearize` turns it
+//! into the *linear* CFG, the one that the wave follows.
+
+mod inst;
+mod operand;
+mod print;
+pub mod verify;
+
+use smallvec::SmallVec;
+
+pub use inst::{Inst, Lanes, Op, Test};
+pub use operand::{File, Operand, Tuple, Value, Values};
+
+use crate::machine::Interface;
+
+/// The index of a block in [`Function::blocks`].
+pub type BlockId = u32;
+
+/// One function. Block 0 is the entry, and blocks come in the order of `cfg::Shape`: every edge
+/// leads forward, apart from the one back edge of each loop.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub blocks: Vec<Block>,
+    pub values: Values,
+    /// What selection learned that the driver must be told.
+    pub interface: Interface,
+    /// Set once the entry block has the prologue that scratch memory needs.
+    pub scratch_base: Option<ScratchBase>,
+}
+
+/// What a scratch access names besides its address. Either is `Off` where the chip needs none.
+#[derive(Clone, Copy, Debug)]
+pub struct ScratchBase {
+    pub descriptor: Operand,
+    pub wave_offset: Operand,
+}
+
+/// A basic block. Its last instruction, and no other, is a terminator.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub phis: Vec<Phi>,
+    pub insts: Vec<Inst>,
+    /// For a branch, the block for a true test and then the one for a false test; they differ.
+    pub succs: SmallVec<[BlockId; 2]>,
+}
+
+/// A phi. Its result is one value, or the two values of a wave64 lane mask.
+///
+/// A VGPR phi takes VGPR values only, so selection moves constants and SGPRs at the end of the
+/// predecessor. An SGPR phi takes SGPR values and constants.
+#[derive(Clone, Debug)]
+pub struct Phi {
+    pub def: Operand,
+    /// The result has a bit for each lane, and lanes that arrive by different edges keep their own.
+    pub is_lane_mask: bool,
+    pub incoming: SmallVec<[(BlockId, Operand); 2]>,
+}
+
+impl Phi {
+    /// The operand that arrives from `pred`.
+    pub fn from(&self, pred: BlockId) -> Option<Operand> {
+        self.incoming.iter().find(|(block, _)| *block == pred).map(|&(_, operand)| operand)
+    }
+
+    /// The result, if it is one value of `file`.
+    pub fn value_in(&self, file: File) -> Option<Value> {
+        match self.def {
+            Operand::Value(value) if value.file() == file => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Block {
+    /// Adds each instruction before the one at its index. The indices must not decrease.
+    pub fn insert_before(&mut self, additions: impl IntoIterator<Item = (usize, Inst)>) {
+        let mut additions = additions.into_iter().peekable();
+        if additions.peek().is_none() {
+            return;
+        }
+        let mut merged = Vec::with_capacity(self.insts.len() + additions.size_hint().0);
+        for (index, inst) in self.insts.drain(..).enumerate() {
+            while let Some((_, addition)) = additions.next_if(|&(at, _)| at <= index) {
+                merged.push(addition);
+            }
+            merged.push(inst);
+        }
+        self.insts = merged;
+    }
+
+    /// Adds instructions just before the terminator.
+    pub fn insert_at_end(&mut self, insts: impl IntoIterator<Item = Inst>) {
+        let terminator = self.insts.pop();
+        self.insts.extend(insts);
+        self.insts.extend(terminator);
+    }
+}
+
+impl Function {
+    /// Each block's predecessors, in block order.
+    pub fn predecessors(&self) -> Vec<SmallVec<[BlockId; 2]>> {
+        let mut preds = vec![SmallVec::new(); self.blocks.len()];
+        for (block, id) in self.blocks.iter().zip(0..) {
+            for &succ in &block.succs {
+                preds[succ as usize].push(id);
+            }
+        }
+        preds
+    }
+
+    /// Keeps the blocks of `order`, in that order, and renumbers the edges.
+    pub fn reorder(&mut self, order: &[BlockId]) {
+        let mut renumbered = vec![BlockId::MAX; self.blocks.len()];
+        for (&old, new) in order.iter().zip(0..) {
+            renumbered[old as usize] = new;
+        }
+        self.blocks = order.iter().map(|&old| std::mem::take(&mut self.blocks[old as usize])).collect();
+        for block in &mut self.blocks {
+            let incoming = block.phis.iter_mut().flat_map(|phi| &mut phi.incoming).map(|(pred, _)| pred);
+            for id in block.succs.iter_mut().chain(incoming) {
+                *id = renumbered[*id as usize];
+            }
+        }
+    }
+}

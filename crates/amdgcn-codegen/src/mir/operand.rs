@@ -1,0 +1,182 @@
+//! Virtual values, tuples of them, and operands.
+
+use amdgcn_isa as isa;
+
+/// The register files, each allocated on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum File {
+    /// Shared by the wave, so a value is live along the linear CFG.
+    Sgpr,
+    /// Only the active lanes hold the value; the others may hold something else.
+    Vgpr,
+    /// VGPRs whose inactive lanes matter too. They sit above the ordinary VGPRs.
+    WholeWave,
+}
+
+/// One 32-bit virtual register, written once. Values are numbered densely within their file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+
+impl Value {
+    /// Stands for any bits, so it needs no definition, no register of its own and no copy.
+    pub const fn undef(file: File) -> Self {
+        Self(file as u32)
+    }
+
+    pub const fn from_index(file: File, index: usize) -> Self {
+        Self((index as u32) << 2 | file as u32)
+    }
+
+    pub const fn file(self) -> File {
+        match self.0 & 3 {
+            0 => File::Sgpr,
+            1 => File::Vgpr,
+            _ => File::WholeWave,
+        }
+    }
+
+    /// The number within the file; 0 is the undefined value.
+    pub const fn index(self) -> usize {
+        (self.0 >> 2) as usize
+    }
+
+    pub const fn is_undef(self) -> bool {
+        self.index() == 0
+    }
+}
+
+/// Two or more values of one file that an instruction needs in consecutive registers.
+///
+/// A source tuple may repeat a value or hold undefined ones. Instructions may share a tuple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tuple {
+    start: u32,
+    len: u16,
+    file: File,
+}
+
+impl Tuple {
+    /// A number below [`Values::tuple_slots`] that no other tuple has.
+    pub const fn key(self) -> usize {
+        self.start as usize
+    }
+}
+
+/// A source or a result of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Value(Value),
+    Tuple(Tuple),
+    /// A physical register, a constant, a symbol or `off`.
+    Fixed(isa::Operand),
+}
+
+impl Operand {
+    pub const OFF: Self = Self::Fixed(isa::Operand::Off);
+
+    pub const fn constant(bits: u32) -> Self {
+        Self::Fixed(isa::Operand::Const(bits))
+    }
+
+    /// The file of a virtual operand.
+    pub const fn file(self) -> Option<File> {
+        match self {
+            Self::Value(value) => Some(value.file()),
+            Self::Tuple(tuple) => Some(tuple.file),
+            Self::Fixed(_) => None,
+        }
+    }
+
+    /// How many virtual values the operand names.
+    pub const fn width(self) -> usize {
+        match self {
+            Self::Value(_) => 1,
+            Self::Tuple(tuple) => tuple.len as usize,
+            Self::Fixed(_) => 0,
+        }
+    }
+}
+
+impl From<Value> for Operand {
+    fn from(value: Value) -> Self {
+        Self::Value(value)
+    }
+}
+
+impl From<isa::RegRange> for Operand {
+    fn from(registers: isa::RegRange) -> Self {
+        Self::Fixed(isa::Operand::Reg(registers))
+    }
+}
+
+/// Hands out a function's values and stores its tuples.
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    defined: [u32; 3],
+    pool: Vec<Value>,
+}
+
+impl Values {
+    pub fn fresh(&mut self, file: File) -> Value {
+        let defined = &mut self.defined[file as usize];
+        *defined += 1;
+        Value::from_index(file, *defined as usize)
+    }
+
+    /// An operand of `width` new values.
+    pub fn fresh_operand(&mut self, file: File, width: usize) -> Operand {
+        let start = self.pool.len();
+        for _ in 0..width {
+            let value = self.fresh(file);
+            self.pool.push(value);
+        }
+        self.operand_from(start)
+    }
+
+    /// The operand that names `values`, which are of one file. No values give `off`.
+    pub fn operand(&mut self, values: &[Value]) -> Operand {
+        let start = self.pool.len();
+        self.pool.extend_from_slice(values);
+        self.operand_from(start)
+    }
+
+    fn operand_from(&mut self, start: usize) -> Operand {
+        match self.pool[start..] {
+            [] => Operand::OFF,
+            [only] => {
+                self.pool.pop();
+                Operand::Value(only)
+            }
+            [first, ..] => Operand::Tuple(Tuple {
+                start: start as u32,
+                len: (self.pool.len() - start) as u16,
+                file: first.file(),
+            }),
+        }
+    }
+
+    /// The values of an operand; none for a fixed one.
+    pub fn of<'a>(&'a self, operand: &'a Operand) -> &'a [Value] {
+        match operand {
+            Operand::Value(value) => std::slice::from_ref(value),
+            Operand::Tuple(tuple) => &self.pool[tuple.key()..][..usize::from(tuple.len)],
+            Operand::Fixed(_) => &[],
+        }
+    }
+
+    /// The values of `file` in `operands`, without the undefined ones.
+    pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: File) -> impl Iterator<Item = Value> + 'a {
+        let of_file = operands.iter().filter(move |operand| operand.file() == Some(file));
+        of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_undef())
+    }
+
+    /// The length of a table that [`Value::index`] indexes.
+    pub fn count(&self, file: File) -> usize {
+        self.defined[file as usize] as usize + 1
+    }
+
+    /// The length of a table that [`Tuple::key`] indexes.
+    pub fn tuple_slots(&self) -> usize {
+        self.pool.len()
+    }
+}
