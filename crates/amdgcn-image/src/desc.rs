@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::{BaseOp, Dim, Dmask, Level, Part, RayQuery, Scalar};
+use crate::{BaseOp, CachePolicy, Dim, Dmask, Level, Part, RayQuery, Scalar};
 
 /// All that is constant about an image operation, for any chip.
 ///
@@ -40,33 +40,6 @@ pub struct ImageDesc {
     pub lwe: bool,
     /// The cache policy operand.
     pub cache: CachePolicy,
-}
-
-/// The `cachepolicy` operand of the intrinsics. What its bits mean depends on the chip.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct CachePolicy {
-    /// Bits 0 to 4: `glc`, `slc`, `dlc` and `scc`, or on GFX12 `th` and `scope`.
-    pub bits: u8,
-    /// Bit 31: the access may be neither removed nor merged, and bypasses the near caches.
-    pub volatile: bool,
-}
-
-impl CachePolicy {
-    const BITS: u32 = 0x1f;
-    const VOLATILE: u32 = 1 << 31;
-
-    /// The policy of an operand, or `None` if it has a bit that no chip knows.
-    pub const fn from_operand(operand: u32) -> Option<Self> {
-        if operand & !(Self::BITS | Self::VOLATILE) != 0 {
-            return None;
-        }
-        Some(Self { bits: (operand & Self::BITS) as u8, volatile: operand & Self::VOLATILE != 0 })
-    }
-
-    /// The operand that spells this policy.
-    pub const fn operand(self) -> u32 {
-        self.bits as u32 | if self.volatile { Self::VOLATILE } else { 0 }
-    }
 }
 
 impl ImageDesc {

@@ -2,18 +2,25 @@
 //!
 //! This crate knows what the hardware wants of an image instruction, and not whose values it holds.
 
+mod cache;
 mod call;
 mod desc;
 mod error;
+mod explain;
 mod intrinsic;
+mod layout;
+mod lowering;
 mod op;
 mod part;
 mod validate;
 
 pub use amdgcn_isa::image::{AtomicOp, BaseOp, Dim, Dmask, Level, Packing, RayQuery, Sampling};
+pub use cache::CachePolicy;
 pub use call::{Argument, Call, Described, Element, Piece, Type};
-pub use desc::{CachePolicy, ImageDesc};
+pub use desc::ImageDesc;
 pub use error::{ImageError, ImageWarning};
 pub use intrinsic::{ArgumentPositions, Intrinsic};
+pub use layout::{Dword, Dwords};
+pub use lowering::Lowering;
 pub use op::ImageOp;
 pub use part::{Part, Scalar};
