@@ -1,5 +1,7 @@
 //! What each atomic operation leaves in memory.
 
+use amdgcn_isa::image;
+
 use super::{Float, bfloat, low_bits, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,32 @@ pub enum AtomicOp {
 }
 
 impl AtomicOp {
+    /// What an image atomic does; `None` for the two that have no intrinsic.
+    pub fn of_image(op: image::AtomicOp) -> Option<Self> {
+        use image::AtomicOp::*;
+        Some(match op {
+            Swap => Self::Swap,
+            Add => Self::Add,
+            Sub => Self::Sub,
+            SMin => Self::SMin,
+            UMin => Self::UMin,
+            SMax => Self::SMax,
+            UMax => Self::UMax,
+            And => Self::And,
+            Or => Self::Or,
+            Xor => Self::Xor,
+            Inc => Self::Inc,
+            Dec => Self::Dec,
+            CmpSwap => Self::CompareSwap,
+            FMin | MinFlt => Self::FMin,
+            FMax | MaxFlt => Self::FMax,
+            AddFlt => Self::FAdd,
+            PkAddF16 => Self::PackedAddF16,
+            PkAddBf16 => Self::PackedAddBf16,
+            RSub | FCmpSwap => return None,
+        })
+    }
+
     /// The new value of a location of `width` bits (32 or 64). Only `CompareSwap` reads `compare`.
     pub fn apply(self, width: u32, old: u64, data: u64, compare: u64) -> u64 {
         let signed = |value| sign_extend(value, width);

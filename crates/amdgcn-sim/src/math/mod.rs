@@ -8,6 +8,7 @@ mod divide;
 mod float;
 mod graphics;
 mod int;
+mod lanes;
 
 pub use atomic::AtomicOp;
 pub use convert::*;
@@ -15,3 +16,4 @@ pub use divide::{div_fixup, div_fmas, div_scale};
 pub use float::{Float, Format};
 pub use graphics::{Cube, cube};
 pub use int::*;
+pub use lanes::{dpp_source, swizzle_source};
