@@ -1,0 +1,44 @@
+//! The optimiser. [`simplify`] runs before the image rewrites and [`finish`] after them.
+//!
+//! No pass changes a result bit that the instruction's [`Flags`](crate::Flags) do not leave open, apart from
+//! the payload of a NaN. Each takes and leaves reachable blocks in reverse postorder.
+
+mod branches;
+mod combine;
+mod dead;
+mod fold;
+mod merge;
+
+use amdgcn_isa::Target;
+
+use crate::Function;
+
+/// A folded branch exposes more to fold. Real shaders settle in two rounds, and the bound keeps time linear.
+const ROUNDS: usize = 4;
+
+/// Folds constants and identities, shares equal computations, flattens cheap branches and drops dead code.
+pub fn simplify(function: &mut Function) {
+    let _span = tracing::debug_span!("simplify").entered();
+    for _ in 0..ROUNDS {
+        combine::combine(function);
+        dead::remove_dead_code(function);
+        if !branches::simplify_branches(function) {
+            break;
+        }
+    }
+    check(function);
+}
+
+/// Drops dead code and shapes memory accesses for `target`.
+pub fn finish(function: &mut Function, target: Target) {
+    let _span = tracing::debug_span!("finish-ir").entered();
+    dead::remove_dead_code(function);
+    if merge::merge_accesses(function, target) {
+        dead::remove_dead_code(function);
+    }
+    check(function);
+}
+
+fn check(function: &Function) {
+    debug_assert_eq!(crate::verify(function), Ok(()), "{function}");
+}
