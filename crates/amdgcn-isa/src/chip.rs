@@ -185,6 +185,10 @@ static CHIPS: &[Row] = chips! {
 pub struct Chip(u8);
 
 impl Chip {
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
     /// Finds a chip by number (`gfx803`), name (`fiji`) or generic target (`gfx11-generic`).
     pub fn from_name(name: &str) -> Option<Self> {
         Self::all().find(|chip| chip.name() == name || chip.aliases().contains(&name))

@@ -1,18 +1,23 @@
 //! Internal to amdgcn-lower: AMD GPU chips, instruction tables and encodings.
 
+mod bits;
 mod bus;
 mod chip;
+mod codec;
 pub mod image;
 mod inst;
 mod mods;
 mod opcode;
 mod operand;
+mod print;
 mod reg;
 mod target;
 pub mod text;
+mod wait;
 
 pub use bus::{constant_bus_limit, constant_bus_uses, uses_constant_bus};
 pub use chip::{Chip, Features, Generation};
+pub use codec::{CodecError, can_pair, decode, dual_number, encode, fits_short_encoding};
 pub use inst::{Defs, Inst, Srcs};
 pub use mods::{
     Attribute, BufferMods, Cache, Dpp, DsMods, ExportMods, FlatMods, LdsDirMods, Mods, Omod, Sdwa, SdwaSel,
@@ -20,5 +25,7 @@ pub use mods::{
 };
 pub use opcode::{Access, Atomic, CmpType, Cond, Format, MemOp, OpFlags, OpInfo, Opcode, ShortForm, Unit};
 pub use operand::{Operand, OperandType, Reloc, SymbolRef, inline_code, is_inline};
+pub use print::{Names, print};
 pub use reg::{Reg, RegRange};
 pub use target::{FeatureError, Target, WaveSize, Xnack};
+pub use wait::{Depctr, Waitcnt};

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::print::{CACHE_NAMES, FLAG_NAMES, GFX12_ATOMICS, SCOPE_NAMES, hint_name, hint_prefix};
+use super::print::{FLAG_NAMES, GFX12_ATOMICS, direction, hint_name};
 use super::scanner::{Registers, Scanner, SyntaxError, fail};
 use super::{
     AtomicOp, BaseOp, Dim, Dmask, Field, ImageCache, ImageFlags, ImageInst, ImageMods, RayQuery, Sampling,
     Slots,
 };
+use crate::print::{CACHE_NAMES, SCOPE_NAMES};
 use crate::{Generation, RegRange, Target};
 
 /// The modifiers in the order that llvm-mc demands. Those of one row may be swapped.
@@ -293,7 +294,10 @@ fn with_hint(mods: &ImageMods, name: &str) -> Result<ImageCache, String> {
     };
     let policies = (0..8).map(|hint| ImageCache::from_fields(hint, mods.cache.scope()));
     let named = policies.filter_map(|cache| {
-        Some((cache, [hint_prefix(mods.base), hint_name(&ImageMods { cache, ..*mods })?].concat()))
+        Some((
+            cache,
+            [direction(mods.base).hint_prefix(), hint_name(&ImageMods { cache, ..*mods })?].concat(),
+        ))
     });
     let found = named.clone().find(|(_, known)| known == name);
     found.map(|(cache, _)| cache).ok_or_else(|| {

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{AtomicOp, BaseOp, ImageCache, ImageFlags, ImageInst, ImageMods};
+use super::{AtomicOp, BaseOp, ImageFlags, ImageInst, ImageMods};
+use crate::print::{Direction, print_cache};
 use crate::text::push_hex;
-use crate::{Generation, RegRange, Target};
+use crate::{Cache, Generation, RegRange, Target};
 
 pub(super) const FLAG_NAMES: [(ImageFlags, &str); 6] = [
     (ImageFlags::UNORM, "unorm"),
@@ -14,11 +15,6 @@ pub(super) const FLAG_NAMES: [(ImageFlags, &str); 6] = [
     (ImageFlags::LWE, "lwe"),
     (ImageFlags::D16, "d16"),
 ];
-
-pub(super) const CACHE_NAMES: [(u8, &str); 4] =
-    [(ImageCache::GLC, "glc"), (ImageCache::SLC, "slc"), (ImageCache::DLC, "dlc"), (ImageCache::SCC, "scc")];
-
-pub(super) const SCOPE_NAMES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 
 /// GFX12's mnemonics for the integer atomics, after `image_atomic_`.
 pub(super) const GFX12_ATOMICS: [(AtomicOp, &str); 8] = [
@@ -36,24 +32,17 @@ pub(super) fn flag_name(flag: ImageFlags) -> &'static str {
     FLAG_NAMES.iter().find(|row| row.0 == flag).map_or("accumulator data", |row| row.1)
 }
 
-/// What the names of an instruction's temporal hints start with.
-pub(super) const fn hint_prefix(base: BaseOp) -> &'static str {
+pub(super) const fn direction(base: BaseOp) -> Direction {
     match base {
-        BaseOp::Atomic(_) => "TH_ATOMIC_",
-        BaseOp::Store { .. } => "TH_STORE_",
-        _ => "TH_LOAD_",
+        BaseOp::Atomic(_) => Direction::Atomic,
+        BaseOp::Store { .. } => Direction::Store,
+        _ => Direction::Load,
     }
 }
 
 /// The rest of the name of a GFX12 instruction's temporal hint; `None` for a reserved value.
 pub(super) fn hint_name(mods: &ImageMods) -> Option<&'static str> {
-    let names = match mods.base {
-        BaseOp::Atomic(_) => ["RT", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "", "CASCADE_NT", ""],
-        _ if mods.cache == ImageCache::from_fields(3, 3) => return Some("BYPASS"),
-        BaseOp::Store { .. } => ["RT", "NT", "HT", "WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"],
-        _ => ["RT", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT", ""],
-    };
-    Some(names[usize::from(mods.cache.hint())]).filter(|name| !name.is_empty())
+    direction(mods.base).hint_name(Cache(mods.cache.0))
 }
 
 impl BaseOp {
@@ -122,25 +111,10 @@ fn print_mods(mods: &ImageMods, generation: Generation, out: &mut String) {
         out.extend([" dim:SQ_RSRC_IMG_", mods.dim.asm_suffix()]);
     }
     print_flags(ImageFlags::UNORM, out);
-    print_cache(mods, generation, out);
+    print_cache(Cache(mods.cache.0), direction(mods.base), generation, out);
     print_flags(!(ImageFlags::UNORM | ImageFlags::D16), out);
     if generation < Generation::Gfx10 && mods.dim.is_layered() {
         out.push_str(" da");
     }
     print_flags(ImageFlags::D16, out);
-}
-
-fn print_cache(mods: &ImageMods, generation: Generation, out: &mut String) {
-    if generation < Generation::Gfx12 {
-        return CACHE_NAMES
-            .iter()
-            .filter(|row| mods.cache.has(row.0))
-            .for_each(|row| out.extend([" ", row.1]));
-    }
-    if mods.cache.hint() != 0 {
-        out.extend([" th:", hint_prefix(mods.base), hint_name(mods).unwrap_or("RESERVED")]);
-    }
-    if mods.cache.scope() != 0 {
-        out.extend([" scope:", SCOPE_NAMES[usize::from(mods.cache.scope())]]);
-    }
 }

@@ -10,6 +10,7 @@ pub struct OpInfo {
     pub srcs: &'static [OperandType],
     pub flags: OpFlags,
     unit: Unit,
+    halves: u8,
 }
 
 impl OpInfo {
@@ -20,7 +21,22 @@ impl OpInfo {
         flags: OpFlags,
     ) -> Self {
         let unit = if flags.contains(OpFlags::WAIT) { Unit::Control } else { format.unit() };
-        Self { format, defs, srcs, flags, unit }
+        let (mut halves, mut index) = ((flags.contains(OpFlags::TRUE16_SRC2) as u8) << 2, 0);
+        while index < srcs.len() {
+            halves |= (srcs[index].is_16bit() as u8) << index;
+            index += 1;
+        }
+        // The mixed-precision opcodes name the half that they write.
+        if !defs.is_empty() && defs[0].is_16bit() && !matches!(format, Format::Vop3p) {
+            halves |= crate::ValuMods::DST_HIGH;
+        }
+        Self { format, defs, srcs, flags, unit, halves }
+    }
+
+    /// The `op_sel` bits of the operands that are half a register.
+    #[inline]
+    pub const fn halves(&self) -> u8 {
+        self.halves
     }
 
     /// Whether any of `flags` is set.

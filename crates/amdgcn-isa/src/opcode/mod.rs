@@ -125,12 +125,19 @@ impl Opcode {
     /// Appends the mnemonic, without a suffix for the encoding. An LDS atomic gets the one without a result.
     #[inline]
     pub fn print(self, target: Target, out: &mut String) {
-        let Some(row) = self.row() else {
+        let Some(name) = self.listed_name(target) else {
             compare::print(self, out);
             return memory::print(self, false, target, out);
         };
+        out.push_str(name);
+    }
+
+    /// The mnemonic of an opcode that is no family's.
+    #[inline]
+    pub(crate) fn listed_name(self, target: Target) -> Option<&'static str> {
+        let row = self.row()?;
         let renamed = row.renamed.iter().rfind(|(since, _)| *since <= target.generation());
-        out.push_str(renamed.map_or(row.name, |(_, name)| name));
+        Some(renamed.map_or(row.name, |(_, name)| name))
     }
 
     /// The mnemonic, for messages.

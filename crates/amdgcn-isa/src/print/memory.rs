@@ -1,0 +1,162 @@
+//! Memory instructions and their cache policies.
+
+use super::Printer;
+use crate::codec::{data_order, effective_cache, has_two_offsets};
+use crate::text::push_hex;
+use crate::{Cache, Format, Generation, Inst, MemOp, Mods, Operand};
+
+pub(crate) const CACHE_NAMES: [(u8, &str); 4] =
+    [(Cache::GLC.0, "glc"), (Cache::SLC.0, "slc"), (Cache::DLC.0, "dlc"), (Cache::SCC.0, "scc")];
+
+pub(crate) const SCOPE_NAMES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
+
+/// What decides the names of GFX12's temporal hints.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Load,
+    Store,
+    Atomic,
+}
+
+impl Direction {
+    fn of(op: Option<MemOp>) -> Self {
+        match op {
+            None | Some(MemOp::Load(_)) => Self::Load,
+            Some(MemOp::Store(_)) => Self::Store,
+            Some(_) => Self::Atomic,
+        }
+    }
+
+    pub(crate) const fn hint_prefix(self) -> &'static str {
+        ["TH_LOAD_", "TH_STORE_", "TH_ATOMIC_"][self as usize]
+    }
+
+    /// The rest of the hint's name; `None` for a reserved value.
+    pub(crate) fn hint_name(self, cache: Cache) -> Option<&'static str> {
+        let names = match self {
+            Self::Atomic => ["RT", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "", "CASCADE_NT", ""],
+            _ if (cache.temporal_hint(), cache.scope()) == (3, 3) => return Some("BYPASS"),
+            Self::Store => ["RT", "NT", "HT", "WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"],
+            Self::Load => ["RT", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT", ""],
+        };
+        Some(names[usize::from(cache.temporal_hint())]).filter(|name| !name.is_empty())
+    }
+}
+
+pub(crate) fn print_cache(cache: Cache, direction: Direction, generation: Generation, out: &mut String) {
+    if generation < Generation::Gfx12 {
+        return CACHE_NAMES
+            .iter()
+            .filter(|row| cache.0 & row.0 != 0)
+            .for_each(|row| out.extend([" ", row.1]));
+    }
+    if cache.temporal_hint() != 0 {
+        out.extend([" th:", direction.hint_prefix(), direction.hint_name(cache).unwrap_or("RESERVED")]);
+    }
+    if cache.scope() != 0 {
+        out.extend([" scope:", SCOPE_NAMES[usize::from(cache.scope())]]);
+    }
+}
+
+impl Printer<'_> {
+    fn cache(&mut self, inst: &Inst, cache: Cache) {
+        let direction = Direction::of(inst.op.mem_op());
+        print_cache(effective_cache(inst, cache), direction, self.target.generation(), self.out);
+    }
+
+    pub(super) fn smem(&mut self, inst: &Inst) {
+        self.mnemonic(inst);
+        self.result(inst);
+        if inst.op.mem_op().is_none() {
+            return;
+        }
+        let mods = if let Mods::Smem(mods) = inst.mods { mods } else { Default::default() };
+        self.operand(inst.src(0));
+        let has_register = !inst.src(1).is_off();
+        if has_register {
+            self.operand(inst.src(1));
+        }
+        if !has_register || mods.offset != 0 {
+            self.out.push_str(if has_register { " offset:" } else { ", " });
+            if self.target.generation() < Generation::Gfx8 {
+                push_hex(self.out, mods.offset as u32 / 4);
+            } else {
+                self.flag(mods.offset < 0, "-");
+                push_hex(self.out, mods.offset.unsigned_abs());
+            }
+        }
+        self.cache(inst, mods.cache);
+    }
+
+    pub(super) fn buffer(&mut self, inst: &Inst) {
+        self.mnemonic(inst);
+        let Some(op) = inst.op.mem_op() else { return };
+        let mods = if let Mods::Buffer(mods) = inst.mods { mods } else { Default::default() };
+        if op.is_load() {
+            self.result(inst);
+        } else {
+            self.operand(inst.src(3));
+        }
+        self.operand(inst.src(1));
+        self.operand(inst.src(0));
+        match inst.src(2) {
+            Operand::Off | Operand::Const(0) => {
+                self.out.push_str(if self.target.generation() < Generation::Gfx12 {
+                    ", 0"
+                } else {
+                    ", null"
+                });
+            }
+            offset => self.operand(offset),
+        }
+        if inst.op.info().format == Format::Mtbuf {
+            self.number(" format:", mods.format);
+        }
+        self.flag(mods.idxen, " idxen");
+        self.flag(mods.offen, " offen");
+        self.flag(mods.addr64, " addr64");
+        self.nonzero(" offset:", mods.offset as i32);
+        self.cache(inst, mods.cache);
+        self.flag(mods.tfe, " tfe");
+    }
+
+    pub(super) fn flat(&mut self, inst: &Inst) {
+        let mods = if let Mods::Flat(mods) = inst.mods { mods } else { Default::default() };
+        self.mnemonic(inst);
+        if let Some(op) = inst.op.mem_op() {
+            self.result(inst);
+            self.operand(inst.src(0));
+            if !op.is_load() {
+                self.operand(inst.src(2));
+            }
+            if inst.op.info().format != Format::Flat {
+                self.operand(inst.src(1));
+            }
+        }
+        self.nonzero(" offset:", mods.offset);
+        self.cache(inst, mods.cache);
+    }
+
+    pub(super) fn lds(&mut self, inst: &Inst) {
+        let mods = if let Mods::Ds(mods) = inst.mods { mods } else { Default::default() };
+        let mem_op = inst.op.mem_op();
+        if mem_op.is_some_and(|op| op.atomic().is_some()) && !inst.defs.is_empty() {
+            inst.op.print_returning(self.target, self.out);
+        } else {
+            self.mnemonic(inst);
+        }
+        self.result(inst);
+        let values = |op: MemOp| usize::from(op.data_dwords(self.target) / op.value_dwords(self.target));
+        let count = mem_op.map_or(inst.op.info().srcs.len(), |op| 1 + values(op));
+        for &index in &data_order(inst.op, self.target)[..count] {
+            self.operand(inst.src(index));
+        }
+        if has_two_offsets(inst.op) {
+            self.nonzero(" offset0:", (mods.offset & 0xff).into());
+            self.nonzero(" offset1:", (mods.offset >> 8).into());
+        } else {
+            self.nonzero(" offset:", mods.offset.into());
+        }
+        self.flag(mods.gds, " gds");
+    }
+}
