@@ -1,4 +1,14 @@
-//! Internal to amdgcn-lower: shader IR interpreter and wave simulator.
+//! Shows that machine code does what its IR says, by running both. Internal to `amdgcn-lower`: its
+//! interface changes without notice.
+//!
+//! The interpreter runs the IR and the wave simulator the encoded bytes, in the same simulated world and on
+//! the same seeded inputs. [`verify`] compares what they leave.
 
-pub mod math;
-pub mod world;
+mod check;
+mod inputs;
+mod interp;
+mod math;
+mod wave;
+mod world;
+
+pub use check::{Failure, Report, Settings, Verdict, verify};

@@ -15,15 +15,12 @@ pub enum AtomicOp {
     SMax,
     UMax,
     And,
-    Nand,
     Or,
     Xor,
     /// Counts up to the operand, then wraps to zero.
     Inc,
     /// Counts down to zero, then wraps to the operand.
     Dec,
-    /// Subtracts unless that would wrap.
-    CondSub,
     /// Subtracts, stopping at zero.
     SubClamp,
     FAdd,
@@ -79,14 +76,12 @@ impl AtomicOp {
             Self::SMax => signed(old).max(signed(data)) as u64,
             Self::UMax => old.max(data),
             Self::And => old & data,
-            Self::Nand => !(old & data),
             Self::Or => old | data,
             Self::Xor => old ^ data,
             Self::Inc if old >= data => 0,
             Self::Inc => old + 1,
             Self::Dec if old == 0 || old > data => data,
             Self::Dec => old - 1,
-            Self::CondSub => old.checked_sub(data).unwrap_or(old),
             Self::SubClamp => old.saturating_sub(data),
             Self::FAdd if width == 64 => (f64::from_bits(old) + f64::from_bits(data)).to_bits(),
             Self::FMin if width == 64 => f64::from_bits(old).min(f64::from_bits(data)).to_bits(),

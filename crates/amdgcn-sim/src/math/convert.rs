@@ -1,16 +1,11 @@
 //! Conversions that are more than `to.round(from.read(bits))` or a saturating `as`.
 
-use super::{Float, Format};
+use super::Format;
 
 /// Single to half, rounding toward zero: one half of `v_cvt_pkrtz_f16_f32`.
 pub fn half_toward_zero(value: f64) -> u32 {
     let nearest = Format::Half.encode(value);
     nearest - u32::from(Format::Half.decode(nearest).abs() > value.abs())
-}
-
-/// `v_cvt_pkrtz_f16_f32`.
-pub fn pack_toward_zero(single: Float, low: u32, high: u32) -> u32 {
-    half_toward_zero(single.read(low)) | half_toward_zero(single.read(high)) << 16
 }
 
 /// One half of `v_cvt_pknorm_i16_f32`.

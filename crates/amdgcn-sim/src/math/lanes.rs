@@ -1,6 +1,15 @@
 //! Which lane a permutation reads.
 
-use amdgcn_isa::Generation;
+use amdgcn_isa::{Generation, Target};
+
+pub const MAX_LANES: usize = 64;
+
+/// The bits of a lane number that `ds_permute` and `ds_bpermute` take from their address. On GFX10 and
+/// GFX11 each half of a wave64 permutes on its own.
+pub fn permute_width(target: Target) -> u32 {
+    let is_split = matches!(target.generation(), Generation::Gfx10 | Generation::Gfx11);
+    if is_split { 5 } else { target.wave_size().lanes().ilog2() }
+}
 
 /// The lane that a DPP control reads: `Some(None)` beyond the row's end, `None` for an unknown control.
 pub fn dpp_source(control: usize, lane: usize) -> Option<Option<usize>> {

@@ -14,6 +14,6 @@ pub use atomic::AtomicOp;
 pub use convert::*;
 pub use divide::{div_fixup, div_fmas, div_scale};
 pub use float::{Float, Format};
-pub use graphics::{Cube, cube};
+pub use graphics::cube;
 pub use int::*;
-pub use lanes::{dpp_source, swizzle_source};
+pub use lanes::{MAX_LANES, dpp_source, permute_width, swizzle_source};

@@ -111,6 +111,14 @@ impl Memory {
         }
     }
 
+    /// Makes the dword around `address` unknown, unless the run has written it.
+    pub fn forget_initial(&mut self, lane: usize, address: Address) {
+        let (cell, _) = aligned(address);
+        if !self.written.contains_key(&cell) {
+            self.set_cell(lane, cell, Word::UNKNOWN);
+        }
+    }
+
     fn set_cell(&mut self, lane: usize, cell: Address, word: Word) {
         let written = self.written.entry(cell).or_insert(Written { word, lanes: 0, origin: 0 });
         *written = Written { word, lanes: written.lanes | 1 << lane, origin: self.origin };

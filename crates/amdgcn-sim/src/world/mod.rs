@@ -11,7 +11,7 @@ mod texture;
 mod word;
 
 pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Space};
-pub use memory::{Memory, Written};
+pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
 pub use texture::{Fetch, TextureModel};
 pub use word::Word;
@@ -55,6 +55,15 @@ pub struct Export {
     pub values: [Word; 4],
 }
 
+impl Export {
+    /// The dword after the four channels and the two compressed pairs.
+    const DONE_SLOT: u64 = 6;
+
+    pub fn is_done_flag(address: Address) -> bool {
+        address.offset == 4 * Self::DONE_SLOT
+    }
+}
+
 impl World {
     pub fn new(seed: u64, model: TextureModel) -> Self {
         Self { seed, memory: Memory::new(seed), texture: texture::State::new(model) }
@@ -75,6 +84,10 @@ impl World {
         Attribute { p0: value(0, 1.25, -0.125), p10: value(1, 0.5, -0.25), p20: value(2, 0.5, -0.25) }
     }
 
+    pub fn workgroup_id(&self, axis: u8) -> u32 {
+        (mix(self.seed, axis.into()) % 40) as u32
+    }
+
     pub fn export(&mut self, lane: usize, export: &Export) {
         if export.target == NULL_EXPORT {
             return;
@@ -89,7 +102,7 @@ impl World {
             }
         }
         if export.done {
-            put(6, Word::exact(1));
+            put(Export::DONE_SLOT, Word::exact(1));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One lane's image access, as the texture unit sees it once the address is unpacked.
 
+use amdgcn_isa::image::BaseOp;
 use smallvec::SmallVec;
 
 use super::Word;
@@ -69,6 +70,21 @@ pub enum Query {
     Gather,
     GatherHorizontal,
     Lod,
+}
+
+impl Query {
+    pub fn of(base: BaseOp) -> Self {
+        match base {
+            BaseOp::Sample(_) => Self::Sample,
+            BaseOp::Gather4(_) => Self::Gather,
+            BaseOp::Gather4H => Self::GatherHorizontal,
+            BaseOp::GetLod => Self::Lod,
+            BaseOp::ResInfo => Self::ResourceInfo,
+            BaseOp::MsaaLoad => Self::FourSamples,
+            BaseOp::MsaaLoadX => Self::FourSamplesX,
+            BaseOp::Load { .. } | BaseOp::Store { .. } | BaseOp::Atomic(_) | BaseOp::Bvh(_) => Self::Texel,
+        }
+    }
 }
 
 /// Where the level of detail comes from.

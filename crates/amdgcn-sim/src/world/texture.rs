@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::request::Canonical;
 use super::{Address, Dim, ImageRequest, Level, Query, Space, Word, World, unit_float};
-use crate::math::{AtomicOp, lanes, mix, mix_all};
+use crate::math::{lanes, mix, mix_all};
 
 /// How the texture units of chips differ.
 #[derive(Clone, Copy, Debug, Default)]
@@ -143,10 +144,26 @@ impl World {
 
     /// One channel of one sample in the aligned group of four that the request points into.
     fn sample_of_group(&mut self, request: &ImageRequest, sample: u64, channel: u64) -> Word {
+        let texel = self.texel_of_group(request, sample);
+        texel.map_or(Word::UNKNOWN, |texel| self.memory.load(texel.plus(4 * channel)))
+    }
+
+    fn texel_of_group(&mut self, request: &ImageRequest, sample: u64) -> Option<Address> {
         let mut single = ImageRequest { query: Query::Texel, ..*request };
         let index = &mut single.coordinates[request.dim.coordinates() - 1];
         index.bits = index.bits & !3 | sample as u32;
-        self.texel_address(&single).map_or(Word::UNKNOWN, |texel| self.memory.load(texel.plus(4 * channel)))
+        self.texel_address(&single)
+    }
+
+    /// The texels whose contents a read may return.
+    pub fn texels_read(&mut self, request: &ImageRequest) -> SmallVec<[Address; 4]> {
+        match request.query {
+            Query::Texel => self.texel_address(request).into_iter().collect(),
+            Query::FourSamples | Query::FourSamplesX => {
+                (0..4).filter_map(|sample| self.texel_of_group(request, sample)).collect()
+            }
+            _ => SmallVec::new(),
+        }
     }
 
     fn version(&self, lane: usize, request: &ImageRequest) -> u64 {
@@ -157,7 +174,8 @@ impl World {
         versions.get(&(mix_all(0, &request.resource), lane)).copied().unwrap_or(0)
     }
 
-    fn written_texel(&mut self, lane: usize, request: &ImageRequest) -> Address {
+    /// The texel that a lane is about to write.
+    pub fn written_texel(&mut self, lane: usize, request: &ImageRequest) -> Address {
         *self.texture.versions.entry((mix_all(0, &request.resource), lane)).or_default() += 1;
         Address::new(Space::Texel(self.name(request).0), 0)
     }
@@ -171,19 +189,6 @@ impl World {
             let word = if (dmask & 0xf).max(1) >> channel & 1 != 0 { given.next() } else { filler };
             self.memory.store(lane, texel.plus(4 * channel), word.unwrap_or(Word::UNKNOWN));
         }
-    }
-
-    /// As [`Memory::atomic`](super::Memory::atomic), on the first channels of a texel.
-    pub fn image_atomic(
-        &mut self,
-        lane: usize,
-        request: &ImageRequest,
-        op: AtomicOp,
-        data: &[Word],
-        compare: &[Word],
-    ) -> [Word; 2] {
-        let texel = self.written_texel(lane, request);
-        self.memory.atomic(lane, texel, op, data, compare)
     }
 
     /// A `nortn` sample, for a lane that is no helper. It leaves a mark that both sides must agree on.

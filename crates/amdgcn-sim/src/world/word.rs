@@ -1,5 +1,7 @@
 //! A dword together with what the program leaves open about it.
 
+use std::fmt;
+
 use crate::math::Format;
 
 /// A dword. The machine's are exact or wholly unknown; the reference also has partly open ones.
@@ -77,6 +79,19 @@ impl Word {
         match self.bits {
             _ if self.is_nan(from) && !known => Self::any_nan(to),
             bits => Self::new(to.encode(from.decode(bits)), known),
+        }
+    }
+}
+
+impl fmt::Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { unknown: u32::MAX, .. } => f.write_str("undefined"),
+            Self { bits, unknown: 0, slack: 0 } => write!(f, "{bits:#010x}"),
+            Self { bits, unknown: 0, slack } => write!(f, "within {slack} steps of {bits:#010x}"),
+            Self { bits, unknown, .. } => {
+                write!(f, "{:#010x} with bits {unknown:#x} undefined", bits & !unknown)
+            }
         }
     }
 }

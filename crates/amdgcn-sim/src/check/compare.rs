@@ -1,0 +1,153 @@
+//! Holds what the machine left against what the reference did.
+
+use amdgcn_ir::{Inst, Op};
+use amdgcn_isa::Reg;
+
+use super::{Checker, Failure, Reference, Tally};
+use crate::interp::Datum;
+use crate::math::lanes;
+use crate::wave::{End, Wave};
+use crate::world::{Address, Export, Space, Word, World};
+
+/// Both sides after one run.
+pub(super) struct Comparison<'a> {
+    pub checker: &'a Checker<'a>,
+    pub reference: &'a Reference,
+    pub wave: &'a Wave,
+    pub world: &'a World,
+    pub tally: &'a mut Tally,
+}
+
+impl Comparison<'_> {
+    pub fn run(&mut self, end: End) -> Result<(), Failure> {
+        self.results(end)?;
+        self.expected_writes()?;
+        self.stray_writes()?;
+        let function = self.checker.plan.function;
+        let is_last_export = |inst| matches!(function.op(inst), Op::Export(export) if export.done);
+        let all_were_killed = self.checker.plan.is_pixel_shader() && self.reference.outcome.live == 0;
+        if all_were_killed && function.all_insts().any(is_last_export) && !self.wave.has_finished_exports() {
+            return Err(
+                self.mismatch(None, "the wave ends without its last export, which hangs the GPU".into())
+            );
+        }
+        Ok(())
+    }
+
+    fn mismatch(&self, lane: Option<usize>, cause: String) -> Failure {
+        Failure { lane, ..self.checker.mismatch(self.reference.seed, cause) }
+    }
+
+    fn count(&mut self, expected: Word) {
+        *if expected.unknown == u32::MAX { &mut self.tally.open } else { &mut self.tally.compared } += 1;
+    }
+
+    fn written_by(&self, offset: Option<u32>) -> String {
+        let name =
+            |offset| format!("written at {offset:#x} by `{}`", self.checker.program.disassemble(offset));
+        offset.map_or_else(|| "which no instruction wrote".into(), name)
+    }
+
+    fn results(&mut self, end: End) -> Result<(), Failure> {
+        let (outcome, results) = (&self.reference.outcome, &self.checker.abi.results);
+        let returned = outcome.returned & outcome.live;
+        if results.is_empty() && end == End::Return {
+            return Err(self.mismatch(None, "the wave runs past the end of the code".into()));
+        } else if results.is_empty() || returned == 0 && end == End::Program {
+            return Ok(());
+        } else if end == End::Program {
+            return Err(self.mismatch(None, "the wave ends instead of returning its values".into()));
+        } else if self.wave.exec() != returned {
+            let cause = format!(
+                "exec is {:#x} at the return, but the live lanes are {returned:#x}",
+                self.wave.exec()
+            );
+            return Err(self.mismatch(lanes(self.wave.exec() ^ returned).next(), cause));
+        }
+        for (index, (&(ty, home), expected)) in results.iter().zip(&outcome.results).enumerate() {
+            let first = returned & returned.wrapping_neg();
+            for lane in lanes(if home.reg.is_vgpr() { returned } else { first }) {
+                // A scalar register takes the first lane's value, and that lane may have been a helper.
+                let rivals = if home.reg.is_vgpr() { 0 } else { outcome.returned & (first - 1) };
+                let expected = lanes(rivals).fold(expected[lane], |datum, helper| datum.or(expected[helper]));
+                let actual = home.take(ty, |reg| self.wave.read(reg, lane));
+                let is_open = expected.unknown == ty.mask();
+                self.count(if is_open { Word::UNKNOWN } else { Word::ZERO });
+                for (expected, (reg, actual)) in Datum::words(expected).into_iter().zip(actual) {
+                    self.result(index, reg, lane, expected, actual)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn result(
+        &self,
+        index: usize,
+        reg: Reg,
+        lane: usize,
+        expected: Word,
+        actual: Word,
+    ) -> Result<(), Failure> {
+        if expected.admits(actual) {
+            return Ok(());
+        }
+        let writer = self.written_by(self.wave.last_write(reg));
+        Err(self.mismatch(
+            Some(lane),
+            format!("result {index} should be {expected}, but {reg} holds {actual}, {writer}"),
+        ))
+    }
+
+    /// Whether anything outside the wave sees this place, at the same address on both sides.
+    fn is_observed(&self, address: Address) -> bool {
+        match address.space {
+            Space::Export { lane, .. } => self.reference.outcome.live >> lane & 1 == 1,
+            _ => !self.checker.plan.objects.is_placed(address),
+        }
+    }
+
+    fn expected_writes(&mut self) -> Result<(), Failure> {
+        let (reference, memory) = (self.reference, &self.world.memory);
+        let mut first_wrong = None;
+        for (address, written) in reference.world.memory.writes() {
+            if self.is_observed(address) {
+                self.count(written.word);
+                let key = (written.origin, written.lanes.trailing_zeros(), address);
+                if !written.word.admits(memory.load(address)) && first_wrong.is_none_or(|first| key < first) {
+                    first_wrong = Some(key);
+                }
+            }
+        }
+        let Some((origin, lane, address)) = first_wrong else { return Ok(()) };
+        let (expected, actual) = (reference.world.memory.load(address), memory.load(address));
+        let writer = self.written_by(memory.written(address).map(|written| written.origin));
+        let cause = format!("{address} should be {expected}, but is {actual}, {writer}");
+        let location = Some(self.checker.plan.function.location(Inst::new(origin as usize)));
+        Err(Failure { location, ..self.mismatch(Some(lane as usize), cause) })
+    }
+
+    fn stray_writes(&self) -> Result<(), Failure> {
+        let reference = &self.reference.world.memory;
+        let complaint = |address: Address, word: Word| match address.space {
+            Space::Scratch { .. } => self
+                .checker
+                .abi
+                .scratch_bytes
+                .filter(|&size| address.offset >= size)
+                .map(|_| "beyond the declared size"),
+            _ if reference.written(address).is_some() => None,
+            Space::Export { .. } if Export::is_done_flag(address) && !self.is_observed(address) => {
+                Some("for a lane that is not live")
+            }
+            _ if !self.is_observed(address) || reference.load(address).admits(word) => None,
+            _ => Some("which the IR leaves alone"),
+        };
+        let strays = self.world.memory.writes().filter_map(|(address, written)| {
+            Some((written.origin, written.lanes.trailing_zeros(), address, complaint(address, written.word)?))
+        });
+        let Some((origin, lane, address, why)) = strays.min() else { return Ok(()) };
+        Err(self
+            .mismatch(Some(lane as usize), format!("{address}, {why}, is {}", self.written_by(Some(origin)))))
+    }
+}

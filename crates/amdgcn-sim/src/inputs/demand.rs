@@ -1,0 +1,124 @@
+//! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
+
+use amdgcn_ir::{
+    BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, LaneOp, Op, PackOp, Type, Value, WaveOp,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// What a value is used as. Of several uses, the latest in this list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Only its type says anything.
+    Unused,
+    Integer,
+    /// One half, or as many as fit.
+    Halves,
+    Float,
+    /// A number of bytes, which had better be aligned.
+    Offset,
+    Descriptor,
+    /// The high dword of a pointer.
+    PointerHigh,
+    /// A pointer, or its low dword.
+    Pointer,
+    /// Holds a number of lanes from this bit on.
+    LaneCount(u8),
+}
+
+/// Constants that a value is compared with or masked by. Branches turn on them.
+type Hints = SmallVec<[u32; 4]>;
+
+const MOST_HINTS: usize = 16;
+
+pub struct Demand {
+    kinds: EntityMap<Value, Kind>,
+    hints: FxHashMap<Value, Hints>,
+}
+
+impl Demand {
+    pub fn of(function: &Function) -> Self {
+        let kinds = EntityMap::filled(function.value_count(), Kind::Unused);
+        let mut demand = Self { kinds, hints: FxHashMap::default() };
+        let order = function.reverse_postorder();
+        // The second round carries what the first learnt about phis along the back edges.
+        for _ in 0..2 {
+            for &block in order.iter().rev() {
+                for &inst in function.phis(block).iter().chain(function.insts(block)).rev() {
+                    demand.visit(function, inst);
+                }
+            }
+        }
+        function.all_insts().for_each(|inst| demand.note_hint(function, inst));
+        demand
+    }
+
+    pub fn kind(&self, value: Value, ty: Type) -> Kind {
+        match self.kinds[value] {
+            Kind::Unused => kind_of_type(ty),
+            kind => kind,
+        }
+    }
+
+    pub fn hints(&self, value: Value) -> &[u32] {
+        self.hints.get(&value).map_or(&[], |hints| hints)
+    }
+
+    fn visit(&mut self, function: &Function, inst: Inst) {
+        let result = function.results(inst).next().map_or(Kind::Unused, |result| self.kinds[result]);
+        for (position, &operand) in function.operands(inst).iter().enumerate() {
+            let kind = operand_kind(function.op(inst), position, function.ty(operand), result);
+            self.kinds[operand] = self.kinds[operand].max(kind);
+        }
+    }
+
+    fn note_hint(&mut self, function: &Function, inst: Inst) {
+        let (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And), &[mut value, other]) =
+            (function.op(inst), function.operands(inst))
+        else {
+            return;
+        };
+        let Some(constant) = function.as_const(other) else { return };
+        while let Some((Op::BITCAST | Op::Lane(LaneOp::ReadFirst), &[source])) = function.def_op(value) {
+            value = source;
+        }
+        let hints = self.hints.entry(value).or_default();
+        hints.extend((hints.len() < MOST_HINTS).then_some(constant as u32));
+    }
+}
+
+fn kind_of_type(ty: Type) -> Kind {
+    match ty {
+        Type::F32 => Kind::Float,
+        Type::F16 | Type::F16x2 => Kind::Halves,
+        _ => Kind::Integer,
+    }
+}
+
+/// What an operand is used as, given what the instruction's result is used as.
+fn operand_kind(op: Op, position: usize, ty: Type, result: Kind) -> Kind {
+    use {BinaryOp::*, ConvertOp::*, Kind::*};
+    match (op, position, result) {
+        (Op::Load(access) | Op::Store(access) | Op::Atomic(_, access), 0, _) => {
+            if ty == Type::I64 || access.space.is_constant() { Pointer } else { Offset }
+        }
+        (
+            Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) | Op::ScalarBufferLoad { .. },
+            ..=3,
+            _,
+        ) => Descriptor,
+        (Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..), BufferOperands::OFFSET | 6, _)
+        | (Op::ScalarBufferLoad { .. }, ..) => Offset,
+        (Op::Image(desc), ..) if position >= desc.resource_range().start => Descriptor,
+        (Op::Wave(WaveOp::InitExecFromInput { shift }), ..) => LaneCount(shift),
+        (Op::Store(_) | Op::BufferStore(_) | Op::Export(_), ..) => Unused,
+        (Op::Binary(Add | And | Or), 0, Pointer | PointerHigh | Descriptor) => result,
+        (Op::Binary(Add), _, Pointer | Offset) => Offset,
+        (Op::Pack(PackOp::Bits), 1, Pointer) => PointerHigh,
+        (Op::Convert(HighHalf), _, PointerHigh) => Pointer,
+        (Op::Convert(Bitcast | LowHalf | HighHalf | Trunc | ZExt | SExt) | Op::Pack(PackOp::Bits), ..)
+        | (Op::Phi | Op::Select | Op::Opaque(_), ..)
+        | (Op::Lane(LaneOp::ReadFirst | LaneOp::Wqm | LaneOp::Dpp(_) | LaneOp::Swizzle(_)), ..) => result,
+        _ => kind_of_type(ty),
+    }
+}

@@ -1,0 +1,179 @@
+//! The inputs of one run, all of which follow from its seed: lanes, arguments and memory contents.
+
+mod demand;
+
+use amdgcn_ir::{Function, Type, Value, ValueDef};
+pub use demand::Demand;
+use demand::Kind;
+
+use crate::math::{Format, low_bits, mix};
+use crate::world::unit_float;
+
+/// Which lanes start.
+#[derive(Clone, Copy)]
+enum Lanes {
+    All,
+    /// About three in four.
+    Most,
+    /// About one in four, which leaves many helpers and some empty quads.
+    Few,
+    /// A few of the upper half, so that the first active lane is far from lane 0.
+    Upper,
+    One,
+}
+
+/// Which lanes get the same arguments.
+#[derive(Clone, Copy)]
+enum Alike {
+    None,
+    /// Quads stay together at branches, so derivatives behind them are defined.
+    Quads,
+    All,
+}
+
+/// What numbers are drawn from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbers {
+    /// Fractions and small counts: what a shader expects, and what ends its loops.
+    Tame,
+    /// Also negative and larger ones.
+    Signed,
+    /// Also zeros, infinities, NaNs, denormals and the extremes of each integer type.
+    Wild,
+}
+
+/// Consecutive seeds go through these in turn.
+const RECIPES: [(Lanes, Alike, Numbers); 8] = [
+    (Lanes::Most, Alike::None, Numbers::Tame),
+    (Lanes::All, Alike::Quads, Numbers::Signed),
+    (Lanes::Few, Alike::None, Numbers::Wild),
+    (Lanes::Few, Alike::Quads, Numbers::Tame),
+    (Lanes::All, Alike::None, Numbers::Signed),
+    (Lanes::One, Alike::All, Numbers::Tame),
+    (Lanes::Upper, Alike::Quads, Numbers::Wild),
+    (Lanes::Most, Alike::All, Numbers::Signed),
+];
+
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    function: &'a Function,
+    demand: &'a Demand,
+    pub seed: u64,
+    lane_count: u32,
+    lanes: Lanes,
+    alike: Alike,
+    numbers: Numbers,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(function: &'a Function, demand: &'a Demand, lane_count: u32, seed: u64) -> Self {
+        let (lanes, alike, numbers) = RECIPES[seed as usize % RECIPES.len()];
+        Self { function, demand, seed, lane_count, lanes, alike, numbers }
+    }
+
+    /// Never empty.
+    pub fn exec(&self) -> u64 {
+        let [a, b, c] = [1, 2, 3].map(|salt| mix(mix(self.seed, 0), salt));
+        let last = 1 << (self.lane_count - 1 - c as u32 % (self.lane_count / 2));
+        let mask = match self.lanes {
+            Lanes::All => u64::MAX,
+            Lanes::Most => a | b,
+            Lanes::Few => a & b,
+            Lanes::Upper => a << (self.lane_count / 2),
+            Lanes::One => 0,
+        };
+        (mask | last) & low_bits(self.lane_count)
+    }
+
+    /// One lane's value of an argument.
+    pub fn argument(&self, value: Value, lane: usize) -> u64 {
+        let ValueDef::Param(index) = self.function.def(value) else { return 0 };
+        let param = &self.function.params[index as usize];
+        let group = match self.alike {
+            _ if param.inreg => 0,
+            Alike::None => lane,
+            Alike::Quads => lane / 4,
+            Alike::All => 0,
+        };
+        let own = mix(mix(self.seed, 1), value.index() as u64);
+        if self.demand.kind(value, self.function.ty(value)) != Kind::Descriptor {
+            return self.draw(value, mix(own, group as u64));
+        }
+        // A wave holds a few descriptors that differ in one dword each, so that a loop over them is
+        // short and must compare every dword.
+        let variant = mix(mix(self.seed, index.into()), mix(self.seed, group as u64) % 3);
+        let differs = param.values[variant as usize % param.values.len()] == value;
+        self.draw(value, if differs { mix(own, variant) } else { own })
+    }
+
+    /// A plausible value for an argument or for the result of a load.
+    pub fn draw(&self, value: Value, hash: u64) -> u64 {
+        let ty = self.function.ty(value);
+        let hint = match self.demand.hints(value) {
+            hints @ [_, ..] if hash >> 8 & 1 == 0 => Some(hints[(hash >> 16) as usize % hints.len()]),
+            _ => None,
+        };
+        let bits = match (self.demand.kind(value, ty), hint) {
+            (Kind::Float, Some(hint)) if hash >> 9 & 1 == 0 => hint.into(),
+            (Kind::Float, Some(hint)) => {
+                (f32::from_bits(hint) * (0.5 + unit_float(hash)) + unit_float(hash) - 0.5).to_bits().into()
+            }
+            (Kind::Float, None) => self.fields(Format::Single, ty, hash),
+            (Kind::Halves, _) => self.fields(Format::Half, ty, hash),
+            (Kind::Integer | Kind::Unused, Some(hint)) => {
+                u64::from(hint).wrapping_add([0, 0, 1, u64::MAX][hash as usize % 4])
+            }
+            (Kind::Integer | Kind::Unused, None) => self.integer(ty, hash),
+            (Kind::Offset, _) => hash % 256 * 16,
+            (Kind::Descriptor, _) => hash,
+            (Kind::PointerHigh, _) => hash >> 32 & 0x3fff,
+            // Offsets leave the low dword far from wrapping.
+            (Kind::Pointer, _) => hash & 0x3fff_3fff_ff00 | 0x1000_0000,
+            (Kind::LaneCount(shift), _) => {
+                let count = 1 + hash % u64::from(self.lane_count);
+                hash >> 32 & !(0x7f << shift) | count << shift
+            }
+        };
+        bits & ty.mask()
+    }
+
+    fn integer(&self, ty: Type, hash: u64) -> u64 {
+        let (choice, number) = (hash % 16, mix(hash, 0));
+        match (self.numbers, choice) {
+            (Numbers::Tame, ..5) | (Numbers::Signed, ..3) => number % 2,
+            (Numbers::Tame, ..12) => number % 8,
+            (Numbers::Tame, _) | (Numbers::Signed, ..12) | (Numbers::Wild, ..3) => number % 32,
+            (Numbers::Signed, ..14) => number % 300,
+            (Numbers::Signed, _) | (Numbers::Wild, ..5) => (number % 8).wrapping_neg(),
+            (Numbers::Wild, ..7) => (ty.mask() >> 1) + number % 2,
+            (Numbers::Wild, ..9) => (1u64 << (number % u64::from(ty.bits()))) - (hash >> 4 & 1),
+            (Numbers::Wild, ..11) => number >> ((hash >> 4) % 64),
+            (Numbers::Wild, _) => number,
+        }
+    }
+
+    /// As many floats as fill a type.
+    fn fields(&self, format: Format, ty: Type, hash: u64) -> u64 {
+        let width = format.sign_bit().ilog2() as usize + 1;
+        let field = |at: u32| u64::from(self.float(format, mix(hash, at.into()))) << at;
+        (0..ty.bits()).step_by(width).map(field).sum()
+    }
+
+    fn float(&self, format: Format, hash: u64) -> u32 {
+        let (unit, sign) = (f64::from(unit_float(hash)), (hash >> 8) as u32 & format.sign_bit());
+        match (self.numbers, hash % 32) {
+            (_, 0) => 0,
+            (_, 1) => format.encode(1.0),
+            (Numbers::Tame, _) | (Numbers::Signed, ..12) => format.encode(unit),
+            (Numbers::Signed, ..16) => format.encode(unit * 16.0),
+            (Numbers::Signed, _) | (Numbers::Wild, 14..) => format.encode(unit * 4.0 - 2.0),
+            (Numbers::Wild, 2) => format.sign_bit(),
+            (Numbers::Wild, 3) => sign | format.infinity(),
+            (Numbers::Wild, 4) => sign | format.quiet_nan(),
+            (Numbers::Wild, 5) => sign | format.magnitude((hash >> 32) as u32) & !format.infinity(),
+            (Numbers::Wild, ..9) => sign | format.encode((unit * 64.0).floor() / 2.0),
+            (Numbers::Wild, ..11) => sign | format.encode((unit * 40.0).exp2()),
+            (Numbers::Wild, _) => sign | ((hash >> 32) as u32 % format.infinity()),
+        }
+    }
+}

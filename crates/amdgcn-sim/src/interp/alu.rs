@@ -1,0 +1,159 @@
+//! The pure operations: a function of one lane's operands each.
+
+use amdgcn_ir::{ConvertOp, DotOp, Flags, Function, Inst, Op, PackOp, Type};
+use amdgcn_isa::Target;
+
+use super::float::Context;
+use super::tolerance::{apply, computed, loosen};
+use super::{Datum, integer};
+use crate::math::{Float, Format, half_toward_zero, snorm16, unorm16};
+
+/// A pure instruction, ready to run in many lanes.
+pub struct Alu {
+    op: Op,
+    flags: Flags,
+    /// The type of the first operand.
+    from: Type,
+    to: Type,
+    single: Context,
+    half: Context,
+}
+
+/// The format and denormal mode of a float type.
+pub fn float_of(function: &Function, ty: Type) -> Float {
+    let mode = function.attributes.denormals(ty);
+    let flush = mode.flush_inputs || mode.flush_outputs;
+    if ty == Type::F32 { Float::single(flush) } else { Float::half(flush) }
+}
+
+impl Alu {
+    pub fn new(function: &Function, inst: Inst, is_constant: bool, target: Target) -> Self {
+        let flags = function.flags(inst);
+        let context = |ty| Context {
+            float: float_of(function, ty),
+            flags,
+            is_promoted: ty == Type::F16 && !target.has_16bit_insts(),
+            reduces_angles: target.has_trig_reduced_range(),
+            is_constant,
+        };
+        let (from, to) = (function.ty(function.operands(inst)[0]), function.ty(function.result(inst)));
+        Self { op: function.op(inst), flags, from, to, single: context(Type::F32), half: context(Type::F16) }
+    }
+
+    fn context(&self, ty: Type) -> Context {
+        if ty == Type::F32 { self.single } else { self.half }
+    }
+
+    /// Operands beyond those of the instruction are ignored.
+    #[inline]
+    pub fn evaluate(&self, operands: [Datum; 3]) -> Datum {
+        if self.to == Type::F16x2 && self.op.takes_packed() {
+            let half =
+                |shift: u32| self.scalar(operands.map(|both| both.map_bits(|bits| bits >> shift & 0xffff)));
+            return half(0).join(half(16), 16);
+        }
+        self.scalar(operands)
+    }
+
+    #[inline]
+    fn scalar(&self, operands: [Datum; 3]) -> Datum {
+        let ([a, b, c], context) = (operands, self.context(self.from));
+        match self.op {
+            Op::Unary(op) if op.is_float() => context.unary(op, a),
+            Op::Unary(op) => integer::unary(op, self.to, self.flags, a),
+            Op::Binary(op) if op.is_float() => context.binary(op, a, b),
+            Op::Binary(op) => integer::binary(op, self.to, self.flags, a, b),
+            Op::Ternary(op) if op.is_float() => context.ternary(op, operands),
+            Op::Ternary(op) => integer::ternary(op, operands),
+            Op::Convert(op) => self.convert(op, a),
+            Op::Pack(op) => self.pack_field(op, a).join(self.pack_field(op, b), self.to.bits() / 2),
+            Op::Dot { op: DotOp::F16, clamp } => self.dot(clamp, operands),
+            Op::Dot { op, clamp } => integer::dot(op, clamp, operands),
+            Op::ICmp(predicate) => integer::compare(predicate, self.from, a, b),
+            Op::FCmp(predicate) => context.compare(predicate, a, b),
+            Op::FClass => context.is_class(a, b),
+            _ => {
+                let chosen = a.known().map_or_else(|| b.or(c), |holds| if holds == 1 { b } else { c });
+                if matches!(self.to, Type::F16 | Type::F32) {
+                    self.context(self.to).pass(chosen)
+                } else {
+                    chosen
+                }
+            }
+        }
+    }
+
+    fn convert(&self, op: ConvertOp, x: Datum) -> Datum {
+        let (from, to) = (self.from, self.to);
+        let (source, result) = (self.context(from), self.context(to));
+        let of_float = |convert: &dyn Fn(u32) -> Datum| apply(source.float, [x], to, |[x]| convert(x));
+        let of_integer = |read: &dyn Fn(u64) -> f32| match x.known() {
+            Some(x) => result.float.round(read(x).into()).into(),
+            None => Datum::any(to),
+        };
+        match op {
+            // A tolerance counts steps of one format, and means nothing in a pair of halves.
+            ConvertOp::Bitcast if to == Type::F16x2 => x.as_bits(),
+            ConvertOp::Bitcast => x,
+            ConvertOp::LowHalf | ConvertOp::Trunc => x.as_bits().truncate(to),
+            ConvertOp::HighHalf => x.map_bits(|bits| bits >> to.bits()),
+            ConvertOp::ZExt => x.as_bits(),
+            ConvertOp::SExt => x.map_bits(|bits| from.sign_extend(bits) as u64 & to.mask()),
+            ConvertOp::FpExt | ConvertOp::FpTrunc => of_float(&|x| {
+                let converted = computed(result.float.format, result.float.round(source.float.read(x)));
+                result.pass(converted)
+            }),
+            ConvertOp::FpToSi => of_float(&|x| to_integer(source.float.read(x), to, true)),
+            ConvertOp::FpToUi => of_float(&|x| to_integer(source.float.read(x), to, false)),
+            ConvertOp::SiToFp => of_integer(&|x| from.sign_extend(x) as f32),
+            ConvertOp::UiToFp => of_integer(&|x| x as f32),
+            ConvertOp::FrexpExp => of_float(&|x| Datum::exact(source.float.frexp(x).1 as u64 & to.mask())),
+        }
+    }
+
+    fn pack_field(&self, op: PackOp, x: Datum) -> Datum {
+        let single = self.single.float;
+        let normalised =
+            |convert: fn(f64) -> u32| apply(single, [x], Type::I16, |[x]| convert(single.read(x)).into());
+        let saturated =
+            |convert: fn(u32) -> u32| x.known().map_or(Datum::any(Type::I16), |x| convert(x as u32).into());
+        match op {
+            PackOp::Bits => x,
+            PackOp::HalfTowardZero => {
+                apply(single, [x], Type::F16, |[x]| computed(Format::Half, half_toward_zero(single.read(x))))
+            }
+            PackOp::SNorm16 => normalised(snorm16),
+            PackOp::UNorm16 => normalised(unorm16),
+            PackOp::SInt16 => saturated(|x| (x as i32).clamp(-0x8000, 0x7fff) as u32 & 0xffff),
+            PackOp::UInt16 => saturated(|x| x.min(0xffff)),
+        }
+    }
+
+    /// The order of the sum is open, so the result is only known where little cancels.
+    fn dot(&self, clamp: bool, operands: [Datum; 3]) -> Datum {
+        let [Some(a), Some(b), Some(c)] = operands.map(Datum::known) else { return Datum::any(Type::F32) };
+        let product =
+            |shift: u32| Format::Half.decode((a >> shift) as u32) * Format::Half.decode((b >> shift) as u32);
+        let terms = [product(0), product(16), Format::Single.decode(c as u32)];
+        let (sum, size) = (terms.iter().sum::<f64>(), terms.iter().map(|term| term.abs()).sum::<f64>());
+        let single = self.single.float;
+        let open = loosen(
+            Format::Single,
+            computed(Format::Single, single.round(sum)),
+            (3.0 * size / sum.abs()) as u32,
+        );
+        if clamp { apply(single, [open], Type::F32, |[x]| single.clamp(x).into()) } else { open }
+    }
+}
+
+/// A float that does not fit saturates an `I32`, and gives poison in other widths.
+fn to_integer(value: f64, ty: Type, signed: bool) -> Datum {
+    let (whole, half_range) = (value.trunc(), 2f64.powi(ty.bits() as i32 - 1));
+    let range = if signed { -half_range..half_range } else { 0.0..2.0 * half_range };
+    match (range.contains(&whole), ty, signed) {
+        (true, ..) => Datum::exact(whole as i128 as u64 & ty.mask()),
+        (false, Type::I32, true) => (value as i32 as u32).into(),
+        (false, Type::I32, false) => (value as u32).into(),
+        (false, ..) => Datum::any(ty),
+    }
+}

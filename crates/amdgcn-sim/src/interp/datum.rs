@@ -1,0 +1,118 @@
+//! One lane's value, with what the IR leaves open about it.
+
+use amdgcn_ir::Type;
+
+use crate::math::Format;
+use crate::world::Word;
+
+/// A [`Word`] of up to 64 bits. Nothing is set above the width of its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Datum {
+    pub bits: u64,
+    /// The bits that may hold anything.
+    pub unknown: u64,
+    /// How many representable floats the value may lie from `bits`. Never set together with `unknown`.
+    pub slack: u32,
+}
+
+impl Datum {
+    pub const ZERO: Self = Self::exact(0);
+
+    #[inline]
+    pub const fn exact(bits: u64) -> Self {
+        Self { bits, unknown: 0, slack: 0 }
+    }
+
+    /// Any value of a type.
+    #[inline]
+    pub const fn any(ty: Type) -> Self {
+        Self { bits: 0, unknown: ty.mask(), slack: 0 }
+    }
+
+    #[inline]
+    pub const fn is_exact(self) -> bool {
+        self.unknown == 0 && self.slack == 0
+    }
+
+    /// The bits, if nothing about them is open.
+    #[inline]
+    pub fn known(self) -> Option<u64> {
+        self.is_exact().then_some(self.bits)
+    }
+
+    /// The same value with its slack turned into unknown low bits.
+    #[inline]
+    pub fn as_bits(self) -> Self {
+        if self.slack == 0 { self } else { self.word().without_slack().into() }
+    }
+
+    /// Applies a function that only moves, copies and clears bits.
+    #[inline]
+    pub fn map_bits(self, shuffle: impl Fn(u64) -> u64) -> Self {
+        let plain = self.as_bits();
+        Self { bits: shuffle(plain.bits), unknown: shuffle(plain.unknown), slack: 0 }
+    }
+
+    /// The low bits that a type holds.
+    #[inline]
+    pub fn truncate(self, ty: Type) -> Self {
+        if (self.bits | self.unknown) & !ty.mask() == 0 {
+            self
+        } else {
+            self.map_bits(|bits| bits & ty.mask())
+        }
+    }
+
+    /// Two fields side by side, this one in the low `width` bits.
+    pub fn join(self, high: Self, width: u32) -> Self {
+        let (low, high) = (self.as_bits(), high.as_bits());
+        Self { bits: low.bits | high.bits << width, unknown: low.unknown | high.unknown << width, slack: 0 }
+    }
+
+    /// A value that may be this one or the other.
+    pub fn or(self, other: Self) -> Self {
+        if self == other {
+            return self;
+        }
+        let (a, b) = (self.as_bits(), other.as_bits());
+        Self { bits: a.bits, unknown: a.unknown | b.unknown | a.bits ^ b.bits, slack: 0 }
+    }
+
+    /// The low dword.
+    #[inline]
+    pub const fn word(self) -> Word {
+        Word { bits: self.bits as u32, unknown: self.unknown as u32, slack: self.slack }
+    }
+
+    /// The low and the high dword.
+    pub fn words(self) -> [Word; 2] {
+        [self.word(), self.map_bits(|bits| bits >> 32).word()]
+    }
+
+    /// Whether the known bits alone make this a NaN.
+    #[inline]
+    pub const fn is_nan(self, format: Format) -> bool {
+        self.word().is_nan(format)
+    }
+}
+
+impl From<Word> for Datum {
+    #[inline]
+    fn from(word: Word) -> Self {
+        Self { bits: word.bits.into(), unknown: word.unknown.into(), slack: word.slack }
+    }
+}
+
+impl From<u32> for Datum {
+    #[inline]
+    fn from(bits: u32) -> Self {
+        Self::exact(bits.into())
+    }
+}
+
+impl From<bool> for Datum {
+    #[inline]
+    fn from(holds: bool) -> Self {
+        Self::exact(holds.into())
+    }
+}

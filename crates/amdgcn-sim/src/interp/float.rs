@@ -1,0 +1,325 @@
+//! Floating-point arithmetic on one lane's values.
+//!
+//! Where the IR fixes a result, it is exact. Where it allows a choice (a NaN's payload, the sign of
+//! `min(0, -0)`, fusing, an approximation), the result is open by just that much.
+
+use std::f64::consts::TAU;
+
+use amdgcn_ir::{BinaryOp, Flags, FloatPredicate, TernaryOp, Type, UnaryOp};
+
+use super::Datum;
+use super::tolerance::{any, apply, computed, loosen, span};
+use crate::math::{Float, Format, cube};
+
+/// What a float instruction is evaluated under.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub float: Float,
+    pub flags: Flags,
+    /// The chip has no instructions for this type, so each operation is rounded twice.
+    pub is_promoted: bool,
+    /// The chip takes the fraction of an angle before `sin` and `cos`.
+    pub reduces_angles: bool,
+    /// All operands are constants, so a compiler may work out the true value of a library function.
+    pub is_constant: bool,
+}
+
+const APPROXIMATING: Flags = Flags::APPROXIMATE.union(Flags::ULP_1).union(Flags::RECIPROCAL);
+
+impl Context {
+    fn format(self) -> Format {
+        self.float.format
+    }
+
+    fn result(self, bits: u32) -> Datum {
+        computed(self.format(), bits)
+    }
+
+    fn within(self, slack: u32, bits: u32) -> Datum {
+        loosen(self.format(), self.result(bits), slack)
+    }
+
+    /// A result that another rounding on the way may move by one step.
+    fn rounded_again(self, condition: bool, bits: u32) -> Datum {
+        self.within(condition.into(), bits)
+    }
+
+    fn either_sign(self, value: Datum) -> Datum {
+        Datum { unknown: value.unknown | u64::from(self.format().sign_bit()), ..value.as_bits() }
+    }
+
+    /// Runs `operation` and applies the freedom that the flags and the denormal mode give.
+    #[inline]
+    fn run<const N: usize>(self, operands: [Datum; N], operation: impl Fn(Self, [u32; N]) -> Datum) -> Datum {
+        let format = self.format();
+        let ty = if format == Format::Half { Type::F16 } else { Type::F32 };
+        apply(self.float, operands, ty, |operands| {
+            let mut result = operation(self, operands);
+            // Flushing is allowed, not promised: a compiler may drop a multiplication by one.
+            if self.float.flush && operands.iter().any(|&bits| format.is_denormal(bits)) {
+                let kept = operation(Self { float: Float { flush: false, format }, ..self }, operands);
+                result = if format.is_denormal(kept.bits as u32) { result.or(kept) } else { result };
+            }
+            if self.flags.is_empty() { result } else { self.assume(&operands, result) }
+        })
+    }
+
+    /// Whether a value breaks the promise of `nnan` or `ninf`.
+    fn is_excluded(self, bits: u32) -> bool {
+        let format = self.format();
+        self.flags.contains(Flags::NO_NANS) && format.is_nan(bits)
+            || self.flags.contains(Flags::NO_INFS) && format.magnitude(bits) == format.infinity()
+    }
+
+    fn assume(self, operands: &[u32], result: Datum) -> Datum {
+        let (format, bits) = (self.format(), result.bits as u32);
+        let is_zero = |bits| self.float.read(bits) == 0.0;
+        let sign_is_free = is_zero(bits)
+            || format.magnitude(bits) == format.infinity() && operands.iter().any(|&x| is_zero(x));
+        if operands.iter().chain([&bits]).any(|&bits| self.is_excluded(bits)) {
+            any(format)
+        } else if self.flags.contains(Flags::NO_SIGNED_ZEROS) && sign_is_free {
+            self.either_sign(result)
+        } else if self.flags.contains(Flags::REASSOCIATE) && !is_zero(bits) {
+            loosen(format, result, 4)
+        } else {
+            result
+        }
+    }
+
+    /// A value that is passed on as it is, unless the flags make it poison or free its sign.
+    pub fn pass(self, value: Datum) -> Datum {
+        let relaxed = Self { flags: self.flags - Flags::REASSOCIATE, ..self };
+        match value.unknown {
+            _ if relaxed.flags.is_empty() => value,
+            0 => relaxed.assume(&[], value),
+            _ => any(self.format()),
+        }
+    }
+
+    pub fn unary(self, op: UnaryOp, x: Datum) -> Datum {
+        let sign = u64::from(self.format().sign_bit());
+        match op {
+            UnaryOp::FNeg => self.pass(Datum { bits: x.bits ^ sign, ..x }),
+            UnaryOp::FAbs => self.pass(Datum { bits: x.bits & !sign, unknown: x.unknown & !sign, ..x }),
+            UnaryOp::Canonicalize => Self { flags: Flags::empty(), ..self }
+                .run([self.pass(x)], |_, [x]| self.result(self.float.canonicalize(x))),
+            // These turn around, so the ends of a range do not bound them.
+            UnaryOp::Sin | UnaryOp::Cos | UnaryOp::HwSin | UnaryOp::HwCos | UnaryOp::Fract
+                if x.slack > 0 && self.float.read(x.bits as u32).abs() > 4.0 =>
+            {
+                any(self.format())
+            }
+            _ => self.run([x], |context, [x]| context.exact_unary(op, x)),
+        }
+    }
+
+    fn exact_unary(self, op: UnaryOp, x: u32) -> Datum {
+        use UnaryOp::*;
+        let float = self.float;
+        let hardware =
+            |bits| self.rounded_again(self.is_promoted || self.flags.contains(Flags::CONTRACT), bits);
+        let magnitude = float.read(x).abs().min(200.0) as u32;
+        let exponential_slack = if self.flags.contains(Flags::APPROXIMATE) { 4 + 6 * magnitude } else { 3 };
+        match op {
+            Floor => self.result(float.map(x, f64::floor)),
+            Ceil => self.result(float.map(x, f64::ceil)),
+            Trunc => self.result(float.map(x, f64::trunc)),
+            RoundEven => self.result(float.map(x, f64::round_ties_even)),
+            Round => self.result(float.map(x, f64::round)),
+            Fract if self.is_promoted && float.read(x) < 0.0 => self.within(1, float.fract(x)),
+            Fract => self.result(float.fract(x)),
+            FrexpMant => self.result(float.frexp(x).0),
+            Sqrt if self.flags.intersects(APPROXIMATING | Flags::CONTRACT) => self.library(x, 2, f64::sqrt),
+            Sqrt => self.result(float.map(x, f64::sqrt)),
+            Exp2 => self.library(x, self.is_promoted.into(), f64::exp2),
+            Log2 => self.library(x, self.is_promoted.into(), f64::log2),
+            Exp => self.library(x, exponential_slack, f64::exp),
+            Exp10 => self.library(x, exponential_slack, |x| 10f64.powf(x)),
+            Log => self.library(x, 3, f64::ln),
+            Log10 => self.library(x, 3, f64::log10),
+            Sin => self.of_radians(x, Float::sin, f64::sin),
+            Cos => self.of_radians(x, Float::cos, f64::cos),
+            Rcp if self.is_constant => self.result(float.rcp(x)).or(self.result(float.map(x, f64::recip))),
+            Rcp => hardware(float.rcp(x)),
+            Rsq => hardware(float.rsq(x)),
+            HwSqrt => hardware(float.sqrt(x)),
+            HwExp2 => hardware(float.exp2(x)),
+            HwLog2 => hardware(float.log2(x)),
+            HwSin => hardware(float.sin(x)),
+            _ => hardware(float.cos(x)),
+        }
+    }
+
+    /// A function that the hardware has for normal numbers. Denormals cost scaling, which `afn` may leave out.
+    fn library(self, x: u32, slack: u32, function: fn(f64) -> f64) -> Datum {
+        let (format, bits) = (self.format(), self.float.map(x, function));
+        let is_scaled = format == Format::Single
+            && !self.float.flush
+            && (format.is_denormal(x) || format.is_denormal(bits));
+        match self.float.read(x) {
+            _ if is_scaled && self.flags.contains(Flags::APPROXIMATE) => any(format),
+            _ if is_scaled => self.within(slack + 1, bits),
+            x if x == 0.0 && self.float.read(bits).abs() != 1.0 || !x.is_finite() => self.result(bits),
+            _ => self.within(slack, bits),
+        }
+    }
+
+    /// LLVM promises no precision for `sin` and `cos`; on this target they mean the instruction, fed with turns.
+    fn of_radians(self, x: u32, instruction: fn(Float, u32) -> u32, function: fn(f64) -> f64) -> Datum {
+        let float = self.float;
+        if self.is_promoted || self.flags.contains(Flags::REASSOCIATE) {
+            return any(float.format);
+        }
+        let turns = float.mul(x, float.round(TAU.recip()));
+        // Chips with a small input range take the fraction first.
+        let [direct, reduced] =
+            [turns, float.fract(turns)].map(|turns| self.result(instruction(float, turns)));
+        let on_chip = if self.reduces_angles { reduced } else { direct };
+        if self.is_constant {
+            span(float.format, on_chip, self.result(float.map(x, function)))
+        } else {
+            on_chip
+        }
+    }
+
+    #[inline]
+    pub fn binary(self, op: BinaryOp, a: Datum, b: Datum) -> Datum {
+        let sign = u64::from(self.format().sign_bit());
+        match op {
+            BinaryOp::CopySign => {
+                let (sign_of_b, a) =
+                    (b.map_bits(|bits| bits & sign), if b.unknown & sign == 0 { a } else { a.as_bits() });
+                let (bits, unknown) =
+                    (a.bits & !sign | sign_of_b.bits, a.unknown & !sign | sign_of_b.unknown);
+                let may_ignore_sign = !self.flags.is_empty() && self.pass(b) != b;
+                if may_ignore_sign { any(self.format()) } else { self.pass(Datum { bits, unknown, ..a }) }
+            }
+            BinaryOp::Ldexp => match b.known() {
+                Some(by) => self.run([a], |context, [a]| context.result(context.float.ldexp(a, by as i32))),
+                None => any(self.format()),
+            },
+            BinaryOp::FRem if a.slack | b.slack != 0 => any(self.format()),
+            _ => self.run([a, b], |context, [a, b]| context.exact_binary(op, a, b)),
+        }
+    }
+
+    #[inline]
+    fn exact_binary(self, op: BinaryOp, a: u32, b: u32) -> Datum {
+        use BinaryOp::*;
+        let float = self.float;
+        match op {
+            FAdd => self.result(float.add(a, b)),
+            FSub => self.result(float.sub(a, b)),
+            FMul => self.product(a, b, float.mul(a, b)),
+            FMulLegacy => self.product(a, b, float.mul_legacy(a, b)),
+            FDiv => self.quotient(a, b),
+            FRem if self.flags.intersects(APPROXIMATING) => any(float.format),
+            FRem => self.result(float.round(float.read(a) % float.read(b))),
+            FMin => self.picked(&[a, b], float.min(a, b)),
+            FMax => self.picked(&[a, b], float.max(a, b)),
+            FMinimum => self.result(float.minimum(a, b)),
+            FMaximum => self.result(float.maximum(a, b)),
+            _ => self.power(a, b),
+        }
+    }
+
+    /// A product that may be fused goes on unrounded, which is less than one step away.
+    fn product(self, a: u32, b: u32, rounded: u32) -> Datum {
+        let may_fuse = self.flags.contains(Flags::CONTRACT);
+        self.rounded_again(
+            may_fuse && self.float.read(a) * self.float.read(b) != self.float.read(rounded),
+            rounded,
+        )
+    }
+
+    fn quotient(self, a: u32, b: u32) -> Datum {
+        let (float, format) = (self.float, self.format());
+        let exact = float.div(a, b);
+        let is_special = |bits| float.read(bits) == 0.0 || !float.read(bits).is_finite();
+        let is_extreme =
+            |bits| !is_special(bits) && (format.is_denormal(bits) || is_special(float.flushing().rcp(bits)));
+        if !self.flags.intersects(APPROXIMATING | Flags::CONTRACT) {
+            self.result(exact)
+        } else if is_extreme(a) || is_extreme(b) {
+            any(format)
+        } else {
+            self.within(if is_special(a) || is_special(b) { 0 } else { 3 }, exact)
+        }
+    }
+
+    /// The result of `minnum` and its kin, which need not order the zeros or pass over a signalling NaN.
+    fn picked(self, operands: &[u32], result: u32) -> Datum {
+        let format = self.format();
+        let is_other_zero =
+            |&bits: &u32| self.float.read(bits) == 0.0 && (bits ^ result) & format.sign_bit() != 0;
+        if operands.iter().any(|&bits| format.is_signaling(bits)) {
+            any(format)
+        } else if format.magnitude(result) == 0 && operands.iter().any(is_other_zero) {
+            self.either_sign(result.into())
+        } else {
+            self.result(result)
+        }
+    }
+
+    fn power(self, a: u32, b: u32) -> Datum {
+        let (float, single) =
+            (self.float, Float::single(self.float.flush && self.format() == Format::Single));
+        let [base, exponent] = [a, b].map(|bits| single.round(float.read(bits)));
+        let power = single.map(single.mul_legacy(exponent, single.log2(base)), f64::exp2);
+        if self.is_constant || Format::Single.is_denormal(base) || Format::Single.is_denormal(power) {
+            return any(float.format);
+        }
+        self.result(float.round(single.read(power)))
+    }
+
+    pub fn ternary(self, op: TernaryOp, operands: [Datum; 3]) -> Datum {
+        let is_cube =
+            !matches!(op, TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy | TernaryOp::FMed3);
+        if is_cube && operands.iter().any(|operand| operand.slack > 0) {
+            return any(self.format());
+        }
+        self.run(operands, |context, [a, b, c]| {
+            let float = context.float;
+            match op {
+                TernaryOp::Fma => context.rounded_again(context.is_promoted, float.fma(a, b, c)),
+                TernaryOp::FMulAdd => {
+                    let [fused, split] = [float.fma(a, b, c), float.add(float.mul(a, b), c)];
+                    span(
+                        float.format,
+                        context.rounded_again(context.is_promoted, fused),
+                        context.result(split),
+                    )
+                }
+                TernaryOp::FmaLegacy => context.result(float.fma_legacy(a, b, c)),
+                TernaryOp::FMed3 => context.picked(&[a, b, c], float.med3(a, b, c)),
+                TernaryOp::CubeId => context.result(cube(float, a, b, c).id),
+                TernaryOp::CubeSc => context.result(cube(float, a, b, c).sc),
+                TernaryOp::CubeTc => context.result(cube(float, a, b, c).tc),
+                _ => context.result(cube(float, a, b, c).ma),
+            }
+        })
+    }
+
+    #[inline]
+    pub fn compare(self, predicate: FloatPredicate, a: Datum, b: Datum) -> Datum {
+        // Two ranges that overlap may hold equal values although no ends are equal.
+        let overlap = a.slack | b.slack != 0 && a.bits.abs_diff(b.bits) <= u64::from(a.slack + b.slack);
+        apply(self.float, [a, b], Type::I1, |[a, b]| {
+            if overlap || !self.flags.is_empty() && (self.is_excluded(a) || self.is_excluded(b)) {
+                return Datum::any(Type::I1);
+            }
+            predicate.holds(self.float.compare(a, b)).into()
+        })
+    }
+
+    pub fn is_class(self, x: Datum, mask: Datum) -> Datum {
+        let format = self.format();
+        let Some(mask) = mask.known() else { return Datum::any(Type::I1) };
+        let has_class = |bits| Datum::from(format.class(bits) & mask as u32 != 0);
+        apply(self.float, [x], Type::I1, |[bits]| match x.unknown {
+            1.. if format.is_nan(bits) => has_class(bits).or(has_class(format.infinity() + 1)),
+            _ => has_class(bits),
+        })
+    }
+}

@@ -1,0 +1,299 @@
+//! Loads, stores and atomics, through pointers and through buffer descriptors.
+
+use amdgcn_ir as ir;
+use amdgcn_ir::{
+    AddressSpace, BufferAccess, BufferFormat, BufferOperands, Inst, MemoryAccess, MemoryFlags, Op, Type,
+    Value,
+};
+use smallvec::SmallVec;
+
+use super::races::{Mobility, Moment};
+use super::{Datum, Interpreter, Undefined};
+use crate::math::{AtomicOp, MAX_LANES, lanes};
+use crate::world::{Address, Space, Word};
+
+/// How an instruction finds its address.
+#[derive(Clone, Copy)]
+enum Route {
+    Pointer(MemoryAccess),
+    Buffer(BufferAccess),
+    ScalarBuffer,
+}
+
+impl Route {
+    /// Whether each value is a channel of its own, kept as a single.
+    fn is_formatted(self) -> bool {
+        matches!(self, Self::Buffer(access) if access.format != BufferFormat::Untyped)
+    }
+
+    fn operand_count(self) -> usize {
+        match self {
+            Self::Pointer(_) => 1,
+            Self::Buffer(_) => BufferOperands::ADDRESS_LEN,
+            Self::ScalarBuffer => 5,
+        }
+    }
+
+    fn mobility(self) -> Mobility {
+        match self {
+            Self::Pointer(access) if access.is_invariant() => Mobility::Free,
+            Self::ScalarBuffer => Mobility::Free,
+            _ => Mobility::Plain,
+        }
+    }
+
+    /// The bytes that a value takes in memory.
+    fn stride(self, ty: Type) -> u32 {
+        if self.is_formatted() { 4 } else { ty.bytes() }
+    }
+}
+
+impl Interpreter<'_> {
+    pub(super) fn memory(&mut self, inst: Inst) {
+        match self.function.op(inst) {
+            Op::Load(access) => self.load(inst, Route::Pointer(access)),
+            Op::BufferLoad(access) => self.load(inst, Route::Buffer(access)),
+            Op::ScalarBufferLoad { .. } => self.load(inst, Route::ScalarBuffer),
+            Op::Store(access) => self.store(inst, Route::Pointer(access)),
+            Op::BufferStore(access) => self.store(inst, Route::Buffer(access)),
+            Op::Atomic(op, access) => self.atomic(inst, op, Route::Pointer(access)),
+            Op::BufferAtomic(op, access) => self.atomic(inst, op, Route::Buffer(access)),
+            _ => {}
+        }
+        self.races.iter_mut().for_each(|races| races.finish());
+    }
+
+    pub(super) fn moment(&self, mobility: Mobility) -> Moment {
+        Moment { step: self.outcome.steps, exec: self.live(), mobility }
+    }
+
+    /// The dwords of a descriptor, padded with zeros, if all are known.
+    pub(super) fn descriptor<const N: usize>(&self, values: &[Value], lane: usize) -> Option<[u32; N]> {
+        let mut dwords = [0; N];
+        for (dword, &value) in dwords.iter_mut().zip(values) {
+            *dword = self.values.get(value, lane).known()? as u32;
+        }
+        Some(dwords)
+    }
+
+    /// Where a lane's access of `bytes` bytes goes, if that is known and allowed.
+    fn address(&self, inst: Inst, route: Route, bytes: u32, lane: usize) -> Option<Address> {
+        let operands = self.function.operands(inst);
+        let number = |index: usize| self.values.get(operands[index], lane).known();
+        let address = match route {
+            Route::Pointer(access) => {
+                let pointer = number(0).filter(|pointer| pointer % u64::from(access.align()) == 0)?;
+                let is_uniform = || self.first(inst, operands[0]).known() == Some(pointer);
+                if access.flags.contains(MemoryFlags::UNIFORM) && !is_uniform() {
+                    return None;
+                }
+                self.pointee(access.space, pointer, lane)
+            }
+            Route::ScalarBuffer => {
+                let offset = number(4).filter(|offset| offset % u64::from(bytes.min(4)) == 0)?;
+                Address::buffer(self.descriptor(operands, lane)?, 0, offset as u32)
+            }
+            Route::Buffer(access) => {
+                let (descriptor, index) = (self.descriptor(operands, lane)?, number(4)? as u32);
+                let offset = (number(5)? + number(6)?) as u32;
+                match access.format {
+                    BufferFormat::Untyped => Address::buffer(descriptor, index, offset),
+                    BufferFormat::Descriptor => Address::buffer_element(descriptor, index, offset, None),
+                    BufferFormat::Typed(format) => {
+                        Address::buffer_element(descriptor, index, offset, Some(format.into()))
+                    }
+                }
+            }
+        };
+        self.plan.objects.allows(address, bytes.into()).then_some(address)
+    }
+
+    fn pointee(&self, space: AddressSpace, pointer: u64, lane: usize) -> Address {
+        match space {
+            AddressSpace::Flat => Address::flat(lane, pointer),
+            AddressSpace::Global | AddressSpace::Constant => Address::global(pointer),
+            AddressSpace::Constant32 => {
+                Address::global(u64::from(self.function.attributes.address_high_bits) << 32 | pointer)
+            }
+            AddressSpace::Lds => Address::lds(pointer as u32),
+            AddressSpace::Private => Address::scratch(lane, pointer as u32),
+        }
+    }
+
+    /// Lets untouched memory hold what suits the value that is read from it.
+    pub(super) fn suggest(&mut self, address: Address, value: Value, is_channel: bool) {
+        let (inputs, ty) = (self.inputs, self.function.ty(value));
+        if !self.plan.objects.is_placed(address) {
+            self.world.memory.suggest(address, |hash| match inputs.draw(value, hash) as u32 {
+                half if is_channel && ty.bits() == 16 => Word::exact(half).widen_half().bits,
+                narrow if ty.bits() < 32 => narrow | (inputs.draw(value, !hash) as u32) << 16,
+                dword => dword,
+            });
+        }
+    }
+
+    /// Whether a read sees the same under every compiler.
+    pub(super) fn is_settled(&mut self, now: Moment, lane: usize, address: Address, bytes: u32) -> bool {
+        if matches!(address.space, Space::Scratch { .. }) {
+            return true;
+        }
+        let is_initialised = address.space != Space::Lds
+            || !self.plan.objects.lds_is_placed
+            || self.world.memory.written(Address { offset: address.offset & !3, ..address }).is_some();
+        self.races.as_mut().is_none_or(|races| races.read(now, lane, address, bytes.into())) && is_initialised
+    }
+
+    /// Notes a write, and returns what it can be said to leave.
+    pub(super) fn settled(
+        &mut self,
+        now: Moment,
+        lane: usize,
+        address: Address,
+        bytes: u32,
+        word: Word,
+    ) -> Word {
+        let shared = self.races.as_mut().filter(|_| !matches!(address.space, Space::Scratch { .. }));
+        if shared.is_none_or(|races| races.write(now, lane, address, bytes.into(), word)) {
+            word
+        } else {
+            Word::UNKNOWN
+        }
+    }
+
+    fn load(&mut self, inst: Inst, route: Route) {
+        let (function, now) = (self.function, self.moment(route.mobility()));
+        let mut results: SmallVec<[Value; 16]> = function.results(inst).collect();
+        if matches!(route, Route::Buffer(access) if access.status) {
+            // No buffer access fails here.
+            results.pop().into_iter().for_each(|status| self.broadcast(status, self.active, Datum::ZERO));
+        }
+        let stride = route.stride(function.ty(results[0]));
+        let is_uniform = now.mobility == Mobility::Free && self.is_uniform(function.operands(inst));
+        let readers = if is_uniform { self.active & self.active.wrapping_neg() } else { self.active };
+        for lane in lanes(readers) {
+            let start = self.address(inst, route, stride * results.len() as u32, lane);
+            self.outcome.open_addresses |= start.is_none();
+            for (index, &result) in (0..).zip(&results) {
+                let (ty, address) =
+                    (function.ty(result), start.map(|start| start.plus(index * u64::from(stride))));
+                let word = address.map_or(Word::UNKNOWN, |address| {
+                    self.suggest(address, result, route.is_formatted());
+                    let word = self.world.memory.load_bytes(address, stride);
+                    if self.is_settled(now, lane, address, stride) { word } else { Word::UNKNOWN }
+                });
+                let datum =
+                    Datum::from(if ty.bytes() < stride { word.narrow_to_half() } else { word }).truncate(ty);
+                if is_uniform {
+                    self.broadcast(result, self.active, datum);
+                } else {
+                    self.values.row(result)[lane] = datum;
+                }
+            }
+        }
+    }
+
+    /// The lanes that write, each with its address. A helper writes only to its own stack.
+    fn writers(&mut self, inst: Inst, route: Route, bytes: u32) -> SmallVec<[(usize, Address); MAX_LANES]> {
+        let mut writers = SmallVec::new();
+        let may_be_private = |space| matches!(space, AddressSpace::Private | AddressSpace::Flat);
+        let with_helpers = matches!(route, Route::Pointer(access) if may_be_private(access.space));
+        for lane in lanes(if with_helpers { self.active } else { self.live() }) {
+            match self.address(inst, route, bytes, lane) {
+                Some(address)
+                    if self.live() >> lane & 1 == 1 || matches!(address.space, Space::Scratch { .. }) =>
+                {
+                    writers.push((lane, address));
+                }
+                Some(_) => {}
+                None => self.spoil(1 << lane, Undefined::Write, Some(inst)),
+            }
+        }
+        if let Some(races) = &mut self.races {
+            let mut starts: SmallVec<[Address; MAX_LANES]> =
+                writers.iter().map(|&(_, address)| address).collect();
+            starts.sort_unstable();
+            let overlaps = |pair: &&[Address]| pair[0] < pair[1] && pair[1] < pair[0].plus(bytes.into());
+            starts.windows(2).filter(overlaps).for_each(|pair| races.spoil(pair[1], bytes.into()));
+        }
+        writers
+    }
+
+    fn store(&mut self, inst: Inst, route: Route) {
+        let data = &self.function.operands(inst)[route.operand_count()..];
+        let (ty, now) = (self.function.ty(data[0]), self.moment(Mobility::Plain));
+        let stride = route.stride(ty);
+        for (lane, start) in self.writers(inst, route, stride * data.len() as u32) {
+            for (index, &value) in (0..).zip(data) {
+                let (address, word) =
+                    (start.plus(index * u64::from(stride)), self.output(value, lane).word());
+                let word = if ty.bytes() < stride { word.widen_half() } else { word };
+                let word = self.settled(now, lane, address, stride, word);
+                if stride < 4 && self.plan.objects.is_placed(address) {
+                    self.world.memory.forget_initial(lane, address);
+                }
+                self.world.memory.store_bytes(lane, address, stride, word);
+            }
+        }
+    }
+
+    fn atomic(&mut self, inst: Inst, op: ir::AtomicOp, route: Route) {
+        let (data, result) =
+            (&self.function.operands(inst)[route.operand_count()..], self.function.result(inst));
+        let ty = self.function.ty(result);
+        let count = ty.bytes() as usize / 4;
+        let mut results = [Datum::any(ty); MAX_LANES];
+        for (lane, address) in self.writers(inst, route, ty.bytes()) {
+            let [new, compare] = [0, data.len() - 1].map(|index| self.output(data[index], lane).words());
+            let compare = &compare[..count * (data.len() - 1)];
+            self.suggest(address, result, false);
+            let [low, high] =
+                self.update(lane, address, atomic_op(op, ty), &new[..count], compare).map(Datum::from);
+            results[lane] = if count == 2 { low.join(high, 32) } else { low };
+        }
+        self.values.set_lanes(result, self.active, &results);
+    }
+
+    /// One lane's atomic; returns what memory held.
+    pub(super) fn update(
+        &mut self,
+        lane: usize,
+        address: Address,
+        op: AtomicOp,
+        new: &[Word],
+        compare: &[Word],
+    ) -> [Word; 2] {
+        let (now, bytes) = (self.moment(Mobility::Fixed), 4 * new.len() as u32);
+        let was_settled = self.is_settled(now, lane, address, bytes);
+        let is_settled = self.settled(now, lane, address, bytes, Word::ZERO).is_exact() && was_settled;
+        let old = self.world.memory.atomic(lane, address, op, new, compare);
+        if is_settled {
+            return old;
+        }
+        (0..new.len() as u64)
+            .for_each(|index| self.world.memory.store(lane, address.plus(4 * index), Word::UNKNOWN));
+        [Word::UNKNOWN; 2]
+    }
+}
+
+fn atomic_op(op: ir::AtomicOp, ty: Type) -> AtomicOp {
+    use ir::AtomicOp::*;
+    match op {
+        Swap => AtomicOp::Swap,
+        CompareSwap => AtomicOp::CompareSwap,
+        Add => AtomicOp::Add,
+        Sub => AtomicOp::Sub,
+        And => AtomicOp::And,
+        Or => AtomicOp::Or,
+        Xor => AtomicOp::Xor,
+        SMin => AtomicOp::SMin,
+        SMax => AtomicOp::SMax,
+        UMin => AtomicOp::UMin,
+        UMax => AtomicOp::UMax,
+        Increment => AtomicOp::Inc,
+        Decrement => AtomicOp::Dec,
+        FAdd if ty == Type::F16x2 => AtomicOp::PackedAddF16,
+        FAdd => AtomicOp::FAdd,
+        FMin => AtomicOp::FMin,
+        FMax => AtomicOp::FMax,
+    }
+}

@@ -1,0 +1,418 @@
+//! The interpreter of the shader IR: the reference that machine code is held to.
+//!
+//! It runs a whole wave, and keeps track of what the IR leaves open (see [`Datum`]), so that it admits every
+//! right translation and little else. Helper lanes run everything but writes.
+
+mod alu;
+mod cross_lane;
+mod datum;
+mod float;
+mod graphics;
+mod image;
+mod integer;
+mod memory;
+mod objects;
+mod order;
+mod plan;
+mod races;
+mod tolerance;
+mod values;
+
+use amdgcn_ir::{Block, EntityMap, Function, Inst, Op, SystemValue, Terminator, Type, Value, WaveOp};
+use amdgcn_isa::Generation;
+pub use datum::Datum;
+pub use objects::IMAGE;
+pub use plan::Plan;
+use rustc_hash::FxHashSet;
+pub use values::Values;
+
+use self::alu::Alu;
+use self::order::Visit;
+use self::plan::{Reach, is_arithmetic};
+use self::races::Races;
+use crate::inputs::Inputs;
+use crate::math::{MAX_LANES, lanes, low_bits, whole_quads};
+use crate::world::{Address, PRIVATE_APERTURE, SHARED_APERTURE, World};
+
+/// What the IR does not define, so that a lane which does it can be held to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Undefined {
+    #[error("branches on a value that the IR leaves open")]
+    Branch,
+    #[error("writes to an address that is undefined, misaligned or outside its variable")]
+    Write,
+    #[error("reaches `unreachable`")]
+    Unreachable,
+    #[error("does not end within the step budget")]
+    Endless,
+    #[error("halts the wave")]
+    Halt,
+}
+
+/// How a run of the reference ended. Its effects are in the world.
+pub struct Outcome {
+    /// The lanes that started, and those of them that were neither killed nor demoted.
+    pub started: u64,
+    pub live: u64,
+    /// The lanes that returned, and for each returned value what it is in each lane.
+    pub returned: u64,
+    pub results: Vec<[Datum; MAX_LANES]>,
+    /// The lanes that did something undefined, and the first such thing.
+    pub spoiled: u64,
+    pub undefined: Option<(Undefined, Option<Inst>)>,
+    /// Whether a live lane took a derivative of an open value, or read from an open address.
+    pub open_derivatives: bool,
+    pub open_addresses: bool,
+    pub blocks_run: EntityMap<Block, bool>,
+    pub steps: u64,
+}
+
+struct Interpreter<'a> {
+    plan: &'a Plan<'a>,
+    function: &'a Function,
+    inputs: Inputs<'a>,
+    world: &'a mut World,
+    values: &'a mut Values,
+    races: Option<Races<'a>>,
+    lane_count: usize,
+    /// The lanes that wait to run each block.
+    waiting: EntityMap<Block, u64>,
+    /// The lanes in this block, and all that have not ended. Both take in helpers.
+    active: u64,
+    running: u64,
+    /// Lanes that have ended, but that a compiler may turn on again to complete a quad.
+    ghosts: u64,
+    outcome: Outcome,
+}
+
+/// Runs the function once. `racy` gains the memory whose contents turned out to be open; a run that adds
+/// to it has taken too much for granted, and must be repeated.
+pub fn run<'a>(
+    plan: &'a Plan<'a>,
+    inputs: Inputs<'a>,
+    exec: u64,
+    world: &'a mut World,
+    values: &'a mut Values,
+    racy: &'a mut FxHashSet<Address>,
+) -> Outcome {
+    let function = plan.function;
+    let started = plan.initial_exec.map_or(exec, |inst| initial_exec(plan, inputs, inst));
+    let helpers = if plan.uses_quads { whole_quads(started) & !started } else { 0 };
+    let running = if plan.is_pixel_shader() { started | helpers } else { started };
+    let result_count = function.returns.iter().map(|part| part.lanes as usize).sum();
+    plan.objects.preload(&mut world.memory);
+    let mut interpreter = Interpreter {
+        plan,
+        function,
+        inputs,
+        world,
+        values,
+        races: plan.race_granule.map(|granule| Races::new(granule, racy)),
+        lane_count: plan.target.wave_size().lanes() as usize,
+        waiting: EntityMap::filled(function.block_count(), 0),
+        active: running,
+        running,
+        ghosts: helpers & !running,
+        outcome: Outcome {
+            started,
+            live: started,
+            returned: 0,
+            results: vec![[Datum::ZERO; MAX_LANES]; result_count],
+            spoiled: 0,
+            undefined: None,
+            open_derivatives: false,
+            open_addresses: false,
+            blocks_run: EntityMap::filled(function.block_count(), false),
+            steps: 0,
+        },
+    };
+    interpreter.take_arguments();
+    interpreter.run();
+    interpreter.outcome
+}
+
+fn initial_exec(plan: &Plan, inputs: Inputs, inst: Inst) -> u64 {
+    let operand = plan.function.operands(inst)[0];
+    let bits = plan.function.as_const(operand).unwrap_or_else(|| inputs.argument(operand, 0));
+    let mask = match plan.function.op(inst) {
+        Op::Wave(WaveOp::InitExecFromInput { shift }) => low_bits(((bits >> shift) as u32 & 0x7f).min(64)),
+        _ => bits,
+    };
+    mask & low_bits(plan.target.wave_size().lanes())
+}
+
+impl Interpreter<'_> {
+    fn take_arguments(&mut self) {
+        self.values.reset(self.function);
+        for param in self.function.params.iter().filter(|param| param.used) {
+            for &value in &param.values {
+                let (inputs, running) = (self.inputs, self.running);
+                if param.inreg {
+                    self.values.set_all(value, Datum::exact(inputs.argument(value, 0)));
+                } else {
+                    let row = self.values.row(value);
+                    lanes(running).for_each(|lane| row[lane] = Datum::exact(inputs.argument(value, lane)));
+                }
+            }
+        }
+    }
+
+    fn run(&mut self) {
+        let budget = 20_000 + 50 * self.function.inst_count() as u64;
+        let visits = &self.plan.visits;
+        self.waiting[Function::ENTRY] = self.running;
+        let mut position = 0;
+        // Only irreducible control flow leaves lanes behind at the end of the order.
+        while self.running != 0 {
+            if self.outcome.steps > budget {
+                // The lanes that wait behind the loop are not to blame.
+                self.spoil(self.active, Undefined::Endless, None);
+                self.outcome.undefined.get_or_insert((Undefined::Endless, None));
+                return;
+            }
+            match visits[position] {
+                Visit::Block(block) if self.waiting[block] != 0 => self.run_block(block),
+                Visit::Repeat(start) if matches!(visits[start], Visit::Block(header) if self.waiting[header] != 0) =>
+                {
+                    position = start;
+                    continue;
+                }
+                _ => {}
+            }
+            position = (position + 1) % visits.len();
+        }
+    }
+
+    fn run_block(&mut self, block: Block) {
+        self.active = std::mem::take(&mut self.waiting[block]) & self.running;
+        self.outcome.blocks_run[block] |= self.live() != 0;
+        self.outcome.steps += 1;
+        for &inst in self.function.insts(block) {
+            if self.active == 0 {
+                return;
+            }
+            self.outcome.steps += 1;
+            self.world.memory.origin = inst.index() as u32;
+            self.execute(inst);
+        }
+        match *self.function.terminator(block) {
+            Terminator::Jump(target) => self.follow(block, target, self.active),
+            Terminator::Branch { condition, targets } => {
+                let holds = self.decide(condition);
+                self.follow(block, targets[0], holds);
+                self.follow(block, targets[1], self.active & !holds);
+            }
+            Terminator::Return(ref values) => {
+                for (index, &value) in values.iter().enumerate() {
+                    for lane in lanes(self.active) {
+                        self.outcome.results[index][lane] = self.output(value, lane);
+                    }
+                }
+                self.outcome.returned |= self.active;
+                self.running &= !self.active;
+            }
+            Terminator::Unreachable => self.spoil(self.active, Undefined::Unreachable, None),
+        }
+    }
+
+    /// The active lanes in which a condition holds. Those in which it is open are given up.
+    fn decide(&mut self, condition: Value) -> u64 {
+        let (holds, open) = self.mask_of(condition, self.active);
+        self.spoil(open, Undefined::Branch, self.function.def_inst(condition));
+        holds & self.active
+    }
+
+    /// Among some lanes, those in which a condition surely holds, and those in which it is open.
+    fn mask_of(&self, condition: Value, among: u64) -> (u64, u64) {
+        lanes(among).fold((0, 0), |(holds, open), lane| {
+            let Datum { bits, unknown, .. } = self.values.get(condition, lane);
+            (holds | (bits & !unknown) << lane, open | unknown << lane)
+        })
+    }
+
+    /// Sends lanes along an edge. The phis all read before any writes.
+    fn follow(&mut self, from: Block, to: Block, mask: u64) {
+        let (function, phis) = (self.function, self.function.phis(to));
+        self.waiting[to] |= mask;
+        if mask == 0 || phis.is_empty() {
+            return;
+        }
+        let edge = function.pred_index(to, from).unwrap_or(0);
+        let mut incoming = Vec::with_capacity(phis.len() * mask.count_ones() as usize);
+        let mut shared = Vec::with_capacity(phis.len());
+        for source in phis.iter().map(|&phi| function.operands(phi)[edge]) {
+            let common = self.values.shared(source).filter(|_| mask == self.running);
+            incoming.extend(
+                lanes(if common.is_some() { 0 } else { mask }).map(|lane| self.values.get(source, lane)),
+            );
+            shared.push(common);
+        }
+        let mut incoming = incoming.into_iter();
+        for (result, common) in phis.iter().map(|&phi| function.result(phi)).zip(shared) {
+            if let Some(datum) = common {
+                self.values.set_all(result, datum);
+            } else {
+                let row = self.values.row(result);
+                lanes(mask).zip(&mut incoming).for_each(|(lane, datum)| row[lane] = datum);
+            }
+        }
+    }
+
+    fn live(&self) -> u64 {
+        self.active & self.outcome.live
+    }
+
+    /// Ends lanes in a way that lets a compiler keep or revive them as helpers.
+    fn retire(&mut self, mask: u64) {
+        self.active &= !mask;
+        self.running &= !mask;
+        self.ghosts |= if self.plan.uses_quads { mask } else { 0 };
+    }
+
+    /// Gives up on lanes. That a helper does something undefined costs only its neighbours' derivatives.
+    fn spoil(&mut self, mask: u64, why: Undefined, at: Option<Inst>) {
+        if mask & self.outcome.live != 0 {
+            self.outcome.undefined.get_or_insert((why, at));
+        }
+        self.outcome.spoiled |= mask & self.outcome.live;
+        self.retire(mask);
+    }
+
+    /// A value as it leaves the function or goes to memory.
+    fn output(&self, value: Value, lane: usize) -> Datum {
+        let (datum, ty) = (self.values.get(value, lane), self.function.ty(value));
+        match ty {
+            _ if self.plan.is_placed[value] => Datum::any(ty),
+            Type::F32 | Type::I32 => datum,
+            _ => datum.as_bits(),
+        }
+    }
+
+    /// The lanes in which an instruction computes.
+    fn lanes_of(&self, inst: Inst) -> u64 {
+        match self.plan.reach[inst] {
+            Reach::Live | Reach::Helpers => self.active,
+            Reach::Quads => whole_quads(self.active),
+            Reach::Wave => low_bits(self.lane_count as u32),
+        }
+    }
+
+    /// A value in a lane that need not be active.
+    fn peek(&self, value: Value, lane: usize) -> Datum {
+        let computed = self.function.def_inst(value).map(|inst| self.lanes_of(inst));
+        let everywhere = if self.values.shared(value).is_some() { u64::MAX } else { self.active };
+        match computed.unwrap_or(everywhere) >> lane & 1 {
+            1 => self.values.get(value, lane),
+            _ => Datum::any(self.function.ty(value)),
+        }
+    }
+
+    /// Gives an instruction's only result a value in each of its lanes.
+    fn define(&mut self, inst: Inst, compute: impl Fn(&Self, usize) -> Datum) {
+        let (mask, mut data) = (self.lanes_of(inst), [Datum::ZERO; MAX_LANES]);
+        lanes(mask).for_each(|lane| data[lane] = compute(self, lane));
+        self.values.set_lanes(self.function.result(inst), mask, &data);
+    }
+
+    /// Gives a result the same value in each lane of `mask`.
+    fn broadcast(&mut self, result: Value, mask: u64, datum: Datum) {
+        if self.running & !mask == 0 {
+            self.values.set_all(result, datum);
+        } else {
+            let row = self.values.row(result);
+            lanes(mask).for_each(|lane| row[lane] = datum);
+        }
+    }
+
+    fn define_uniform(&mut self, inst: Inst, datum: Datum) {
+        self.broadcast(self.function.result(inst), self.lanes_of(inst), datum);
+    }
+
+    fn is_uniform(&self, values: &[Value]) -> bool {
+        values.iter().all(|&value| self.values.shared(value).is_some())
+    }
+
+    fn execute(&mut self, inst: Inst) {
+        match self.function.op(inst) {
+            op if is_arithmetic(op) => self.arithmetic(inst),
+            Op::GlobalAddress(id) => self.define_uniform(inst, Datum::exact(self.plan.objects.global(id))),
+            Op::StackAddress(slot) => self.define_uniform(inst, Datum::exact(self.plan.objects.slot(slot))),
+            Op::Image(desc) => self.image(inst, &desc),
+            Op::Lane(op) => self.cross_lane(inst, op),
+            Op::Opaque(file) => self.opaque(inst, file),
+            Op::System(value) => self.system_value(inst, value),
+            Op::Wave(op) => self.wave_op(inst, op),
+            Op::Fence(_) => self.wave_op(inst, WaveOp::Barrier),
+            Op::Interp(op) => self.interpolate(inst, op),
+            Op::Export(export) => self.export(inst, export),
+            _ => self.memory(inst),
+        }
+    }
+
+    fn arithmetic(&mut self, inst: Inst) {
+        let operands = self.function.operands(inst);
+        let is_uniform = self.is_uniform(operands);
+        let is_constant = is_uniform && operands.iter().all(|&operand| self.is_constant(operand, 4));
+        let alu = Alu::new(self.function, inst, is_constant, self.plan.target);
+        let [a, b, c] = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
+        let read = |this: &Self, lane| [a, b, c].map(|operand| this.values.get(operand, lane));
+        if self.plan.reach[inst] > Reach::Helpers {
+            self.define(inst, |this, lane| alu.evaluate([a, b, c].map(|operand| this.peek(operand, lane))));
+        } else if is_uniform {
+            self.define_uniform(inst, alu.evaluate(read(self, 0)));
+        } else {
+            self.define(inst, |this, lane| alu.evaluate(read(this, lane)));
+        }
+    }
+
+    /// Whether a compiler could fold a value, looking no deeper than `depth` instructions.
+    fn is_constant(&self, value: Value, depth: u32) -> bool {
+        match self.function.def_op(value) {
+            Some((op, operands)) if is_arithmetic(op) && depth > 0 => {
+                operands.iter().all(|&operand| self.is_constant(operand, depth - 1))
+            }
+            _ => self.function.as_const(value).is_some(),
+        }
+    }
+
+    fn system_value(&mut self, inst: Inst, value: SystemValue) {
+        let datum = match value {
+            SystemValue::Live | SystemValue::InitiallyLive => {
+                let Outcome { live, started, .. } = self.outcome;
+                // LLVM lets `ps.live` drift past a demotion.
+                let open = if value == SystemValue::Live { 0 } else { started & !live };
+                return self.define(inst, |_, lane| Datum {
+                    bits: live >> lane & 1,
+                    unknown: open >> lane & 1,
+                    slack: 0,
+                });
+            }
+            SystemValue::WorkgroupId(axis) if self.plan.target.generation() >= Generation::Gfx12 => {
+                self.world.workgroup_id(axis).into()
+            }
+            SystemValue::WaveSize => Datum::exact(self.lane_count as u64),
+            SystemValue::LdsAperture => SHARED_APERTURE.into(),
+            SystemValue::PrivateAperture => PRIVATE_APERTURE.into(),
+            _ => Datum::any(value.ty()),
+        };
+        self.define_uniform(inst, datum);
+    }
+
+    fn wave_op(&mut self, inst: Inst, op: WaveOp) {
+        match op {
+            WaveOp::Kill | WaveOp::Demote => {
+                let holds = self.decide(self.function.operands(inst)[0]);
+                let ended = self.active & !holds;
+                self.outcome.live &= !ended;
+                let stays = op == WaveOp::Demote && self.plan.uses_quads;
+                self.retire(if stays { 0 } else { ended } | self.running & !whole_quads(self.outcome.live));
+            }
+            WaveOp::End => self.running &= !std::mem::take(&mut self.active),
+            WaveOp::SendMessageHalt(_) => self.spoil(self.active, Undefined::Halt, Some(inst)),
+            WaveOp::Barrier | WaveOp::SchedulingBarrier => {
+                self.races.iter_mut().for_each(|races| races.barrier(self.outcome.steps));
+            }
+            _ => {}
+        }
+    }
+}

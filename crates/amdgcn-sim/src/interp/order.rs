@@ -1,0 +1,52 @@
+//! The order in which a wave visits blocks, so that lanes which parted meet again as early as they can.
+
+use amdgcn_ir::{Block, Dominators, EntityMap, Function};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visit {
+    /// Runs the block for the lanes that wait there.
+    Block(Block),
+    /// The end of a loop: goes back to this position if lanes wait at the header there.
+    Repeat(usize),
+}
+
+/// A topological order of the blocks in which each loop is contiguous.
+pub fn visits(function: &Function) -> Vec<Visit> {
+    let order = function.reverse_postorder();
+    let (enclosing, is_header) = loops(function, &order);
+    let mut members = EntityMap::filled(function.block_count(), Vec::new());
+    for &block in order[1..].iter().rev() {
+        members[enclosing[block].unwrap_or(Function::ENTRY)].push(Visit::Block(block));
+    }
+    let (mut visits, mut pending) = (Vec::new(), vec![Visit::Block(Function::ENTRY)]);
+    while let Some(visit) = pending.pop() {
+        if let Visit::Block(block) = visit {
+            pending.extend(is_header[block].then_some(Visit::Repeat(visits.len())));
+            pending.append(&mut members[block]);
+        }
+        visits.push(visit);
+    }
+    visits
+}
+
+/// The header of the innermost loop around each block, its own loop aside; and which blocks are headers.
+fn loops(function: &Function, order: &[Block]) -> (EntityMap<Block, Option<Block>>, EntityMap<Block, bool>) {
+    let dominators = Dominators::new(function);
+    let mut enclosing = EntityMap::filled(function.block_count(), None);
+    let mut is_header = EntityMap::filled(function.block_count(), false);
+    for &header in order.iter().rev() {
+        let inside = |block: &Block| dominators.is_reachable(*block) && dominators.dominates(header, *block);
+        let mut pending: Vec<Block> = function.preds(header).iter().copied().filter(inside).collect();
+        is_header[header] = !pending.is_empty();
+        while let Some(mut block) = pending.pop() {
+            while let Some(outer) = enclosing[block] {
+                block = outer;
+            }
+            if block != header {
+                enclosing[block] = Some(header);
+                pending.extend(function.preds(block).iter().copied().filter(inside));
+            }
+        }
+    }
+    (enclosing, is_header)
+}

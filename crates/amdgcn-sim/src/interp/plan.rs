@@ -1,0 +1,148 @@
+//! What the interpreter knows of a function before any run.
+
+use amdgcn_ir::{
+    AddressSpace, CallingConvention, EntityMap, Function, Inst, InterpOp, LaneOp, Module, Op, Value, WaveOp,
+};
+use amdgcn_isa::Target;
+
+use super::objects::Objects;
+use super::order::{Visit, visits};
+
+/// The lanes in which an instruction is sure to run. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// The active lanes that are no helpers. A compiler may run it in the helpers too.
+    Live,
+    Helpers,
+    /// All four lanes of each quad with an active lane.
+    Quads,
+    Wave,
+}
+
+pub struct Plan<'a> {
+    pub function: &'a Function,
+    pub target: Target,
+    pub objects: Objects,
+    pub(super) visits: Vec<Visit>,
+    pub(super) reach: EntityMap<Inst, Reach>,
+    /// The values that depend on where the compiler puts a variable.
+    pub(super) is_placed: EntityMap<Value, bool>,
+    /// Whether anything in it could turn helper lanes on.
+    pub uses_quads: bool,
+    /// The operation that sets the first lanes, if there is one.
+    pub(super) initial_exec: Option<Inst>,
+    /// The smallest access in bytes, if it writes memory that other lanes see.
+    pub(super) race_granule: Option<u64>,
+}
+
+impl<'a> Plan<'a> {
+    /// `address_of` gives the address of a symbol of the machine code, where it has one.
+    pub fn new(
+        module: &Module,
+        function: &'a Function,
+        target: Target,
+        address_of: impl Fn(&str) -> Option<u64>,
+    ) -> Self {
+        let (objects, reach) = (Objects::new(module, function, address_of), reaches(function));
+        let ops = || function.all_insts().map(|inst| function.op(inst));
+        let sets_exec = |op| matches!(op, Op::Wave(WaveOp::InitExec | WaveOp::InitExecFromInput { .. }));
+        Self {
+            function,
+            target,
+            visits: visits(function),
+            is_placed: placed_values(function, &objects),
+            objects,
+            uses_quads: ops().any(|op| asks_for_helpers(op, function.convention)),
+            initial_exec: function.all_insts().find(|&inst| sets_exec(function.op(inst))),
+            race_granule: ops().any(writes_shared_memory).then(|| smallest_access(function)),
+            reach,
+        }
+    }
+
+    pub fn is_pixel_shader(&self) -> bool {
+        self.function.convention == CallingConvention::Pixel
+    }
+
+    pub fn sets_exec(&self) -> bool {
+        self.initial_exec.is_some()
+    }
+}
+
+fn asks_for_helpers(op: Op, convention: CallingConvention) -> bool {
+    match op {
+        Op::Image(desc) => convention == CallingConvention::Pixel && desc.base.has_implicit_derivatives(),
+        Op::Lane(op) => matches!(op, LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm),
+        Op::Interp(op) => matches!(op, InterpOp::ParamLoad(_)),
+        _ => false,
+    }
+}
+
+fn writes_shared_memory(op: Op) -> bool {
+    match op {
+        Op::Store(access) | Op::Atomic(_, access) => access.space != AddressSpace::Private,
+        Op::Image(desc) => desc.base.writes_memory(),
+        _ => matches!(op, Op::BufferStore(_) | Op::BufferAtomic(..)),
+    }
+}
+
+fn smallest_access(function: &Function) -> u64 {
+    let stored = |inst: Inst| match function.op(inst) {
+        Op::Store(_) | Op::BufferStore(_) => function.operands(inst).last().copied(),
+        _ => None,
+    };
+    function.all_insts().filter_map(stored).map(|data| function.ty(data).bytes()).fold(4, u32::min).into()
+}
+
+/// Spreads each demand for more lanes from an operation to the arithmetic that feeds it.
+fn reaches(function: &Function) -> EntityMap<Inst, Reach> {
+    let mut reach = EntityMap::filled(function.inst_count(), Reach::Live);
+    let mut pending: Vec<(Value, Reach)> = Vec::new();
+    for inst in function.all_insts() {
+        let operands = function.operands(inst);
+        match function.op(inst) {
+            Op::Lane(LaneOp::Wqm) => pending.push((operands[0], Reach::Helpers)),
+            Op::Lane(LaneOp::StrictWqm) => pending.push((operands[0], Reach::Quads)),
+            Op::Lane(LaneOp::StrictWwm) => pending.push((operands[0], Reach::Wave)),
+            Op::Interp(InterpOp::ParamLoad(_)) => reach[inst] = Reach::Quads,
+            _ => {}
+        }
+    }
+    while let Some((value, wanted)) = pending.pop() {
+        let Some(inst) = function.def_inst(value).filter(|&inst| reach[inst] < wanted) else { continue };
+        let feeding = match function.op(inst) {
+            Op::Lane(LaneOp::SetInactive) => &function.operands(inst)[1..],
+            op if is_arithmetic(op) || matches!(op, Op::Lane(_) | Op::System(_) | Op::Opaque(_)) => {
+                function.operands(inst)
+            }
+            _ => continue,
+        };
+        reach[inst] = wanted;
+        pending.extend(feeding.iter().map(|&operand| (operand, wanted)));
+    }
+    reach
+}
+
+pub(super) fn is_arithmetic(op: Op) -> bool {
+    matches!(op, Op::Unary(_) | Op::Binary(_) | Op::Ternary(_) | Op::Convert(_) | Op::Pack(_))
+        || matches!(op, Op::Dot { .. } | Op::ICmp(_) | Op::FCmp(_) | Op::FClass | Op::Select)
+}
+
+fn placed_values(function: &Function, objects: &Objects) -> EntityMap<Value, bool> {
+    let mut is_placed = EntityMap::filled(function.value_count(), false);
+    let mut has_changed = !objects.is_empty();
+    while std::mem::take(&mut has_changed) {
+        for &inst in
+            function.blocks().flat_map(|block| function.phis(block).iter().chain(function.insts(block)))
+        {
+            let depends = match function.op(inst) {
+                Op::GlobalAddress(_) | Op::StackAddress(_) => true,
+                Op::Binary(_) | Op::Convert(_) | Op::Pack(_) | Op::Select | Op::Phi | Op::Lane(_) => {
+                    function.operands(inst).iter().any(|&operand| is_placed[operand])
+                }
+                _ => false,
+            };
+            has_changed |= depends && !std::mem::replace(&mut is_placed[function.result(inst)], true);
+        }
+    }
+    is_placed
+}

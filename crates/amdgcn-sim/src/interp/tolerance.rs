@@ -1,0 +1,134 @@
+//! Carries what is open about float operands through an operation.
+//!
+//! An open operand is replaced by the few values that bound it, the operation runs on each combination,
+//! and the result is the least [`Datum`] that holds all the outcomes.
+
+use amdgcn_ir::Type;
+use smallvec::{SmallVec, smallvec};
+
+use super::Datum;
+use crate::math::{Float, Format};
+use crate::world::Word;
+
+/// Beyond this a tolerance checks little, and functions stop being monotonic within it.
+const fn most_slack(format: Format) -> u32 {
+    match format {
+        Format::Half => 1 << 5,
+        Format::Single => 1 << 14,
+    }
+}
+
+pub fn any(format: Format) -> Datum {
+    Datum::any(if format == Format::Half { Type::F16 } else { Type::F32 })
+}
+
+/// A computed float. Of a NaN, only that it is one is promised.
+#[inline]
+pub fn computed(format: Format, bits: u32) -> Datum {
+    if format.is_nan(bits) { Word::any_nan(format).into() } else { bits.into() }
+}
+
+/// A float that may be `slack` steps further off. A range that takes in zero or infinity says nothing.
+pub fn loosen(format: Format, value: Datum, slack: u32) -> Datum {
+    if slack == 0 || value.is_nan(format) {
+        return value;
+    }
+    let (magnitude, slack) = (format.magnitude(value.bits as u32), value.slack.saturating_add(slack));
+    let least_normal = format.infinity() & format.infinity().wrapping_neg();
+    let is_usable = value.unknown == 0
+        && slack <= most_slack(format)
+        && (least_normal + slack..format.infinity() - slack).contains(&magnitude);
+    if is_usable { Datum { slack, ..value } } else { any(format) }
+}
+
+/// A float that may be either operand or anything between them.
+pub fn span(format: Format, a: Datum, b: Datum) -> Datum {
+    if a == b {
+        a
+    } else if a.unknown | b.unknown != 0 || (a.bits ^ b.bits) as u32 & format.sign_bit() != 0 {
+        any(format)
+    } else {
+        let reach = a.bits.abs_diff(b.bits) as u32 + b.slack;
+        loosen(format, a, reach.saturating_sub(a.slack))
+    }
+}
+
+/// The values that stand for an operand; none if too much about it is open.
+fn bounds(float: Float, operand: Datum) -> SmallVec<[u32; 4]> {
+    let (format, Word { bits, unknown, slack }) = (float.format, operand.word());
+    let sign = unknown & format.sign_bit();
+    let least = bits & !unknown;
+    match unknown & !sign {
+        _ if slack > 0 => smallvec![bits, bits - slack, bits + slack],
+        _ if unknown == 0 => smallvec![bits],
+        _ if operand.is_nan(format) => smallvec![format.quiet_nan()],
+        0 => smallvec![least, least | sign],
+        // A denormal that may have been flushed.
+        rest if float.flush && (bits | rest) & format.infinity() == 0 => {
+            smallvec![least, least | rest, least | sign, least | unknown]
+        }
+        _ => SmallVec::new(),
+    }
+}
+
+/// `operation` of floats, which is monotonic in each and gives a value of type `result`.
+#[inline]
+pub fn apply<const N: usize>(
+    float: Float,
+    operands: [Datum; N],
+    result: Type,
+    operation: impl Fn([u32; N]) -> Datum,
+) -> Datum {
+    if operands.iter().all(|operand| operand.is_exact()) {
+        return operation(operands.map(|operand| operand.bits as u32));
+    }
+    apply_to_bounds(float, operands, result, &operation)
+}
+
+fn apply_to_bounds<const N: usize>(
+    float: Float,
+    operands: [Datum; N],
+    result: Type,
+    operation: &dyn Fn([u32; N]) -> Datum,
+) -> Datum {
+    let choices = operands.map(|operand| bounds(float, operand));
+    let outcomes = (0..choices.iter().map(SmallVec::len).product()).map(|mut number: usize| {
+        operation(choices.each_ref().map(|choice| {
+            let chosen = choice[number % choice.len()];
+            number /= choice.len();
+            chosen
+        }))
+    });
+    let is_range = operands.iter().any(|operand| operand.slack > 0);
+    let merge = |a: Datum, b: Datum| match result {
+        _ if !is_range || a == b => a.or(b),
+        Type::F16 => span(Format::Half, a, b),
+        Type::F32 => span(Format::Single, a, b),
+        _ => Datum::any(result),
+    };
+    outcomes.reduce(merge).unwrap_or(Datum::any(result))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SINGLE: Float = Float::single(false);
+
+    fn sum(a: Datum, b: f32) -> Datum {
+        apply(SINGLE, [a, b.to_bits().into()], Type::F32, |[a, b]| computed(Format::Single, SINGLE.add(a, b)))
+    }
+
+    #[test]
+    fn cancellation_widens_a_tolerance_until_it_says_nothing() {
+        let near = loosen(Format::Single, 1.5f32.to_bits().into(), 1);
+        assert_eq!(sum(near, -1.125).slack, 4);
+        assert_eq!(sum(near, -1.5), Datum::any(Type::F32));
+    }
+
+    #[test]
+    fn the_sign_of_a_zero_vanishes_in_a_sum() {
+        let zero = Datum::ZERO.or(0x8000_0000.into());
+        assert_eq!(sum(zero, 2.0), 2f32.to_bits().into());
+    }
+}

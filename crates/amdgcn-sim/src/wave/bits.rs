@@ -1,0 +1,186 @@
+//! Values that know which of their bits the program has defined.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
+
+use crate::math::{low_bits, sign_extend};
+use crate::world::Word;
+
+/// Up to 64 bits. An unknown bit still has a value: the one that this run happens to see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bits {
+    pub value: u64,
+    pub unknown: u64,
+}
+
+impl Bits {
+    pub const ZERO: Self = Self::known(0);
+    pub const UNKNOWN: Self = Self::new(0xbad0_bad0_bad0_bad0, false);
+
+    #[inline]
+    pub const fn known(value: u64) -> Self {
+        Self { value, unknown: 0 }
+    }
+
+    /// A value that is known wholly or not at all.
+    #[inline]
+    pub const fn new(value: u64, is_known: bool) -> Self {
+        Self { value, unknown: if is_known { 0 } else { u64::MAX } }
+    }
+
+    #[inline]
+    pub const fn is_known(self) -> bool {
+        self.unknown == 0
+    }
+
+    #[inline]
+    pub const fn dword(self) -> u32 {
+        self.value as u32
+    }
+
+    /// Applies a function that only moves, copies or ORs bits, and so does the same to their shadows.
+    #[inline]
+    pub fn rearrange(self, function: impl Fn(u64) -> u64) -> Self {
+        Self { value: function(self.value), unknown: function(self.unknown) }
+    }
+
+    #[inline]
+    pub fn low(self, width: u32) -> Self {
+        self.rearrange(|bits| bits & low_bits(width))
+    }
+
+    #[inline]
+    pub fn field(self, first: u32, width: u32) -> Self {
+        (self >> first).low(width)
+    }
+
+    /// The same with `width` bits from `first` on replaced by the low bits of `part`.
+    #[inline]
+    pub fn with_field(self, first: u32, width: u32, part: Self) -> Self {
+        self.rearrange(|bits| bits & !(low_bits(width) << first)) | part.low(width) << first
+    }
+
+    #[inline]
+    pub fn sign_extend(self, width: u32) -> Self {
+        if width == 0 { Self::ZERO } else { self.rearrange(|bits| sign_extend(bits, width) as u64) }
+    }
+
+    /// Shifts right, filling with bit 63.
+    pub fn shift_arithmetic(self, amount: u32) -> Self {
+        self.rearrange(|bits| (bits as i64 >> amount) as u64)
+    }
+
+    /// The same value, wholly unknown unless `is_known`.
+    #[inline]
+    pub const fn known_if(self, is_known: bool) -> Self {
+        if is_known { self } else { Self::new(self.value, false) }
+    }
+
+    /// One bit: whether any bit is set. A single known one settles that.
+    #[inline]
+    pub fn any(self) -> Self {
+        Self::new((self.value != 0).into(), self.is_known() || self.value & !self.unknown != 0).low(1)
+    }
+
+    /// `if_set` or `if_clear`, by bit 0. Where the two agree, that bit need not be known.
+    #[inline]
+    pub fn select(self, if_set: Self, if_clear: Self) -> Self {
+        let chosen = if self.value & 1 == 1 { if_set } else { if_clear };
+        let differing = if_set ^ if_clear;
+        let doubt = if self.unknown & 1 == 1 { differing.value | differing.unknown } else { 0 };
+        Self { value: chosen.value, unknown: chosen.unknown | doubt }
+    }
+
+    /// The result of arithmetic, in which an unknown bit spoils all above it.
+    #[inline]
+    fn carried(self, other: Self, value: u64) -> Self {
+        let unknown = self.unknown | other.unknown;
+        Self { value, unknown: unknown | unknown.wrapping_neg() }
+    }
+}
+
+impl From<u32> for Bits {
+    #[inline]
+    fn from(dword: u32) -> Self {
+        Self::known(dword.into())
+    }
+}
+
+impl From<Word> for Bits {
+    #[inline]
+    fn from(word: Word) -> Self {
+        Self { value: word.bits.into(), unknown: word.unknown.into() }
+    }
+}
+
+impl From<Bits> for Word {
+    #[inline]
+    fn from(bits: Bits) -> Self {
+        Self { bits: bits.dword(), unknown: bits.unknown as u32, slack: 0 }
+    }
+}
+
+impl Not for Bits {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self { value: !self.value, unknown: self.unknown }
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident($a:ident, $b:ident: $rhs:ty) $body:expr;)*) => {$(
+        impl $trait<$rhs> for Bits {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, $b: $rhs) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    )*};
+}
+
+operators! {
+    // A known zero on either side settles a bit.
+    BitAnd bitand(a, b: Bits) Bits {
+        value: a.value & b.value,
+        unknown: (a.unknown | b.unknown) & (a.value | a.unknown) & (b.value | b.unknown),
+    };
+    BitOr bitor(a, b: Bits) !(!a & !b);
+    BitXor bitxor(a, b: Bits) Bits { value: a.value ^ b.value, unknown: a.unknown | b.unknown };
+    Shl shl(a, amount: u32) a.rearrange(|bits| bits << amount);
+    Shr shr(a, amount: u32) a.rearrange(|bits| bits >> amount);
+    Add add(a, b: Bits) a.carried(b, a.value.wrapping_add(b.value));
+    Sub sub(a, b: Bits) a.carried(b, a.value.wrapping_sub(b.value));
+    Mul mul(a, b: Bits) a.carried(b, a.value.wrapping_mul(b.value));
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn known_result_bits_do_not_depend_on_unknown_ones(values: [u64; 3], masks: [u8; 3], other: [u64; 3]) {
+            let unknown = masks.map(|mask| u64::from(mask) * 0x0100_0001);
+            let first = [0, 1, 2].map(|i| Bits { value: values[i] & 0xff_ffff_ffff, unknown: unknown[i] });
+            let second = [0, 1, 2].map(|i| Bits { value: first[i].value ^ other[i] & unknown[i], ..first[i] });
+            let results = |[a, b, c]: [Bits; 3]| [a & b, a | b, a ^ b, a + b, a - b, a * b, a.any(), c.select(a, b)];
+            for (x, y) in results(first).into_iter().zip(results(second)) {
+                prop_assert_eq!((x.value ^ y.value) & !x.unknown, 0);
+            }
+        }
+    }
+
+    #[test]
+    fn masking_defines_a_lane_mask_bit_by_bit() {
+        let exec = Bits::known(0x0f);
+        let merged = Bits::UNKNOWN & !exec | Bits::known(0x55) & exec;
+        assert_eq!(merged.low(4), Bits::known(5));
+        assert_eq!(merged.unknown, !0x0f);
+    }
+}

@@ -1,0 +1,75 @@
+//! Why a run ended early.
+
+use std::fmt;
+
+use amdgcn_isa::Reg;
+
+use super::Hazard;
+
+/// A fault in the code, or a limit of the simulator.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Stop {
+    /// In bytes from the start of the function.
+    pub offset: u32,
+    /// The instruction there, as assembly.
+    pub instruction: String,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error("{0} is read before the wait for its load")]
+    ReadBeforeWait(Reg),
+    #[error("{0} is overwritten before the wait for its load")]
+    OverwriteBeforeWait(Reg),
+    #[error("{0} is overwritten before the wait for the store or export that reads it")]
+    OverwriteOfStoreData(Reg),
+    #[error("the shader returns before the wait for its load into {0}")]
+    ReturnBeforeWait(Reg),
+    #[error("lane {lane} takes a derivative from lane {neighbour}, which did not compute the coordinate")]
+    MissingDerivative { lane: usize, neighbour: usize },
+    #[error("helper lane {lane} writes memory")]
+    HelperWrite { lane: usize },
+    #[error("{0} lies beyond the declared registers")]
+    Undeclared(Reg),
+    #[error("{what} depends on a register that was never written")]
+    Undefined { what: &'static str, lane: Option<usize> },
+    #[error("lane {lane} addresses LDS beyond the limit in m0")]
+    LdsLimit { lane: usize },
+    #[error("hazard: {0}")]
+    Hazard(Hazard),
+    #[error("the jump does not land on an instruction of this function")]
+    WildJump,
+    #[error("the wave traps or halts")]
+    Trap,
+    #[error("unknown instruction: {0}")]
+    Unknown(String),
+    #[error("the simulator does not model {0}")]
+    Unsupported(&'static str),
+    #[error("the wave did not end within {0} instructions")]
+    StepBudget(u64),
+}
+
+impl Stop {
+    /// Whether the code is wrong. Otherwise it could not be checked.
+    pub fn is_fault(&self) -> bool {
+        !matches!(self.cause, Cause::Unknown(_) | Cause::Unsupported(_) | Cause::StepBudget(_))
+    }
+
+    /// The lane at fault, if there is one.
+    pub fn lane(&self) -> Option<usize> {
+        match self.cause {
+            Cause::MissingDerivative { lane, .. }
+            | Cause::HelperWrite { lane }
+            | Cause::LdsLimit { lane } => Some(lane),
+            Cause::Undefined { lane, .. } => lane,
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, at {:#x}: `{}`", self.cause, self.offset, self.instruction)
+    }
+}

@@ -1,0 +1,85 @@
+//! Short programs, assembled by `llvm-mc`, with `|` between their instructions.
+
+mod faults;
+mod hazards;
+mod values;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use amdgcn_isa::{Reg, Target};
+use object::read::elf::ElfFile64;
+use object::{Endianness, Object, ObjectSection};
+
+use super::{Cause, End, Launch, Program, Stop, Wave};
+use crate::world::{TextureModel, Word, World};
+
+/// The registers of each file that hold a value at the start: `s<n>` is `n`, and `v<n>` is the lane
+/// plus `0x100 * n`.
+const DEFINED: u16 = 16;
+
+/// Keeps denormals, and has the last lane of the first quad as a helper that is not running.
+const LAUNCH: Launch = Launch {
+    exec: !8,
+    helpers: 8,
+    doomed: 8,
+    float_mode: 0xf0,
+    code_address: 0x1000,
+    sgpr_count: 64,
+    vgpr_count: 32,
+    own_code: true,
+    undefined_derivatives: false,
+    undefined_uses: false,
+    step_budget: 1000,
+    seed: 1,
+};
+
+/// `machine` is a chip, with `/64` after it for wave64 on a chip that has a choice.
+fn assemble(machine: &str, programs: impl IntoIterator<Item = String>) -> Vec<Program> {
+    let (chip, wave64) = machine.strip_suffix("/64").map_or((machine, false), |chip| (chip, true));
+    let mut target = Target::from_name(chip).unwrap();
+    let mut command = Command::new("llvm-mc-22");
+    command.args(["-triple=amdgcn--", "-filetype=obj", &format!("-mcpu={chip}")]);
+    if wave64 {
+        target = target.with_feature("wavefrontsize64", true).unwrap();
+        command.arg("-mattr=+wavefrontsize64");
+    }
+    let section =
+        |(index, code): (_, String)| format!(".section .case{index},\"ax\"\n{}\n", code.replace('|', "\n"));
+    let sections: Vec<String> = programs.into_iter().enumerate().map(section).collect();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("llvm-mc-22");
+    child.stdin.take().unwrap().write_all(sections.concat().as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "the programs for {machine} do not assemble");
+    let file = ElfFile64::<Endianness>::parse(&*output.stdout).unwrap();
+    let code = |index| file.section_by_name(&format!(".case{index}")).unwrap().data().unwrap();
+    (0..sections.len()).map(|index| Program::decode(target, code(index))).collect()
+}
+
+fn run(program: &Program, launch: &Launch) -> (Wave, Result<End, Stop>) {
+    let mut wave = Wave::new(program.target(), launch);
+    for index in 0..DEFINED {
+        wave.write(Reg::sgpr(index), 0, Word::exact(index.into()));
+        for lane in 0..program.target().wave_size().lanes() {
+            wave.write(Reg::vgpr(index), lane as usize, Word::exact(0x100 * u32::from(index) + lane));
+        }
+    }
+    let end = wave.run(program, &mut World::new(1, TextureModel::default()).replay());
+    (wave, end)
+}
+
+/// Each program must stop for its cause as it is without the instructions marked `+`, and must end
+/// well with them.
+fn check_remedies(machine: &str, cases: &[(&str, Cause)]) {
+    let variants = cases.iter().flat_map(|(code, _)| {
+        let lines = code.split('|').map(str::trim).chain(["s_endpgm"]);
+        let broken: Vec<_> = lines.clone().filter(|line| !line.starts_with('+')).collect();
+        let mended: Vec<_> = lines.map(|line| line.trim_start_matches('+')).collect();
+        [broken.join("|"), mended.join("|")]
+    });
+    let outcome = |program| run(program, &LAUNCH).1.map_err(|stop| stop.cause);
+    for ((code, cause), pair) in cases.iter().zip(assemble(machine, variants).chunks(2)) {
+        let expected = [Err(cause.clone()), Ok(End::Program)];
+        assert_eq!([outcome(&pair[0]), outcome(&pair[1])], expected, "{machine}: {code}");
+    }
+}
