@@ -81,6 +81,12 @@ impl ImageDesc {
         !self.base.writes_memory() && self.result_count() == 0
     }
 
+    /// Whether each bit of its dmask stands for one lane of data.
+    pub const fn has_lane_dmask(&self) -> bool {
+        use BaseOp::*;
+        matches!(self.base, Load { .. } | Store { .. } | Sample(_) | ResInfo | GetLod)
+    }
+
     /// How many results come before the status dword.
     pub const fn result_lanes(&self) -> usize {
         (match self.base {

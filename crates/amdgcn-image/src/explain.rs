@@ -5,6 +5,18 @@ use amdgcn_isa::image::{D16Format, ImageCache};
 
 use crate::{Dword, Lowering};
 
+const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
+
+fn spell(dword: Dword, name: impl Fn(usize) -> String) -> String {
+    let name = |operand: u8| name(operand.into());
+    match dword {
+        Dword::Whole(operand) => name(operand),
+        Dword::Low(low) => format!("{}|-", name(low)),
+        Dword::Pair(low, high) => format!("{}|{}", name(low), name(high)),
+        Dword::Spare => "-".to_owned(),
+    }
+}
+
 impl Lowering {
     /// The name of an address operand, such as `x` or `dy/dh`; or of a data operand, `data.0`.
     pub fn operand_name(&self, operand: usize) -> String {
@@ -17,13 +29,19 @@ impl Lowering {
 
     /// What an address or data dword holds: `x`, or with halves `x|y` and `slice|-`, low half first.
     pub fn dword_name(&self, dword: Dword) -> String {
-        let name = |operand: u8| self.operand_name(operand.into());
-        match dword {
-            Dword::Whole(operand) => name(operand),
-            Dword::Low(low) => format!("{}|-", name(low)),
-            Dword::Pair(low, high) => format!("{}|{}", name(low), name(high)),
-            Dword::Spare => "-".to_owned(),
-        }
+        spell(dword, |operand| self.operand_name(operand))
+    }
+
+    /// What a dword of [`Self::data`], or else of [`Self::result`], holds: channels such as `r|g` where the
+    /// dmask selects them, else numbered lanes; or `status`.
+    pub fn data_name(&self, dword: Dword) -> String {
+        let desc = &self.desc;
+        spell(dword, |lane| match desc.dmask.channels().nth(if desc.base.is_gather() { 0 } else { lane }) {
+            _ if desc.has_status() && lane == desc.result_lanes() => "status".to_owned(),
+            Some(channel) if desc.has_lane_dmask() => CHANNELS[usize::from(channel)].to_owned(),
+            Some(channel) if desc.base.is_gather() => format!("{}.{lane}", CHANNELS[usize::from(channel)]),
+            _ => format!("data.{lane}"),
+        })
     }
 
     /// Why the instruction is as it is, in short sentences without a full stop. `slots` is the

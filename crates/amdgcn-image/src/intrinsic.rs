@@ -107,8 +107,7 @@ impl Intrinsic {
 
     /// Whether each bit of its dmask stands for one lane of data, so that the mask can be narrowed.
     pub const fn has_lane_dmask(self) -> bool {
-        use BaseOp::*;
-        matches!(self.base, Load { .. } | Store { .. } | Sample(_) | ResInfo | GetLod)
+        ImageDesc::new(self.base, self.dim).has_lane_dmask()
     }
 
     /// Where its arguments are.

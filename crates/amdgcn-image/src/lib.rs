@@ -12,6 +12,7 @@ mod layout;
 mod lowering;
 mod op;
 mod part;
+pub mod rewrite;
 mod validate;
 
 pub use amdgcn_isa::image::{AtomicOp, BaseOp, Dim, Dmask, Level, Packing, RayQuery, Sampling};

@@ -24,6 +24,11 @@ impl<V: Copy> ImageOp<V> {
         Ok(Self { desc, operands })
     }
 
+    pub(crate) fn from_parts(desc: ImageDesc, operands: SmallVec<[V; 24]>) -> Self {
+        debug_assert_eq!(operands.len(), desc.operand_count());
+        Self { desc, operands }
+    }
+
     /// All that is constant about it.
     pub fn desc(&self) -> &ImageDesc {
         &self.desc

@@ -98,6 +98,18 @@ impl fmt::Display for Type {
     }
 }
 
+impl From<amdgcn_image::Scalar> for Type {
+    fn from(scalar: amdgcn_image::Scalar) -> Self {
+        use amdgcn_image::Scalar;
+        match scalar {
+            Scalar::I16 => Self::I16,
+            Scalar::I32 => Self::I32,
+            Scalar::F16 => Self::F16,
+            Scalar::F32 => Self::F32,
+        }
+    }
+}
+
 bitflags::bitflags! {
     /// What an instruction may assume or approximate. Clearing a flag is always correct.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

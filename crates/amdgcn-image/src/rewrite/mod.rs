@@ -1,0 +1,52 @@
+//! The rewrites that make image operations cheaper, written once for every IR.
+//!
+//! The owner of an IR lists its operations as [`Site`]s and answers the questions of [`Host`]. It gets a
+//! [`Plan`] for each site, and makes the edits itself. Rewriting the outcome again changes nothing.
+
+mod draft;
+mod halves;
+mod host;
+mod mappings;
+mod merge;
+mod msaa;
+mod narrow;
+mod note;
+mod plan;
+
+use amdgcn_isa::Target;
+
+use self::draft::Draft;
+pub use self::host::{Host, Operand, Origin, Site, Usage};
+pub use self::note::{Note, Obstacle, Outcome, Rewrite, Saving};
+pub use self::plan::{Plan, Record, Source};
+
+/// What the rewrites may rely on and do.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// The chip. It must be able to run every site.
+    pub target: Target,
+    /// Allows 16-bit texel data, which may round differently.
+    pub demote_d16: bool,
+}
+
+/// Plans the rewrites of one function's operations, which come in the order of the program.
+pub fn plan<H: Host>(host: &H, sites: &[Site<H::Value>], rules: Rules) -> Vec<Plan<H::Value>> {
+    let mut drafts = Vec::with_capacity(sites.len());
+    let mut earlier = merge::EarlierReads::default();
+    for site in sites {
+        let mut draft = Draft::new(site, host, rules.target);
+        if narrow::delete_if_unused(&mut draft) {
+            drafts.push(draft);
+            continue;
+        }
+        narrow::narrow_read(&mut draft);
+        mappings::drop_zero_operands(&mut draft, host);
+        halves::narrow_address(&mut draft, host);
+        narrow::trim_store(&mut draft, |operand| earlier.identify(host, operand));
+        halves::narrow_data(&mut draft, host, rules.demote_d16);
+        drafts.push(draft);
+        earlier.merge_last(&mut drafts, host);
+    }
+    msaa::merge_samples(&mut drafts, |operand| earlier.identify(host, operand));
+    (0..drafts.len()).map(|index| Plan::new(&drafts, index)).collect()
+}
