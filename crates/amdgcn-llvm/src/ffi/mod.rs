@@ -6,16 +6,22 @@
 
 #![allow(unsafe_code, reason = "the C interface of LLVM")]
 
+mod edit;
 mod module;
 mod ty;
 mod value;
 
 use std::ffi::{CStr, c_char};
 
+pub(crate) use edit::Builder;
 pub(crate) use llvm_sys::{LLVMOpcode as Opcode, LLVMTypeKind as TypeKind, LLVMValueKind as ValueKind};
 pub(crate) use module::{Mod, parse};
 pub(crate) use ty::{Layout, Ty};
 pub(crate) use value::{BasicBlock, Val};
+
+/// The positions of a function's own attributes and of its result's. Those of its parameters start at 1.
+pub(crate) const FUNCTION: u32 = llvm_sys::LLVMAttributeFunctionIndex;
+pub(crate) const RESULT: u32 = llvm_sys::LLVMAttributeReturnIndex;
 
 /// Defines methods that pass the handle and their arguments to one C function.
 macro_rules! getters {

@@ -9,7 +9,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
 use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMLinkage, LLVMVisibility};
 
-use super::{Opcode, Ty, ValueKind, borrow_bytes, getters, take_message, truth};
+use super::{FUNCTION, Opcode, Ty, ValueKind, borrow_bytes, getters, take_message, truth};
 
 /// An LLVM value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -181,22 +181,23 @@ impl<'m> Val<'m> {
 
     /// Whether a function has an attribute on its result (position 0) or a parameter (from 1).
     pub fn has_attribute(self, position: u32, kind: u32) -> bool {
+        self.attribute(position, kind).is_some()
+    }
+
+    /// The value of such an attribute.
+    pub fn attribute(self, position: u32, kind: u32) -> Option<u64> {
         // SAFETY: see the comment of the `ffi` module.
-        !unsafe { LLVMGetEnumAttributeAtIndex(self.0, position, kind) }.is_null()
+        attribute_value(unsafe { LLVMGetEnumAttributeAtIndex(self.0, position, kind) })
     }
 
     /// The value of an attribute on a call's argument (from 1).
     pub fn call_attribute(self, position: u32, kind: u32) -> Option<u64> {
-        // SAFETY: the attribute is read only if it exists.
-        unsafe {
-            let attribute = LLVMGetCallSiteEnumAttribute(self.0, position, kind);
-            (!attribute.is_null()).then(|| LLVMGetEnumAttributeValue(attribute))
-        }
+        // SAFETY: see the comment of the `ffi` module.
+        attribute_value(unsafe { LLVMGetCallSiteEnumAttribute(self.0, position, kind) })
     }
 
     /// The keys and values of a function's string attributes.
     pub fn string_attributes(self) -> Vec<(String, String)> {
-        const FUNCTION: u32 = llvm_sys::LLVMAttributeFunctionIndex;
         // SAFETY: the vector has room for the count that LLVM gave, and each attribute's kind is checked.
         unsafe {
             let mut all = vec![std::ptr::null_mut(); LLVMGetAttributeCountAtIndex(self.0, FUNCTION) as usize];
@@ -238,6 +239,13 @@ impl<'m> Val<'m> {
         // SAFETY: this action neither prints nor aborts.
         truth(unsafe { LLVMVerifyFunction(self.0, LLVMVerifierFailureAction::LLVMReturnStatusAction) })
     }
+}
+
+fn attribute_value(attribute: llvm_sys::prelude::LLVMAttributeRef) -> Option<u64> {
+    // SAFETY: the attribute is read only if it exists, and only if it is of a kind that has a number.
+    (!attribute.is_null()).then(|| unsafe {
+        if truth(LLVMIsEnumAttribute(attribute)) { LLVMGetEnumAttributeValue(attribute) } else { 0 }
+    })
 }
 
 impl fmt::Display for Val<'_> {

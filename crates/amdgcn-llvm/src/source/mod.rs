@@ -27,6 +27,23 @@ pub struct Source<'a> {
     lines: OnceLock<Lines>,
 }
 
+/// Runs LLVM's verifier.
+pub fn verify(module: &Module<'_>) -> Result<(), Vec<Error>> {
+    let _span = tracing::debug_span!("verify-llvm").entered();
+    Mod::new(module).verify().map_err(|message| diagnose::verifier_errors(Mod::new(module), &message))
+}
+
+/// The text of a module.
+pub fn print(module: &Module<'_>) -> Vec<u8> {
+    let _span = tracing::debug_span!("print-llvm").entered();
+    module.print_to_string().to_bytes().to_vec()
+}
+
+/// The triple of a module; empty if it names none.
+pub fn triple(module: &Module<'_>) -> String {
+    Mod::new(module).triple().into_owned()
+}
+
 impl<'a> Source<'a> {
     /// Takes bitcode, or text in UTF-8 or UTF-16 with or without a byte-order mark.
     pub fn new(bytes: &'a [u8]) -> Self {
@@ -55,12 +72,14 @@ impl<'a> Source<'a> {
 
     /// Parses, verifies and walks the file. Errors, those of single functions too, have their lines.
     pub fn read(&self) -> Result<Walked, Vec<Error>> {
+        let reading = tracing::debug_span!("read").entered();
         let context = Context::create();
         let module = self.parse_unverified(&context)?;
         if self.may_have_debug_info() {
             module.strip_debug_info();
         }
         self.verify(&module)?;
+        drop(reading);
         let mut walked = crate::walk(&module);
         for function in &mut walked.functions {
             self.locate(&mut function.errors);
@@ -100,9 +119,7 @@ impl<'a> Source<'a> {
     }
 
     fn verify(&self, module: &Module<'_>) -> Result<(), Vec<Error>> {
-        let _span = tracing::debug_span!("verify-llvm").entered();
-        Mod::new(module).verify().map_err(|message| {
-            let mut errors = diagnose::verifier_errors(Mod::new(module), &message);
+        verify(module).map_err(|mut errors| {
             self.locate(&mut errors);
             errors
         })

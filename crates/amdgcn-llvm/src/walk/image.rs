@@ -1,6 +1,6 @@
 //! Calls of the image intrinsics.
 
-use amdgcn_image::{Argument, Call, Described, Element, ImageError, Intrinsic, Scalar};
+use amdgcn_image::{Argument, Call, Described, Element, ImageError, Intrinsic};
 use amdgcn_ir::{Op, Type};
 use smallvec::SmallVec;
 
@@ -44,15 +44,6 @@ fn image_type(ty: Ty<'_>) -> amdgcn_image::Type {
     amdgcn_image::Type { element, lanes: 1 }
 }
 
-fn scalar_type(scalar: Scalar) -> Type {
-    match scalar {
-        Scalar::I16 => Type::I16,
-        Scalar::I32 => Type::I32,
-        Scalar::F16 => Type::F16,
-        Scalar::F32 => Type::F32,
-    }
-}
-
 impl<'m> Walker<'_, 'm> {
     /// Lists or reports an instruction if it calls an image intrinsic, and makes no code.
     pub(super) fn note_if_image_call(&mut self, inst: Val<'m>) {
@@ -73,6 +64,7 @@ impl<'m> Walker<'_, 'm> {
                     intrinsic,
                     desc: described.desc,
                     location,
+                    is_used: call.is_used(),
                     warning: described.warning,
                 });
                 Some(described)
@@ -94,12 +86,12 @@ impl<'m> Walker<'_, 'm> {
         for pieces in pieces.chunk_by(|a, b| a.argument == b.argument) {
             let bits = self.bits(call.operand(pieces[0].argument.into()))?;
             for piece in pieces {
-                let ty = scalar_type(piece.ty);
+                let ty = Type::from(piece.ty);
                 operands.push(self.loose_piece(bits, u32::from(piece.index) * ty.bits(), ty));
             }
         }
         let leaves = self.leaves(call.ty())?;
-        let mut types: SmallVec<[Type; 16]> = desc.result_types().map(scalar_type).collect();
+        let mut types: SmallVec<[Type; 16]> = desc.result_types().map(Type::from).collect();
         if let Some((data, _)) = leaves.first() {
             types[..desc.result_lanes()].iter_mut().for_each(|ty| *ty = data.piece_type(ty.bits()));
         }

@@ -28,6 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::bits::Bits;
 use self::control::Graph;
+pub(crate) use self::image::describe;
 use self::intrinsic::Callee;
 use self::shape::Shape;
 use crate::ffi::{Layout, Mod, Opcode, Ty, Val};
@@ -68,6 +69,8 @@ pub struct ImageCall {
     pub desc: ImageDesc,
     /// The call's position in its function, which the [`Op::Image`](amdgcn_ir::Op::Image) carries too.
     pub location: Location,
+    /// Whether any instruction uses its result.
+    pub is_used: bool,
     /// What was odd about it.
     pub warning: Option<ImageWarning>,
 }
