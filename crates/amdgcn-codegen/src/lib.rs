@@ -4,9 +4,11 @@ pub mod cfg;
 mod error;
 pub mod machine;
 pub mod mir;
+mod pending;
 pub mod uniformity;
 
 pub use error::Error;
+pub use pending::{Insight, Live, compile, emit, inspect};
 
 /// How to compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,26 @@
+//! Runs the passes over a module and reports on them. Internal to `amdgcn-lower`, whose library and tool are
+//! both thin layers over this crate.
+//!
+//! A [`Unit`] is a module whose functions have their targets. It compiles to a [`Compiled`], which gives
+//! assembly, an object or a [`Report`].
+
+mod compiled;
+mod diagnostic;
+#[cfg(feature = "llvm")]
+pub mod llvm;
+mod options;
+mod parallel;
+mod pipeline;
+mod report;
+mod rewrite;
+mod target;
+mod unit;
+mod verify;
+
+pub use compiled::Compiled;
+pub use diagnostic::{Diagnostic, Error, Severity, error, image_error, only_warnings, warning};
+pub use options::Options;
+pub use report::Report;
+pub use target::{Feature, Request, check_triple, find_chip};
+pub use unit::{Goal, Unit};
+pub use verify::Verified;

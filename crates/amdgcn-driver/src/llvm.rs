@@ -1,0 +1,168 @@
+//! LLVM IR as the input: compiling it, or only rewriting its image calls.
+
+use amdgcn_codegen::emit::Os;
+use amdgcn_ir::{Attributes, Location};
+use amdgcn_llvm::inkwell::context::Context;
+use amdgcn_llvm::inkwell::module::Module;
+use amdgcn_llvm::{ImageCall, Source, Walked};
+
+use crate::unit::{Call, History, Shader};
+use crate::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, error, warning};
+
+/// Parses, verifies and walks a file.
+pub fn read(source: &Source<'_>, request: &Request) -> Result<Unit, Error> {
+    unit(source.read().map_err(refusal)?, request).map_err(|cause| locate_error(source, cause))
+}
+
+/// Verifies and walks a module.
+pub fn walk(module: &Module<'_>, request: &Request) -> Result<Unit, Error> {
+    amdgcn_llvm::verify(module).map_err(refusal)?;
+    unit(amdgcn_llvm::walk(module), request)
+}
+
+/// Compiles the unit that was [`read`] from `source`, and finds the line of all that it has to say.
+pub fn compile(
+    source: &Source<'_>,
+    mut unit: Unit,
+    options: &Options,
+    goal: Goal,
+    threads: usize,
+) -> Result<Compiled, Error> {
+    let is_report = matches!(goal, Goal::Report | Goal::Picture);
+    if is_report && options.optimize && unit.shaders.iter().any(|shader| shader.body.is_none()) {
+        plan_without_bodies(source, &mut unit, options)?;
+    }
+    let mut compiled = unit.compile(options, goal, threads).map_err(|cause| locate_error(source, cause))?;
+    locate(source, &mut compiled.warnings);
+    if is_report {
+        compiled.relocate(|function, location| (location, source.line(function, Some(Location(location)))));
+    }
+    Ok(compiled)
+}
+
+/// A function that has no shader IR gets the rewrites of its LLVM IR in the report.
+fn plan_without_bodies(source: &Source<'_>, unit: &mut Unit, options: &Options) -> Result<(), Error> {
+    let context = Context::create();
+    let module = source.parse(&context).map_err(refusal)?;
+    for (function, shader) in amdgcn_llvm::definitions(&module).zip(&mut unit.shaders) {
+        if shader.body.is_none() {
+            shader.history.calls = rewrite_function(function, &shader.history, options).0;
+        }
+    }
+    Ok(())
+}
+
+/// Rewrites the image calls of a file, and gives its text with the warnings.
+pub fn rewrite_source(
+    source: &Source<'_>,
+    request: &Request,
+    options: &Options,
+) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
+    let context = Context::create();
+    let module = source.parse(&context).map_err(refusal)?;
+    let (_, mut warnings) =
+        rewrite_verified(&module, request, options).map_err(|cause| locate_error(source, cause))?;
+    locate(source, &mut warnings);
+    Ok((amdgcn_llvm::print(&module), warnings))
+}
+
+/// Verifies a module and rewrites its image calls. After an error, nothing has changed.
+pub fn rewrite(
+    module: &Module<'_>,
+    request: &Request,
+    options: &Options,
+) -> Result<(Report, Vec<Diagnostic>), Error> {
+    amdgcn_llvm::verify(module).map_err(refusal)?;
+    let (histories, warnings) = rewrite_verified(module, request, options)?;
+    Ok((Report::of_histories(&histories), warnings))
+}
+
+fn rewrite_verified(
+    module: &Module<'_>,
+    request: &Request,
+    options: &Options,
+) -> Result<(Vec<History>, Vec<Diagnostic>), Error> {
+    request.triple(&amdgcn_llvm::triple(module))?;
+    let history = |function: amdgcn_llvm::Definition<'_>| {
+        let name = function.name();
+        let target = request.target(&function.attributes()).map_err(|cause| cause.within(&name))?;
+        Ok(History { name, target, calls: Vec::new(), refusals: Vec::new() })
+    };
+    let mut histories =
+        amdgcn_llvm::definitions(module).map(history).collect::<Result<Vec<_>, Diagnostic>>()?;
+    let mut warnings = Vec::new();
+    for (function, history) in amdgcn_llvm::definitions(module).zip(&mut histories) {
+        let (calls, errors) = rewrite_function(function, history, options);
+        history.calls = calls;
+        let tolerate = |cause| diagnostic(cause).within(&history.name).tolerated("the call is left as it is");
+        warnings.extend(errors.into_iter().map(tolerate));
+    }
+    Ok((histories, warnings))
+}
+
+/// The legal calls, and an error for each of the others.
+fn rewrite_function(
+    function: amdgcn_llvm::Definition<'_>,
+    history: &History,
+    options: &Options,
+) -> (Vec<Call>, Vec<amdgcn_llvm::Error>) {
+    let rewritten = function.rewrite_images(history.target, options.rules(history.target));
+    let with_record = |(found, record)| Call { record, ..call(&found) };
+    (rewritten.calls.into_iter().map(with_record).collect(), rewritten.errors)
+}
+
+fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
+    let Walked { mut module, functions } = walked;
+    let os = Os::of_triple(request.triple(&module.triple)?);
+    let mut bodies = std::mem::take(&mut module.functions).into_iter();
+    let (mut shaders, mut diagnostics) = (Vec::with_capacity(functions.len()), Vec::new());
+    for function in functions {
+        let name = function.name;
+        let target = request.target(&function.attributes).map_err(|cause| cause.within(&name))?;
+        let calls = function.calls.iter().map(call).collect();
+        let history = History {
+            name,
+            target,
+            calls,
+            refusals: function.unsupported.into_iter().map(diagnostic).collect(),
+        };
+
+        let first = diagnostics.len();
+        let odd = |call: &ImageCall| Some(warning(call.warning?).at(call.location).within(&history.name));
+        diagnostics.extend(function.calls.iter().filter_map(odd));
+        diagnostics.extend(function.errors.into_iter().map(diagnostic).chain(history.illegal_calls()));
+        diagnostics[first..].sort_by_key(|diagnostic| diagnostic.location);
+        shaders.push(Shader { history, body: function.index.and_then(|_| bodies.next()) });
+    }
+    let target = shaders
+        .first()
+        .map_or_else(|| request.target(&Attributes::default()), |first| Ok(first.history.target))?;
+    Ok(Unit { module, target, os, shaders, diagnostics })
+}
+
+fn call(found: &ImageCall) -> Call {
+    Call::new(found.location, found.desc, found.is_used)
+}
+
+fn diagnostic(cause: amdgcn_llvm::Error) -> Diagnostic {
+    let amdgcn_llvm::Error { function, location, line, column, cause, help } = cause;
+    Diagnostic { function, line, column, ..error(cause, help).at(location) }
+}
+
+fn refusal(causes: Vec<amdgcn_llvm::Error>) -> Error {
+    Error { diagnostics: causes.into_iter().map(diagnostic).collect() }
+}
+
+/// Gives a line to each diagnostic that names a function, and puts them in the order of the text.
+pub fn locate(source: &Source<'_>, diagnostics: &mut [Diagnostic]) {
+    for it in diagnostics.iter_mut() {
+        it.line = it.line.or_else(|| source.line(it.function.as_deref()?, it.location.map(Location)));
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.line);
+}
+
+/// As [`locate`], for all that an error holds.
+pub fn locate_error(source: &Source<'_>, mut cause: Error) -> Error {
+    locate(source, &mut cause.diagnostics);
+    cause
+}

@@ -1,0 +1,42 @@
+//! How to compile.
+
+use amdgcn_image::rewrite::Rules;
+use amdgcn_isa::Target;
+
+/// How to compile. Start from [`Options::default`] and set fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// On by default. Without it, each image operation is lowered as it was written.
+    pub optimize: bool,
+    /// Allows 16-bit texel data where a conversion follows or precedes it. It may round differently.
+    pub demote_d16: bool,
+    /// Follows every value through the register allocation, which takes time.
+    pub check_allocation: bool,
+    /// Spills rather than use more vector registers.
+    pub max_vgprs: Option<u16>,
+    /// Spills rather than use more scalar registers.
+    pub max_sgprs: Option<u16>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { optimize: true, demote_d16: false, check_allocation: false, max_vgprs: None, max_sgprs: None }
+    }
+}
+
+impl Options {
+    /// `None` if nothing is to be rewritten.
+    pub(crate) fn rules(&self, target: Target) -> Option<Rules> {
+        self.optimize.then_some(Rules { target, demote_d16: self.demote_d16 })
+    }
+
+    pub(crate) fn for_codegen(&self) -> amdgcn_codegen::Options {
+        amdgcn_codegen::Options {
+            optimize: self.optimize,
+            check_allocation: self.check_allocation || cfg!(debug_assertions),
+            max_sgprs: self.max_sgprs,
+            max_vgprs: self.max_vgprs,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Checks an object against the IR that it was compiled from.
+
+use amdgcn_sim::{Failure, Settings, Verdict};
+
+use crate::{Diagnostic, Error, Unit, error, only_warnings, parallel, warning};
+
+/// What a passed check has seen.
+#[derive(Clone, Debug, Default)]
+pub struct Verified {
+    /// A line for each function.
+    pub summary: Vec<String>,
+    /// What was odd about the input or the code.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Unit {
+    /// Runs each function and its code in `object` on the same inputs, and compares what they leave.
+    pub fn verify(&self, object: &[u8], settings: &Settings, threads: usize) -> Result<Verified, Error> {
+        let _span = tracing::debug_span!("verify").entered();
+        let refusals = self.shaders.iter().flat_map(|shader| &shader.history.refusals);
+        let mut diagnostics = only_warnings(self.diagnostics.iter().chain(refusals).cloned().collect())?;
+        let functions =
+            self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.history.target)));
+        let outcomes = parallel::map(functions.collect(), threads, |(function, target)| {
+            (&function.name, amdgcn_sim::verify(&self.module, function, target, object, settings))
+        });
+        let mut summary = Vec::new();
+        for (name, outcome) in outcomes {
+            match outcome {
+                Ok(amdgcn_sim::Report { runs, blocks_run, blocks, compared, warnings, .. }) => {
+                    let name_text = name.escape_debug();
+                    summary.push(format!("{name_text}: ok, {runs} runs, {blocks_run} of {blocks} blocks, {compared} values compared"));
+                    diagnostics.extend(warnings.iter().map(|text| warning(text).within(name)));
+                }
+                Err(failure) => diagnostics.push(diagnostic(&failure)),
+            }
+        }
+        Ok(Verified { summary, warnings: only_warnings(diagnostics)? })
+    }
+}
+
+fn diagnostic(failure: &Failure) -> Diagnostic {
+    let help = match (failure.verdict, failure.seed) {
+        (Verdict::Mismatch, Some(seed)) => {
+            format!("the code is wrong; --seed {seed} --runs 1 repeats this run")
+        }
+        (Verdict::Mismatch, None) => "the code is wrong".to_owned(),
+        (Verdict::Unchecked, _) => "this says nothing of whether the code is right".to_owned(),
+    };
+    error(failure, help).at(failure.location).within(&failure.function)
+}

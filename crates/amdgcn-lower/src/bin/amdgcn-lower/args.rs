@@ -1,0 +1,195 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use amdgcn_driver::{Diagnostic, Error, Feature, Options, Request, Severity, check_triple, find_chip};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  amdgcn-lower -mcpu=gfx1100 shader.ll                        assembly on standard output
+  amdgcn-lower -mcpu=gfx1100 --emit=report shader.ll          what became of each image call, and why
+  amdgcn-lower -mcpu=gfx1030 -filetype=obj shaders/ -o out/   an ELF object for each file of a folder
+  amdgcn-lower verify -mcpu=gfx1200 shader.ll                 run the code beside the IR and compare
+
+Long options take one dash, as in llc, or two. RUST_LOG=debug logs each pass with its time.
+Exit status: 0 done, 1 bad or unsupported input or a failed verify, 2 wrong usage.";
+
+/// Compiles LLVM IR shaders to AMD GPU machine code
+#[derive(Parser)]
+#[command(name = "amdgcn-lower", version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true, disable_help_subcommand = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub compile: Compile,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Assemble image instructions: a line of hex for each
+    Asm(Listing),
+    /// Disassemble image instructions from hex, plain or as llvm-mc writes it
+    Disasm(Listing),
+    /// Compile, then run the code on a simulated wave and compare it with the IR
+    Verify(Verify),
+    /// List the chips
+    Chips,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Compile {
+    #[command(flatten)]
+    pub build: Build,
+    /// A file, a folder for several inputs, or - for standard output (the default for text)
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath, display_order = 4)]
+    pub output: Option<PathBuf>,
+    /// What to write
+    #[arg(long, visible_alias = "filetype", value_name = "KIND", default_value = "asm", display_order = 5)]
+    pub emit: Emit,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub build: Build,
+    /// Check this object, from any compiler, in place of our code
+    #[arg(long, value_name = "FILE.o", display_order = 4)]
+    pub against: Option<PathBuf>,
+    /// The seed of the first run's inputs
+    #[arg(long, value_name = "N", default_value_t = 0, display_order = 5)]
+    pub seed: u64,
+    /// How many sets of inputs each function runs on
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), display_order = 5)]
+    pub runs: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Listing {
+    /// The text to translate; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub input: PathBuf,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Args)]
+pub struct Machine {
+    /// A chip's number (gfx1100), name (fiji) or generic target [default: each function's "target-cpu"]
+    #[arg(long, value_name = "NAME", display_order = 0)]
+    pub mcpu: Option<String>,
+    /// Features: wavefrontsize32, wavefrontsize64, cumode, nsa-encoding, enable-prt-strict-null, xnack
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true, display_order = 1)]
+    mattr: Vec<String>,
+    /// Any amdgcn triple [default: the module's, or amdgcn--]
+    #[arg(long, alias = "triple", value_name = "TRIPLE", display_order = 2)]
+    mtriple: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// A .ll or .bc file, a folder of them, or - for standard input
+    #[arg(value_name = "INPUT", default_value = "-", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub machine: Machine,
+    /// 0 lowers each call as written; 1, 2 and 3 optimise alike
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = value_parser!(u8).range(0..=3))]
+    #[arg(display_order = 3)]
+    level: u8,
+    /// Allow 16-bit texel data where a conversion follows or precedes it; it may round differently
+    #[arg(long)]
+    demote_d16: bool,
+    /// How many cores to use [default: all]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Follow every value through the register allocation
+    #[arg(long, alias = "verify-machineinstrs")]
+    check_allocation: bool,
+    /// Spill rather than use more vector registers
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    max_vgprs: Option<u16>,
+    /// Spill rather than use more scalar registers
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    max_sgprs: Option<u16>,
+    /// Print the total time of each pass on standard error
+    #[arg(long)]
+    pub time_passes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    /// Assembly in llvm-mc's syntax
+    Asm,
+    /// An ELF object, by default beside its input
+    Obj,
+    /// The LLVM IR with its image calls rewritten
+    Llvm,
+    /// The machine IR before register allocation, in no stable format
+    Mir,
+    /// What became of each image call, and why
+    Report,
+    /// The report as JSON
+    Json,
+    /// A picture of each call's operands and of the register pressure
+    Svg,
+    /// Nothing but errors and warnings
+    Null,
+}
+
+impl Emit {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Asm | Self::Null => "s",
+            Self::Obj => "o",
+            Self::Llvm => "ll",
+            Self::Mir => "mir",
+            Self::Report => "txt",
+            Self::Json => "json",
+            Self::Svg => "svg",
+        }
+    }
+}
+
+impl Machine {
+    /// What is asked for, and a warning for each unknown feature.
+    pub fn request(&self) -> Result<(Request, Vec<Diagnostic>), Error> {
+        let chip = self.mcpu.as_deref().map(find_chip).transpose()?;
+        let triple = self.mtriple.as_deref().map(check_triple).transpose()?.map(str::to_owned);
+        let (mut request, mut warnings) = (Request { chip, triple, features: Vec::new() }, Vec::new());
+        for feature in self.mattr.iter().flat_map(|list| Feature::list(list)) {
+            match feature {
+                Ok(feature) => request.features.push(feature),
+                Err(mut unknown) => {
+                    unknown.severity = Severity::Warning;
+                    unknown.message += " is ignored";
+                    warnings.push(unknown);
+                }
+            }
+        }
+        if chip.is_some() {
+            request.target(&Default::default())?;
+        }
+        Ok((request, warnings))
+    }
+}
+
+impl Build {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.optimize = self.level > 0;
+        options.demote_d16 = self.demote_d16;
+        options.check_allocation = self.check_allocation;
+        options.max_vgprs = self.max_vgprs;
+        options.max_sgprs = self.max_sgprs;
+        options
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+}

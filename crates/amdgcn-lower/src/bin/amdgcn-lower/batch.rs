@@ -1,0 +1,137 @@
+//! Hands the files of a plan to workers, and reports on them in the order of the command line.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use amdgcn_driver::{Diagnostic, error};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::args::Build;
+use crate::console::{self, Excerpts};
+use crate::files;
+use crate::plan::{Destination, Entry, Plan};
+use crate::timing::PassTimes;
+use crate::worker::{Job, Outcome, Worker};
+
+/// Returns whether every file succeeded. `verb` says what was done to them, as in "compiled".
+pub fn run(plan: &Plan, build: &Build, verb: &str) -> bool {
+    let (start, total) = (Instant::now(), plan.entries.len());
+    let workers = build.jobs().min(total);
+    let bar = if plan.is_batch { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
+    bar.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} files").unwrap_or(bar.style()));
+
+    let queue = Mutex::new(order(plan, workers).into_iter());
+    let reporter = Mutex::new(Reporter {
+        plan,
+        bar,
+        waiting: BTreeMap::new(),
+        next: 0,
+        failed: 0,
+        times: PassTimes::default(),
+    });
+    let work = || {
+        let mut runner = Runner { worker: None, threads: build.jobs() / workers, is_batch: plan.is_batch };
+        while let Some(index) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+            let entry = &plan.entries[index];
+            let outcome = runner.run(entry).unwrap_or_else(|cause| failure(entry, &cause));
+            reporter.lock().unwrap_or_else(PoisonError::into_inner).take(index, outcome);
+        }
+    };
+    std::thread::scope(|scope| {
+        // With fewer threads than asked for, the work is still done.
+        (1..workers).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
+
+    let Reporter { bar, failed, times, .. } = reporter.into_inner().unwrap_or_else(PoisonError::into_inner);
+    bar.finish_and_clear();
+    if build.time_passes {
+        console::say(&times.to_string());
+    }
+    if plan.is_batch {
+        let (done, seconds) = (total - failed, start.elapsed().as_secs_f64());
+        let files = if total == 1 { "file" } else { "files" };
+        let failures = if failed > 0 { format!("; {failed} failed") } else { String::new() };
+        console::say(&format!("{verb} {done} of {total} {files} in {seconds:.2} s{failures}\n"));
+    }
+    failed == 0
+}
+
+/// The largest files go first, so that no worker is left alone with one at the end.
+fn order(plan: &Plan, workers: usize) -> Vec<usize> {
+    let mut order: Vec<_> = (0..plan.entries.len()).collect();
+    if workers > 1 && plan.entries.iter().all(|entry| entry.destination != Ok(Destination::Stdout)) {
+        let size = |index: &usize| plan.entries[*index].input.metadata().map_or(0, |file| file.len());
+        order.sort_by_cached_key(|index| std::cmp::Reverse(size(index)));
+    }
+    order
+}
+
+fn failure(entry: &Entry, cause: &Diagnostic) -> Outcome {
+    let messages = Excerpts::new(&files::display_name(&entry.input), "").render(cause);
+    Outcome { messages, ..Outcome::default() }
+}
+
+/// Keeps one worker busy, and replaces it when it dies.
+struct Runner {
+    worker: Option<Worker>,
+    threads: usize,
+    is_batch: bool,
+}
+
+impl Runner {
+    /// Writes the entry's file. Only what goes to standard output is left in the outcome.
+    fn run(&mut self, entry: &Entry) -> Result<Outcome, Diagnostic> {
+        let destination = entry.destination.as_ref().map_err(Diagnostic::clone)?;
+        let labelled = self.is_batch && *destination == Destination::Stdout;
+        let job =
+            Job { name: files::display_name(&entry.input), bytes: files::read(&entry.input)?, labelled };
+        let unstarted = |cause| error(format!("cannot start a process: {cause}"), "try a smaller -j");
+        let mut worker =
+            self.worker.take().map_or_else(|| Worker::start(self.threads).map_err(unstarted), Ok)?;
+        let mut outcome = worker.run(&job)?;
+        self.worker = Some(worker);
+        if let (true, Destination::File(path) | Destination::InFolder(path)) =
+            (outcome.succeeded, destination)
+        {
+            if matches!(destination, Destination::InFolder(_)) {
+                // Writing the file reports a failure.
+                let _ = std::fs::create_dir_all(path.with_file_name(""));
+            }
+            files::write(path, &std::mem::take(&mut outcome.output))?;
+        }
+        Ok(outcome)
+    }
+}
+
+struct Reporter<'a> {
+    plan: &'a Plan,
+    bar: ProgressBar,
+    /// Outcomes that are ahead of their turn.
+    waiting: BTreeMap<usize, Outcome>,
+    next: usize,
+    failed: usize,
+    times: PassTimes,
+}
+
+impl Reporter<'_> {
+    fn take(&mut self, index: usize, outcome: Outcome) {
+        self.bar.inc(1);
+        self.waiting.insert(index, outcome);
+        while let Some(mut outcome) = self.waiting.remove(&self.next) {
+            if !outcome.messages.is_empty() || !outcome.output.is_empty() {
+                self.bar.suspend(|| {
+                    console::say(&outcome.messages);
+                    if let Err(cause) = files::print(&outcome.output) {
+                        outcome.succeeded = false;
+                        console::say(&failure(&self.plan.entries[self.next], &cause).messages);
+                    }
+                });
+            }
+            self.failed += usize::from(!outcome.succeeded);
+            self.times.add(outcome.times);
+            self.next += 1;
+        }
+    }
+}

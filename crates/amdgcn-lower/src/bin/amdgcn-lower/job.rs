@@ -1,0 +1,102 @@
+//! What a worker does with one file.
+
+use amdgcn_driver::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, Verified, llvm};
+use amdgcn_llvm::Source;
+use amdgcn_sim::Settings;
+
+use crate::args::{Compile, Emit, Verify};
+use crate::console::{Excerpts, printable};
+use crate::worker::{Job, Outcome, with_reader_limits};
+use crate::{files, timing};
+
+#[derive(Clone, Copy)]
+pub enum Task<'a> {
+    Compile(&'a Compile),
+    Verify(&'a Verify),
+}
+
+/// All that is the same for each file.
+pub struct Setup<'a> {
+    pub task: Task<'a>,
+    pub request: Request,
+    pub options: Options,
+    pub threads: usize,
+}
+
+/// An output and its warnings.
+type Product = (Vec<u8>, Vec<Diagnostic>);
+
+impl Setup<'_> {
+    pub fn run(&self, job: &Job) -> Outcome {
+        let source = Source::new(&job.bytes);
+        let product = match self.task {
+            Task::Compile(compile) => self.emit(job, &source, compile.emit),
+            Task::Verify(verify) => self.verify(job, &source, verify),
+        };
+        let succeeded = product.is_ok();
+        let (output, diagnostics) = product.unwrap_or_else(|cause| (Vec::new(), cause.diagnostics));
+        let text = if diagnostics.is_empty() { None } else { source.text() };
+        let messages = Excerpts::new(&job.name, text.as_deref().unwrap_or_default()).render_all(&diagnostics);
+        Outcome { succeeded, output, messages, times: timing::take() }
+    }
+
+    fn read(&self, job: &Job, source: &Source<'_>) -> Result<Unit, Error> {
+        with_reader_limits(job.bytes.len(), || llvm::read(source, &self.request))
+    }
+
+    fn emit(&self, job: &Job, source: &Source<'_>, emit: Emit) -> Result<Product, Error> {
+        let mut output = Vec::new();
+        if job.labelled && matches!(emit, Emit::Asm | Emit::Llvm | Emit::Mir) {
+            output = format!("; {}\n", printable(&job.name)).into_bytes();
+        }
+        let goal = match emit {
+            Emit::Llvm => {
+                let rewrite = || llvm::rewrite_source(source, &self.request, &self.options);
+                let (text, warnings) = with_reader_limits(job.bytes.len(), rewrite)?;
+                output.extend(text);
+                return Ok((output, warnings));
+            }
+            Emit::Asm | Emit::Obj | Emit::Null => Goal::Code,
+            Emit::Report | Emit::Json => Goal::Report,
+            Emit::Svg => Goal::Picture,
+            Emit::Mir => Goal::Mir,
+        };
+        let compiled = llvm::compile(source, self.read(job, source)?, &self.options, goal, self.threads)?;
+        let body = match emit {
+            Emit::Asm => compiled.image.assembly().into_bytes(),
+            Emit::Obj => compiled.image.object(),
+            Emit::Mir => compiled.mir().into_bytes(),
+            Emit::Report => report(job, &compiled).to_string().into_bytes(),
+            Emit::Json => report(job, &compiled).json().into_bytes(),
+            Emit::Svg => report(job, &compiled).svg().into_bytes(),
+            Emit::Llvm | Emit::Null => return Ok((Vec::new(), compiled.warnings)),
+        };
+        Ok((if output.is_empty() { body } else { [output, body].concat() }, compiled.warnings))
+    }
+
+    fn verify(&self, job: &Job, source: &Source<'_>, verify: &Verify) -> Result<Product, Error> {
+        let unit = self.read(job, source)?;
+        let object = match &verify.against {
+            Some(path) => files::read(path).map_err(|mut cause| {
+                cause.message = format!("{}: {}", path.display(), cause.message);
+                cause
+            })?,
+            None => {
+                llvm::compile(source, unit.clone(), &self.options, Goal::Code, self.threads)?.image.object()
+            }
+        };
+        let mut settings =
+            Settings { seed: verify.seed, foreign: verify.against.is_some(), ..Settings::default() };
+        settings.runs = verify.runs.unwrap_or(settings.runs);
+        let verified = unit.verify(&object, &settings, self.threads);
+        let Verified { summary, mut warnings } =
+            verified.map_err(|cause| llvm::locate_error(source, cause))?;
+        llvm::locate(source, &mut warnings);
+        let file = if job.labelled { format!("{}: ", printable(&job.name)) } else { String::new() };
+        Ok((summary.iter().flat_map(|line| format!("{file}{line}\n").into_bytes()).collect(), warnings))
+    }
+}
+
+fn report(job: &Job, compiled: &Compiled) -> Report {
+    if job.labelled { compiled.report().of_file(&job.name) } else { compiled.report() }
+}

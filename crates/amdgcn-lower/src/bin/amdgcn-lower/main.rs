@@ -1,0 +1,113 @@
+//! The `amdgcn-lower` command.
+
+mod args;
+mod batch;
+mod chips;
+mod console;
+mod files;
+mod job;
+mod listing;
+mod llc;
+mod plan;
+mod timing;
+mod worker;
+
+use std::process::ExitCode;
+
+use amdgcn_driver::{Diagnostic, Request, error};
+use clap::{CommandFactory, Parser};
+
+use args::{Build, Cli, Command, Machine};
+use job::Task;
+use plan::Plan;
+
+/// Why the program ends without success.
+enum Failure {
+    /// An input was refused, and that has been said.
+    Reported,
+    Input(Vec<Diagnostic>),
+    Usage(Vec<Diagnostic>),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Input(vec![diagnostic])
+    }
+}
+
+fn main() -> ExitCode {
+    let (arguments, warnings) = llc::translate(std::env::args_os(), &Cli::command());
+    let cli = Cli::parse_from(arguments);
+    warn(&warnings);
+    let (status, diagnostics) = match run(&cli) {
+        Ok(()) => (0, Vec::new()),
+        Err(Failure::Reported) => (1, Vec::new()),
+        Err(Failure::Input(diagnostics)) => (1, diagnostics),
+        Err(Failure::Usage(diagnostics)) => (2, diagnostics),
+    };
+    console::complain(&diagnostics);
+    ExitCode::from(status)
+}
+
+fn run(cli: &Cli) -> Result<(), Failure> {
+    match &cli.command {
+        None => run_batch(&cli.compile.build, Task::Compile(&cli.compile)),
+        Some(Command::Verify(verify)) => run_batch(&verify.build, Task::Verify(verify)),
+        Some(Command::Asm(listing)) => listing::translate(listing, amdgcn_isa::image::assemble),
+        Some(Command::Disasm(listing)) => listing::translate(listing, amdgcn_isa::image::disassemble),
+        Some(Command::Chips) => Ok(files::print(chips::table().as_bytes())?),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                *shell,
+                &mut chips::offered_by(Cli::command()),
+                "amdgcn-lower",
+                &mut script,
+            );
+            Ok(files::print(&script)?)
+        }
+    }
+}
+
+fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
+    let request = request(&build.machine)?;
+    let broken =
+        |cause| error(format!("cannot set up the process: {cause}"), "check its limits, with ulimit -a");
+    if let Some(threads) = worker::assigned_threads() {
+        timing::install(build.time_passes);
+        let setup = job::Setup { task, request, options: build.options(), threads };
+        // Only a parent that has ended stops listening.
+        return worker::serve(|job| setup.run(job)).map_err(|_| Failure::Reported);
+    }
+    let (plan, verb) = match task {
+        Task::Compile(compile) => {
+            let plan = Plan::new(&build.inputs).with_outputs(compile.output.as_deref(), compile.emit);
+            (plan.map_err(|cause| Failure::Usage(vec![cause]))?, "compiled")
+        }
+        Task::Verify(verify) => {
+            let plan = Plan::new(&build.inputs);
+            if verify.against.is_some() && plan.is_batch {
+                return Err(Failure::Usage(vec![error(
+                    "--against takes one input",
+                    "name the object's source",
+                )]));
+            }
+            (plan, "verified")
+        }
+    };
+    files::handle_signals().map_err(broken)?;
+    batch::run(&plan, build, verb).then_some(()).ok_or(Failure::Reported)
+}
+
+fn request(machine: &Machine) -> Result<Request, Failure> {
+    let (request, warnings) = machine.request().map_err(|cause| Failure::Input(cause.diagnostics))?;
+    warn(&warnings);
+    Ok(request)
+}
+
+/// Warns of the command line, which a worker shares with its parent.
+fn warn(warnings: &[Diagnostic]) {
+    if worker::assigned_threads().is_none() {
+        console::complain(warnings);
+    }
+}
