@@ -30,7 +30,8 @@ pub fn constant_bus_uses(op: Opcode, srcs: &[Operand], target: Target) -> usize 
     let shares_slot = |a: usize, b: usize| {
         let is_same_width = info.srcs[a].dwords(target) == info.srcs[b].dwords(target);
         // Before GFX10 a lane mask is fetched apart from the same register as data.
-        let is_mask_apart = info.srcs[b] == OperandType::Mask && target.generation() < Generation::Gfx10;
+        let is_mask_apart = info.srcs[b] == OperandType::Mask
+            && (target.generation() < Generation::Gfx10 || op == Opcode::VDivFmasF32);
         srcs[a] == srcs[b] && is_same_width && !is_mask_apart && on_bus(a)
     };
     let count = srcs.len().min(info.srcs.len());

@@ -1,7 +1,7 @@
 //! Buffer instructions: MUBUF and MTBUF, and GFX12's VBUFFER.
 
 use super::operands::{Reader, Writer, def};
-use super::policy::{Policy, effective_cache};
+use super::policy::Policy;
 use super::{Encoded, Result, ensure, mods_of};
 use crate::Generation::{Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::{ABSENT, Bits, TAG, bit, bits};
@@ -133,7 +133,7 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
     ensure(inst.defs.is_empty() || first(def(inst, 0)) == first(data), "the result must start at the data")?;
     words |= layout.offen.place(mods.offen)
         | layout.idxen.place(mods.idxen)
-        | layout.policy.place(effective_cache(inst, mods.cache))?
+        | layout.policy.place(inst, mods.cache, target)?
         | layout.resource.place(writer.sgpr(inst.src(0), 4)? >> 2)
         | layout.address.place(writer.optional_vgpr(inst.src(1), address_dwords(&mods))?)
         | layout.scalar_offset.place(scalar_offset(inst.src(2), writer)?)

@@ -5,7 +5,7 @@ use super::valu::short_sources;
 use super::valu_decode::Codes;
 use super::{Encoded, Result, WRONG_MODIFIERS, ensure};
 use crate::bits::{Bits, TAG, bits};
-use crate::{Generation, Inst, Mods, Opcode, Operand, Reg, Target};
+use crate::{Generation, Inst, Mods, Opcode, Operand, OperandType, Reg, Target};
 
 const OPCODES: [Bits; 2] = [bits(22, 4), bits(17, 5)];
 const FIRST_SOURCES: [Bits; 2] = [bits(0, 9), bits(32, 9)];
@@ -68,11 +68,13 @@ fn banks_differ(x: &Inst, y: &Inst, target: Target) -> bool {
 
 /// The halves share one literal, and two slots for it and for scalar registers.
 fn scalars_fit(x: &Inst, y: &Inst, target: Target) -> bool {
-    let (mut literal, mut registers) = (None, smallvec::SmallVec::<[Reg; 4]>::new());
+    let (mut literal, mut has_mask, mut registers) = (None, false, smallvec::SmallVec::<[Reg; 4]>::new());
     for inst in [x, y] {
         let info = inst.op.info();
         for (index, (&src, &ty)) in inst.srcs.iter().zip(info.srcs).enumerate() {
             match src {
+                // The lane mask is fetched apart from `vcc_lo` as data.
+                _ if ty == OperandType::Mask => has_mask = true,
                 Operand::Reg(range) if range.is_vgpr() || registers.contains(&range.first) => {}
                 Operand::Reg(range) => registers.push(range.first),
                 _ if info.literal_src() != Some(index) && !src.is_literal(ty, target) => {}
@@ -81,7 +83,7 @@ fn scalars_fit(x: &Inst, y: &Inst, target: Target) -> bool {
             }
         }
     }
-    registers.len() + usize::from(literal.is_some()) <= 2
+    registers.len() + usize::from(literal.is_some()) + usize::from(has_mask) <= 2
 }
 
 pub(super) fn encode(inst: &Inst, writer: &mut Writer) -> Result<Encoded> {

@@ -1,7 +1,7 @@
 //! Flat, global and scratch instructions.
 
 use super::operands::{Reader, Writer, def};
-use super::policy::{Policy, effective_cache};
+use super::policy::Policy;
 use super::{Encoded, Result, ensure, mods_of};
 use crate::Generation::{self, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::{ABSENT, Bits, TAG, bit, bits};
@@ -78,7 +78,7 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
     let mut words = TAG.place(tag(target.generation()))
         | layout.opcode.place(number)
         | layout.segment.place(segment as u32)
-        | layout.policy.place(effective_cache(inst, mods.cache))?;
+        | layout.policy.place(inst, mods.cache, target)?;
     let Some(op) = inst.op.mem_op() else {
         return Ok((words | layout.scalar_address.place(writer.null()), layout.dwords));
     };

@@ -85,6 +85,9 @@ pub(super) fn encode_interp_f16(inst: &Inst, number: u16, writer: &mut Writer) -
         mods.op_sel & !(u8::from(may_write_high) * ValuMods::DST_HIGH) == 0,
         "the instruction has no op_sel",
     )?;
+    ensure((mods.neg | mods.abs) >> inst.op.info().srcs.len() == 0, "a source takes no neg or abs")?;
+    let may_scale = inst.op.info().defs == [crate::OperandType::F32];
+    ensure(may_scale || mods.omod == crate::Omod::None, "the instruction has no output modifier")?;
     let words = long::place_long_opcode(number, generation)
         | place_long_mods(ValuMods { neg: mods.neg << 1, abs: mods.abs << 1, ..mods }, generation)
         | place_attribute(attribute, LONG_ATTRIBUTE, LONG_CHANNEL)?
@@ -112,6 +115,7 @@ pub(super) fn encode_vinterp(inst: &Inst, number: u16, writer: &mut Writer) -> R
         _ => return Err(WRONG_MODIFIERS),
     };
     ensure(mods.abs == 0 && mods.omod == crate::Omod::None && wait_exp < 8, WRONG_MODIFIERS)?;
+    ensure(mods.op_sel & !inst.op.info().halves() == 0, "an operand takes no op_sel")?;
     let words = TOP_BYTE.place(0xcdu32)
         | VINTERP_OPCODE.place(number)
         | place_long_mods(mods, Gfx11)

@@ -47,7 +47,8 @@ fn sizes(op: Opcode, target: Target) -> (u8, [u8; 3]) {
 pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<Encoded> {
     let (target, mods): (_, DsMods) = (writer.target, mods_of!(inst, Ds)?);
     let ((opcode, gds), (result, sources)) = (fields(target.generation()), sizes(inst.op, target));
-    ensure(u32::from(mods.gds) <= gds.max(), "the chip has no GDS")?;
+    let has_gds = gds.max() > 0 && !target.has_feature(crate::Features::GFX90A);
+    ensure(has_gds || !mods.gds, "the chip has no GDS")?;
     let returning = inst.op.returning_number(target);
     let is_silent = inst.defs.is_empty() && returning.is_some_and(|returning| returning != number);
     let mut words = TAG.place(0x36u32)

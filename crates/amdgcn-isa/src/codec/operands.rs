@@ -2,7 +2,7 @@
 
 use super::{Result, ensure, lookup};
 use crate::operand::{FIRST_FLOAT_CODE, INLINE_FLOATS, inline_double};
-use crate::{Format, Inst, Opcode, Operand, OperandType, Reg, RegRange, Target, inline_code};
+use crate::{Format, Generation, Inst, Opcode, Operand, OperandType, Reg, RegRange, Target, inline_code};
 
 pub(super) const LITERAL: u32 = 255;
 pub(super) const FIRST_VGPR: u32 = 256;
@@ -35,7 +35,10 @@ impl Writer {
             (last.index() < Reg::COUNT, 1 + u16::from(self.target.needs_aligned_vgprs()))
         } else {
             let is_pair = dwords == 2 && !first.is_sgpr() && first != Reg::M0;
-            let is_in_one_file = last.is_sgpr() || first.is_ttmp() && last.is_ttmp();
+            // On GFX8 and GFX9 `flat_scratch` follows s101.
+            let is_special =
+                last.0 > 101 && matches!(self.target.generation(), Generation::Gfx8 | Generation::Gfx9);
+            let is_in_one_file = last.is_sgpr() && !is_special || first.is_ttmp() && last.is_ttmp();
             (is_pair || is_in_one_file, RegRange::scalar_alignment(dwords))
         };
         ensure(fits, "an operand runs past the end of its register file")?;

@@ -2,7 +2,8 @@
 
 use super::{Result, ensure};
 use crate::bits::{ABSENT, Bits, bits};
-use crate::{Cache, Inst};
+use crate::print::Direction;
+use crate::{Atomic, Cache, Generation, Inst, MemOp, Target};
 
 /// Where each of the five bits of a [`Cache`] goes.
 #[derive(Clone, Copy)]
@@ -26,12 +27,20 @@ impl Policy {
         ])
     }
 
-    pub fn place(self, cache: Cache) -> Result<u128> {
+    pub fn place(self, inst: &Inst, cache: Cache, target: Target) -> Result<u128> {
+        let cache = effective_cache(inst, cache, target);
         if cache == Cache::NONE {
             return Ok(0);
         }
         let words = self.0.iter().enumerate().map(|(index, field)| field.place(cache.0 >> index)).sum();
-        ensure(self.read(words) == cache, "the instruction has no such cache policy on this chip")?;
+        let direction = Direction::of(inst.op.mem_op());
+        let is_reserved =
+            direction.hint_name(cache).is_none_or(|name| name == "NT_RETURN" && cache.scope() == 3);
+        let is_named = target.generation() < Generation::Gfx12 || !is_reserved;
+        ensure(
+            self.read(words) == cache && is_named,
+            "the instruction has no such cache policy on this chip",
+        )?;
         Ok(words)
     }
 
@@ -40,8 +49,14 @@ impl Policy {
     }
 }
 
-/// The policy as it is encoded: an atomic's first bit says whether it returns the old value.
-pub(crate) fn effective_cache(inst: &Inst, cache: Cache) -> Cache {
-    let is_atomic = inst.op.mem_op().is_some_and(|op| op.atomic().is_some());
-    if is_atomic { Cache(cache.0 & !1 | u8::from(!inst.defs.is_empty())) } else { cache }
+/// The policy as it is encoded. An atomic's first bit says whether it returns the old value. Atomics
+/// have no `dlc` on GFX10, and the float addition has no `scc`.
+pub(crate) fn effective_cache(inst: &Inst, cache: Cache, target: Target) -> Cache {
+    let Some(atomic) = inst.op.mem_op().and_then(MemOp::atomic) else { return cache };
+    let ignored = match target.generation() {
+        Generation::Gfx9 if atomic == Atomic::FAdd => Cache::SCC,
+        Generation::Gfx10 => Cache::DLC,
+        _ => Cache::NONE,
+    };
+    Cache(cache.0 & !(ignored | Cache::GLC).0 | u8::from(!inst.defs.is_empty()))
 }

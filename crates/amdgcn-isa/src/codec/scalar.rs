@@ -26,6 +26,7 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
     if let Some(ty) = info.defs.first() {
         word |= RESULT.place(writer.sgpr(def(inst, 0), ty.dwords(target))?);
     }
+    ensure(takes_source(inst.op, inst.src(0)), "the source is of the wrong kind")?;
     let imm: u16 = mods_of!(inst, Imm)?;
     match info.format {
         Format::Sopp if info.has(OpFlags::BRANCH) => word |= IMM.place(branch_distance(inst.src(0))?),
@@ -48,6 +49,17 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
         }
     }
     Ok((word, 1))
+}
+
+fn takes_source(op: Opcode, source: Operand) -> bool {
+    match op {
+        Opcode::SMovrelsB32 | Opcode::SMovrelsB64 | Opcode::SSetpcB64 => source.is_scalar_reg(),
+        Opcode::SBarrierSignal => {
+            source == Reg::M0.into()
+                || matches!(source, Operand::Const(id) if (-16..=64).contains(&(id as i32)))
+        }
+        _ => true,
+    }
 }
 
 fn branch_distance(target: Operand) -> Result<u16> {

@@ -68,8 +68,12 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
     let generation = writer.target.generation();
     let (layout, mods): (_, SmemMods) = (layout(generation), mods_of!(inst, Smem)?);
     let (data_dwords, base_dwords) = sizes(inst.op, writer.target);
-    let mut words = TAG.place(layout.tag) | layout.opcode.place(number) | layout.policy.place(mods.cache)?;
+    let mut words = TAG.place(layout.tag)
+        | layout.opcode.place(number)
+        | layout.policy.place(inst, mods.cache, writer.target)?;
     if data_dwords > 0 {
+        let is_special = |def: &crate::RegRange| (crate::Reg::M0..=crate::Reg::EXEC_HI).contains(&def.first);
+        ensure(!inst.defs.iter().any(is_special), "a scalar load cannot write m0 or exec")?;
         words |= layout.data.place(writer.sgpr(def(inst, 0), data_dwords)?);
     }
     if base_dwords > 0 {

@@ -2,7 +2,7 @@
 
 use super::operands::{FIRST_VGPR, Writer, check_tie, def};
 use super::valu_fields::*;
-use super::valu_form::{check_mods, encoded_srcs, fits};
+use super::valu_form::{check_mods, constant_type, encoded_srcs, fits};
 use super::{Encoded, Result, ensure};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11};
 use crate::{
@@ -35,9 +35,31 @@ fn check_sources(inst: &Inst, target: Target) -> Result<()> {
     let is_legal = match inst.op {
         VDivFmasF32 => inst.src(3) == target.vcc().into(),
         VSwapB32 | VSwapB16 => inst.src(0) == def(inst, 1) && inst.src(0).is_vgpr(),
+        VReadlaneB32 | VReadfirstlaneB32 if def(inst, 0) == Reg::M0.into() => false,
+        _ if info.has(OpFlags::TRANSCENDENTAL) => def(inst, 0) != Reg::EXEC_LO.into(),
+        // The assembler names a half only as part of a VGPR.
+        VCndmaskB16
+            if (0..2)
+                .any(|index| inst.valu_mods().op_sel >> index & 1 == 1 && !inst.src(index).is_vgpr()) =>
+        {
+            false
+        }
+        // The assembler knows only 16 bits of these.
+        VAlignbitB32 | VAlignbyteB32 if target.generation() >= Gfx11 => {
+            !inst.src(2).is_literal(OperandType::B16, target)
+                && !inst.src(2).is_literal(OperandType::B32, target)
+        }
+        _ if info.srcs.first() == Some(&OperandType::Mix) => (0..3).all(|index| {
+            inst.src_type(index) == Some(OperandType::F16)
+                || !inst.src(index).is_literal(OperandType::F32, target)
+        }),
         VReadlaneB32 => inst.src(0).is_vgpr() && !inst.src(1).is_literal(OperandType::B32, target),
         VWritelaneB32 => !inst.src(1).is_literal(OperandType::B32, target),
         VPermlane16VarB32 | VPermlanex16VarB32 => inst.src(0).is_vgpr() && inst.src(1).is_vgpr(),
+        VPkFmacF16 => inst.src(0).reg().is_some(),
+        VCvtF32F16 if !target.has_16bit_insts() => {
+            inst.src(0).reg().is_some() || inst.valu_mods() == ValuMods::NONE
+        }
         VMovrelsB32 => inst.src(0).is_vgpr(),
         VMovreldB32 if target.generation() < Gfx10 => {
             !crate::uses_constant_bus(inst.src(0), info.srcs[0], target)
@@ -46,7 +68,7 @@ fn check_sources(inst: &Inst, target: Target) -> Result<()> {
         _ if info.srcs.get(2) == Some(&OperandType::Mask) => inst.src(2).is_scalar_reg(),
         _ => true,
     };
-    ensure(is_legal, "a source is in the wrong kind of register")?;
+    ensure(is_legal, "an operand is of a kind that the instruction does not take")?;
     let may_exceed = inst.srcs.iter().filter(|src| !src.is_vgpr()).count() > 1;
     let exceeds =
         may_exceed && constant_bus_uses(inst.op, &inst.srcs, target) > constant_bus_limit(inst.op, target);
@@ -78,8 +100,8 @@ pub(super) fn short_sources(inst: &Inst, writer: &mut Writer) -> Result<[u32; 2]
     let mut codes = [0; 2];
     let indices = [0, 1 + usize::from(info.has(OpFlags::LITERAL_1))];
     for (code, index) in codes.iter_mut().zip(indices).take(encoded_srcs(inst.op)) {
-        *code =
-            writer.source(inst.src(index), info.srcs[index])? | (u32::from(op_sel >> index & 1) * HIGH_HALF);
+        *code = writer.source(inst.src(index), constant_type(inst, index))?
+            | (u32::from(op_sel >> index & 1) * HIGH_HALF);
     }
     Ok(codes)
 }
@@ -105,7 +127,10 @@ fn encode_long(inst: &Inst, number: u16, writer: &mut Writer) -> Result<Encoded>
     let (info, mods, target) = (inst.op.info(), inst.valu_mods(), writer.target);
     let generation = target.generation();
     ensure(!info.has(OpFlags::SHORT_ONLY), "the operands do not fit the instruction's only encoding")?;
-    let mut words = RESULT.place(result_code(inst, writer)?) | place_long_mods(mods, generation);
+    // A tied source is in the result's half.
+    let op_sel = mods.op_sel & !(u8::from(info.has(OpFlags::TIED)) << 2);
+    let mut words =
+        RESULT.place(result_code(inst, writer)?) | place_long_mods(ValuMods { op_sel, ..mods }, generation);
     if info.format == Format::Vop3p {
         let prefix: u128 = if generation == Gfx9 { 0xd380_0000 } else { 0xcc00_0000 };
         let op_sel_hi = mods.op_sel_hi | u8::from(info.srcs.len() < 3) << 2;
@@ -119,20 +144,16 @@ fn encode_long(inst: &Inst, number: u16, writer: &mut Writer) -> Result<Encoded>
     if info.defs.len() == 2 {
         words |= MASK_RESULT.place(writer.sgpr(def(inst, 1), target.mask_dwords())?);
     }
-    // From GFX10 an unused field names the constant 0, so that the hardware waits for no register.
-    let mut codes = [if generation >= Gfx10 { 128 } else { 0 }; 3];
+    let mut codes = [0; 3];
     for (index, code) in codes.iter_mut().enumerate().take(encoded_srcs(inst.op)) {
-        *code = writer.source(inst.src(index), inst.src_type(index).unwrap_or(OperandType::B32))?;
+        *code = writer.source(inst.src(index), constant_type(inst, index))?;
     }
     ensure(target.has_vop3_literal() || writer.literal().is_none(), "VOP3 takes no literal on this chip")?;
     let mut dwords = 2;
     if let Mods::Dpp(_, dpp) = inst.mods {
         ensure(generation >= Gfx11, "VOP3 has no DPP on this chip")?;
-        ensure(
-            info.format == Format::Valu || !matches!(info.defs[0], OperandType::PkB16 | OperandType::PkF16),
-            "packed arithmetic has no DPP",
-        )?;
-        let may_be_scalar = target.has_salu_float() || encoded_srcs(inst.op) < 2;
+        let may_be_scalar =
+            target.has_salu_float() && info.format == Format::Valu || encoded_srcs(inst.op) < 2;
         ensure(
             codes[0] >= FIRST_VGPR && (may_be_scalar || codes[1] >= FIRST_VGPR),
             "DPP needs VGPR sources",
@@ -172,7 +193,8 @@ fn encode_sdwa(
     for (index, (code, ty)) in codes.into_iter().zip(info.srcs).enumerate() {
         let (fields, is_scalar) = (sdwa_source(index), code < FIRST_VGPR);
         ensure(!is_gfx8 || !is_scalar, "SDWA needs VGPR sources on this chip")?;
-        ensure(sdwa.sext >> index & 1 == 0 || !ty.is_float(), "a float source takes no sext")?;
+        let may_extend = !ty.is_float() && inst.src(index).reg().is_some();
+        ensure(sdwa.sext >> index & 1 == 0 || may_extend, "a source takes no sext")?;
         extra |= fields.sel.place(sdwa.src_sel[index] as u8)
             | fields.sext.place(sdwa.sext >> index)
             | fields.neg.place(mods.neg >> index)

@@ -2,7 +2,7 @@
 
 use super::operands::{FIRST_VGPR, LITERAL, Reader, def};
 use super::valu_fields::*;
-use super::valu_form::encoded_srcs;
+use super::valu_form::{constant_type, encoded_srcs};
 use super::{Result, ensure, graphics};
 use crate::Generation::{Gfx8, Gfx11};
 use crate::{
@@ -41,7 +41,7 @@ impl Codes {
             });
         }
         for (index, code) in self.sources.into_iter().enumerate().take(encoded_srcs(op)) {
-            inst.srcs.push(reader.source(code, inst.src_type(index).unwrap_or(OperandType::B32))?);
+            inst.srcs.push(reader.source(code, constant_type(&inst, index))?);
         }
         if inst.srcs.len() < op.info().srcs.len() {
             inst.srcs.push(if op.info().has(OpFlags::TIED) { def(&inst, 0) } else { target.vcc().into() });
@@ -59,9 +59,13 @@ impl Codes {
             *code ^= HIGH_HALF;
             op_sel |= 1 << index;
         }
-        let is_accumulating = op.info().tied_src() == Some(2);
-        op_sel | if is_accumulating { op_sel >> 3 << 2 } else { 0 }
+        with_tied_half(op, op_sel)
     }
+}
+
+/// A tied source is in the result's half.
+fn with_tied_half(op: Opcode, op_sel: u8) -> u8 {
+    if op.info().tied_src() == Some(2) { op_sel & !4 | op_sel >> 3 << 2 } else { op_sel }
 }
 
 fn is_dpp(code: u32, reader: &Reader) -> bool {
@@ -137,6 +141,7 @@ pub(super) fn long(reader: &mut Reader) -> Result<Inst> {
     }
     ensure(!op.info().has(OpFlags::SHORT_ONLY), "the opcode has no VOP3 encoding")?;
     let mut mods = read_long_mods(words, generation);
+    mods.op_sel = with_tied_half(op, mods.op_sel);
     if op.info().defs.len() == 2 {
         mods = ValuMods { abs: 0, op_sel: 0, clamp: mods.clamp && generation >= Gfx8, ..mods };
     }

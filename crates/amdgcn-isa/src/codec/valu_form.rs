@@ -13,6 +13,16 @@ pub(crate) fn encoded_srcs(op: Opcode) -> usize {
     info.srcs.len() - usize::from(info.has(OpFlags::TIED) || op == Opcode::VDivFmasF32)
 }
 
+/// The type that decides a source's inline constants. The exponent and the class mask that go with a
+/// half are integers, but have a half's constants.
+#[inline]
+pub(super) fn constant_type(inst: &Inst, index: usize) -> OperandType {
+    match inst.op {
+        Opcode::VLdexpF16 | Opcode::VCmpClassF16 | Opcode::VCmpxClassF16 => OperandType::F16,
+        _ => inst.src_type(index).unwrap_or(OperandType::B32),
+    }
+}
+
 /// Whether `op_sel` holds `fi` and `bound_ctrl`.
 pub(crate) fn is_permlane(op: Opcode) -> bool {
     use Opcode::*;
@@ -115,8 +125,16 @@ fn selectable_halves(op: Opcode, target: Target) -> u8 {
             u8::from(selects_pairs(op, target)) * ((1 << op.info().srcs.len()) - 1)
         }
         _ if is_permlane(op) => 0b11,
+        _ if op.info().defs == [OperandType::Scalar] => 0,
         _ if target.has_true16() => op.info().halves(),
         VMadLegacyF16 | VMadLegacyU16 | VMadLegacyI16 | VFmaLegacyF16 | VDivFixupLegacyF16 => 0,
+        // The assembler takes no `op_sel` on these for GFX12.
+        VLshlrevB16 | VLshrrevB16 | VAshrrevI16 | VMinI16 | VMinU16 | VMaxI16 | VMaxU16 | VMulLoU16
+        | VAndB16 | VOrB16 | VXorB16 | VCndmaskB16
+            if target.generation() > Gfx11 =>
+        {
+            0
+        }
         _ if target.generation() < Gfx9 || op.short_form(target).is_some() => 0,
         _ => op.info().halves(),
     }
@@ -128,6 +146,11 @@ fn check_dpp(op: Opcode, dpp: Dpp, target: Target) -> Result<()> {
         |ty: &OperandType| !matches!(ty, OperandType::B64 | OperandType::I64 | OperandType::Scalar);
     let is_special = info
         .has(OpFlags::CROSS_LANE | OpFlags::LITERAL_1 | OpFlags::LITERAL_2 | OpFlags::READS_M0)
+        || info.has(OpFlags::PACKED) && op != Opcode::VDot2F32F16
+        || matches!(
+            op,
+            Opcode::VMacLegacyF32 | Opcode::VFmacLegacyF32 | Opcode::VFmaLegacyF32 | Opcode::VPkFmacF16
+        )
         || matches!(op, Opcode::VSwapB32 | Opcode::VSwapB16 | Opcode::VNop)
         || matches!(op, Opcode::VMulLoU32 | Opcode::VMulHiU32 | Opcode::VMulHiI32)
         || matches!(op, Opcode::VDivScaleF32 | Opcode::VDivFmasF32 | Opcode::VDivFixupF32);

@@ -115,6 +115,9 @@ impl Opcode {
         let Some(row) = self.row() else {
             return compare::number(self, target).or_else(|| memory::number(self, target));
         };
+        if self == Self::VMulLegacyF32 && target.has_feature(Features::GFX90A) {
+            return Some(0x2a1);
+        }
         let is_graphics = matches!(row.info.format, Format::Export | Format::Vintrp | Format::InterpF16);
         let is_missing = !target.has_feature(row.needs)
             || is_graphics && target.has_feature(Features::GFX90A)

@@ -19,7 +19,7 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
-    fn of(op: Option<MemOp>) -> Self {
+    pub(crate) fn of(op: Option<MemOp>) -> Self {
         match op {
             None | Some(MemOp::Load(_)) => Self::Load,
             Some(MemOp::Store(_)) => Self::Store,
@@ -61,7 +61,7 @@ pub(crate) fn print_cache(cache: Cache, direction: Direction, generation: Genera
 impl Printer<'_> {
     fn cache(&mut self, inst: &Inst, cache: Cache) {
         let direction = Direction::of(inst.op.mem_op());
-        print_cache(effective_cache(inst, cache), direction, self.target.generation(), self.out);
+        print_cache(effective_cache(inst, cache, self.target), direction, self.target.generation(), self.out);
     }
 
     pub(super) fn smem(&mut self, inst: &Inst) {

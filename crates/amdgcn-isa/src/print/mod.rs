@@ -27,7 +27,7 @@ pub fn print(inst: &Inst, target: Target, names: &impl Names, out: &mut String) 
 
 impl Inst {
     /// The assembly, with numbers for labels and symbols.
-    pub fn display(&self, target: Target) -> impl fmt::Display {
+    pub fn display(&self, target: Target) -> impl fmt::Display + use<> {
         let mut text = String::new();
         print(self, target, &Numbered, &mut text);
         text

@@ -34,7 +34,7 @@ impl Printer<'_> {
         }
         for (index, &ty) in info.srcs.iter().enumerate().filter(|src| Some(src.0) != info.tied_src()) {
             self.next();
-            if info.literal_src() == Some(index) {
+            if info.literal_src() == Some(index) || inst.op == Opcode::SSetregImm32B32 {
                 self.literal(inst.src(index), ty);
             } else {
                 self.value(inst.src(index), ty);

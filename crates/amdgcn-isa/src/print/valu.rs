@@ -32,7 +32,7 @@ impl Printer<'_> {
         }
         if info.format == Format::Vop3p {
             self.packed_mods(inst, mods);
-        } else if !is_short {
+        } else if !is_short && inst.op != Opcode::VCndmaskB16 {
             self.op_sel(inst.op, mods.op_sel);
         }
         self.result_mods(mods);

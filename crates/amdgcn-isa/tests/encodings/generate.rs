@@ -1,7 +1,7 @@
 //! Random instructions of a given opcode. Many are illegal: the encoder picks the others.
 
 use amdgcn_isa::*;
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 pub struct Generator {

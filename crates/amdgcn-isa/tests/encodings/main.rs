@@ -10,7 +10,7 @@ use std::process::Command;
 use amdgcn_isa::{Chip, Inst, Opcode, Target, WaveSize, decode, encode};
 use generate::Generator;
 
-const SAMPLES_PER_OPCODE: usize = 24;
+const SAMPLES_PER_OPCODE: usize = 60;
 const ATTEMPTS_PER_OPCODE: usize = 4000;
 
 struct Sample {
