@@ -2,6 +2,7 @@
 
 pub mod cfg;
 mod error;
+pub mod finish;
 pub mod machine;
 pub mod mir;
 mod pending;
