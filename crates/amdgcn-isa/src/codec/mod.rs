@@ -23,7 +23,7 @@ pub(crate) use graphics::export_target_name;
 pub(crate) use lds::{data_order, has_two_offsets};
 pub(crate) use policy::effective_cache;
 pub use valu_form::fits_short_encoding;
-pub(crate) use valu_form::{encoded_srcs, is_permlane};
+pub(crate) use valu_form::{constant_type, encoded_srcs, is_permlane};
 
 use self::operands::{Reader, Writer};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};

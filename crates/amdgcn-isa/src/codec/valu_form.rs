@@ -16,7 +16,7 @@ pub(crate) fn encoded_srcs(op: Opcode) -> usize {
 /// The type that decides a source's inline constants. The exponent and the class mask that go with a
 /// half are integers, but have a half's constants.
 #[inline]
-pub(super) fn constant_type(inst: &Inst, index: usize) -> OperandType {
+pub(crate) fn constant_type(inst: &Inst, index: usize) -> OperandType {
     match inst.op {
         Opcode::VLdexpF16 | Opcode::VCmpClassF16 | Opcode::VCmpxClassF16 => OperandType::F16,
         _ => inst.src_type(index).unwrap_or(OperandType::B32),

@@ -1,7 +1,7 @@
 //! Vector ALU instructions and their modifiers.
 
 use super::Printer;
-use crate::codec::{encoded_srcs, is_permlane};
+use crate::codec::{constant_type, encoded_srcs, is_permlane};
 use crate::text::push_hex;
 use crate::{
     Dpp, Format, Inst, Mods, OpFlags, Opcode, Operand, OperandType, Sdwa, ValuMods, fits_short_encoding,
@@ -79,7 +79,7 @@ impl Printer<'_> {
                 _ => {
                     let brackets = brackets(src, neg & bit != 0, abs & bit != 0, sext & bit != 0);
                     self.out.push_str(brackets.0);
-                    self.value(src, inst.src_type(index).unwrap_or(OperandType::B32));
+                    self.value(src, constant_type(inst, index));
                     self.half(if src.is_vgpr() { halves & bit } else { 0 }, mods.op_sel);
                     self.out.push_str(brackets.1);
                 }
