@@ -32,12 +32,16 @@ pub fn mnemonic(instruction: &str) -> &str {
 /// An image instruction without its registers and its dmask: mnemonic, address dwords and modifiers.
 pub fn image_shape(instruction: &str) -> Option<String> {
     let (mnemonic, rest) = instruction.split_once(' ').filter(|_| instruction.starts_with("image_"))?;
-    let (_data, rest) = rest.split_once(", ")?;
-    let (address, descriptors) = rest.split_once(", s")?;
-    let dwords: u32 = address.split(',').map(register_count).sum();
-    let words = descriptors.rsplit_once(']')?.1.split_whitespace();
+    let dwords = address_dwords(instruction)?;
+    let words = rest.rsplit_once(']')?.1.split_whitespace();
     let modifiers: Vec<_> = words.filter(|word| !word.starts_with("dmask:")).collect();
     Some(format!("{mnemonic} <{dwords} dwords> {}", modifiers.join(" ")))
+}
+
+/// Of an image instruction that has data.
+pub fn address_dwords(instruction: &str) -> Option<u32> {
+    let (address, _descriptors) = instruction.split_once(", ")?.1.split_once(", s")?;
+    Some(address.split(',').map(register_count).sum())
 }
 
 fn register_count(register: &str) -> u32 {

@@ -20,6 +20,11 @@ pub fn shader_runs(args: &Args) -> Result<Tally> {
 }
 
 fn runs(args: &Args, wanted: &str) -> Result<Tally> {
+    Ok(args.each(rows(args, wanted)?, |(path, machine)| check_module(args, &path, &machine)))
+}
+
+/// The runs of one kind in `runs.tsv`, each under its name.
+pub fn rows(args: &Args, wanted: &str) -> Result<Vec<(String, (PathBuf, Machine))>> {
     let root = args.shared.join("conformance/llvm");
     let mut cases = Vec::new();
     for row in std::fs::read_to_string(root.join("runs.tsv"))?.lines().skip(1) {
@@ -32,7 +37,7 @@ fn runs(args: &Args, wanted: &str) -> Result<Tally> {
             cases.push((format!("{file} {}", machine.flags().join(" ")), (root.join(file), machine)));
         }
     }
-    Ok(args.each(cases, |(path, machine)| check_module(args, &path, &machine)))
+    Ok(cases)
 }
 
 pub fn generated(args: &Args) -> Result<Tally> {

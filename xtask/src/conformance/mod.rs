@@ -2,6 +2,7 @@
 
 mod lowering;
 mod reports;
+mod rewrites;
 
 use std::path::PathBuf;
 
@@ -19,6 +20,9 @@ const CHECKS: &[(&str, &str, Check)] = &[
     ("generated", "generated modules assemble, and select what llc does", lowering::generated),
     ("corpus", "every real shader compiles, to the bytes that llvm-mc makes", lowering::corpus),
     ("corpus-json", "the JSON lists every image call of every real shader", lowering::corpus_json),
+    ("llvm-accepted", "opt and llc take --emit=llvm, and a second run changes nothing", rewrites::accepted),
+    ("llvm-executed", "llc's code for --emit=llvm does what the original IR says", rewrites::executed),
+    ("llvm-channels", "--emit=llvm fetches no more channels than instcombine", rewrites::channels),
 ];
 
 type Check = fn(&Args) -> Result<Tally>;

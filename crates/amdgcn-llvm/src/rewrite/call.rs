@@ -5,7 +5,7 @@ use amdgcn_image::{ImageOp, Intrinsic, Part, Scalar};
 
 use super::Found;
 use super::edit::gather;
-use super::lane::{Lane, scalar_type};
+use super::lane::{Lane, scalar_type, slots};
 use crate::ffi::{Builder, FUNCTION, Ty, TypeKind, Val};
 
 /// An argument of the new call, and its position in the old one if it comes from there.
@@ -16,7 +16,7 @@ impl<'m> Found<'m> {
     pub(super) fn write_call(&self, op: &ImageOp<Operand<Lane<'m>>>) -> Val<'m> {
         let (build, desc) = (Builder::before(self.call), op.desc());
         let (callee, arguments) = match Intrinsic::new(desc.base, desc.dim) {
-            Some(intrinsic) if *desc != self.described.desc => {
+            Some(intrinsic) if *desc != self.described.desc || self.has_spare_lanes() => {
                 let arguments = self.arguments(&build, op, intrinsic);
                 (self.declare(op, intrinsic, &arguments), arguments)
             }
@@ -34,6 +34,24 @@ impl<'m> Found<'m> {
         call
     }
 
+    /// Whether its data has more lanes than its dmask has channels. llc would spend registers on them.
+    pub(super) fn has_spare_lanes(&self) -> bool {
+        let desc = &self.described.desc;
+        let lanes = match desc.base {
+            _ if desc.dmask.is_empty() => return false,
+            base if base.is_store() => slots(self.call.operand(0).ty()).map(|lanes| (lanes, desc.data_range().len())),
+            base if base.writes_memory() || base.is_bvh() => return false,
+            _ => slots(self.data_type()).map(|lanes| (lanes, desc.result_lanes())),
+        };
+        lanes.is_some_and(|(found, needed)| found as usize > needed)
+    }
+
+    /// The type of a read's result, less the status word.
+    fn data_type(&self) -> Ty<'m> {
+        let ty = self.call.ty();
+        if ty.kind() == TypeKind::LLVMStructTypeKind { ty.member(0) } else { ty }
+    }
+
     fn kept(&self, position: usize) -> Argument<'m> {
         (self.call.operand(position as u32), Some(position))
     }
@@ -47,7 +65,7 @@ impl<'m> Found<'m> {
         let (old, desc) = (&self.described.desc, op.desc());
         let (positions, any_type) = (self.summary.intrinsic.positions(), self.call.ty());
         let mut arguments: Vec<_> = positions.data.map(|at| self.kept(at)).collect();
-        if desc.base.is_store() && (desc.dmask, desc.d16) != (old.dmask, old.d16) {
+        if desc.base.is_store() && ((desc.dmask, desc.d16) != (old.dmask, old.d16) || self.has_spare_lanes()) {
             let lane_type = if desc.d16 { any_type.sibling_half() } else { scalar_type(arguments[0].0.ty()) };
             let lanes: Vec<_> = op.data().iter().map(|&operand| Some(lane(operand, lane_type))).collect();
             arguments[0] = (gather(build, of_lanes(lane_type, lanes.len()), &lanes), None);
@@ -104,8 +122,7 @@ impl<'m> Found<'m> {
 
     fn result_type(&self, op: &ImageOp<Operand<Lane<'m>>>) -> Ty<'m> {
         let (desc, old) = (op.desc(), self.call.ty());
-        let old_data = if old.kind() == TypeKind::LLVMStructTypeKind { old.member(0) } else { old };
-        let lane_type = if desc.d16 { old.sibling_half() } else { scalar_type(old_data) };
+        let lane_type = if desc.d16 { old.sibling_half() } else { scalar_type(self.data_type()) };
         let data = of_lanes(lane_type, desc.result_lanes().max(1));
         if desc.has_status() { data.paired_with(old.sibling_int(32)) } else { data }
     }

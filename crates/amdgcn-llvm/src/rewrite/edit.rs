@@ -22,7 +22,7 @@ pub(super) fn apply<'m>(module: Mod<'m>, found: &[Found<'m>], plans: &[Plan<Lane
     let mut editor = Editor { obsolete: Vec::new() };
     let mut calls = Vec::with_capacity(found.len());
     for ((found, plan), promises) in found.iter().zip(plans).zip(&promises) {
-        let is_kept = !plan.record.is_changed() && promises.is_exclusive;
+        let is_kept = !plan.record.is_changed() && promises.is_exclusive && !found.has_spare_lanes();
         let write = |op| promises.restate(module, found.call, found.write_call(&op));
         let new: SmallVec<[_; 1]> =
             if is_kept { [found.call].into() } else { plan.ops().map(write).collect() };

@@ -17,7 +17,7 @@ use inkwell::module::Module;
 use self::demand::Demand;
 use self::lane::Lane;
 use crate::ffi::{FUNCTION, Mod, Opcode, TypeKind, Val, ValueKind};
-use crate::walk::describe;
+use crate::walk::{describe, image_type};
 use crate::{Error, ImageCall};
 
 /// A function with a body, in a module that has passed LLVM's verifier.
@@ -39,7 +39,9 @@ pub struct Rewritten {
 /// The functions that have a body, in source order.
 pub fn definitions<'m>(module: &'m Module<'_>) -> impl Iterator<Item = Definition<'m>> {
     let module = Mod::new(module);
-    module.definitions().map(move |function| Definition { module, function })
+    // Rewriting one may erase the declaration that follows it, so the list is made first.
+    let functions: Vec<_> = module.definitions().collect();
+    functions.into_iter().map(move |function| Definition { module, function })
 }
 
 /// An image call that the chip can run.
@@ -144,6 +146,13 @@ impl<'m> Found<'m> {
         let described = describe(intrinsic, call)?;
         let Described { desc, warning, .. } = described;
         desc.validate(target)?;
+        if call.ty().kind() != TypeKind::LLVMVoidTypeKind && lane::slots(call.ty()).is_none() {
+            return Err(ImageError::OperandType {
+                what: "result".to_owned(),
+                expected: "a vector of at most 64 lanes",
+                found: image_type(call.ty()),
+            });
+        }
         let summary = ImageCall { intrinsic, desc, location, is_used: call.is_used(), warning };
         Ok(Self { call, summary, described, stretch: 0 })
     }

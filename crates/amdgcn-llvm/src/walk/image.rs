@@ -29,7 +29,7 @@ pub(crate) fn describe(intrinsic: Intrinsic, call: Val<'_>) -> Result<Described,
     Call { intrinsic, arguments: &arguments, results: &results }.describe()
 }
 
-fn image_type(ty: Ty<'_>) -> amdgcn_image::Type {
+pub(crate) fn image_type(ty: Ty<'_>) -> amdgcn_image::Type {
     let element = match ty.kind() {
         TypeKind::LLVMVectorTypeKind => {
             return amdgcn_image::Type { lanes: ty.lanes(), ..image_type(ty.element()) };

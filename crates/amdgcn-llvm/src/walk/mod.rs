@@ -28,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::bits::Bits;
 use self::control::Graph;
-pub(crate) use self::image::describe;
+pub(crate) use self::image::{describe, image_type};
 use self::intrinsic::Callee;
 use self::shape::Shape;
 use crate::ffi::{Layout, Mod, Opcode, Ty, Val};

@@ -1,0 +1,116 @@
+//! `--emit=llvm`, with opt, llc and the simulator as the judges.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Mutex;
+
+use anyhow::{Result, anyhow, ensure};
+use tempfile::NamedTempFile;
+
+use super::lowering::{corpus_files, rows};
+use super::{Args, Tally};
+use crate::listing;
+use crate::oracle::{self, CORPUS_CHIPS, Machine, TEN_CHIPS};
+use crate::tool::output_of;
+
+const MIXED_CHIPS: [&str; 5] = ["gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1200"];
+
+type Cases = Vec<(String, (PathBuf, Machine))>;
+
+/// opt and llc take the rewritten IR, and a second run leaves it as it is.
+pub fn accepted(args: &Args) -> Result<Tally> {
+    let cases = [corpus_files(args)?, rows(args, "image")?, rows(args, "shader")?, generated(args)?].concat();
+    Ok(args.each(cases, |(path, machine)| {
+        let once = rewritten(args, &path, &machine)?;
+        output_of(Command::new("opt-22").args(["-passes=verify", "-disable-output"]).arg(once.path()))?;
+        oracle::llc(once.path(), &machine, "-O2")?;
+        let twice = rewritten(args, once.path(), &machine)?;
+        ensure!(std::fs::read(&once)? == std::fs::read(&twice)?, "a second run changes the IR");
+        Ok(())
+    }))
+}
+
+/// What llc makes of the rewritten IR does what the original IR says.
+pub fn executed(args: &Args) -> Result<Tally> {
+    Ok(args.each(
+        generated(args)?.into_iter().filter(|(name, _)| name.starts_with("mixed")),
+        |(path, machine)| {
+            let assembly = oracle::llc(rewritten(args, &path, &machine)?.path(), &machine, "-O2")?;
+            let object = file_of(&oracle::assemble(&assembly, &machine)?)?;
+            let mut verify = args.tool.command()?;
+            output_of(
+                verify.arg("verify").args(machine.flags()).arg(&path).arg("--against").arg(object.path()),
+            )
+            .map(drop)
+        },
+    ))
+}
+
+/// Through llc, the rewritten IR fetches no more channels than instcombine's. Prints both totals.
+pub fn channels(args: &Args) -> Result<Tally> {
+    let corpus = corpus_files(args)?;
+    let folder = |cpu: &str| corpus.iter().filter(|(name, _)| name.starts_with(cpu)).cloned().collect();
+    let mut groups: Vec<(_, Cases)> = CORPUS_CHIPS.map(|cpu| (format!("corpus {cpu}"), folder(cpu))).into();
+    for cpu in MIXED_CHIPS {
+        groups.push((format!("mixed {cpu}"), vec![generate(args, &["mixed", cpu])?]));
+    }
+    let mut tally = Tally::default();
+    for (group, cases) in groups {
+        let totals = Mutex::new([[0; 2]; 2]);
+        let counted = args.each(cases, |(path, machine)| {
+            let ours = fetched(rewritten(args, &path, &machine)?.path(), &machine)?;
+            let theirs = fetched(&oracle::instcombine(&path, &machine)?, &machine)?;
+            let mut totals = totals.lock().map_err(|_| anyhow!("another case panicked"))?;
+            totals
+                .as_flattened_mut()
+                .iter_mut()
+                .zip([ours, theirs].concat())
+                .for_each(|(sum, more)| *sum += more);
+            Ok(())
+        });
+        tally.failed.extend(counted.failed);
+        let [[ours, our_dwords], [theirs, their_dwords]] = totals.into_inner()?;
+        println!(
+            "{group}: {ours} channels against {theirs}, {our_dwords} address dwords against {their_dwords}"
+        );
+        if ours <= theirs {
+            tally.passed += 1;
+        } else {
+            tally.failed.push((group, anyhow!("more channels than instcombine")));
+        }
+    }
+    Ok(tally)
+}
+
+/// The channels that llc's code for a file reads, and the address dwords of all its image instructions.
+fn fetched(path: &Path, machine: &Machine) -> Result<[u32; 2]> {
+    let assembly = oracle::llc(path, machine, "-O2")?;
+    let functions = listing::functions(&assembly);
+    let images =
+        || functions.iter().flat_map(|function| &function.instructions).filter(|it| it.starts_with("image_"));
+    let reads = images().filter(|line| !line.starts_with("image_store") && !line.starts_with("image_atomic"));
+    let dmask = |line: &&str| u32::from_str_radix(line.split_once("dmask:0x")?.1.get(..1)?, 16).ok();
+    Ok([
+        reads.filter_map(dmask).map(u32::count_ones).sum(),
+        images().filter_map(|line| listing::address_dwords(line)).sum(),
+    ])
+}
+
+fn generated(args: &Args) -> Result<Cases> {
+    let kinds = TEN_CHIPS.iter().flat_map(|&cpu| [["sweep", cpu], ["mixed", cpu]]);
+    kinds.map(|arguments| generate(args, &arguments)).collect()
+}
+
+fn generate(args: &Args, arguments: &[&str; 2]) -> Result<(String, (PathBuf, Machine))> {
+    Ok((arguments.join(" "), (oracle::generated(&args.shared, arguments)?, Machine::new(arguments[1]))))
+}
+
+fn rewritten(args: &Args, path: &Path, machine: &Machine) -> Result<NamedTempFile> {
+    file_of(&output_of(args.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path))?)
+}
+
+fn file_of(bytes: &[u8]) -> Result<NamedTempFile> {
+    let file = NamedTempFile::new()?;
+    std::fs::write(&file, bytes)?;
+    Ok(file)
+}
