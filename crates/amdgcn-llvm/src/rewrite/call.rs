@@ -39,7 +39,9 @@ impl<'m> Found<'m> {
         let desc = &self.described.desc;
         let lanes = match desc.base {
             _ if desc.dmask.is_empty() => return false,
-            base if base.is_store() => slots(self.call.operand(0).ty()).map(|lanes| (lanes, desc.data_range().len())),
+            base if base.is_store() => {
+                slots(self.call.operand(0).ty()).map(|lanes| (lanes, desc.data_range().len()))
+            }
             base if base.writes_memory() || base.is_bvh() => return false,
             _ => slots(self.data_type()).map(|lanes| (lanes, desc.result_lanes())),
         };
@@ -65,7 +67,8 @@ impl<'m> Found<'m> {
         let (old, desc) = (&self.described.desc, op.desc());
         let (positions, any_type) = (self.summary.intrinsic.positions(), self.call.ty());
         let mut arguments: Vec<_> = positions.data.map(|at| self.kept(at)).collect();
-        if desc.base.is_store() && ((desc.dmask, desc.d16) != (old.dmask, old.d16) || self.has_spare_lanes()) {
+        if desc.base.is_store() && ((desc.dmask, desc.d16) != (old.dmask, old.d16) || self.has_spare_lanes())
+        {
             let lane_type = if desc.d16 { any_type.sibling_half() } else { scalar_type(arguments[0].0.ty()) };
             let lanes: Vec<_> = op.data().iter().map(|&operand| Some(lane(operand, lane_type))).collect();
             arguments[0] = (gather(build, of_lanes(lane_type, lanes.len()), &lanes), None);
