@@ -68,6 +68,35 @@ pub fn assemble(assembly: &str, machine: &Machine) -> Result<Vec<u8>> {
     )
 }
 
+/// For each line of assembly, llvm-mc's bytes in hex; `None` if it refuses the line.
+pub fn encodings(lines: &[&str], machine: &Machine) -> Result<Vec<Option<String>>> {
+    let file = NamedTempFile::new()?;
+    std::fs::write(&file, lines.join("\n"))?;
+    let mut command = Command::new("llvm-mc-22");
+    let output = command
+        .args(["-triple=amdgcn--", "-show-encoding"])
+        .args(machine.flags())
+        .arg(file.path())
+        .output()?;
+    let (listing, errors) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    let refused: Vec<usize> = errors
+        .lines()
+        .filter(|line| line.contains(": error: "))
+        .filter_map(|line| line.split(':').nth(1)?.parse().ok())
+        .collect();
+    let mut lists = listing.lines().filter_map(|line| line.split_once("encoding: ["));
+    let mut next =
+        || Ok(lists.next().context("llvm-mc stopped early")?.1.replace("0x", "").replace([',', ']'], ""));
+    (1..=lines.len()).map(|line| (!refused.contains(&line)).then(&mut next).transpose()).collect()
+}
+
+/// The object that `llc -O2` makes of a file.
+pub fn llc_object(input: &Path, machine: &Machine) -> Result<Vec<u8>> {
+    let mut command = Command::new("llc-22");
+    command.args(machine.flags()).args(default_triple(input)?).args(["-O2", "-filetype=obj", "-o", "-"]);
+    Ok(std::fs::read(cached(&mut command, input, "o")?)?)
+}
+
 pub fn section(object: &[u8], name: &str) -> Result<Vec<u8>> {
     let file = object::read::elf::ElfFile64::<object::Endianness>::parse(object)?;
     Ok(file.section_by_name(name).with_context(|| format!("no {name} section"))?.data()?.to_vec())

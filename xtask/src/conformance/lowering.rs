@@ -115,15 +115,16 @@ fn compile_and_assemble(args: &Args, path: &Path, machine: &Machine, level: &str
     Ok(assembly)
 }
 
-/// llvm-mc miscounts the data registers with `lwe`, and of a gather with `tfe` and `d16`. Those lines
-/// become data, from our own assembler, so that the rest can still be judged.
+/// llvm-mc miscounts the data registers with `lwe`, and of a gather with `tfe` and `d16`.
+pub fn is_beyond_llvm_mc(line: &str) -> bool {
+    let has = |modifier| line.split_whitespace().any(|word| word == modifier);
+    let gathers = line.contains("image_gather4") || line.contains("image_msaa_load");
+    line.trim_start().starts_with("image_") && (has("lwe") || gathers && has("tfe") && has("d16"))
+}
+
+/// Such lines become data, from our own assembler, so that the rest can still be judged.
 fn with_encodings_where_llvm_mc_fails(assembly: &str, machine: &Machine, args: &Args) -> Result<String> {
-    let is_unjudged = |line: &&str| {
-        let has = |modifier| line.split_whitespace().any(|word| word == modifier);
-        let gathers = line.contains("image_gather4") || line.contains("image_msaa_load");
-        line.starts_with("\timage_") && (has("lwe") || gathers && has("tfe") && has("d16"))
-    };
-    let unjudged: Vec<_> = assembly.lines().filter(is_unjudged).collect();
+    let unjudged: Vec<_> = assembly.lines().filter(|line| is_beyond_llvm_mc(line)).collect();
     if unjudged.is_empty() {
         return Ok(assembly.to_owned());
     }
@@ -136,7 +137,7 @@ fn with_encodings_where_llvm_mc_fails(assembly: &str, machine: &Machine, args: &
     });
     let lines = assembly
         .lines()
-        .map(|line| if is_unjudged(&line) { data.next().unwrap_or_default() } else { line.to_owned() });
+        .map(|line| if is_beyond_llvm_mc(line) { data.next().unwrap_or_default() } else { line.to_owned() });
     Ok(lines.map(|line| line + "\n").collect())
 }
 

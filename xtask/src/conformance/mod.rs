@@ -1,8 +1,10 @@
 //! `cargo xtask conformance`: the checks that read a folder of conformance data.
 
+mod assembler;
 mod lowering;
 mod reports;
 mod rewrites;
+mod tables;
 
 use std::path::PathBuf;
 
@@ -14,6 +16,10 @@ use crate::tool::Tool;
 
 /// Each check's name, what it shows, and its code.
 const CHECKS: &[(&str, &str, Check)] = &[
+    ("tables", "the derived image tables equal LLVM's", tables::check),
+    ("encodings", "known image encodings hold in both directions", assembler::encodings),
+    ("mc", "image instructions assemble, or are refused, as by llvm-mc", assembler::mc_files),
+    ("llc-objects", "llc's code for the corpus decodes, prints and encodes again", assembler::llc_objects),
     ("reports", "inputs that LLVM gets wrong compile, or are refused, as they should", reports::check),
     ("image-runs", "LLVM's image tests assemble, and select what llc does", lowering::image_runs),
     ("shader-runs", "LLVM's shader tests assemble, and select what llc does", lowering::shader_runs),

@@ -56,8 +56,10 @@ fn check_sources(inst: &Inst, target: Target) -> Result<()> {
         VReadlaneB32 => inst.src(0).is_vgpr() && !inst.src(1).is_literal(OperandType::B32, target),
         VWritelaneB32 => !inst.src(1).is_literal(OperandType::B32, target),
         VPermlane16VarB32 | VPermlanex16VarB32 => inst.src(0).is_vgpr() && inst.src(1).is_vgpr(),
-        VLdexpF16 if matches!(inst.mods, Mods::Dpp(..) | Mods::Sdwa(..)) => inst.src(1).value().is_none_or(|bits| bits as u16 != 0x3118),
-VPkFmacF16 => inst.src(0).reg().is_some(),
+        VLdexpF16 if matches!(inst.mods, Mods::Dpp(..) | Mods::Sdwa(..)) => {
+            inst.src(1).value().is_none_or(|bits| bits as u16 != 0x3118)
+        }
+        VPkFmacF16 => inst.src(0).reg().is_some(),
         VCvtF32F16 if !target.has_16bit_insts() => {
             inst.src(0).reg().is_some() || inst.valu_mods() == ValuMods::NONE
         }

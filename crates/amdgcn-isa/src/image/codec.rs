@@ -3,12 +3,13 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::check::refuse;
-use super::format::{Bits, Format, TAG};
+use super::format::Format;
 use super::numbers::Numbering;
 use super::variant::address_sizes;
 use super::{
     BaseOp, Dim, Dmask, Field, ImageCache, ImageFlags, ImageInst, ImageInstError, ImageMods, ImageUnit, Slots,
 };
+use crate::bits::{Bits, TAG};
 use crate::{Generation, Reg, RegRange, Target};
 
 /// The longest image instruction: GFX10's, with 13 address slots.
@@ -31,7 +32,7 @@ impl ImageInst {
         self.check(target)?;
         let format = Format::of(target.image_unit(), self.mods.base);
         let mut bytes = [0; 4 * MAX_DWORDS];
-        bytes[..8].copy_from_slice(&self.header(format, target).to_le_bytes());
+        bytes[..8].copy_from_slice(&self.header(format, target).to_le_bytes()[..8]);
         for (slot, &byte) in self.address.iter().zip(format.address_bytes) {
             bytes[usize::from(byte)] = slot.first.file_index() as u8;
         }
@@ -40,13 +41,13 @@ impl ImageInst {
     }
 
     /// The first two dwords, without the address.
-    fn header(&self, format: &Format, target: Target) -> u64 {
+    fn header(&self, format: &Format, target: Target) -> u128 {
         let mods = &self.mods;
         let opcode = u16::from(Numbering::of(target.generation()).number(mods.base).unwrap_or_default());
         let descriptor =
             |range: RegRange| range.first.code(target).unwrap_or_default() >> format.descriptor_shift;
         let fields = [
-            (TAG, format.tag),
+            (TAG, format.tag as u16),
             (format.opcode, opcode),
             (format.opcode_high, opcode >> 7),
             (format.dmask, mods.dmask.bits().into()),
@@ -57,8 +58,8 @@ impl ImageInst {
             (format.resource, descriptor(self.resource)),
             (format.sampler, self.sampler.map_or(0, descriptor)),
         ];
-        let flags = format.flags.iter().map(|&(flag, bit)| u64::from(mods.has(flag)) << bit);
-        let cache = format.cache.iter().map(|&(policy, bit)| u64::from(mods.cache.has(policy)) << bit);
+        let flags = format.flags.iter().map(|&(flag, bit)| u128::from(mods.has(flag)) << bit);
+        let cache = format.cache.iter().map(|&(policy, bit)| u128::from(mods.cache.has(policy)) << bit);
         fields.into_iter().map(|(bits, value)| bits.place(value)).chain(flags).chain(cache).sum()
     }
 
@@ -72,20 +73,20 @@ impl ImageInst {
             return refuse(Field::Opcode, format!("not an image instruction of {}", target.chip()));
         };
         let extra_dwords = format.nsa_dwords.read(words[0].into());
-        let dwords = usize::from(format.dwords) + usize::from(extra_dwords);
+        let dwords = usize::from(format.dwords) + extra_dwords as usize;
         let Some(words) = words.get(..dwords) else {
             return refuse(
                 Field::Opcode,
                 format!("the instruction is cut short: it has {} bytes", 4 * dwords),
             );
         };
-        let header = u64::from(words[0]) | u64::from(words[1]) << 32;
+        let header = u128::from(words[0]) | u128::from(words[1]) << 32;
         let mods = decode_mods(header, format, unit)?;
         let descriptor = |bits: Bits, count| {
-            let first = Reg::from_code(bits.read(header) << format.descriptor_shift, target);
+            let first = Reg::from_code((bits.read(header) as u16) << format.descriptor_shift, target);
             RegRange::new(first.unwrap_or(Reg::NULL), count)
         };
-        let first_data = format.data.read(header);
+        let first_data = format.data.read(header) as u16;
         let mut inst = Self {
             mods,
             data: Some(RegRange::vgprs(first_data, unit.data_dwords(&mods))),
@@ -107,7 +108,7 @@ impl ImageInst {
     }
 }
 
-fn decode_mods(header: u64, format: &Format, unit: ImageUnit) -> Result<ImageMods, ImageInstError> {
+fn decode_mods(header: u128, format: &Format, unit: ImageUnit) -> Result<ImageMods, ImageInstError> {
     let number = (format.opcode.read(header) | format.opcode_high.read(header) << 7) as u8;
     let Some(base) = Numbering::of(unit.generation()).base(number) else {
         return refuse(Field::Opcode, format!("{} has no image opcode {number:#x}", unit.target().chip()));
@@ -122,8 +123,8 @@ fn decode_mods(header: u64, format: &Format, unit: ImageUnit) -> Result<ImageMod
     let layered = format.layered.read(header) == 1;
     Ok(ImageMods {
         base,
-        dim: if layered { Dim::D1Array } else { Dim::ALL[usize::from(format.dim.read(header))] },
-        dmask: Dmask::new(format.dmask.read(header).into()),
+        dim: if layered { Dim::D1Array } else { Dim::ALL[format.dim.read(header) as usize] },
+        dmask: Dmask::new(format.dmask.read(header)),
         flags,
         cache: ImageCache(
             format.cache.iter().filter(|&&(_, bit)| is_set(bit)).map(|&(policy, _)| policy).sum(),

@@ -1,42 +1,12 @@
 //! Where each field of an image instruction is. The encoder and the decoder read the same rows.
 
 use super::{BaseOp, ImageCache, ImageFlags as F, ImageUnit};
+use crate::bits::{ABSENT, Bits, bits};
 use crate::{Features, Generation};
-
-/// A run of bits in the first two dwords.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bits {
-    low: u8,
-    width: u8,
-}
-
-const fn bits(low: u8, width: u8) -> Bits {
-    Bits { low, width }
-}
-
-/// A field that the format lacks: it takes nothing and reads as zero.
-const ABSENT: Bits = bits(0, 0);
-
-impl Bits {
-    pub(super) const fn place(self, value: u16) -> u64 {
-        (value as u64 & ((1 << self.width) - 1)) << self.low
-    }
-
-    pub(super) const fn read(self, header: u64) -> u16 {
-        (header >> self.low & ((1 << self.width) - 1)) as u16
-    }
-
-    pub(super) const fn width(self) -> u8 {
-        self.width
-    }
-}
-
-/// The top six bits of the first dword, which tell the formats of all instructions apart.
-pub(super) const TAG: Bits = bits(26, 6);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Format {
-    pub tag: u16,
+    pub tag: u32,
     pub opcode: Bits,
     /// The opcode's eighth bit, where that is elsewhere.
     pub opcode_high: Bits,

@@ -129,12 +129,12 @@ impl Printer<'_> {
     fn literal(&mut self, operand: Operand, ty: OperandType) {
         match operand {
             // The assembler would take some for inline halves, which these chips do not have.
-Operand::Const(bits) if ty == OperandType::F16 && !self.target.has_16bit_insts() => {
-self.out.push_str("lit(");
-push_hex(self.out, bits & 0xffff);
-self.out.push(')');
-}
-Operand::Const(bits) if ty.is_16bit() => push_hex(self.out, bits & 0xffff),
+            Operand::Const(bits) if ty == OperandType::F16 && !self.target.has_16bit_insts() => {
+                self.out.push_str("lit(");
+                push_hex(self.out, bits & 0xffff);
+                self.out.push(')');
+            }
+            Operand::Const(bits) if ty.is_16bit() => push_hex(self.out, bits & 0xffff),
             Operand::Const(bits @ 0x8000_0000..) if ty == OperandType::I64 => {
                 push_signed(self.out, bits as i32)
             }
