@@ -26,8 +26,10 @@ pub(super) struct Registers {
     pub accumulators: bool,
 }
 
-/// The prefix, the first register and the size of each file.
-const FILES: [(&str, Reg, u64); 5] = [
+/// A register file's prefix, first register and size.
+type File = (&'static str, Reg, u64);
+
+const FILES: [File; 5] = [
     ("v", Reg::VGPR0, 256),
     ("s", Reg::sgpr(0), 106),
     ("ttmp", Reg::TTMP0, 16),
@@ -147,7 +149,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// The file that a word names, and the register's number if the word has it.
-fn split_register(word: &str) -> Option<((&'static str, Reg, u64), Option<u64>)> {
+fn split_register(word: &str) -> Option<(File, Option<u64>)> {
     FILES.into_iter().find_map(|file| match word.strip_prefix(file.0)? {
         "" => Some((file, None)),
         digits => Some((file, Some(digits.parse().ok()?))),
