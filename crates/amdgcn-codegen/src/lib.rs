@@ -1,15 +1,42 @@
 //! Internal to amdgcn-lower: from shader IR to machine code.
+//!
+//! [`compile`] runs the passes; `docs/architecture.md` says what each does.
 
-pub mod cfg;
+mod cfg;
+pub mod emit;
 mod error;
+mod exec;
+mod expand;
 pub mod finish;
+mod limits;
 pub mod machine;
-pub mod mir;
-mod pending;
-pub mod uniformity;
+mod mir;
+mod pipeline;
+mod regalloc;
+mod schedule;
+mod scratch;
+mod select;
+mod uniformity;
 
 pub use error::Error;
-pub use pending::{Insight, Live, compile, emit, inspect};
+pub use pipeline::{compile, inspect};
+
+/// A function as the register allocator gets it.
+#[derive(Clone, Debug)]
+pub struct Insight {
+    /// The machine IR as text.
+    pub mir: String,
+    /// For each of its instructions, in order.
+    pub pressure: Vec<Live>,
+}
+
+/// The values that are live after an instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Live {
+    pub sgprs: u16,
+    pub vgprs: u16,
+    pub is_image: bool,
+}
 
 /// How to compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

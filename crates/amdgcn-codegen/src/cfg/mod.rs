@@ -7,4 +7,4 @@ mod shape;
 pub use normalize::normalize;
 pub use reconvergence::Reconvergence;
 pub(crate) use shape::find_root;
-pub use shape::{Edges, Irreducible, Node, Shape};
+pub use shape::{Irreducible, Node, Shape};

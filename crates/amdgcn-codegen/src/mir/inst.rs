@@ -11,6 +11,7 @@ pub enum Op {
     /// A real instruction. Its operands are those of `isa::Inst`, in the same order.
     Machine(Opcode),
     /// First in the entry block. Defines the SGPR inputs from `s0` and the VGPR inputs from `v0`.
+    /// In the logical CFG a third result may stand for the scratch descriptor.
     Entry,
     /// Ends the lanes whose bit is clear in the one source, a lane mask or the constant 0.
     Kill,
@@ -18,10 +19,18 @@ pub enum Op {
     Demote,
     /// Defines the mask of the lanes that are not helpers.
     LiveMask,
+    /// No code: its sources must be computed in the helper lanes too.
+    NeedHelpers,
+    /// No code: no load moves above it.
+    Fence,
     /// Copies the source's register or constant to the result's. Only the allocator makes it.
     Move,
     /// Exchanges the registers of its two results. Only the allocator makes it.
     Swap,
+    /// Keeps its first source in the slot that the second numbers. Only the spiller makes it.
+    Spill,
+    /// Fetches its result from the slot that the source numbers. Only the spiller makes it.
+    Reload,
     Jump,
     Branch(Test),
     /// Leaves the SGPR results from `s0` and the VGPR results from `v0` for the next shader part.
@@ -60,6 +69,22 @@ pub enum Lanes {
     WholeWave,
 }
 
+/// How far up the scheduler may move an instruction, and what may move above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Motion {
+    /// Up to its sources.
+    #[default]
+    Free,
+    /// The same, but not above a `Store`.
+    Load,
+    /// Not at all.
+    Fixed,
+    /// Not at all, and no `Load` moves above it.
+    Store,
+    /// Not at all, and nothing moves above it.
+    Barrier,
+}
+
 /// One instruction.
 #[derive(Clone, Debug)]
 pub struct Inst {
@@ -68,6 +93,7 @@ pub struct Inst {
     pub defs: SmallVec<[Operand; 2]>,
     pub srcs: SmallVec<[Operand; 4]>,
     pub lanes: Lanes,
+    pub motion: Motion,
     /// For each of the first results, the source of the same width whose registers it overwrites.
     pub tied: [Option<u8>; 3],
     /// No untied result may share a register with a source.
@@ -75,10 +101,6 @@ pub struct Inst {
     /// A bit for each source that is in VGPRs where the instruction takes SGPRs. The instruction
     /// then runs in a waterfall loop, once for each distinct value.
     pub waterfall: u8,
-    /// How many of the last results only the allocator sees.
-    pub hidden_defs: u8,
-    /// How many of the last sources only the allocator sees, such as a value that a tie preserves.
-    pub hidden_srcs: u8,
     /// Dropped when nothing reads its results.
     pub optional: bool,
     /// For an image instruction, the caller's number for the operation that it comes from.
@@ -93,11 +115,10 @@ impl Inst {
             defs: SmallVec::from_slice(defs),
             srcs: SmallVec::from_slice(srcs),
             lanes: Lanes::Any,
+            motion: Motion::Free,
             tied: [None; 3],
             early_clobber: false,
             waterfall: 0,
-            hidden_defs: 0,
-            hidden_srcs: 0,
             optional: false,
             image_call: None,
         }
@@ -115,10 +136,8 @@ impl Inst {
         Self { lanes, ..self }
     }
 
-    /// Puts result `def` in the registers of source `src`.
-    pub fn with_tie(mut self, def: usize, src: usize) -> Self {
-        self.tied[def] = Some(src as u8);
-        self
+    pub fn with_motion(self, motion: Motion) -> Self {
+        Self { motion, ..self }
     }
 
     pub fn opcode(&self) -> Option<Opcode> {

@@ -1,12 +1,13 @@
 //! The machine IR: machine instructions over 32-bit virtual values in SSA form.
 //!
-//! A value is one register wide. An operand that spans several registers is a [`Tuple`] of values,
+//! A value is one register wide. An operand that spans several registers is a *tuple* of values,
 //! and it is the allocator's job to make them contiguous, so building or splitting a vector costs
 //! nothing here. SCC, `exec`, M0 and VCC are physical from the start and never live across blocks.
 //!
 //! Selection yields the *logical* CFG, the one that each lane follows. `exec::linearize` turns it
 //! into the *linear* CFG, the one that the wave follows.
 
+mod implicit;
 mod inst;
 mod operand;
 mod print;
@@ -14,10 +15,12 @@ pub mod verify;
 
 use smallvec::SmallVec;
 
-pub use inst::{Inst, Lanes, Op, Test};
-pub use operand::{File, Operand, Tuple, Value, Values};
+pub use implicit::Implicit;
+pub use inst::{Inst, Lanes, Motion, Op, Test};
+pub use operand::{File, Operand, Value, Values};
 
 use crate::machine::Interface;
+use crate::scratch::ScratchSource;
 
 /// The index of a block in [`Function::blocks`].
 pub type BlockId = u32;
@@ -30,15 +33,19 @@ pub struct Function {
     pub values: Values,
     /// What selection learned that the driver must be told.
     pub interface: Interface,
-    /// Set once the entry block has the prologue that scratch memory needs.
-    pub scratch_base: Option<ScratchBase>,
+    pub scratch_source: ScratchSource,
+    pub initial_exec: Option<InitialExec>,
 }
 
-/// What a scratch access names besides its address. Either is `Off` where the chip needs none.
+/// The lanes that a function starts with, where it chooses them itself.
 #[derive(Clone, Copy, Debug)]
-pub struct ScratchBase {
-    pub descriptor: Operand,
-    pub wave_offset: Operand,
+pub enum InitialExec {
+    Mask(u64),
+    /// As many as the seven bits of an argument from `shift` on say.
+    Count {
+        count: Value,
+        shift: u8,
+    },
 }
 
 /// A basic block. Its last instruction, and no other, is a terminator.

@@ -55,13 +55,6 @@ pub struct Tuple {
     file: File,
 }
 
-impl Tuple {
-    /// A number below [`Values::tuple_slots`] that no other tuple has.
-    pub const fn key(self) -> usize {
-        self.start as usize
-    }
-}
-
 /// A source or a result of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
@@ -159,7 +152,7 @@ impl Values {
     pub fn of<'a>(&'a self, operand: &'a Operand) -> &'a [Value] {
         match operand {
             Operand::Value(value) => std::slice::from_ref(value),
-            Operand::Tuple(tuple) => &self.pool[tuple.key()..][..usize::from(tuple.len)],
+            Operand::Tuple(tuple) => &self.pool[tuple.start as usize..][..usize::from(tuple.len)],
             Operand::Fixed(_) => &[],
         }
     }
@@ -173,10 +166,5 @@ impl Values {
     /// The length of a table that [`Value::index`] indexes.
     pub fn count(&self, file: File) -> usize {
         self.defined[file as usize] as usize + 1
-    }
-
-    /// The length of a table that [`Tuple::key`] indexes.
-    pub fn tuple_slots(&self) -> usize {
-        self.pool.len()
     }
 }

@@ -1,0 +1,86 @@
+//! The lanes that a function starts with, its helper lanes, and the lanes that it ends.
+
+use amdgcn_isa::Opcode::*;
+use amdgcn_isa::{CmpType, Cond, Reg, RegRange};
+
+use super::Linearizer;
+use super::builder::{ALL_LANES, AND, AND_NOT, MOV, WQM};
+use super::state::{Arrival, Exec, State, Waiting};
+use crate::mir::{File, InitialExec, Inst, Op, Operand};
+
+impl Linearizer<'_> {
+    /// What follows `Op::Entry`.
+    pub(super) fn start(&mut self, initial: Option<InitialExec>, prologue: &mut Vec<Inst>) {
+        if let Some(initial) = initial {
+            self.set_initial_exec(initial);
+        }
+        prologue.drain(..).for_each(|inst| self.out.push(inst));
+        if self.plan.needs_helpers {
+            let exec = self.out.exec;
+            self.state.live = Some(self.out.mask(MOV, &[exec]));
+            self.out.mask_into(WQM, exec, &[exec]);
+        }
+    }
+
+    fn set_initial_exec(&mut self, initial: InitialExec) {
+        match initial {
+            InitialExec::Mask(u64::MAX) => self.out.set_exec(ALL_LANES),
+            InitialExec::Mask(bits) => {
+                let halves = [(Reg::EXEC_LO, bits as u32), (Reg::EXEC_HI, (bits >> 32) as u32)];
+                for (half, bits) in halves.into_iter().take(self.target.mask_dwords().into()) {
+                    self.out.push(Inst::machine(
+                        SMovB32,
+                        &[RegRange::from(half).into()],
+                        &[Operand::constant(bits)],
+                    ));
+                }
+            }
+            InitialExec::Count { count, shift } => {
+                let lanes = self.out.values.fresh(File::Sgpr).into();
+                let field = Operand::constant(7 << 16 | u32::from(shift & 31));
+                self.out.push(Inst::machine(SBfeU32, &[lanes], &[count.into(), field]));
+                // `s_bfm` takes its count modulo the wave size.
+                let some = self.out.mask([SBfmB32, SBfmB64], &[lanes, Operand::constant(0)]);
+                let all = Operand::constant(self.target.wave_size().lanes());
+                self.out.push(Inst::machine(SCmp(Cond::Ge, CmpType::U32), &[], &[lanes, all]));
+                self.out.mask_into([SCselectB32, SCselectB64], self.out.exec, &[ALL_LANES, some]);
+            }
+        }
+    }
+
+    /// Leaves whole-quad mode for good.
+    pub(super) fn drop_helpers(&mut self) {
+        if let Some(live) = self.state.live.take() {
+            self.out.update_exec(AND, live);
+        }
+    }
+
+    /// `kill` or `demote`. They differ only while there are helper lanes.
+    pub(super) fn end_lanes(&mut self, op: Op, survivors: Operand) {
+        let Some(live) = self.state.live else {
+            self.out.update_exec(AND, survivors);
+            self.state.entry(self.plan.killed(), 0).waiting = Waiting::Somebody;
+            return self.skip_if_empty();
+        };
+        let all_run = self.state.destinations.is_empty();
+        let live = if all_run {
+            self.out.mask(AND, &[live, survivors])
+        } else {
+            let ended = self.out.mask(AND_NOT, &[self.out.exec, survivors]);
+            self.out.mask(AND_NOT, &[live, ended])
+        };
+        self.state.live = Some(live);
+        let [edge, other] = self.out.branch(SCbranchScc0);
+        self.arrivals[self.plan.killed() as usize].push(Arrival {
+            edge,
+            state: State::default(),
+            exec: Exec::Stale,
+        });
+        self.out.follow(other);
+        let running = if op == Op::Demote { self.out.mask(WQM, &[live]) } else { survivors };
+        self.out.update_exec(AND, running);
+        if !all_run {
+            self.skip_if_empty();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Widens `exec` around each run of whole-quad or whole-wave instructions.
+
+use amdgcn_isa::Opcode::*;
+use amdgcn_isa::Target;
+
+use super::builder::{ALL_LANES, Builder, MOV, WQM};
+use crate::mir::{Function, Inst, Lanes};
+
+fn is_strict(inst: &Inst) -> bool {
+    matches!(inst.lanes, Lanes::WholeQuad | Lanes::WholeWave)
+}
+
+pub fn wrap_regions(function: &mut Function, target: Target) {
+    for block in function.blocks.iter_mut().filter(|block| block.insts.iter().any(is_strict)) {
+        let mut out = Builder::new(&mut function.values, target);
+        out.start_block();
+        for run in block.insts.chunk_by(|a, b| a.lanes == b.lanes) {
+            let saved =
+                (is_strict(&run[0]) && run.iter().any(Inst::reads_exec)).then(|| out.widen_exec(&run[0]));
+            run.iter().for_each(|inst| out.push(inst.clone()));
+            saved.into_iter().for_each(|saved| out.set_exec(saved));
+        }
+        block.insts = out.blocks.swap_remove(0).insts;
+    }
+}
+
+impl Builder<'_> {
+    /// Switches to the lanes of `first`, and returns those that ran before.
+    fn widen_exec(&mut self, first: &Inst) -> crate::mir::Operand {
+        let exec = self.exec;
+        // The allocator's copies can stand where SCC is live.
+        if first.lanes == Lanes::WholeWave && first.opcode().is_some() {
+            return self.mask([SOrSaveexecB32, SOrSaveexecB64], &[ALL_LANES]);
+        }
+        let saved = self.mask(MOV, &[exec]);
+        if first.lanes == Lanes::WholeWave {
+            self.set_exec(ALL_LANES)
+        } else {
+            self.mask_into(WQM, exec, &[exec])
+        }
+        saved
+    }
+}

@@ -1,0 +1,93 @@
+//! The register allocator, for one register file at a time.
+//!
+//! It works on SSA: first the spiller makes the values fit, and then one walk gives each a register,
+//! moving others out of the way where a tuple needs room. That walk cannot fail.
+
+mod assign;
+mod bank;
+mod check;
+mod edges;
+mod hints;
+mod liveness;
+mod parallel_copy;
+mod place;
+mod pressure;
+mod slots;
+mod spill;
+mod vcc;
+
+use amdgcn_isa::Target;
+
+pub use spill::{spill_to_lanes, spill_to_scratch};
+pub use vcc::claim_vcc;
+
+use crate::Error;
+use crate::mir::{File, Function};
+use bank::Bank;
+use liveness::Liveness;
+
+/// The registers of one file that an allocation may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub file: File,
+    /// The number of the first; it is even where tuples must be aligned.
+    pub first: usize,
+    /// With more values than this many hold, some are spilled.
+    pub wished: usize,
+    /// An instruction that needs more than that gets up to this many.
+    pub limit: usize,
+    pub check: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// `Op::Spill` and `Op::Reload` number their slots below `spill_slots`.
+    Allocated { registers: usize, spill_slots: u32 },
+    /// It takes this many registers at least. The function is unchanged.
+    Needs(usize),
+}
+
+/// Makes all operands of one file physical.
+pub fn allocate(function: &mut Function, request: Request, target: Target) -> Result<Outcome, Error> {
+    let Request { file, first, wished, limit, check } = request;
+    let _span = tracing::debug_span!("allocate", ?file).entered();
+    // The SGPR bank keeps one more register for cycles of copies.
+    let spare = usize::from(file == File::Sgpr);
+    let mut bank = Bank::new(file, first, wished.min(limit).saturating_sub(spare), &target);
+    let mut liveness = Liveness::new(function, file);
+    let mut pressure = pressure::measure(function, &bank, &mut liveness);
+    let mut spill_slots = 0;
+    if pressure.sufficient > bank.size {
+        // A spill would lose the inactive lanes.
+        let least = if file == File::WholeWave {
+            pressure.sufficient
+        } else {
+            spill::least_registers(function, &bank)
+        };
+        if least + spare > limit {
+            return Ok(Outcome::Needs(least + spare));
+        }
+        bank.size = bank.size.max(least);
+        if pressure.sufficient > bank.size {
+            spill_slots = spill::spill(function, &bank, &mut liveness);
+            liveness = Liveness::new(function, file);
+            pressure = pressure::measure(function, &bank, &mut liveness);
+        }
+    }
+    let before = check.then(|| function.clone());
+    let first_new = function.blocks.len();
+    let stuck = || {
+        Error::internal("register allocation", format!("{file:?} values do not fit {} registers", bank.size))
+    };
+    let mut assignment = assign::assign(function, bank, &mut liveness, pressure.peak).ok_or_else(stuck)?;
+    edges::resolve(function, &bank, &liveness, &mut assignment).ok_or_else(stuck)?;
+    if let Some(before) = before {
+        check::check(&before, function, &bank)
+            .map_err(|fault| Error::internal("register allocation", fault))?;
+    }
+    for block in &mut function.blocks {
+        block.phis.retain(|phi| phi.def.file().is_some_and(|other| other != file));
+    }
+    edges::place_new_blocks(function, first_new);
+    Ok(Outcome::Allocated { registers: assignment.used, spill_slots })
+}

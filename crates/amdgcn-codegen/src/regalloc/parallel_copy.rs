@@ -1,0 +1,79 @@
+//! Turns copies that happen at once into moves that happen one after another.
+
+use smallvec::SmallVec;
+
+use super::bank::{Bank, MAX_SLOTS, Slot};
+use super::slots::SlotSet;
+use crate::mir::{File, Inst, Lanes, Op, Operand};
+
+/// Copies that all read their sources before any writes. No two write one register.
+#[derive(Clone, Debug, Default)]
+pub struct ParallelCopy {
+    /// The destination, then the source.
+    moves: SmallVec<[(u8, u8); 16]>,
+    constants: SmallVec<[(u8, Operand); 1]>,
+}
+
+impl ParallelCopy {
+    pub fn add(&mut self, to: Slot, from: Slot) {
+        if to != from {
+            self.moves.push((to as u8, from as u8));
+        }
+    }
+
+    pub fn add_constant(&mut self, to: Slot, constant: Operand) {
+        self.constants.push((to as u8, constant));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.moves.is_empty() && self.constants.is_empty()
+    }
+
+    pub fn destinations(&self) -> SlotSet {
+        let constants = self.constants.iter().map(|&(to, _)| to);
+        self.moves.iter().map(|&(to, _)| to).chain(constants).map(Slot::from).collect()
+    }
+
+    /// Appends the moves. VGPR cycles are broken by swaps. A scalar swap would clobber SCC, so SGPR
+    /// cycles go through a register outside `live`, which is then returned.
+    pub fn emit(mut self, bank: &Bank, live: SlotSet, out: &mut Vec<Inst>) -> Option<Slot> {
+        let lanes = if bank.file == File::WholeWave { Lanes::WholeWave } else { Lanes::Any };
+        let register = |slot: u8| bank.operand(slot.into(), 1);
+        let copy = |to: u8, from: Operand| Inst::new(Op::Move, &[register(to)], &[from]).with_lanes(lanes);
+        let sources: SlotSet = self.moves.iter().map(|&(_, from)| Slot::from(from)).collect();
+        let spare = (!(live | sources | self.destinations())).next().filter(|_| bank.file == File::Sgpr);
+        let mut spare_used = None;
+        let mut readers = [0u16; MAX_SLOTS];
+        self.moves.iter().for_each(|&(_, from)| readers[usize::from(from)] += 1);
+        // In this order neighbouring SGPR moves can merge into 64-bit ones.
+        self.moves.sort_unstable();
+        while !self.moves.is_empty() {
+            if let Some(ready) = self.moves.iter().position(|&(to, _)| readers[usize::from(to)] == 0) {
+                let (to, from) = self.moves.remove(ready);
+                readers[usize::from(from)] -= 1;
+                out.push(copy(to, register(from)));
+                continue;
+            }
+            // Only cycles are left. Take one value out of the way, and tell its reader where it went.
+            let (to, from) = self.moves[0];
+            let refuge = if let Some(spare) = spare {
+                out.push(copy(spare as u8, register(to)));
+                spare_used = Some(spare);
+                readers[spare] = 1;
+                spare as u8
+            } else {
+                out.push(Inst::new(Op::Swap, &[register(to), register(from)], &[]).with_lanes(lanes));
+                self.moves.remove(0);
+                from
+            };
+            readers[usize::from(to)] = 0;
+            self.moves
+                .iter_mut()
+                .filter(|(_, source)| *source == to)
+                .for_each(|(_, source)| *source = refuge);
+            self.moves.retain(|(to, from)| to != from);
+        }
+        out.extend(self.constants.iter().map(|&(to, constant)| copy(to, constant)));
+        spare_used
+    }
+}

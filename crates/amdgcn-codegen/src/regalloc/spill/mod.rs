@@ -1,0 +1,46 @@
+//! The spiller: makes the values of one file fit its registers.
+//!
+//! Some values are chosen to *live in memory*. Each is stored right after its definition and holds no
+//! register between blocks. Within a block it is reloaded when needed, and stays while there is room.
+//! A constant needs no memory: it is made again.
+
+mod choose;
+mod rewrite;
+mod storage;
+mod uses;
+
+use smallvec::SmallVec;
+
+pub use storage::{spill_to_lanes, spill_to_scratch};
+
+use super::bank::Bank;
+use super::liveness::Liveness;
+use crate::mir::{Function, Inst, Value, Values};
+
+/// The register that carries a value from one slot to another.
+const COURIER: usize = 1;
+
+/// The different values of the bank that an instruction reads.
+fn distinct_sources(inst: &Inst, values: &Values, bank: &Bank) -> SmallVec<[Value; 16]> {
+    let mut sources: SmallVec<[Value; 16]> = values.in_file(&inst.srcs, bank.file).collect();
+    sources.sort_unstable();
+    sources.dedup();
+    sources
+}
+
+/// The registers that the function needs if every value lives in memory.
+pub fn least_registers(function: &Function, bank: &Bank) -> usize {
+    let insts = function.blocks.iter().flat_map(|block| &block.insts);
+    let needs = insts.map(|inst| {
+        distinct_sources(inst, &function.values, bank).len() + bank.headroom(inst, &function.values)
+    });
+    needs.max().unwrap_or(0) + COURIER
+}
+
+/// Spills until the bank, of at least [`least_registers`], is enough. Returns the number of slots.
+pub fn spill(function: &mut Function, bank: &Bank, liveness: &mut Liveness) -> u32 {
+    let _span = tracing::debug_span!("spill").entered();
+    let uses = uses::Uses::new(function, bank.file, liveness);
+    let in_memory = choose::choose(function, bank, liveness, &uses);
+    rewrite::rewrite(function, bank, liveness, &uses, &in_memory)
+}

@@ -1,0 +1,255 @@
+//! What the scheduler knows of a function: who needs what, and how many registers are in use where.
+//!
+//! A value counts as live from its definition to its last use in block order, or to the end of a
+//! loop that uses it. That is a little more than the truth, and takes one walk.
+
+use std::ops::Range;
+
+use amdgcn_isa::{OpFlags, Target, Unit};
+
+use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Operand, Value, Values};
+
+/// The files whose pressure counts, as indices.
+pub const SGPRS: usize = File::Sgpr as usize;
+pub const VGPRS: usize = File::Vgpr as usize;
+
+/// How long a result takes to arrive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Latency {
+    None,
+    /// LDS, and interpolation parameters.
+    Local,
+    Scalar,
+    Vector,
+}
+
+impl Latency {
+    pub const fn cycles(self) -> u32 {
+        match self {
+            Self::None => 0,
+            Self::Local => 24,
+            Self::Scalar => 40,
+            Self::Vector => 300,
+        }
+    }
+}
+
+/// One instruction, or several that pass SCC or VCC on and so move as one.
+pub struct Node {
+    /// Within the block.
+    pub insts: Range<u32>,
+    /// Within [`Graph::operands`]: the sources, and from `defs` on the results.
+    pub operands: Range<u32>,
+    pub defs: u32,
+    pub motion: Motion,
+    pub latency: Latency,
+}
+
+/// A value, or one setting of M0.
+#[derive(Clone, Copy, Default)]
+pub struct Item {
+    pub file: u8,
+    /// The node that defines it.
+    pub def: u32,
+    /// The node after which it is dead.
+    pub death: u32,
+    /// The uses that are still to be scheduled. A phi or a loop adds one that never is.
+    pub uses: u32,
+}
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// The first node of each block, and one more entry for the end.
+    pub block_starts: Vec<usize>,
+    pub items: Vec<Item>,
+    pub operands: Vec<u32>,
+    /// For each file, the values that are live after each node.
+    pub demand: [Vec<i32>; 2],
+    first_items: [usize; 3],
+}
+
+/// The loops around the block being read, outermost first, and the values that must outlive them.
+#[derive(Default)]
+struct Loops(Vec<Loop>);
+
+struct Loop {
+    first_node: u32,
+    last_block: usize,
+    carried: Vec<u32>,
+}
+
+impl Graph {
+    pub fn new(function: &Function, target: Target) -> Self {
+        let files = [File::Sgpr, File::Vgpr, File::WholeWave];
+        let (mut items, mut first_items) = (Vec::new(), [0; 3]);
+        for file in files {
+            first_items[file as usize] = items.len();
+            items.resize(
+                items.len() + function.values.count(file),
+                Item { file: file as u8, ..Item::default() },
+            );
+        }
+        let count = function.blocks.iter().map(|block| block.insts.len()).sum();
+        let (nodes, operands) = (Vec::with_capacity(count), Vec::with_capacity(4 * count));
+        let mut graph =
+            Self { nodes, block_starts: vec![0], items, operands, demand: Default::default(), first_items };
+        graph.read_blocks(function, target);
+        graph.count_demand();
+        graph
+    }
+
+    fn item(&self, value: Value) -> u32 {
+        (self.first_items[value.file() as usize] + value.index()) as u32
+    }
+
+    fn read_blocks(&mut self, function: &Function, target: Target) {
+        let mut latches = vec![None; function.blocks.len()];
+        for (id, block) in function.blocks.iter().enumerate() {
+            block
+                .succs
+                .iter()
+                .filter(|&&succ| succ as usize <= id)
+                .for_each(|&header| latches[header as usize] = Some(id));
+        }
+        let mut loops = Loops::default();
+        let mut arriving = vec![Vec::new(); function.blocks.len()];
+        for phi in function.blocks.iter().flat_map(|block| &block.phis) {
+            phi.incoming.iter().for_each(|&(pred, operand)| arriving[pred as usize].push(operand));
+        }
+        for (id, block) in function.blocks.iter().enumerate() {
+            let first_node = self.nodes.len() as u32;
+            loops.0.extend(latches[id].map(|last_block| Loop {
+                first_node,
+                last_block,
+                carried: Vec::new(),
+            }));
+            for &value in block.phis.iter().flat_map(|phi| function.values.of(&phi.def)) {
+                self.define(self.item(value), first_node.saturating_sub(1));
+            }
+            self.read_block(block, &function.values, &mut loops, target);
+            let last_node = self.nodes.len() as u32 - 1;
+            for &value in arriving[id]
+                .iter()
+                .flat_map(|operand| function.values.of(operand))
+                .filter(|value| !value.is_undef())
+            {
+                self.note_use(self.item(value), last_node, &mut loops);
+            }
+            while let Some(ended) = loops.0.pop_if(|innermost| innermost.last_block == id) {
+                ended.carried.into_iter().for_each(|item| self.items[item as usize].death = last_node);
+            }
+            self.block_starts.push(self.nodes.len());
+        }
+    }
+
+    fn define(&mut self, item: u32, node: u32) {
+        let item = &mut self.items[item as usize];
+        (item.def, item.death) = (node, node);
+    }
+
+    fn note_use(&mut self, index: u32, node: u32, loops: &mut Loops) {
+        let item = &mut self.items[index as usize];
+        // A header's phis are defined just before it, but anew in each iteration.
+        if let Some(around) = loops.0.iter_mut().find(|around| item.def + 1 < around.first_node)
+            && item.death < around.first_node
+        {
+            around.carried.push(index);
+            item.uses += 1;
+        }
+        item.uses += 1;
+        item.death = node;
+    }
+
+    fn read_block(&mut self, block: &Block, values: &Values, loops: &mut Loops, target: Target) {
+        let mut m0 = None;
+        let mut start = 0;
+        for end in node_ends(&block.insts) {
+            let (insts, node) = (&block.insts[start..end], self.nodes.len() as u32);
+            let first = self.operands.len();
+            for inst in insts {
+                self.add_operands(&inst.srcs, values);
+                self.operands.extend(m0.filter(|_| inst.reads_m0(target)));
+            }
+            let defs = self.operands.len();
+            insts.iter().for_each(|inst| self.add_operands(&inst.defs, values));
+            let mut motion = insts.iter().map(motion_of).max().unwrap_or_default();
+            if insts[0].implicit_writes().contains(Implicit::M0) {
+                let setting = self.items.len() as u32;
+                self.items.push(Item { file: File::WholeWave as u8, ..Item::default() });
+                self.operands.push(setting);
+                motion = if m0.replace(setting).is_some() { Motion::Fixed } else { motion };
+            }
+            (defs..self.operands.len()).for_each(|index| self.define(self.operands[index], node));
+            (first..defs).for_each(|index| self.note_use(self.operands[index], node, loops));
+            let latency = insts.iter().map(latency_of).max().unwrap_or(Latency::None);
+            let operands = first as u32..self.operands.len() as u32;
+            self.nodes.push(Node {
+                insts: start as u32..end as u32,
+                operands,
+                defs: defs as u32,
+                motion,
+                latency,
+            });
+            start = end;
+        }
+    }
+
+    fn add_operands(&mut self, operands: &[Operand], values: &Values) {
+        for &value in operands.iter().flat_map(|operand| values.of(operand)).filter(|value| !value.is_undef())
+        {
+            self.operands.push(self.item(value));
+        }
+    }
+
+    fn count_demand(&mut self) {
+        self.demand = [SGPRS, VGPRS].map(|file| {
+            let mut demand = vec![0; self.nodes.len()];
+            for item in &self.items[self.first_items[file]..self.first_items[file + 1]] {
+                demand[item.def as usize] += 1;
+                demand[item.death as usize] -= 1;
+            }
+            (1..demand.len()).for_each(|node| demand[node] += demand[node - 1]);
+            demand
+        });
+    }
+
+    pub fn sources(&self, node: usize) -> &[u32] {
+        &self.operands[self.nodes[node].operands.start as usize..self.nodes[node].defs as usize]
+    }
+}
+
+/// The end of each node: wherever neither SCC nor VCC holds something that is yet to be read.
+fn node_ends(insts: &[Inst]) -> impl Iterator<Item = usize> + use<> {
+    let mut wanted = Implicit::empty();
+    let mut ends = Vec::with_capacity(insts.len());
+    for (index, inst) in insts.iter().enumerate().rev() {
+        if wanted.is_empty() {
+            ends.push(index + 1);
+        } else {
+            wanted -= inst.implicit_writes();
+        }
+        wanted |= inst.implicit_reads();
+    }
+    ends.into_iter().rev()
+}
+
+fn motion_of(inst: &Inst) -> Motion {
+    // A whole-wave region costs a switch of `exec` for each piece that it is cut into.
+    if inst.lanes == Lanes::WholeWave { inst.motion.max(Motion::Fixed) } else { inst.motion }
+}
+
+fn latency_of(inst: &Inst) -> Latency {
+    match inst
+        .opcode()
+        .map(|op| op.info())
+        .filter(|info| !inst.defs.is_empty() && !info.has(OpFlags::SIDE_EFFECTS))
+    {
+        Some(info) => match info.unit() {
+            Unit::Vmem => Latency::Vector,
+            Unit::Smem => Latency::Scalar,
+            Unit::Lds | Unit::LdsDir => Latency::Local,
+            _ => Latency::None,
+        },
+        None => Latency::None,
+    }
+}

@@ -1,0 +1,171 @@
+//! Private memory, which holds stack variables and spilled VGPRs.
+//!
+//! From GFX11 on the hardware knows where it is. Earlier chips reach it as a swizzled buffer, whose
+//! descriptor the function builds when it starts.
+
+use amdgcn_isa::Generation::{Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
+use amdgcn_isa::Opcode::{self, *};
+use amdgcn_isa::{
+    self as isa, Access, BufferMods, Cache, FlatMods, MemOp, Mods, Reg, RegRange, Reloc, SmemMods, SymbolRef,
+    Target,
+};
+use smallvec::SmallVec;
+
+use crate::emit::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
+use crate::mir::{File, Inst, Operand, Value, Values};
+
+/// The largest offset that an access holds on every chip.
+pub const MAX_OFFSET: u32 = 0xfff;
+
+/// The descriptor's place among the results of `Op::Entry`.
+const DESCRIPTOR: usize = 2;
+
+/// How the driver says where scratch memory is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScratchSource {
+    pub descriptor: DescriptorSource,
+    /// The SGPR that holds this wave's offset into it.
+    pub wave_offset: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub enum DescriptorSource {
+    /// The loader fills in the first two dwords.
+    #[default]
+    Symbols,
+    /// They are in `s[0:1]`.
+    Arguments,
+    /// `s[0:1]` points at them.
+    BehindArguments,
+    /// The whole descriptor is in PAL's global table. Its address has the low dword in SGPR `low`,
+    /// and without `high` shares the high dword with the code.
+    Table { low: usize, high: Option<u32>, offset: i32 },
+}
+
+/// The address of an access: the sum of a VGPR or `off`, perhaps an SGPR, and an offset.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub descriptor: Operand,
+    pub address: Operand,
+    /// In units of [`scalar_unit`].
+    pub scalar: Option<Operand>,
+    pub offset: u32,
+}
+
+/// What a byte of each lane counts for in a scalar offset.
+pub fn scalar_unit(target: Target) -> u32 {
+    if target.generation() < Gfx11 { target.wave_size().lanes() } else { 1 }
+}
+
+/// A buffer instruction's scalar offset of zero.
+pub fn no_scalar_offset(target: Target) -> Operand {
+    if target.generation() >= Gfx12 { RegRange::from(Reg::NULL).into() } else { Operand::constant(0) }
+}
+
+/// A load without its result, or a store.
+pub fn access(op: MemOp, place: Place, data: Operand, cache: Cache, target: Target) -> Inst {
+    let Place { descriptor, address, scalar, offset } = place;
+    if target.generation() >= Gfx11 {
+        let mods = Mods::Flat(FlatMods { offset: offset as i32, cache });
+        return Inst::machine(Scratch(op), &[], &[address, scalar.unwrap_or(Operand::OFF), data])
+            .with_mods(mods);
+    }
+    let mods = BufferMods { offset, offen: address != Operand::OFF, cache, ..BufferMods::default() };
+    let srcs = [descriptor, address, scalar.unwrap_or(no_scalar_offset(target)), data];
+    Inst::machine(Buffer(op), &[], &srcs).with_mods(Mods::Buffer(mods))
+}
+
+/// The descriptor, which `entry` defines until [`prologue`] does; `off` where the chip needs none.
+pub fn descriptor(entry: &mut Inst, values: &mut Values, target: Target) -> Operand {
+    if target.generation() < Gfx11 && entry.defs.len() == DESCRIPTOR {
+        entry.defs.push(values.fresh_operand(File::Sgpr, 4));
+    }
+    entry.defs.get(DESCRIPTOR).copied().unwrap_or(Operand::OFF)
+}
+
+/// The last dword of the descriptor: dwords, swizzled with the lane number as the index.
+fn format(target: Target) -> u32 {
+    const ADD_LANE_ID: u32 = 1 << 23;
+    let index_stride = if target.is_wave64() { 3 << 21 } else { 2 << 21 };
+    let rest = match target.generation() {
+        Gfx10 => 0x3101_6000,
+        Gfx9 => 0,
+        Gfx8 => 1 << 19,
+        _ => 1 << 19 | 0xf000,
+    };
+    ADD_LANE_ID | index_stride | rest
+}
+
+/// The instructions that build the descriptor, if `entry` stood for one.
+pub fn prologue(entry: &mut Inst, values: &mut Values, source: ScratchSource, target: Target) -> Vec<Inst> {
+    let Some(descriptor) = entry.defs.drain(DESCRIPTOR..).next() else { return Vec::new() };
+    let mut inputs: SmallVec<[Value; 32]> = values.of(&entry.defs[0]).into();
+    let highest = match source.descriptor {
+        DescriptorSource::Table { low, .. } => source.wave_offset.max(low),
+        _ => source.wave_offset,
+    };
+    inputs.extend((inputs.len()..=highest).map(|_| values.fresh(File::Sgpr)));
+    entry.defs[0] = values.operand(&inputs);
+
+    let mut builder = Builder { values, insts: Vec::new() };
+    let [low, high, size, format] = builder.unplaced_descriptor(source.descriptor, &inputs, target);
+    let steps: [(Opcode, &[Operand]); 4] = [
+        (SAddU32, &[low, inputs[source.wave_offset].into()]),
+        (SAddcU32, &[high, Operand::constant(0)]),
+        (SMovB32, &[size]),
+        // PAL's descriptor is for wave64.
+        if target.is_wave64() || format.file().is_none() {
+            (SMovB32, &[format])
+        } else {
+            (SAndB32, &[format, Operand::constant(!(1 << 21))])
+        },
+    ];
+    let defs = builder.values.of(&descriptor).iter();
+    builder.insts.extend(defs.zip(steps).map(|(&def, (op, srcs))| Inst::machine(op, &[def.into()], srcs)));
+    builder.insts
+}
+
+struct Builder<'a> {
+    values: &'a mut Values,
+    insts: Vec<Inst>,
+}
+
+impl Builder<'_> {
+    /// The descriptor without the wave's offset.
+    fn unplaced_descriptor(
+        &mut self,
+        source: DescriptorSource,
+        inputs: &[Value],
+        target: Target,
+    ) -> [Operand; 4] {
+        let symbol =
+            |id| Operand::Fixed(isa::Operand::Symbol(SymbolRef { id, reloc: Reloc::Abs32Lo, addend: 0 }));
+        let [low, high] = match source {
+            DescriptorSource::Symbols => [SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1].map(symbol),
+            DescriptorSource::Arguments => [inputs[0], inputs[1]].map(Operand::Value),
+            DescriptorSource::BehindArguments => self.load(Access::B64, &inputs[..2], 0).map(Operand::Value),
+            DescriptorSource::Table { low, high, offset } => {
+                let high = match high {
+                    Some(bits) => self.add::<1>(Inst::machine(SMovB32, &[], &[Operand::constant(bits)]))[0],
+                    None => self.add::<2>(Inst::machine(SGetpcB64, &[], &[]))[1],
+                };
+                return self.load(Access::B128, &[inputs[low], high], offset).map(Operand::Value);
+            }
+        };
+        [low, high, Operand::constant(u32::MAX), Operand::constant(format(target))]
+    }
+
+    fn load<const N: usize>(&mut self, size: Access, address: &[Value], offset: i32) -> [Value; N] {
+        let mut load = Inst::machine(SLoad(size), &[], &[self.values.operand(address), Operand::OFF]);
+        load.early_clobber = true;
+        self.add(load.with_mods(Mods::Smem(SmemMods { offset, cache: Cache::NONE })))
+    }
+
+    /// Adds `inst` with a result of `N` registers.
+    fn add<const N: usize>(&mut self, mut inst: Inst) -> [Value; N] {
+        let results = std::array::from_fn(|_| self.values.fresh(File::Sgpr));
+        inst.defs.push(self.values.operand(&results));
+        self.insts.push(inst);
+        results
+    }
+}

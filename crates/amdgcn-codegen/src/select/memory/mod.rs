@@ -1,0 +1,104 @@
+//! Loads, stores and atomics.
+
+mod address;
+mod buffer;
+mod order;
+mod pointer;
+mod scalar;
+mod variable;
+
+use amdgcn_ir::{self as ir, AtomicOp, Type};
+use amdgcn_isa::{Access, Atomic, MemOp};
+
+pub(super) use variable::Layout;
+
+use super::{Selector, Word};
+use crate::mir::Operand;
+
+/// The access for one value of 8 or 16 bits. A load extends it with zeros.
+fn narrow_access(ty: Type) -> Option<Access> {
+    match ty.bits() {
+        8 => Some(Access::U8),
+        16 => Some(Access::U16),
+        _ => None,
+    }
+}
+
+/// The access for `count` values of type `ty`.
+fn access_of(ty: Type, count: usize) -> Access {
+    narrow_access(ty).or(Access::of_dwords(count as u8)).unwrap_or(Access::B32)
+}
+
+/// The instruction for an atomic, unless it is one of halves.
+fn atomic_of(op: AtomicOp, ty: Type) -> Option<MemOp> {
+    let atomic = match op {
+        AtomicOp::Swap => Atomic::Swap,
+        AtomicOp::CompareSwap => Atomic::CmpSwap,
+        AtomicOp::Add => Atomic::Add,
+        AtomicOp::Sub => Atomic::Sub,
+        AtomicOp::And => Atomic::And,
+        AtomicOp::Or => Atomic::Or,
+        AtomicOp::Xor => Atomic::Xor,
+        AtomicOp::SMin => Atomic::SMin,
+        AtomicOp::SMax => Atomic::SMax,
+        AtomicOp::UMin => Atomic::UMin,
+        AtomicOp::UMax => Atomic::UMax,
+        AtomicOp::Increment => Atomic::Inc,
+        AtomicOp::Decrement => Atomic::Dec,
+        AtomicOp::FAdd => Atomic::FAdd,
+        AtomicOp::FMin => Atomic::FMin,
+        AtomicOp::FMax => Atomic::FMax,
+    };
+    match ty {
+        Type::F16x2 => None,
+        Type::I64 => Some(MemOp::Atomic64(atomic)),
+        _ => Some(MemOp::Atomic(atomic)),
+    }
+}
+
+/// Cuts `range` into pieces, each as long as `longest` allows for its start and what is left.
+fn pieces(
+    mut range: std::ops::Range<usize>,
+    longest: impl Fn(usize, usize) -> usize,
+) -> smallvec::SmallVec<[std::ops::Range<usize>; 4]> {
+    let mut pieces = smallvec::SmallVec::new();
+    while !range.is_empty() {
+        let end = range.start + longest(range.start, range.len());
+        pieces.push(range.start..end);
+        range.start = end;
+    }
+    pieces
+}
+
+impl Selector<'_> {
+    /// From the first to the last result that something uses.
+    fn used_range(&self, results: ir::Values) -> std::ops::Range<usize> {
+        let is_used = |index: &usize| self.is_used(results.at(*index));
+        let first = (0..results.len()).find(is_used).unwrap_or(0);
+        first..(0..results.len()).rfind(is_used).map_or(first, |last| last + 1)
+    }
+
+    /// Makes the registers of `loaded` the homes of the results from `first` on.
+    fn define_loaded(&mut self, results: ir::Values, first: usize, loaded: Operand) {
+        for (index, result) in results.skip(first).take(loaded.width()).enumerate() {
+            self.define(result, self.out.values.of(&loaded)[index]);
+        }
+    }
+
+    fn define_old_value(&mut self, result: ir::Value, old: Operand) {
+        match self.ir.ty(result) {
+            Type::I64 => self.define_pair(result, self.split(old)),
+            _ => self.define(result, self.out.values.of(&old)[0]),
+        }
+    }
+
+    /// The words of values that may be `I64`.
+    fn data_words(&self, values: &[ir::Value]) -> smallvec::SmallVec<[Word; 16]> {
+        match values.first() {
+            Some(&first) if self.ir.ty(first) == Type::I64 => {
+                values.iter().flat_map(|&value| self.pair(value)).collect()
+            }
+            _ => self.words(values),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What selection must know of the whole function before it starts.
+
+use amdgcn_ir::{
+    self as ir, AddressSpace, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue,
+};
+
+use crate::cfg::Shape;
+use crate::mir::Lanes;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub uses_private_memory: bool,
+    pub asks_initially_live: bool,
+    /// Whether anything but `softwqm` needs helper lanes.
+    pub needs_helpers: bool,
+    /// The instructions that run with more than the active lanes. Empty if there are none.
+    regions: EntityMap<ir::Inst, Lanes>,
+}
+
+impl Survey {
+    pub fn new(function: &ir::Function, shape: &Shape) -> Self {
+        let mut survey = Self::default();
+        let mut strict = Vec::new();
+        for &node in shape.order() {
+            for &inst in function.insts(ir::Block::new(node as usize)) {
+                survey.visit(function, inst, &mut strict);
+            }
+        }
+        survey.spread(function, strict);
+        survey
+    }
+
+    fn visit(&mut self, function: &ir::Function, inst: ir::Inst, strict: &mut Vec<(ir::Value, Lanes)>) {
+        let operands = || function.operands(inst);
+        match function.op(inst) {
+            Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => {
+                self.uses_private_memory |= access.space == AddressSpace::Private;
+            }
+            Op::System(SystemValue::InitiallyLive) => self.asks_initially_live = true,
+            Op::Lane(LaneOp::StrictWwm) => strict.push((operands()[0], Lanes::WholeWave)),
+            Op::Lane(LaneOp::StrictWqm) => strict.push((operands()[0], Lanes::WholeQuad)),
+            Op::Lane(LaneOp::Wqm) => self.needs_helpers = true,
+            op @ Op::Image(_) if function.convention == CallingConvention::Pixel => {
+                self.needs_helpers |= op.effects().contains(Effects::NEEDS_HELPERS);
+            }
+            // In another block the allocator may have given the parameter's inactive lanes away.
+            Op::Interp(
+                InterpOp::InRegP10
+                | InterpOp::InRegP2
+                | InterpOp::InRegP10F16 { .. }
+                | InterpOp::InRegP2F16 { .. },
+            ) => {
+                let is_far = |load: ir::Inst| function.block_of(load) != function.block_of(inst);
+                let parameters = operands().iter().filter(|&&value| {
+                    let load = function.def_inst(value);
+                    load.is_some_and(|load| {
+                        matches!(function.op(load), Op::Interp(InterpOp::ParamLoad(_))) && is_far(load)
+                    })
+                });
+                strict.extend(parameters.map(|&value| (value, Lanes::WholeQuad)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Marks all that computes the operands of `strict.wwm` and `strict.wqm`.
+    fn spread(&mut self, function: &ir::Function, mut work: Vec<(ir::Value, Lanes)>) {
+        if !work.is_empty() {
+            self.regions = EntityMap::filled(function.inst_count(), Lanes::Any);
+        }
+        while let Some((value, lanes)) = work.pop() {
+            let Some(inst) = function.def_inst(value) else { continue };
+            let op = function.op(inst);
+            let may_widen = match op {
+                Op::Phi | Op::System(SystemValue::Live | SystemValue::InitiallyLive) => false,
+                Op::Opaque(_) => true,
+                _ => op.effects().is_removable(),
+            };
+            if may_widen && self.regions[inst] != lanes && self.regions[inst] != Lanes::WholeWave {
+                self.regions[inst] = lanes;
+                let skipped = usize::from(op == Op::Lane(LaneOp::SetInactive));
+                work.extend(function.operands(inst)[skipped..].iter().map(|&operand| (operand, lanes)));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn lanes(&self, inst: ir::Inst) -> Lanes {
+        self.regions.get(inst).copied().unwrap_or_default()
+    }
+}

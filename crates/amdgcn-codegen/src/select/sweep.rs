@@ -1,0 +1,64 @@
+//! Drops the optional instructions and the phis whose results nothing reads.
+
+use amdgcn_isa::Target;
+
+use crate::mir::{File, Function, Implicit, Inst, Operand, Values};
+
+/// One backward walk. What a loop's phis take from the back edge counts as read.
+pub(super) fn drop_unread(function: &mut Function, target: Target) {
+    let values = &function.values;
+    let tables = [File::Sgpr, File::Vgpr, File::WholeWave].map(|file| vec![false; values.count(file)]);
+    let mut read = Read { values, tables };
+    let mut is_header = vec![false; function.blocks.len()];
+    for (id, block) in function.blocks.iter().enumerate() {
+        let incoming = block.phis.iter().flat_map(|phi| &phi.incoming);
+        for (_, operand) in incoming.filter(|&&(pred, _)| pred as usize >= id) {
+            is_header[id] = true;
+            read.mark(operand);
+        }
+    }
+    for (block, is_header) in function.blocks.iter_mut().zip(is_header).rev() {
+        if mark_unread(&mut block.insts, &mut read, target) {
+            block.insts.retain(|inst| !inst.optional);
+        }
+        block.phis.retain(|phi| is_header || read.any(&phi.def));
+        block.phis.iter().flat_map(|phi| &phi.incoming).for_each(|(_, operand)| read.mark(operand));
+    }
+}
+
+/// Leaves `optional` set only on the instructions to drop, and says whether there are any.
+fn mark_unread(insts: &mut [Inst], read: &mut Read, target: Target) -> bool {
+    let (mut wanted, mut any_unread) = (Implicit::empty(), false);
+    for inst in insts.iter_mut().rev() {
+        let writes = if wanted.is_empty() { wanted } else { inst.implicit_writes() };
+        inst.optional &= !wanted.intersects(writes) && !inst.defs.iter().any(|def| read.any(def));
+        any_unread |= inst.optional;
+        if !inst.optional {
+            wanted = wanted - writes | inst.implicit_reads();
+            if inst.reads_m0(target) {
+                wanted |= Implicit::M0;
+            }
+            inst.srcs.iter().for_each(|src| read.mark(src));
+        }
+    }
+    any_unread
+}
+
+struct Read<'a> {
+    values: &'a Values,
+    tables: [Vec<bool>; 3],
+}
+
+impl Read<'_> {
+    #[inline]
+    fn mark(&mut self, operand: &Operand) {
+        for value in self.values.of(operand) {
+            self.tables[value.file() as usize][value.index()] = true;
+        }
+    }
+
+    #[inline]
+    fn any(&self, operand: &Operand) -> bool {
+        self.values.of(operand).iter().any(|value| self.tables[value.file() as usize][value.index()])
+    }
+}

@@ -1,0 +1,302 @@
+//! Vector ALU instructions, made legal for the chip's constant bus, literals and half selection.
+
+use amdgcn_isa::{
+    self as isa, Format, Generation, Mods, Omod, OpFlags, Opcode, OperandType, Sdwa, SdwaSel, ValuMods,
+};
+use smallvec::SmallVec;
+
+use super::{Selector, Word};
+use crate::mir::{self, File, Inst, Operand};
+
+/// A source with the modifiers that it asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Src {
+    pub operand: Operand,
+    /// Applied after `abs`.
+    pub neg: bool,
+    pub abs: bool,
+    /// A 16-bit value is in the high half of the register.
+    pub high: bool,
+}
+
+impl Src {
+    pub fn negated(self) -> Self {
+        Self { neg: !self.neg, ..self }
+    }
+
+    pub fn absolute(self) -> Self {
+        Self { neg: false, abs: true, ..self }
+    }
+
+    pub fn is_plain(self) -> bool {
+        !(self.neg || self.abs || self.high)
+    }
+
+    pub fn is_scalar(self) -> bool {
+        !is_vector(self.operand)
+    }
+
+    /// The register or constant, without the modifiers.
+    pub fn word(self) -> Word {
+        Word::of(self.operand).unwrap_or(Word::UNDEF)
+    }
+
+    /// A constant with the modifiers applied to its bits.
+    pub fn folded(self, ty: OperandType) -> Self {
+        let Operand::Fixed(isa::Operand::Const(bits)) = self.operand else { return self };
+        let (bits, sign) = match ty {
+            _ if ty.is_16bit() => (if self.high { bits >> 16 } else { bits & 0xffff }, 0x8000),
+            _ => (bits, 0x8000_0000),
+        };
+        let magnitude = if self.abs { bits & !sign } else { bits };
+        Operand::constant(if self.neg { magnitude ^ sign } else { magnitude }).into()
+    }
+}
+
+impl From<Operand> for Src {
+    #[inline]
+    fn from(operand: Operand) -> Self {
+        Self { operand, neg: false, abs: false, high: false }
+    }
+}
+
+impl From<Word> for Src {
+    #[inline]
+    fn from(word: Word) -> Self {
+        Operand::from(word).into()
+    }
+}
+
+impl From<mir::Value> for Src {
+    #[inline]
+    fn from(value: mir::Value) -> Self {
+        Word::Reg(value).into()
+    }
+}
+
+/// The modifiers of a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Output {
+    pub clamp: bool,
+    pub omod: Omod,
+}
+
+impl Output {
+    pub const PLAIN: Self = Self { clamp: false, omod: Omod::None };
+    pub const CLAMP: Self = Self { clamp: true, omod: Omod::None };
+}
+
+#[inline]
+fn is_vector(operand: Operand) -> bool {
+    matches!(operand.file(), Some(File::Vgpr | File::WholeWave))
+}
+
+fn bit_mask(srcs: &[Src], is_set: impl Fn(&Src) -> bool) -> u8 {
+    srcs.iter().rev().fold(0, |mask, src| mask << 1 | u8::from(is_set(src)))
+}
+
+impl Selector<'_> {
+    /// A vector instruction with a 32-bit result. A carry that it also yields is dropped.
+    #[inline]
+    pub(super) fn valu<const N: usize>(&mut self, op: Opcode, srcs: [impl Into<Src>; N]) -> Word {
+        self.valu_with(op, &srcs.map(Into::into), Output::PLAIN)
+    }
+
+    pub(super) fn valu_with(&mut self, op: Opcode, srcs: &[Src], output: Output) -> Word {
+        let result = self.fresh_vgpr();
+        match op.info().defs.len() {
+            1 => self.valu_into(op, &[result.into()], srcs, output),
+            _ => self.valu_into(op, &[result.into(), self.unused_carry()], srcs, output),
+        }
+        result.into()
+    }
+
+    /// A vector comparison.
+    pub(super) fn valu_mask(&mut self, op: Opcode, srcs: [impl Into<Src>; 2]) -> Operand {
+        let mask = self.fresh_mask();
+        self.valu_into(op, &[mask], &srcs.map(Into::into), Output::PLAIN);
+        mask
+    }
+
+    /// Where a lane mask that nothing reads goes.
+    pub(super) fn unused_carry(&self) -> Operand {
+        let vcc = self.target.vcc();
+        if self.target.has_null_reg() { isa::RegRange { first: isa::Reg::NULL, ..vcc } } else { vcc }.into()
+    }
+
+    /// Any VOP1, VOP2, VOPC or VOP3 instruction, after the moves that its sources need.
+    pub(super) fn valu_into(&mut self, mut op: Opcode, defs: &[Operand], srcs: &[Src], output: Output) {
+        let info = op.info();
+        let mut srcs: SmallVec<[Src; 4]> =
+            srcs.iter().zip(info.srcs).map(|(src, &ty)| src.folded(ty)).collect();
+        let uses_sdwa = srcs.iter().any(|src| src.high) && self.reach_high_halves(op, &mut srcs, output);
+        // The short encodings take a VGPR as their second source.
+        if let [first, second, ..] = &mut srcs[..]
+            && second.is_scalar()
+            && !first.is_scalar()
+            && let Some(swapped) = op.swapped().filter(|&other| other == op || self.target.has(other))
+        {
+            op = swapped;
+            std::mem::swap(first, second);
+        }
+        let mut mods = ValuMods {
+            neg: bit_mask(&srcs, |src| src.neg),
+            abs: bit_mask(&srcs, |src| src.abs),
+            op_sel: bit_mask(&srcs, |src| src.high),
+            op_sel_hi: 0,
+            clamp: output.clamp,
+            omod: output.omod,
+        };
+        let mods = if uses_sdwa {
+            let part = |index: usize| match srcs.get(index) {
+                Some(src) if src.high => SdwaSel::Word1,
+                _ => SdwaSel::Dword,
+            };
+            mods.op_sel = 0;
+            Mods::Sdwa(mods, Sdwa { src_sel: [part(0), part(1)], ..Sdwa::default() })
+        } else if mods == ValuMods::NONE {
+            Mods::None
+        } else {
+            Mods::Valu(mods)
+        };
+        let mut inst = Inst::machine(op, defs, &[]).with_mods(mods);
+        inst.srcs.extend(srcs.iter().map(|src| src.operand));
+        self.push_valu(op, inst);
+    }
+
+    /// Adds a vector ALU instruction whose modifiers are settled, after the moves that its sources need.
+    pub(super) fn push_valu(&mut self, op: Opcode, mut inst: Inst) {
+        inst.tied[0] = inst.tied[0].or(op.info().tied_src().map(|src| src as u8));
+        if !inst.srcs.iter().all(|&src| is_vector(src)) {
+            self.fit_constant_bus(op, &mut inst);
+        }
+        self.push_optional(inst);
+    }
+
+    /// Leaves `high` set only where the instruction can select that half, and says if that takes SDWA.
+    fn reach_high_halves(&mut self, op: Opcode, srcs: &mut [Src], output: Output) -> bool {
+        let (info, generation) = (op.info(), self.target.generation());
+        let is_short = op.short_form(self.target).is_some();
+        let has_op_sel = self.target.has_true16() || generation >= Generation::Gfx9 && !is_short;
+        let takes_no_move = |(src, &ty): (&Src, &OperandType)| {
+            !src.is_scalar() || generation > Generation::Gfx8 && !self.is_literal(src.operand, ty)
+        };
+        let has_sdwa = self.target.has_sdwa()
+            && is_short
+            && srcs.len() <= 2
+            && output.omod == Omod::None
+            && (generation > Generation::Gfx8 || !info.defs.contains(&OperandType::Mask))
+            && srcs.iter().zip(info.srcs).all(takes_no_move);
+        for src in srcs.iter_mut().filter(|src| src.high) {
+            if src.is_scalar() || info.has(OpFlags::SHORT_ONLY) || !(has_op_sel || has_sdwa) {
+                *src = Src { operand: self.high_half(src.word()).into(), high: false, ..*src };
+            }
+        }
+        has_sdwa && srcs.iter().any(|src| src.high)
+    }
+
+    /// The high half of a word, moved down.
+    pub(super) fn high_half(&mut self, word: Word) -> Word {
+        match word {
+            Word::Const(bits) => Word::Const(bits >> 16),
+            _ if word.is_undef() => Word::ZERO,
+            _ if word.is_scalar() => self.salu(Opcode::SLshrB32, [word, Word::Const(16)]),
+            _ => self.valu(Opcode::VLshrrevB32, [Word::Const(16), word]),
+        }
+    }
+
+    fn is_literal(&self, operand: Operand, ty: OperandType) -> bool {
+        matches!(operand, Operand::Fixed(fixed) if fixed.is_literal(ty, self.target))
+    }
+
+    /// Moves to VGPRs the scalar sources for which the constant bus has no room, and to SGPRs the
+    /// literals for which the encoding has none.
+    fn fit_constant_bus(&mut self, op: Opcode, inst: &mut Inst) {
+        let info = op.info();
+        let mods = inst.mods;
+        let type_of = |index: usize| match (info.srcs[index], mods) {
+            (OperandType::Mix, Mods::Valu(mods)) if mods.op_sel_hi >> index & 1 == 1 => OperandType::F16,
+            (ty, _) => ty,
+        };
+        let mut on_bus = SmallVec::<[Operand; 2]>::new();
+        let mut room = isa::constant_bus_limit(op, self.target);
+        let mut wishes = SmallVec::<[(usize, OperandType); 4]>::new();
+        for index in 0..info.srcs.len().min(inst.srcs.len()) {
+            let (src, ty) = (inst.srcs[index], type_of(index));
+            let needs_bus = match src {
+                Operand::Fixed(fixed) => isa::uses_constant_bus(fixed, ty, self.target),
+                _ => !is_vector(src),
+            };
+            let needs_vgpr = inst.is_tied_source(index)
+                || matches!(inst.mods, Mods::Dpp(..)) && ty != OperandType::Mask
+                || info.format == Format::Valu
+                    && info.literal_src().is_some_and(|literal| index == 3 - literal);
+            if needs_vgpr {
+                inst.srcs[index] = self.moved_to_vgprs(src);
+            } else if info.literal_src() == Some(index) {
+                room -= 1;
+                on_bus.push(src);
+            } else if needs_bus && matches!(ty, OperandType::Mask | OperandType::Scalar) {
+                room = room.saturating_sub(1);
+            } else if needs_bus {
+                wishes.push((index, ty));
+            }
+        }
+        if wishes.len() > room {
+            // A source that has a copy already gives way first.
+            let file = self.vector_file();
+            wishes.sort_by_key(|&(index, _)| {
+                Word::of(inst.srcs[index]).is_some_and(|word| self.has_copy(word, file))
+            });
+        }
+        let mut has_literal = info.literal_src().is_some();
+        let mut literal = None;
+        for (index, ty) in wishes {
+            let src = inst.srcs[index];
+            if on_bus.contains(&src) {
+                continue;
+            }
+            if room == 0 {
+                inst.srcs[index] = self.moved_to_vgprs(src);
+                continue;
+            }
+            room -= 1;
+            if !self.is_literal(src, ty) {
+                on_bus.push(src);
+            } else if has_literal {
+                inst.srcs[index] = self.moved_to_sgpr(src);
+            } else {
+                (has_literal, literal) = (true, Some(src));
+                on_bus.push(src);
+            }
+        }
+        if let Some(literal) = literal.filter(|_| !self.takes_literal(op, inst)) {
+            let register = self.moved_to_sgpr(literal);
+            inst.srcs.iter_mut().filter(|src| **src == literal).for_each(|src| *src = register);
+        }
+    }
+
+    /// Before GFX10 only the short encodings take a literal, and a virtual lane mask may rule them out.
+    fn takes_literal(&self, op: Opcode, inst: &Inst) -> bool {
+        if self.target.has_vop3_literal() {
+            return !matches!(inst.mods, Mods::Sdwa(..));
+        }
+        inst.mods == Mods::None
+            && op.short_form(self.target).is_some()
+            && inst.srcs[1..].iter().all(|&src| is_vector(src))
+            && inst.defs.iter().all(|def| def.file() != Some(File::Sgpr))
+    }
+
+    fn moved_to_sgpr(&mut self, literal: Operand) -> Operand {
+        Word::of(literal).map_or(literal, |word| self.sgpr(word).into())
+    }
+
+    fn moved_to_vgprs(&mut self, operand: Operand) -> Operand {
+        match (operand, Word::of(operand)) {
+            _ if is_vector(operand) => operand,
+            (_, Some(word)) => self.vgpr(word).into(),
+            (Operand::Tuple(_), _) => self.vgpr_tuple(&self.split(operand)),
+            _ => self.valu(Opcode::VMovB32, [operand]).into(),
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Where each IR value lives, and how to get it in the kind of register that an instruction takes.
+
+use amdgcn_ir::{self as ir, ValueDef};
+use amdgcn_isa::{self as isa, Opcode, OperandType};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Selector;
+use crate::mir::{self, File, Inst, Operand};
+
+/// 32 bits of a value. The bits above a narrower value are unspecified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Word {
+    Const(u32),
+    Reg(mir::Value),
+}
+
+/// A 64-bit value, low word first. The words need not be in the same file.
+pub(super) type Pair = [Word; 2];
+
+impl Word {
+    pub const ZERO: Self = Self::Const(0);
+    pub const ONES: Self = Self::Const(u32::MAX);
+    pub const UNDEF: Self = Self::Reg(mir::Value::undef(File::Sgpr));
+
+    pub const fn float(value: f32) -> Self {
+        Self::Const(value.to_bits())
+    }
+
+    pub const fn pair(bits: u64) -> Pair {
+        [Self::Const(bits as u32), Self::Const((bits >> 32) as u32)]
+    }
+
+    /// Whether the scalar unit can read it.
+    #[inline]
+    pub fn is_scalar(self) -> bool {
+        !matches!(self, Self::Reg(value) if value.file() != File::Sgpr)
+    }
+
+    #[inline]
+    pub fn is_undef(self) -> bool {
+        matches!(self, Self::Reg(value) if value.is_undef())
+    }
+
+    pub fn as_const(self) -> Option<u32> {
+        match self {
+            Self::Const(bits) => Some(bits),
+            Self::Reg(_) => None,
+        }
+    }
+
+    /// The word of an operand that is one virtual register or a constant.
+    pub fn of(operand: Operand) -> Option<Self> {
+        match operand {
+            Operand::Value(value) => Some(Self::Reg(value)),
+            Operand::Fixed(isa::Operand::Const(bits)) => Some(Self::Const(bits)),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn all_scalar(words: &[Word]) -> bool {
+    words.iter().all(|word| word.is_scalar())
+}
+
+pub(super) fn pair_as_const([low, high]: Pair) -> Option<u64> {
+    Some(u64::from(low.as_const()?) | u64::from(high.as_const()?) << 32)
+}
+
+impl From<mir::Value> for Word {
+    fn from(value: mir::Value) -> Self {
+        Self::Reg(value)
+    }
+}
+
+/// An undefined word becomes zero, which needs no register.
+impl From<Word> for Operand {
+    #[inline]
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Const(bits) => Self::constant(bits),
+            Word::Reg(value) if value.is_undef() => Self::constant(0),
+            Word::Reg(value) => Self::Value(value),
+        }
+    }
+}
+
+/// Where the result of an instruction, or a parameter, lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Home {
+    None,
+    Word(Word),
+    /// A 16-bit value in the high half of a word, which is also moved down in case a user needs that.
+    HighHalf {
+        whole: Word,
+        shifted: Word,
+    },
+    Pair(Pair),
+    /// A lane mask, or the constant 0 or -1. The bits of inactive lanes are unspecified.
+    Mask(Operand),
+    /// A uniform condition that is also in an SGPR, as 0 or 1.
+    Flag(Operand, mir::Value),
+}
+
+/// The copies of constants and registers that the current block has made.
+#[derive(Default)]
+pub(super) struct Copies {
+    /// Entries of earlier epochs are stale. Clearing the map for each block would be quadratic.
+    epoch: u32,
+    made: FxHashMap<(Word, File), Made>,
+}
+
+struct Made {
+    epoch: u32,
+    last_use: usize,
+    value: mir::Value,
+}
+
+impl Copies {
+    /// How many instructions a copy may lie unused. Beyond that a new move is cheaper than the register.
+    const fn reach(file: File) -> usize {
+        if matches!(file, File::Sgpr) { 256 } else { 48 }
+    }
+
+    pub fn forget(&mut self) {
+        self.epoch += 1;
+    }
+
+    fn find(&mut self, word: Word, file: File, now: usize) -> Option<&mut Made> {
+        let made = self.made.get_mut(&(word, file))?;
+        (made.epoch == self.epoch && now <= made.last_use + Self::reach(file)).then_some(made)
+    }
+}
+
+/// Reading and defining IR values.
+impl Selector<'_> {
+    /// A value of 8 to 32 bits, or the low word of an `I64`.
+    #[inline]
+    pub(super) fn word(&self, value: ir::Value) -> Word {
+        match self.homes[value] {
+            Home::Word(word) | Home::HighHalf { shifted: word, .. } | Home::Pair([word, _]) => word,
+            _ => self.pair(value)[0],
+        }
+    }
+
+    /// An `I64`.
+    pub(super) fn pair(&self, value: ir::Value) -> Pair {
+        match (self.homes[value], self.ir.def(value)) {
+            (Home::Pair(pair), _) => pair,
+            (_, ValueDef::Const(bits)) => Word::pair(bits),
+            (home, def) => {
+                debug_assert!(def == ValueDef::Undef, "{value:?} is read as a number but lives in {home:?}");
+                [Word::UNDEF; 2]
+            }
+        }
+    }
+
+    /// The words of values of up to 32 bits.
+    pub(super) fn words(&self, values: &[ir::Value]) -> SmallVec<[Word; 16]> {
+        values.iter().map(|&value| self.word(value)).collect()
+    }
+
+    /// An `I1` as a lane mask, or the constant 0 or -1. The bits of inactive lanes are unspecified.
+    pub(super) fn mask(&self, value: ir::Value) -> Operand {
+        match self.homes[value] {
+            Home::Mask(mask) | Home::Flag(mask, _) => mask,
+            _ => Operand::constant(if self.ir.as_const(value) == Some(1) { u32::MAX } else { 0 }),
+        }
+    }
+
+    #[inline]
+    pub(super) fn define(&mut self, value: ir::Value, word: impl Into<Word>) {
+        self.homes[value] = Home::Word(word.into());
+    }
+
+    pub(super) fn define_high_half(&mut self, value: ir::Value, whole: Word) {
+        self.homes[value] = match self.high_half(whole) {
+            constant @ Word::Const(_) => Home::Word(constant),
+            shifted => Home::HighHalf { whole, shifted },
+        };
+    }
+
+    pub(super) fn define_pair(&mut self, value: ir::Value, pair: Pair) {
+        self.homes[value] = Home::Pair(pair);
+    }
+
+    pub(super) fn define_mask(&mut self, value: ir::Value, mask: Operand) {
+        self.homes[value] = Home::Mask(mask);
+    }
+
+    /// The words of a result of two registers.
+    pub(super) fn split(&self, operand: Operand) -> Pair {
+        let values = self.out.values.of(&operand);
+        [values[0].into(), values[1].into()]
+    }
+}
+
+/// Moving words between files. A recent copy in the same block is used again.
+impl Selector<'_> {
+    /// The word in a vector register; an undefined word stays undefined.
+    #[inline]
+    pub(super) fn vgpr(&mut self, word: Word) -> mir::Value {
+        match word {
+            Word::Reg(value) if value.file() != File::Sgpr => value,
+            _ => self.in_file(word, self.vector_file()),
+        }
+    }
+
+    /// A uniform word in an SGPR.
+    pub(super) fn sgpr(&mut self, word: Word) -> mir::Value {
+        self.in_file(word, File::Sgpr)
+    }
+
+    /// A uniform word as the scalar unit can read it: a constant or an SGPR.
+    pub(super) fn scalar(&mut self, word: Word) -> Word {
+        if word.is_scalar() { word } else { self.sgpr(word).into() }
+    }
+
+    /// The words in consecutive vector registers.
+    pub(super) fn vgpr_tuple(&mut self, words: &[Word]) -> Operand {
+        self.tuple(words, self.vector_file())
+    }
+
+    /// Uniform words in consecutive SGPRs.
+    pub(super) fn sgpr_tuple(&mut self, words: &[Word]) -> Operand {
+        self.tuple(words, File::Sgpr)
+    }
+
+    /// A 64-bit ALU source: an inline constant, SGPRs if both words are scalar, or else VGPRs.
+    pub(super) fn pair_operand(&mut self, pair: Pair) -> Operand {
+        match pair_as_const(pair).map(|bits| bits as i64) {
+            Some(small @ -16..=64) => Operand::constant(small as u32),
+            _ if all_scalar(&pair) => self.sgpr_tuple(&pair),
+            _ => self.vgpr_tuple(&pair),
+        }
+    }
+
+    pub(super) fn tuple(&mut self, words: &[Word], file: File) -> Operand {
+        let values: SmallVec<[mir::Value; 16]> = words.iter().map(|&word| self.in_file(word, file)).collect();
+        self.out.values.operand(&values)
+    }
+
+    pub(super) fn in_file(&mut self, word: Word, file: File) -> mir::Value {
+        match word {
+            Word::Reg(value) if value.file() == file => return value,
+            Word::Reg(value) if value.is_undef() => return mir::Value::undef(file),
+            _ => {}
+        }
+        let now = self.insts.len();
+        if let Some(made) = self.copies.find(word, file, now) {
+            made.last_use = now;
+            return made.value;
+        }
+        let value = self.copy(word, file);
+        self.copies.made.insert((word, file), Made { epoch: self.copies.epoch, last_use: now, value });
+        value
+    }
+
+    /// Whether getting the word in `file` would cost no instruction.
+    pub(super) fn has_copy(&mut self, word: Word, file: File) -> bool {
+        self.copies.find(word, file, self.insts.len()).is_some()
+    }
+
+    /// A copy that nothing else shares. From a VGPR to an SGPR it takes the first active lane.
+    pub(super) fn copy(&mut self, word: Word, file: File) -> mir::Value {
+        let opcode = match file {
+            File::Sgpr if word.is_scalar() => Opcode::SMovB32,
+            File::Sgpr => Opcode::VReadfirstlaneB32,
+            _ => Opcode::VMovB32,
+        };
+        let value = self.out.values.fresh(file);
+        self.push_optional(Inst::machine(opcode, &[value.into()], &[word.into()]));
+        value
+    }
+
+    /// Whether the word is a constant that a 32-bit operand holds without a literal.
+    pub(super) fn is_inline(&self, word: Word) -> bool {
+        word.as_const().is_some_and(|bits| isa::is_inline(bits, OperandType::B32, self.target))
+    }
+}

@@ -1,0 +1,198 @@
+//! Operations on the wave as a whole, and what the hardware knows about it.
+
+use amdgcn_ir::{self as ir, CallingConvention, Counter, IntPredicate, SystemValue, WaveOp};
+use amdgcn_isa::Opcode::{self, *};
+use amdgcn_isa::{Generation, Mods, Reg, RegRange};
+
+use super::value::Pair;
+use super::{Selector, Word};
+use crate::Error;
+use crate::mir::{File, InitialExec, Inst, Motion, Op, Operand};
+
+/// The immediates of `s_getreg_b32` for the shader clock: GFX11's 20 bits, and GFX12's two dwords.
+const CYCLES_20_BITS: u16 = 19 << 11 | 29;
+const CYCLES_LOW: u16 = 31 << 11 | 29;
+const CYCLES_HIGH: u16 = 31 << 11 | 30;
+
+fn counter_wait(counter: Counter) -> Opcode {
+    match counter {
+        Counter::Load => SWaitLoadcnt,
+        Counter::Store => SWaitStorecnt,
+        Counter::Sample => SWaitSamplecnt,
+        Counter::Bvh => SWaitBvhcnt,
+        Counter::Export => SWaitExpcnt,
+        Counter::Ds => SWaitDscnt,
+        Counter::Scalar => SWaitKmcnt,
+    }
+}
+
+impl Selector<'_> {
+    pub(super) fn wave_op(&mut self, inst: ir::Inst, op: WaveOp) -> Result<(), Error> {
+        let operand = self.ir.operands(inst).first().copied();
+        let (opcode, imm) = match (op, operand) {
+            (WaveOp::Kill | WaveOp::Demote, Some(condition)) => return Ok(self.end_lanes(op, condition)),
+            (WaveOp::InitExec | WaveOp::InitExecFromInput { .. }, Some(value)) => {
+                return self.initial_exec(inst, op, value);
+            }
+            (WaveOp::Barrier, _) => return Ok(self.barrier()),
+            (WaveOp::Wait(imm), _) => (SWaitcnt, imm),
+            (WaveOp::WaitCounter(counter, count), _) => (counter_wait(counter), count),
+            (WaveOp::SendMessage(imm), _) => (SSendmsg, imm),
+            (WaveOp::SendMessageHalt(imm), _) => (SSendmsghalt, imm),
+            (WaveOp::Sleep(imm), _) => (SSleep, imm),
+            (WaveOp::SetPriority(imm), _) => (SSetprio, imm),
+            (WaveOp::End, _) => {
+                return Ok(self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier)));
+            }
+            _ => return Ok(self.scheduling_barrier()),
+        };
+        self.require(inst, opcode, "this kind of wait")?;
+        if let Some(m0) = operand {
+            self.set_m0(self.word(m0));
+        }
+        self.push_control(opcode, imm);
+        Ok(())
+    }
+
+    /// Adds an instruction with nothing but an immediate, which no load passes.
+    pub(super) fn push_control(&mut self, op: Opcode, imm: u16) {
+        self.push(Inst::machine(op, &[], &[]).with_mods(Mods::Imm(imm)).with_motion(Motion::Store));
+    }
+
+    pub(super) fn scheduling_barrier(&mut self) {
+        self.push(Inst::new(Op::Fence, &[], &[]).with_motion(Motion::Store));
+    }
+
+    fn barrier(&mut self) {
+        let lanes = self.target.wave_size().lanes();
+        let is_one_wave = self.ir.convention == CallingConvention::Compute
+            && self.ir.attributes.workgroup_size.is_some_and(|(_, most)| most <= lanes);
+        if is_one_wave && self.options.optimize {
+            self.scheduling_barrier();
+        } else if self.target.has(SBarrier) {
+            self.push(Inst::machine(SBarrier, &[], &[]).with_motion(Motion::Store));
+        } else {
+            self.push(Inst::machine(SBarrierSignal, &[], &[Word::ONES.into()]).with_motion(Motion::Store));
+            self.push_control(SBarrierWait, u16::MAX);
+        }
+    }
+
+    fn end_lanes(&mut self, op: WaveOp, condition: ir::Value) {
+        let survivors = self.mask(condition);
+        if survivors != Word::ONES.into() {
+            self.has_killed |= op == WaveOp::Kill;
+            self.out.interface.kills = true;
+            let op = if op == WaveOp::Kill { Op::Kill } else { Op::Demote };
+            self.push(Inst::new(op, &[], &[survivors]).with_motion(Motion::Barrier));
+        }
+    }
+
+    fn initial_exec(&mut self, inst: ir::Inst, op: WaveOp, value: ir::Value) -> Result<(), Error> {
+        let is_argument = matches!(self.ir.def(value), ir::ValueDef::Param(_));
+        let exec = match (op, self.ir.as_const(value), self.word(value)) {
+            (WaveOp::InitExec, Some(mask), _) => Some(InitialExec::Mask(mask)),
+            (WaveOp::InitExecFromInput { shift }, _, Word::Reg(count))
+                if is_argument && count.file() == File::Sgpr =>
+            {
+                Some(InitialExec::Count { count, shift })
+            }
+            _ => None,
+        };
+        let message = "`init.exec` must be in the entry block, and take a constant or an `inreg` argument";
+        let exec = exec.filter(|_| self.block == ir::Function::ENTRY);
+        self.out.initial_exec = Some(exec.ok_or_else(|| Error::at(self.ir.location(inst), message))?);
+        Ok(())
+    }
+
+    pub(super) fn live_mask(&mut self) -> Operand {
+        let mask = self.fresh_mask();
+        self.push_optional(Inst::new(Op::LiveMask, &[mask], &[]));
+        mask
+    }
+
+    pub(super) fn system_value(&mut self, inst: ir::Inst, value: SystemValue) -> Result<(), Error> {
+        let generation = self.target.generation();
+        let result = self.ir.result(inst);
+        let pair = match value {
+            SystemValue::InitiallyLive => return Ok(self.define_mask(result, self.initially_live)),
+            SystemValue::Live => {
+                let mask = self.live_mask();
+                return Ok(self.define_mask(result, mask));
+            }
+            SystemValue::WaveSize => Word::pair(self.target.wave_size().lanes().into()),
+            SystemValue::WorkgroupId(axis)
+                if generation >= Generation::Gfx12 && self.ir.convention == CallingConvention::Compute =>
+            {
+                [self.workgroup_id(axis), Word::ZERO]
+            }
+            SystemValue::WorkgroupId(_) | SystemValue::WorkitemId(_) => {
+                let message =
+                    "a shader gets its workgroup and work-item ids as arguments, not from this intrinsic";
+                return Err(Error::at(self.ir.location(inst), message));
+            }
+            SystemValue::ProgramCounter => self.program_counter(),
+            SystemValue::Clock => self.clock(),
+            SystemValue::RealTime if self.target.has(SMemrealtime) => self.read_pair(SMemrealtime, &[]),
+            SystemValue::HardwareRegister(imm) => [self.hardware_register(imm), Word::ZERO],
+            SystemValue::LdsAperture if generation >= Generation::Gfx9 => self.aperture(Reg::SHARED_BASE),
+            // Earlier chips reach private memory by a flat address only after a setup that shaders lack.
+            SystemValue::PrivateAperture if generation >= Generation::Gfx11 => {
+                self.aperture(Reg::PRIVATE_BASE)
+            }
+            SystemValue::RealTime => return Err(self.unsupported(inst, "reading the real-time clock")),
+            _ => return Err(self.unsupported(inst, "a flat pointer to LDS or private memory")),
+        };
+        if value.ty() == ir::Type::I64 {
+            self.define_pair(result, pair)
+        } else {
+            self.define(result, pair[0])
+        }
+        Ok(())
+    }
+
+    fn workgroup_id(&mut self, axis: u8) -> Word {
+        let register = RegRange::from(Reg::ttmp(if axis == 0 { 9 } else { 7 }));
+        let word = self.salu(SMovB32, [register]);
+        if axis == 0 { word } else { self.field(word, 16 * u32::from(axis - 1), 16, false) }
+    }
+
+    fn aperture(&mut self, base: Reg) -> Pair {
+        let [_, high] = self.read_pair(SMovB64, &[RegRange::new(base, 2).into()]);
+        [high, Word::ZERO]
+    }
+
+    fn read_pair(&mut self, op: Opcode, srcs: &[Operand]) -> Pair {
+        let result = self.fresh_sgprs(2);
+        self.push(Inst::machine(op, &[result], srcs));
+        self.split(result)
+    }
+
+    pub(super) fn program_counter(&mut self) -> Pair {
+        let [low, high] = self.read_pair(SGetpcB64, &[]);
+        // GFX12 does not extend the sign of the 48-bit address.
+        [
+            low,
+            if self.target.generation() >= Generation::Gfx12 { self.field(high, 0, 16, true) } else { high },
+        ]
+    }
+
+    fn hardware_register(&mut self, imm: u16) -> Word {
+        let result = self.fresh_sgpr();
+        self.push(Inst::machine(SGetregB32, &[result.into()], &[]).with_mods(Mods::Imm(imm)));
+        result.into()
+    }
+
+    fn clock(&mut self) -> Pair {
+        match self.target.generation() {
+            Generation::Gfx11 => [self.hardware_register(CYCLES_20_BITS), Word::ZERO],
+            Generation::Gfx12 => {
+                let [before, low, high] =
+                    [CYCLES_HIGH, CYCLES_LOW, CYCLES_HIGH].map(|imm| self.hardware_register(imm));
+                // If the low dword wrapped between the reads, it was zero at that moment.
+                let is_steady = self.compare(IntPredicate::Eq, before, high);
+                [self.choose(is_steady, low, Word::ZERO), high]
+            }
+            _ => self.read_pair(SMemtime, &[]),
+        }
+    }
+}
