@@ -42,7 +42,7 @@ impl Unit {
 fn diagnostic(failure: &Failure) -> Diagnostic {
     let help = match (failure.verdict, failure.seed) {
         (Verdict::Mismatch, Some(seed)) => {
-            format!("the code is wrong; --seed {seed} --runs 1 repeats this run")
+            format!("the code is wrong; --seed {seed} --runs {} repeats this run", failure.runs)
         }
         (Verdict::Mismatch, None) => "the code is wrong".to_owned(),
         (Verdict::Unchecked, _) => "this says nothing of whether the code is right".to_owned(),

@@ -35,7 +35,7 @@ impl Comparison<'_> {
     }
 
     fn mismatch(&self, lane: Option<usize>, cause: String) -> Failure {
-        Failure { lane, ..self.checker.mismatch(self.reference.seed, cause) }
+        Failure { lane, ..self.checker.mismatch(self.reference.trial.seed, cause) }
     }
 
     fn count(&mut self, expected: Word) {

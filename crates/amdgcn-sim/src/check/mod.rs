@@ -3,27 +3,27 @@
 mod abi;
 mod compare;
 mod object;
+mod reference;
 mod report;
+mod search;
 
-use amdgcn_ir::{EntityMap, Function, Inst, Module, Terminator};
-use amdgcn_isa::{Features, Generation, Reg, Target};
+use amdgcn_ir::{Function, Module};
+use amdgcn_isa::{Generation, Reg, Target};
 pub use report::{Failure, Report, Settings, Verdict};
-use rustc_hash::FxHashSet;
 
 use self::abi::Abi;
 use self::compare::Comparison;
 use self::object::Loaded;
-use crate::inputs::{Demand, Inputs};
-use crate::interp::{self, Outcome, Plan, Undefined, Values};
+use self::reference::{Reference, Source};
+use self::search::Search;
+use crate::inputs::{Demand, Inputs, Trial};
+use crate::interp::Plan;
 use crate::math::{lanes, low_bits, whole_quads};
 use crate::wave::{Launch, Program, Wave};
-use crate::world::{Address, SCRATCH_BASE, TextureModel, Word, World};
+use crate::world::{Address, SCRATCH_BASE, Word, World};
 
-/// For each run asked for, how many seeds may be tried to get a run at all, and to reach more blocks.
-const TRIES_FOR_A_RUN: u64 = 8;
-const TRIES_FOR_BLOCKS: u64 = 4;
-/// How often a run is repeated with fewer lanes or with more memory taken as open.
-const REPEATS: usize = 6;
+/// How many seeds may be tried for each run that is asked for.
+const SEEDS_FOR_A_RUN: u64 = 8;
 
 /// Checks that the function of this name in the object `elf` does what `function` says.
 ///
@@ -60,13 +60,6 @@ struct Checker<'a> {
     settings: &'a Settings,
 }
 
-/// A run of the reference in which nothing undefined happened.
-struct Reference {
-    seed: u64,
-    outcome: Outcome,
-    world: World,
-}
-
 /// The dwords that were compared, and those that the IR leaves wholly open.
 #[derive(Default)]
 struct Tally {
@@ -76,37 +69,36 @@ struct Tally {
 
 impl Checker<'_> {
     fn check(&self) -> Result<Report, Failure> {
-        let function = self.plan.function;
-        let can_run = |&block: &_| *function.terminator(block) != Terminator::Unreachable;
-        let blocks: Vec<_> = function.reverse_postorder().into_iter().filter(can_run).collect();
-        let mut has_run = EntityMap::filled(function.block_count(), false);
-        let mut report = Report { blocks: blocks.len(), ..Report::default() };
-        let (mut tally, mut undefined) = (Tally::default(), None);
-        let mut values = Values::new(function, self.lane_count() as usize);
-        let wanted = u64::from(self.settings.runs);
-        for attempt in 0..wanted * TRIES_FOR_A_RUN {
-            let has_enough = report.runs as u64 >= wanted && (tally.compared > 0 || tally.open == 0);
-            if has_enough && (report.blocks_run == report.blocks || attempt >= wanted * TRIES_FOR_BLOCKS) {
+        let (function, &Settings { seed, runs, .. }) = (self.plan.function, self.settings);
+        let mut source = Source::new(&self.plan, &self.demand);
+        let mut search = Search::new(function, seed);
+        let (mut report, mut tally) = (Report::default(), Tally::default());
+        let allowance = u64::from(runs) * source.usual_budget();
+        for trial in (0..u64::from(runs) * SEEDS_FOR_A_RUN).map(|count| Trial::new(seed.wrapping_add(count)))
+        {
+            let has_enough = report.runs >= runs as usize || report.runs > 0 && source.work > 4 * allowance;
+            if has_enough && (tally.compared > 0 || tally.open == 0) {
                 break;
+            } else if let Some(reference) = source.run(trial) {
+                search.note(&reference.trial, &reference.outcome, &source.values);
+                self.run_machine(&reference, &mut tally, &mut report)?;
             }
-            let seed = self.settings.seed.wrapping_add(attempt);
-            let Ok(reference) =
-                self.reference(seed, &mut values).map_err(|why| undefined = undefined.or(why))
-            else {
-                continue;
-            };
-            let is_new = |&&block: &&_| {
-                reference.outcome.blocks_run[block] && !std::mem::replace(&mut has_run[block], true)
-            };
-            let new_blocks = blocks.iter().filter(is_new).count();
-            if !has_enough || new_blocks > 0 {
-                self.run_machine(&reference, &mut tally, &mut report.warnings)?;
-                report.runs += 1;
-                report.blocks_run += new_blocks;
+        }
+        let work_limit = source.work + allowance;
+        while let Some(trial) = search.next_trial(runs).filter(|_| source.work < work_limit) {
+            if let Some(reference) =
+                source.run(trial).filter(|it| search.note(&it.trial, &it.outcome, &source.values))
+            {
+                // The run is found again by the same search.
+                self.run_machine(&reference, &mut tally, &mut report).map_err(|it| Failure {
+                    seed: Some(seed),
+                    runs,
+                    ..it
+                })?;
             }
         }
         if report.runs == 0 {
-            let (why, at) = undefined.unzip();
+            let (why, at) = source.undefined.unzip();
             let cause = why
                 .map_or("no run was made".into(), |why| format!("on every input tried, the function {why}"));
             let location = at.flatten().map(|inst| function.location(inst));
@@ -114,59 +106,23 @@ impl Checker<'_> {
         } else if tally.compared == 0 && tally.open > 0 {
             return Err(Failure::unchecked(function, "the IR leaves every result open".into()));
         }
-        Ok(Report { compared: tally.compared, open: tally.open, ..report })
+        let (blocks_run, blocks) = search.coverage();
+        Ok(Report { blocks_run, blocks, compared: tally.compared, open: tally.open, ..report })
     }
 
-    fn lane_count(&self) -> u32 {
-        self.plan.target.wave_size().lanes()
-    }
-
-    fn inputs(&self, seed: u64) -> Inputs<'_> {
-        Inputs::new(self.plan.function, &self.demand, self.lane_count(), seed)
-    }
-
-    /// Runs the reference, leaving out the lanes that would do something undefined.
-    fn reference(
-        &self,
-        seed: u64,
-        values: &mut Values,
-    ) -> Result<Reference, Option<(Undefined, Option<Inst>)>> {
-        let (plan, inputs) = (&self.plan, self.inputs(seed));
-        let model = TextureModel {
-            gfx12: plan.target.generation() >= Generation::Gfx12,
-            no_derivatives: plan.target.has_feature(Features::GFX90A),
-        };
-        let (mut exec, mut racy, mut undefined) = (inputs.exec(), FxHashSet::default(), None);
-        for _ in 0..REPEATS {
-            let (mut world, known_races) = (World::new(seed, model), racy.len());
-            let outcome = interp::run(plan, inputs, exec, &mut world, values, &mut racy);
-            if outcome.undefined.is_none() && racy.len() == known_races {
-                return Ok(Reference { seed, outcome, world });
-            }
-            undefined = undefined.or(outcome.undefined);
-            let fewer = exec & !if plan.uses_quads { whole_quads(outcome.spoiled) } else { outcome.spoiled };
-            let is_endless = matches!(outcome.undefined, Some((Undefined::Endless, _)));
-            exec = match fewer {
-                _ if outcome.undefined.is_none() => exec,
-                _ if plan.sets_exec() => break,
-                // What helper lanes add to an operation across lanes is open, so try without any.
-                0 if plan.uses_quads && whole_quads(exec) != exec && !is_endless => whole_quads(exec),
-                fewer if fewer == 0 || fewer == exec => break,
-                fewer => fewer,
-            };
-        }
-        Err(undefined)
+    fn inputs<'t>(&'t self, reference: &'t Reference) -> Inputs<'t> {
+        Inputs::new(self.plan.function, &self.demand, self.plan.target.wave_size().lanes(), &reference.trial)
     }
 
     fn run_machine(
         &self,
         reference: &Reference,
         tally: &mut Tally,
-        warnings: &mut Vec<String>,
+        report: &mut Report,
     ) -> Result<(), Failure> {
-        let (seed, outcome) = (reference.seed, &reference.outcome);
+        let (seed, outcome) = (reference.trial.seed, &reference.outcome);
         let launch = Launch {
-            exec: if self.plan.sets_exec() { self.inputs(seed).exec() } else { outcome.started },
+            exec: if self.plan.sets_exec() { self.inputs(reference).exec() } else { outcome.started },
             helpers: !outcome.started,
             doomed: !outcome.live,
             float_mode: self.abi.float_mode,
@@ -190,16 +146,17 @@ impl Checker<'_> {
             ..self.mismatch(seed, stop.to_string())
         })?;
         for warning in wave.warnings().iter().map(ToString::to_string) {
-            warnings.extend((!warnings.contains(&warning)).then_some(warning));
+            report.warnings.extend((!report.warnings.contains(&warning)).then_some(warning));
         }
+        report.runs += 1;
         Comparison { checker: self, reference, wave: &wave, world: &world, tally }.run(end)
     }
 
     fn pass_arguments(&self, reference: &Reference, wave: &mut Wave) {
-        let (inputs, started) = (self.inputs(reference.seed), reference.outcome.started);
+        let (inputs, started) = (self.inputs(reference), reference.outcome.started);
         let filled = if self.plan.is_pixel_shader() { whole_quads(started) } else { started };
         for &(value, home) in &self.abi.arguments {
-            for lane in lanes(if home.reg.is_vgpr() { filled & low_bits(self.lane_count()) } else { 1 }) {
+            for lane in lanes(if home.reg.is_vgpr() { filled } else { 1 }) {
                 let bits = inputs.argument(value, lane);
                 let words: Vec<_> =
                     home.put(self.plan.function.ty(value), bits, |reg| wave.read(reg, lane)).collect();

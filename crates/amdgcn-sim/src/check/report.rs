@@ -47,6 +47,8 @@ pub struct Failure {
     pub verdict: Verdict,
     /// The seed of the run that failed.
     pub seed: Option<u64>,
+    /// With the seed, this many runs repeat the failure.
+    pub runs: u32,
     pub lane: Option<usize>,
     /// The instruction of the IR, where one is concerned.
     pub location: Option<Location>,
@@ -57,7 +59,7 @@ pub struct Failure {
 impl Failure {
     pub(super) fn unchecked(function: &Function, cause: String) -> Self {
         let function = function.name.clone();
-        Self { function, verdict: Verdict::Unchecked, seed: None, lane: None, location: None, cause }
+        Self { function, verdict: Verdict::Unchecked, seed: None, runs: 1, lane: None, location: None, cause }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, LaneOp, Op, PackOp, Type, Value, WaveOp,
+    BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp, LaneOp, Op, PackOp, Type,
+    Value, WaveOp,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -60,6 +61,20 @@ impl Demand {
         }
     }
 
+    /// For each channel, the attributes that are read without interpolation and used as integers.
+    pub fn integer_attributes(&self, function: &Function) -> [u64; 4] {
+        let mut masks = [0; 4];
+        for inst in function.all_insts() {
+            if let Op::Interp(InterpOp::Mov { attribute, .. } | InterpOp::ParamLoad(attribute)) =
+                function.op(inst)
+            {
+                let is_integer = matches!(self.kinds[function.result(inst)], Kind::Integer | Kind::Offset);
+                masks[usize::from(attribute.channel % 4)] |= u64::from(is_integer) << (attribute.index % 64);
+            }
+        }
+        masks
+    }
+
     pub fn hints(&self, value: Value) -> &[u32] {
         self.hints.get(&value).map_or(&[], |hints| hints)
     }
@@ -102,6 +117,12 @@ fn operand_kind(op: Op, position: usize, ty: Type, result: Kind) -> Kind {
         (Op::Load(access) | Op::Store(access) | Op::Atomic(_, access), 0, _) => {
             if ty == Type::I64 || access.space.is_constant() { Pointer } else { Offset }
         }
+        // Shaders loop over the size in a buffer's descriptor.
+        (
+            Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) | Op::ScalarBufferLoad { .. },
+            2,
+            _,
+        ) => Offset,
         (
             Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) | Op::ScalarBufferLoad { .. },
             ..=3,

@@ -1,10 +1,11 @@
-//! The inputs of one run, all of which follow from its seed: lanes, arguments and memory contents.
+//! The inputs of one run: lanes, arguments and memory contents.
 
 mod demand;
 
 use amdgcn_ir::{Function, Type, Value, ValueDef};
 pub use demand::Demand;
 use demand::Kind;
+use rustc_hash::FxHashMap;
 
 use crate::math::{Format, low_bits, mix};
 use crate::world::unit_float;
@@ -54,11 +55,32 @@ const RECIPES: [(Lanes, Alike, Numbers); 8] = [
     (Lanes::Most, Alike::All, Numbers::Signed),
 ];
 
+/// What tells one run from another.
+#[derive(Clone, Default)]
+pub struct Trial {
+    pub seed: u64,
+    /// The lanes that start, if not those of the seed.
+    pub exec: Option<u64>,
+    /// The work that the interpreter may spend, if not the usual.
+    pub budget: Option<u64>,
+    /// See [`TextureModel::palette`](crate::world::TextureModel::palette).
+    pub palette: u64,
+    /// The arguments and loads that are drawn afresh, each by its own salt.
+    pub redrawn: FxHashMap<Value, u64>,
+}
+
+impl Trial {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     function: &'a Function,
     demand: &'a Demand,
-    pub seed: u64,
+    trial: &'a Trial,
+    seed: u64,
     lane_count: u32,
     lanes: Lanes,
     alike: Alike,
@@ -66,9 +88,10 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(function: &'a Function, demand: &'a Demand, lane_count: u32, seed: u64) -> Self {
+    pub fn new(function: &'a Function, demand: &'a Demand, lane_count: u32, trial: &'a Trial) -> Self {
+        let seed = trial.seed;
         let (lanes, alike, numbers) = RECIPES[seed as usize % RECIPES.len()];
-        Self { function, demand, seed, lane_count, lanes, alike, numbers }
+        Self { function, demand, trial, seed, lane_count, lanes, alike, numbers }
     }
 
     /// Never empty.
@@ -82,7 +105,7 @@ impl<'a> Inputs<'a> {
             Lanes::Upper => a << (self.lane_count / 2),
             Lanes::One => 0,
         };
-        (mask | last) & low_bits(self.lane_count)
+        self.trial.exec.unwrap_or((mask | last) & low_bits(self.lane_count))
     }
 
     /// One lane's value of an argument.
@@ -96,7 +119,7 @@ impl<'a> Inputs<'a> {
             Alike::All => 0,
         };
         let own = mix(mix(self.seed, 1), value.index() as u64);
-        if self.demand.kind(value, self.function.ty(value)) != Kind::Descriptor {
+        if self.demand.kind(param.values[0], self.function.ty(value)) != Kind::Descriptor {
             return self.draw(value, mix(own, group as u64));
         }
         // A wave holds a few descriptors that differ in one dword each, so that a loop over them is
@@ -108,6 +131,18 @@ impl<'a> Inputs<'a> {
 
     /// A plausible value for an argument or for the result of a load.
     pub fn draw(&self, value: Value, hash: u64) -> u64 {
+        let Some(&salt) = self.trial.redrawn.get(&value) else { return self.draw_plain(value, hash) };
+        if let (hints @ [_, ..], 0) = (self.demand.hints(value), salt >> 9 & 1) {
+            // Two of the constants that it is compared with: a command, say, and the one that ends a list.
+            let hint = hints[(salt >> if hash >> 8 & 1 == 0 { 16 } else { 32 }) as usize % hints.len()];
+            return u64::from(hint) & self.function.ty(value).mask();
+        }
+        let numbers = [Numbers::Tame, Numbers::Signed, Numbers::Wild][salt as usize % 3];
+        // Half of the time a load gives the same everywhere, which is what a long chain of tests needs.
+        Self { numbers, ..*self }.draw_plain(value, mix(salt, if salt >> 8 & 1 == 0 { hash } else { 0 }))
+    }
+
+    fn draw_plain(&self, value: Value, hash: u64) -> u64 {
         let ty = self.function.ty(value);
         let hint = match self.demand.hints(value) {
             hints @ [_, ..] if hash >> 8 & 1 == 0 => Some(hints[(hash >> 16) as usize % hints.len()]),
@@ -121,7 +156,7 @@ impl<'a> Inputs<'a> {
             (Kind::Float, None) => self.fields(Format::Single, ty, hash),
             (Kind::Halves, _) => self.fields(Format::Half, ty, hash),
             (Kind::Integer | Kind::Unused, Some(hint)) => {
-                u64::from(hint).wrapping_add([0, 0, 1, u64::MAX][hash as usize % 4])
+                u64::from(hint).wrapping_add([0, 0, 0, 0, 1, u64::MAX][hash as usize % 6])
             }
             (Kind::Integer | Kind::Unused, None) => self.integer(ty, hash),
             (Kind::Offset, _) => hash % 256 * 16,
@@ -143,7 +178,8 @@ impl<'a> Inputs<'a> {
             (Numbers::Tame, ..5) | (Numbers::Signed, ..3) => number % 2,
             (Numbers::Tame, ..12) => number % 8,
             (Numbers::Tame, _) | (Numbers::Signed, ..12) | (Numbers::Wild, ..3) => number % 32,
-            (Numbers::Signed, ..14) => number % 300,
+            (Numbers::Signed, 12) => number % 300,
+            (Numbers::Signed, 13) => number % 3000,
             (Numbers::Signed, _) | (Numbers::Wild, ..5) => (number % 8).wrapping_neg(),
             (Numbers::Wild, ..7) => (ty.mask() >> 1) + number % 2,
             (Numbers::Wild, ..9) => (1u64 << (number % u64::from(ty.bits()))) - (hash >> 4 & 1),
@@ -165,7 +201,8 @@ impl<'a> Inputs<'a> {
             (_, 0) => 0,
             (_, 1) => format.encode(1.0),
             (Numbers::Tame, _) | (Numbers::Signed, ..12) => format.encode(unit),
-            (Numbers::Signed, ..16) => format.encode(unit * 16.0),
+            (Numbers::Signed, ..15) => format.encode(unit * 16.0),
+            (Numbers::Signed, 15) => format.encode(unit * 2000.0),
             (Numbers::Signed, _) | (Numbers::Wild, 14..) => format.encode(unit * 4.0 - 2.0),
             (Numbers::Wild, 2) => format.sign_bit(),
             (Numbers::Wild, 3) => sign | format.infinity(),

@@ -5,7 +5,7 @@ use amdgcn_ir::{Inst, Value};
 use smallvec::SmallVec;
 
 use super::races::Mobility;
-use super::{Datum, Interpreter, Undefined};
+use super::{ACCESS_COST, Datum, Interpreter, Undefined};
 use crate::math::{AtomicOp, lanes};
 use crate::world::{Dim, ImageRequest, Level, Query, Sampling, Word};
 
@@ -26,6 +26,7 @@ impl Interpreter<'_> {
             desc.address_parts().into_iter().zip(operands[desc.address_range()].iter().copied()).collect();
         let call = Call { inst, desc, operands, parts };
         for lane in lanes(self.active) {
+            self.outcome.work += ACCESS_COST;
             let words = match desc.base {
                 BaseOp::Bvh(_) => self.intersect_ray(&call, lane),
                 base if !base.writes_memory() => self.read_image(&call, lane),
@@ -98,9 +99,8 @@ impl Interpreter<'_> {
         let now = self.moment(Mobility::Fixed);
         let mut is_settled = true;
         for texel in self.world.texels_read(&request) {
-            // All loads of a texel must agree on its contents, and one of four samples names no result.
             let channels = desc.dmask.channels().zip(self.function.results(call.inst));
-            for (channel, result) in channels.filter(|_| !desc.dim.is_msaa()) {
+            for (channel, result) in channels {
                 self.suggest(texel.plus(4 * u64::from(channel)), result, true);
             }
             is_settled &= self.is_settled(now, lane, texel, 16);

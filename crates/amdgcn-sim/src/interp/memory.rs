@@ -8,7 +8,7 @@ use amdgcn_ir::{
 use smallvec::SmallVec;
 
 use super::races::{Mobility, Moment};
-use super::{Datum, Interpreter, Undefined};
+use super::{ACCESS_COST, Datum, Interpreter, Undefined};
 use crate::math::{AtomicOp, MAX_LANES, lanes};
 use crate::world::{Address, Space, Word};
 
@@ -82,7 +82,9 @@ impl Interpreter<'_> {
         let number = |index: usize| self.values.get(operands[index], lane).known();
         let address = match route {
             Route::Pointer(access) => {
-                let pointer = number(0).filter(|pointer| pointer % u64::from(access.align()) == 0)?;
+                // Only in LDS does the hardware care for more than a dword's alignment.
+                let align = access.align().min(if access.space == AddressSpace::Lds { 16 } else { 4 });
+                let pointer = number(0).filter(|pointer| pointer % u64::from(align) == 0)?;
                 let is_uniform = || self.first(inst, operands[0]).known() == Some(pointer);
                 if access.flags.contains(MemoryFlags::UNIFORM) && !is_uniform() {
                     return None;
@@ -132,10 +134,13 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Whether a read sees the same under every compiler.
+    /// Notes a read, and says whether it sees the same under every compiler.
     pub(super) fn is_settled(&mut self, now: Moment, lane: usize, address: Address, bytes: u32) -> bool {
         if matches!(address.space, Space::Scratch { .. }) {
             return true;
+        }
+        if address.offset % 4 + u64::from(bytes) > 4 {
+            self.world.memory.pin(address, bytes.into());
         }
         let is_initialised = address.space != Space::Lds
             || !self.plan.objects.lds_is_placed
@@ -171,6 +176,7 @@ impl Interpreter<'_> {
         let is_uniform = now.mobility == Mobility::Free && self.is_uniform(function.operands(inst));
         let readers = if is_uniform { self.active & self.active.wrapping_neg() } else { self.active };
         for lane in lanes(readers) {
+            self.outcome.work += ACCESS_COST;
             let start = self.address(inst, route, stride * results.len() as u32, lane);
             self.outcome.open_addresses |= start.is_none();
             for (index, &result) in (0..).zip(&results) {
@@ -198,6 +204,7 @@ impl Interpreter<'_> {
         let may_be_private = |space| matches!(space, AddressSpace::Private | AddressSpace::Flat);
         let with_helpers = matches!(route, Route::Pointer(access) if may_be_private(access.space));
         for lane in lanes(if with_helpers { self.active } else { self.live() }) {
+            self.outcome.work += ACCESS_COST;
             match self.address(inst, route, bytes, lane) {
                 Some(address)
                     if self.live() >> lane & 1 == 1 || matches!(address.space, Space::Scratch { .. }) =>

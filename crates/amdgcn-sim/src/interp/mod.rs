@@ -34,6 +34,11 @@ use crate::inputs::Inputs;
 use crate::math::{MAX_LANES, lanes, low_bits, whole_quads};
 use crate::world::{Address, PRIVATE_APERTURE, SHARED_APERTURE, World};
 
+/// What an instruction costs besides its lanes, in lanes.
+const STEP_COST: u64 = 4;
+/// What one lane's access to memory costs.
+const ACCESS_COST: u64 = 12;
+
 /// What the IR does not define, so that a lane which does it can be held to nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Undefined {
@@ -63,8 +68,11 @@ pub struct Outcome {
     /// Whether a live lane took a derivative of an open value, or read from an open address.
     pub open_derivatives: bool,
     pub open_addresses: bool,
-    pub blocks_run: EntityMap<Block, bool>,
+    /// The live lanes that ran each block.
+    pub blocks_run: EntityMap<Block, u64>,
     pub steps: u64,
+    /// The steps, each weighed by what it cost.
+    pub work: u64,
 }
 
 struct Interpreter<'a> {
@@ -82,15 +90,18 @@ struct Interpreter<'a> {
     running: u64,
     /// Lanes that have ended, but that a compiler may turn on again to complete a quad.
     ghosts: u64,
+    /// Room for one value in all lanes.
+    scratch: Vec<Datum>,
     outcome: Outcome,
 }
 
-/// Runs the function once. `racy` gains the memory whose contents turned out to be open; a run that adds
+/// Runs the function once, within a `budget` of [`Outcome::work`]. `racy` gains the memory whose contents turned out to be open; a run that adds
 /// to it has taken too much for granted, and must be repeated.
 pub fn run<'a>(
     plan: &'a Plan<'a>,
     inputs: Inputs<'a>,
     exec: u64,
+    budget: u64,
     world: &'a mut World,
     values: &'a mut Values,
     racy: &'a mut FxHashSet<Address>,
@@ -113,6 +124,7 @@ pub fn run<'a>(
         active: running,
         running,
         ghosts: helpers & !running,
+        scratch: vec![Datum::ZERO; MAX_LANES],
         outcome: Outcome {
             started,
             live: started,
@@ -122,12 +134,13 @@ pub fn run<'a>(
             undefined: None,
             open_derivatives: false,
             open_addresses: false,
-            blocks_run: EntityMap::filled(function.block_count(), false),
+            blocks_run: EntityMap::filled(function.block_count(), 0),
+            work: 0,
             steps: 0,
         },
     };
     interpreter.take_arguments();
-    interpreter.run();
+    interpreter.run(budget);
     interpreter.outcome
 }
 
@@ -157,14 +170,13 @@ impl Interpreter<'_> {
         }
     }
 
-    fn run(&mut self) {
-        let budget = 20_000 + 50 * self.function.inst_count() as u64;
+    fn run(&mut self, budget: u64) {
         let visits = &self.plan.visits;
         self.waiting[Function::ENTRY] = self.running;
         let mut position = 0;
         // Only irreducible control flow leaves lanes behind at the end of the order.
         while self.running != 0 {
-            if self.outcome.steps > budget {
+            if self.outcome.work > budget {
                 // The lanes that wait behind the loop are not to blame.
                 self.spoil(self.active, Undefined::Endless, None);
                 self.outcome.undefined.get_or_insert((Undefined::Endless, None));
@@ -185,8 +197,12 @@ impl Interpreter<'_> {
 
     fn run_block(&mut self, block: Block) {
         self.active = std::mem::take(&mut self.waiting[block]) & self.running;
-        self.outcome.blocks_run[block] |= self.live() != 0;
+        self.outcome.blocks_run[block] |= self.live();
+        let cost = STEP_COST + u64::from(self.active.count_ones());
+        self.outcome.work +=
+            cost * (1 + self.function.phis(block).len() + self.function.insts(block).len()) as u64;
         self.outcome.steps += 1;
+        self.races.iter_mut().for_each(|races| races.meet(self.outcome.steps, self.active));
         for &inst in self.function.insts(block) {
             if self.active == 0 {
                 return;
@@ -309,9 +325,10 @@ impl Interpreter<'_> {
 
     /// Gives an instruction's only result a value in each of its lanes.
     fn define(&mut self, inst: Inst, compute: impl Fn(&Self, usize) -> Datum) {
-        let (mask, mut data) = (self.lanes_of(inst), [Datum::ZERO; MAX_LANES]);
+        let (mask, mut data) = (self.lanes_of(inst), std::mem::take(&mut self.scratch));
         lanes(mask).for_each(|lane| data[lane] = compute(self, lane));
         self.values.set_lanes(self.function.result(inst), mask, &data);
+        self.scratch = data;
     }
 
     /// Gives a result the same value in each lane of `mask`.
@@ -354,14 +371,20 @@ impl Interpreter<'_> {
         let is_uniform = self.is_uniform(operands);
         let is_constant = is_uniform && operands.iter().all(|&operand| self.is_constant(operand, 4));
         let alu = Alu::new(self.function, inst, is_constant, self.plan.target);
-        let [a, b, c] = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
-        let read = |this: &Self, lane| [a, b, c].map(|operand| this.values.get(operand, lane));
+        let (a, b, c) = (operands[0], operands[operands.len() / 2], operands[operands.len() - 1]);
         if self.plan.reach[inst] > Reach::Helpers {
-            self.define(inst, |this, lane| alu.evaluate([a, b, c].map(|operand| this.peek(operand, lane))));
+            self.define(inst, |this, lane| {
+                alu.evaluate([this.peek(a, lane), this.peek(b, lane), this.peek(c, lane)])
+            });
         } else if is_uniform {
-            self.define_uniform(inst, alu.evaluate(read(self, 0)));
+            self.define_uniform(
+                inst,
+                alu.evaluate([self.values.get(a, 0), self.values.get(b, 0), self.values.get(c, 0)]),
+            );
         } else {
-            self.define(inst, |this, lane| alu.evaluate(read(this, lane)));
+            self.values.compute(self.function.result(inst), self.active, [a, b, c], |operands| {
+                alu.evaluate(operands)
+            });
         }
     }
 

@@ -1,13 +1,13 @@
 //! Finds the memory whose contents depend on an order of lanes that the IR does not give.
 //!
 //! Two instructions are in order if one lane touches the place in both: no compiler may swap them then. They
-//! are also in order if some lane runs both and either a barrier lies between them, or both are of a kind
+//! are also in order if their lanes have been together in between, and either a barrier lies between them, or both are of a kind
 //! that compilers never tell apart by address. Within an instruction, the lanes go in ascending order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::world::{Address, Word};
+use crate::world::{Address, Space, Word};
 
 /// How a compiler may move an access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ struct Cell {
 pub struct Races<'a> {
     granule: u64,
     cells: FxHashMap<Address, Cell>,
-    last_barrier: u64,
+    history: History,
     /// The cells that this instruction wrote.
     written: Vec<Address>,
     /// The cells with a write out of order. It outlives the run: the next knows from its start.
@@ -54,15 +54,23 @@ pub struct Races<'a> {
 
 impl<'a> Races<'a> {
     pub fn new(granule: u64, racy: &'a mut FxHashSet<Address>) -> Self {
-        Self { granule, cells: FxHashMap::default(), last_barrier: 0, written: Vec::new(), racy }
+        Self { granule, cells: FxHashMap::default(), history: History::default(), written: Vec::new(), racy }
     }
 
     pub fn barrier(&mut self, step: u64) {
-        self.last_barrier = step;
+        self.history.last_barrier = step;
+    }
+
+    /// Notes that these lanes start a block together.
+    pub fn meet(&mut self, step: u64, exec: u64) {
+        self.history.meetings.retain(|&(_, earlier)| earlier & !exec != 0);
+        self.history.meetings.push((step, exec));
     }
 
     fn cells(&self, address: Address, bytes: u64) -> impl Iterator<Item = Address> + use<> {
-        let offsets = address.offset & !(self.granule - 1)..address.offset + bytes;
+        let is_texel = matches!(address.space, Space::Texel(_));
+        let offsets =
+            if is_texel { 0..1 } else { address.offset & !(self.granule - 1)..address.offset + bytes };
         offsets.step_by(self.granule as usize).map(move |offset| Address { offset, ..address })
     }
 
@@ -75,7 +83,7 @@ impl<'a> Races<'a> {
             is_settled &= !self.racy.contains(&key)
                 && cell.write.is_none_or(|write| match is_own(write) {
                     true => cell.agreed.is_some() || write.moment.mobility == Mobility::Fixed,
-                    false => is_synchronised(write.moment, now, self.last_barrier),
+                    false => self.history.orders(write.moment, now),
                 });
             note(&mut cell.pending, now, lane);
         }
@@ -108,7 +116,7 @@ impl<'a> Races<'a> {
             let Some(Cell { write: Some(write), pending, .. }) = self.cells.get_mut(&key) else { continue };
             let is_in_order = |earlier: &Touch| {
                 earlier.lanes & write.lanes != 0 && earlier.moment.mobility != Mobility::Free
-                    || is_synchronised(earlier.moment, write.moment, self.last_barrier)
+                    || self.history.orders(earlier.moment, write.moment)
             };
             self.racy.extend((!pending.iter().all(is_in_order)).then_some(key));
             pending.clear();
@@ -122,13 +130,25 @@ impl<'a> Races<'a> {
     }
 }
 
-fn is_synchronised(earlier: Moment, later: Moment, last_barrier: u64) -> bool {
-    let in_order = match (earlier.mobility, later.mobility) {
-        (Mobility::Free, _) | (_, Mobility::Free) => false,
-        (Mobility::Fixed, Mobility::Fixed) => true,
-        _ => earlier.step < last_barrier,
-    };
-    in_order && earlier.exec & later.exec != 0
+#[derive(Default)]
+struct History {
+    last_barrier: u64,
+    /// The last step at which each set of lanes was together, unless a larger set has been since.
+    meetings: Vec<(u64, u64)>,
+}
+
+impl History {
+    fn orders(&self, earlier: Moment, later: Moment) -> bool {
+        let stays_in_order = match (earlier.mobility, later.mobility) {
+            (Mobility::Free, _) | (_, Mobility::Free) => false,
+            (Mobility::Fixed, Mobility::Fixed) => true,
+            _ => earlier.step < self.last_barrier,
+        };
+        let joins = |&(step, exec): &(u64, u64)| {
+            step > earlier.step && exec & earlier.exec != 0 && exec & later.exec != 0
+        };
+        stays_in_order && (earlier.exec & later.exec != 0 || self.meetings.iter().any(joins))
+    }
 }
 
 fn note(pending: &mut SmallVec<[Touch; 2]>, now: Moment, lane: usize) {

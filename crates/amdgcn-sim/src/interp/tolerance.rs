@@ -80,7 +80,9 @@ pub fn apply<const N: usize>(
     operation: impl Fn([u32; N]) -> Datum,
 ) -> Datum {
     if operands.iter().all(|operand| operand.is_exact()) {
-        return operation(operands.map(|operand| operand.bits as u32));
+        let mut exact = [0; N];
+        (0..N).for_each(|index| exact[index] = operands[index].bits as u32);
+        return operation(exact);
     }
     apply_to_bounds(float, operands, result, &operation)
 }

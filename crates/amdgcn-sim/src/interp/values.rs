@@ -63,6 +63,29 @@ impl Values {
         &mut self.rows[range]
     }
 
+    /// Gives each lane of `mask` a function of its operands. Neighbours often have the same ones.
+    #[inline]
+    pub fn compute(
+        &mut self,
+        result: Value,
+        mask: u64,
+        [a, b, c]: [Value; 3],
+        function: impl Fn([Datum; 3]) -> Datum,
+    ) {
+        self.row(result);
+        let start = self.slots[result].row.unwrap_or(0) as usize;
+        let mut last = None;
+        for lane in lanes(mask) {
+            let operands = [self.get(a, lane), self.get(b, lane), self.get(c, lane)];
+            let datum = match last {
+                Some((same, datum)) if same == operands => datum,
+                _ => function(operands),
+            };
+            self.rows[start + lane] = datum;
+            last = Some((operands, datum));
+        }
+    }
+
     /// Gives each lane of `mask` its entry of `data`.
     pub fn set_lanes(&mut self, value: Value, mask: u64, data: &[Datum]) {
         let row = self.row(value);

@@ -36,6 +36,8 @@ pub enum Cause {
     Undefined { what: &'static str, lane: Option<usize> },
     #[error("lane {lane} addresses LDS beyond the limit in m0")]
     LdsLimit { lane: usize },
+    #[error("lane {lane} accesses LDS at an address that is not aligned to the size of the access")]
+    LdsAlignment { lane: usize },
     #[error("hazard: {0}")]
     Hazard(Hazard),
     #[error("the jump does not land on an instruction of this function")]
@@ -61,7 +63,8 @@ impl Stop {
         match self.cause {
             Cause::MissingDerivative { lane, .. }
             | Cause::HelperWrite { lane }
-            | Cause::LdsLimit { lane } => Some(lane),
+            | Cause::LdsLimit { lane }
+            | Cause::LdsAlignment { lane } => Some(lane),
             Cause::Undefined { lane, .. } => lane,
             _ => None,
         }

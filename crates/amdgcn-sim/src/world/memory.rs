@@ -49,6 +49,17 @@ impl Memory {
         }
     }
 
+    /// Settles the first contents of these bytes as they are, so that no later suggestion changes them.
+    pub fn pin(&mut self, address: Address, bytes: u64) {
+        let (first, shift) = aligned(address);
+        for cell in (0..u64::from(shift / 8) + bytes).step_by(4).map(|offset| first.plus(offset)) {
+            let initial = self.initial(cell);
+            if initial.is_exact() {
+                self.suggest(cell, |_| initial.bits);
+            }
+        }
+    }
+
     /// Places constant data, padded with zeros, at a dword-aligned address.
     pub fn preload(&mut self, address: Address, bytes: &[u8]) {
         let dword = |chunk: &[u8]| chunk.iter().rev().fold(0, |dword, &byte| dword << 8 | u32::from(byte));

@@ -26,6 +26,8 @@ pub struct World {
     seed: u64,
     pub memory: Memory,
     texture: texture::State,
+    /// For each channel, the attributes that hold small integers.
+    pub integer_attributes: [u64; 4],
 }
 
 /// One channel of an attribute: its value at vertex 0, and the differences to vertices 1 and 2.
@@ -66,17 +68,26 @@ impl Export {
 
 impl World {
     pub fn new(seed: u64, model: TextureModel) -> Self {
-        Self { seed, memory: Memory::new(seed), texture: texture::State::new(model) }
+        Self {
+            seed,
+            memory: Memory::new(seed),
+            texture: texture::State::new(model),
+            integer_attributes: [0; 4],
+        }
     }
 
     /// The world as it was before this run, with the contents that the run chose.
     pub fn replay(&self) -> Self {
-        Self { seed: self.seed, memory: self.memory.replay(), texture: self.texture.replay() }
+        Self { memory: self.memory.replay(), texture: self.texture.replay(), ..*self }
     }
 
     /// `primitive_mask` is the value of M0. Each quad has a primitive of its own.
     pub fn attribute(&self, primitive_mask: u32, attribute: u32, channel: u32, lane: usize) -> Attribute {
         let hash = mix_all(self.seed, &[primitive_mask, attribute, channel, lane as u32 / 4]);
+        if self.integer_attributes[channel as usize % 4] >> (attribute % 64) & 1 == 1 {
+            let [p0, p10, p20] = [0, 1, 2].map(|index| (mix(hash, index) % 6) as u32);
+            return Attribute { p0, p10, p20 };
+        }
         // With bit 14 clear the low half is a finite number too, for 16-bit interpolation.
         let value = |index, scale: f32, shift: f32| {
             (unit_float(mix(hash, index)) * scale + shift).to_bits() & !0x4000

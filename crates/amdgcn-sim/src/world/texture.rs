@@ -9,13 +9,15 @@ use super::request::Canonical;
 use super::{Address, Dim, ImageRequest, Level, Query, Space, Word, World, unit_float};
 use crate::math::{lanes, mix, mix_all};
 
-/// How the texture units of chips differ.
+/// How the texture units of chips, and of runs, differ.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TextureModel {
     /// GFX12: images may be 65,536 wide, and a store fills the channels it lacks with its first one.
     pub gfx12: bool,
     /// gfx90a: `sample` takes no derivatives.
     pub no_derivatives: bool,
+    /// Chooses the colours that samples give. With 0 they are fractions.
+    pub palette: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -135,7 +137,7 @@ impl World {
                 Query::FourSamples => self.sample_of_group(request, index, first),
                 Query::FourSamplesX => self.sample_of_group(request, index, 0),
                 Query::ResourceInfo => Word::exact(1 + (hash % 64) as u32),
-                _ => Word::exact(filtered(hash).to_bits()),
+                _ => Word::exact(filtered(hash, self.texture.model.palette).to_bits()),
             };
             fetch.count += 1;
         }
@@ -212,10 +214,13 @@ impl World {
 }
 
 /// A colour, now and then exactly 0 or 1 because shaders test for those.
-fn filtered(hash: u64) -> f32 {
-    match hash % 16 {
-        0 => 0.0,
-        1 => 1.0,
+fn filtered(hash: u64, palette: u64) -> f32 {
+    let hash = if palette >> 8 & 3 == 3 { palette } else { mix(hash, palette) };
+    match (hash % 16, palette % 4) {
+        (0, _) | (..8, 1) => 0.0,
+        (1, _) | (_, 1) => 1.0,
+        (_, 2) => unit_float(hash) * 4.0 - 2.0,
+        (_, 3) => (unit_float(hash) * 20.0 - 12.0).exp2(),
         _ => unit_float(hash),
     }
 }

@@ -123,14 +123,14 @@ impl Wave {
         for lane in lanes(self.exec()) {
             let base = self.registers.read(inst.src(0), lane);
             if let Ds(op) = inst.op {
-                let place = self.lds_place(base, mods.offset.into(), lane)?;
+                let place = self.lds_place(op, base, mods.offset.into(), lane)?;
                 self.access(op, place, def, &self.data(&[inst.src(1), inst.src(2)], lane), lane, world)?;
                 continue;
             }
             let (op, stride) =
                 two_address_form(inst.op).ok_or_else(|| Cause::Unknown(inst.op.name(self.target)))?;
             for (index, elements) in mods.offset.to_le_bytes().into_iter().enumerate() {
-                let place = self.lds_place(base, u32::from(elements) * stride, lane)?;
+                let place = self.lds_place(op, base, u32::from(elements) * stride, lane)?;
                 let def = def.map(|def| def.offset(index as u16 * u16::from(op.value_dwords(self.target))));
                 self.access(op, place, def, &self.data(&[inst.src(1 + index)], lane), lane, world)?;
             }
@@ -138,13 +138,19 @@ impl Wave {
         Ok(())
     }
 
-    fn lds_place(&self, base: Bits, offset: u32, lane: usize) -> Result<Place, Cause> {
+    fn lds_place(&self, op: MemOp, base: Bits, offset: u32, lane: usize) -> Result<Place, Cause> {
         let address = (base + offset.into()).low(32);
         if self.target.generation() <= Generation::Gfx8 {
             let limit = self.registers.m0();
             if !limit.is_known() || limit.dword() != u32::MAX && address.value >= limit.value {
                 return Err(Cause::LdsLimit { lane });
             }
+        }
+        // Whether the hardware takes other addresses is a setting of the driver, which LLVM may count on.
+        let dwords = op.value_dwords(self.target).next_power_of_two();
+        let is_aligned = dwords == 1 || !address.is_known() || address.value % (4 * u64::from(dwords)) == 0;
+        if !is_aligned && self.launch.own_code && !self.launch.undefined_uses && !self.is_doomed(lane) {
+            return Err(Cause::LdsAlignment { lane });
         }
         Ok(Place { address: Address::lds(address.dword()), is_known: address.is_known() })
     }

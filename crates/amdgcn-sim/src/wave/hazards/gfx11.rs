@@ -19,6 +19,7 @@ struct Valu {
     reads: RegSet,
     writes: RegSet,
     is_transcendental: bool,
+    is_16bit: bool,
     /// Whether the SALU has written `exec` between this one and the next.
     precedes_exec_write: bool,
 }
@@ -63,7 +64,13 @@ impl State {
             (Unit::Valu, _) => {
                 let [reads, writes] = [footprint.reads, footprint.writes].map(|set| set & RegSet::VGPRS);
                 let has_trans_bug = target.has_feature(Features::GFX11_0_BUGS);
-                found.when(has_trans_bug && self.reads_transcendental(reads), Hazard::TranscendentalUse);
+                if let Some(writer) = self.transcendental_writer(reads).filter(|_| has_trans_bug) {
+                    let are_halves = writer.is_16bit && inst.op.info().srcs.iter().any(|ty| ty.is_16bit());
+                    found.when(
+                        true,
+                        if are_halves { Hazard::TranscendentalHalfUse } else { Hazard::TranscendentalUse },
+                    );
+                }
                 let has_halves = target.generation() == Gfx11 && target.is_wave64();
                 found.when(has_halves && self.straddles_exec_write(reads), Hazard::PartialForwarding);
                 let is_transcendental = inst.op.info().has(OpFlags::TRANSCENDENTAL);
@@ -72,6 +79,7 @@ impl State {
                     reads,
                     writes,
                     is_transcendental,
+                    is_16bit: inst.op.info().defs.iter().any(|ty| ty.is_16bit()),
                     precedes_exec_write: false,
                 });
             }
@@ -99,13 +107,13 @@ impl State {
     }
 
     /// At most five VALU instructions lie between, and at most one of them is transcendental.
-    fn reads_transcendental(&self, reads: RegSet) -> bool {
+    fn transcendental_writer(&self, reads: RegSet) -> Option<&Valu> {
         self.pipeline
             .iter()
             .take(6)
             .filter(|valu| valu.is_transcendental)
             .take(2)
-            .any(|valu| valu.writes.meets(reads))
+            .find(|valu| valu.writes.meets(reads))
     }
 
     /// One source was written at most five VALU instructions ago, and another at most three before that,

@@ -75,6 +75,8 @@ pub enum Hazard {
     CmpxThenPermlane,
     #[error("the result of a transcendental instruction is used too soon")]
     TranscendentalUse,
+    #[error("one half of a register is used too soon after a transcendental instruction wrote a half of it")]
+    TranscendentalHalfUse,
     #[error("two sources were written just before and just after a change of exec")]
     PartialForwarding,
     #[error("an SGPR that was a lane mask is written and then read without a wait")]
@@ -93,6 +95,8 @@ pub enum Hazard {
     MsaaSwizzle,
     #[error("the result overlaps a source, which this instruction forbids on this chip")]
     OverlappingResult,
+    #[error("the result overlaps the high dword of the addend, which LLVM allows if that is undefined")]
+    OverlappingAddend,
     #[error("a VGPR tuple starts at an odd register")]
     OddTuple,
 }
@@ -105,6 +109,7 @@ impl Hazard {
             Self::VmemReplay => target.generation() >= Gfx10,
             Self::InterpThenReadLane | Self::MixedClause | Self::VmemThenSaveexec | Self::DlcOnWrite => true,
             Self::NsaAfterExecWrite | Self::NsaAfterWritelane => true,
+            Self::TranscendentalHalfUse | Self::OverlappingAddend => true,
             _ => false,
         }
     }
@@ -172,13 +177,16 @@ impl Hazards {
 
 /// The bugs that one instruction triggers alone.
 fn check_operands(inst: &Inst, target: Target, found: &mut Found) {
-    let result_overlaps = |def: &RegRange| inst.src_regs().any(|source| source.overlaps(*def));
     let needs_own_result = match inst.op {
         Opcode::VInterpP1F32 => target.has_feature(Features::LDS_16_BANKS),
         Opcode::VMadU64U32 | Opcode::VMadI64I32 => target.has_feature(Features::GFX11_0_BUGS),
         _ => false,
     };
-    found.when(needs_own_result && inst.defs.first().is_some_and(result_overlaps), Hazard::OverlappingResult);
+    if let Some(&def) = inst.defs.first().filter(|_| needs_own_result) {
+        found
+            .when(inst.src_regs().any(|source| def.overlaps(source.first.into())), Hazard::OverlappingResult);
+        found.when(inst.src_regs().any(|source| def.overlaps(source)), Hazard::OverlappingAddend);
+    }
     if target.has_feature(Features::GFX90A) {
         let is_odd = |range: RegRange| range.is_vgpr() && range.count > 1 && range.first.0 % 2 == 1;
         let address = inst.src(3).reg().filter(|_| inst.op == Opcode::Image);

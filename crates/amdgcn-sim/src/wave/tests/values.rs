@@ -12,7 +12,7 @@ fn check(machine: &str, cases: &[(&str, u32)]) {
     for (&(code, expected), program) in cases.iter().zip(&programs) {
         let (wave, end) = run(program, &LAUNCH);
         end.unwrap_or_else(|stop| panic!("{machine}: {code}: {stop}"));
-        assert_eq!(wave.vgpr(0, 5), Word::exact(expected), "{machine}: {code}");
+        assert_eq!(wave.read(amdgcn_isa::Reg::vgpr(0), 5), Word::exact(expected), "{machine}: {code}");
     }
 }
 
@@ -51,7 +51,7 @@ fn vector_arithmetic_and_modifiers() {
             ("v_alignbit_b32 v0, 1, 0, 28", 16),
             ("v_perm_b32 v0, v1, v2, 0x0d0c0501", 0xff00_0102),
             ("v_mbcnt_lo_u32_b32 v0, exec_lo, 0", 4),
-            ("v_add_f32_e64 v0, -|2.0|, 0.5", (-1.5f32).to_bits()),
+            ("v_add_f32_e64 v0, -abs(2.0), 0.5", (-1.5f32).to_bits()),
             ("v_add_f32_e64 v0, 2.0, 0.5 clamp", 1f32.to_bits()),
             ("v_add_f32_e64 v0, 2.0, 0.5 mul:2", 2.5f32.to_bits()),
             ("s_denorm_mode 0 | v_add_f32_e64 v0, 2.0, 0.5 mul:2", 5f32.to_bits()),
@@ -145,5 +145,5 @@ fn every_arithmetic_instruction_has_a_meaning() {
         ["lane", "interp", "movrel", "swap", "pc_", "reg_"].iter().any(|it| name.contains(it))
     };
     let missing: Vec<_> = missing.map(|op| op.name(target)).filter(|name| !is_special(name)).collect();
-    assert_eq!(missing, ["v_nop"]);
+    assert_eq!(missing, [""; 0]);
 }

@@ -130,7 +130,6 @@ impl Wave {
         let layout =
             Layout::new(mods, Dim::ALL[mods.dim as usize], &address_slots(inst), self.target.generation());
         let (descriptors, data) = (self.descriptors(inst), data_register(inst));
-        self.account_for_d16_bugs(mods, data)?;
         // A lane's result may overwrite a coordinate that its neighbours have yet to use.
         let mut fetches = Vec::new();
         for lane in lanes(self.exec()) {
@@ -156,7 +155,7 @@ impl Wave {
         for (lane, fetch) in fetches {
             self.deliver(mods, data, lane, &fetch, descriptors.are_known);
         }
-        Ok(())
+        self.account_for_d16_bugs(mods, data)
     }
 
     /// With either bug the hardware claims the registers that unpacked data would take.
