@@ -42,10 +42,17 @@ pub fn llc(input: &Path, machine: &Machine, level: &str) -> Result<String> {
     Ok(std::fs::read_to_string(cached(&mut command, input, "s")?)?)
 }
 
+/// A file that holds the object that `llc -O2` makes of a file.
+pub fn llc_object(input: &Path, machine: &Machine) -> Result<PathBuf> {
+    let mut command = Command::new("llc-22");
+    command.args(machine.flags()).args(default_triple(input)?).args(["-O2", "-filetype=obj", "-o", "-"]);
+    cached(&mut command, input, "o")
+}
+
 /// A file that holds `input` after `opt -passes=instcombine`.
 pub fn instcombine(input: &Path, machine: &Machine) -> Result<PathBuf> {
     let mut command = Command::new("opt-22");
-    command.args(machine.flags()).args(default_triple(input)?).args(["-passes=instcombine", "-S"]);
+    command.args(machine.flags()).args(default_triple(input)?).args(["-passes=instcombine<no-verify-fixpoint>", "-S"]);
     cached(&mut command, input, "ll")
 }
 

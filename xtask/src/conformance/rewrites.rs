@@ -35,11 +35,10 @@ pub fn executed(args: &Args) -> Result<Tally> {
     Ok(args.each(
         generated(args)?.into_iter().filter(|(name, _)| name.starts_with("mixed")),
         |(path, machine)| {
-            let assembly = oracle::llc(rewritten(args, &path, &machine)?.path(), &machine, "-O2")?;
-            let object = file_of(&oracle::assemble(&assembly, &machine)?)?;
+            let object = oracle::llc_object(rewritten(args, &path, &machine)?.path(), &machine)?;
             let mut verify = args.tool.command()?;
             output_of(
-                verify.arg("verify").args(machine.flags()).arg(&path).arg("--against").arg(object.path()),
+                verify.arg("verify").args(machine.flags()).arg(&path).arg("--against").arg(object),
             )
             .map(drop)
         },
@@ -106,11 +105,7 @@ fn generate(args: &Args, arguments: &[&str; 2]) -> Result<(String, (PathBuf, Mac
 }
 
 fn rewritten(args: &Args, path: &Path, machine: &Machine) -> Result<NamedTempFile> {
-    file_of(&output_of(args.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path))?)
-}
-
-fn file_of(bytes: &[u8]) -> Result<NamedTempFile> {
     let file = NamedTempFile::new()?;
-    std::fs::write(&file, bytes)?;
+    output_of(args.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path).arg("-o").arg(file.path()))?;
     Ok(file)
 }

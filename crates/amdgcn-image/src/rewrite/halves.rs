@@ -124,7 +124,8 @@ fn stored_halves<H: Host>(
         Origin::Constant(bits) if let Some(half) = exact_half(bits) => {
             Ok((lane, Operand::Constant(half.into())))
         }
-        Origin::Undefined => Ok((lane, Operand::Constant(0))),
+        // No other lane can be this constant, so it gives a later run nothing to trim.
+        Origin::Undefined => Ok((lane, Operand::Constant(f16::NAN.to_bits().into()))),
         _ => Err(Obstacle::WideLane(lane)),
     };
     origins
