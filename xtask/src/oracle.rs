@@ -52,7 +52,10 @@ pub fn llc_object(input: &Path, machine: &Machine) -> Result<PathBuf> {
 /// A file that holds `input` after `opt -passes=instcombine`.
 pub fn instcombine(input: &Path, machine: &Machine) -> Result<PathBuf> {
     let mut command = Command::new("opt-22");
-    command.args(machine.flags()).args(default_triple(input)?).args(["-passes=instcombine<no-verify-fixpoint>", "-S"]);
+    command
+        .args(machine.flags())
+        .args(default_triple(input)?)
+        .args(["-passes=instcombine<no-verify-fixpoint>", "-S"]);
     cached(&mut command, input, "ll")
 }
 

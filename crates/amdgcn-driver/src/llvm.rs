@@ -9,6 +9,9 @@ use amdgcn_llvm::{ImageCall, Source, Walked};
 use crate::unit::{Call, History, Shader};
 use crate::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, error, warning};
 
+/// The report on a rewritten module, and the warnings.
+pub type Rewritten = (Report, Vec<Diagnostic>);
+
 /// Parses, verifies and walks a file.
 pub fn read(source: &Source<'_>, request: &Request) -> Result<Unit, Error> {
     unit(source.read().map_err(refusal)?, request).map_err(|cause| locate_error(source, cause))
@@ -52,26 +55,22 @@ fn plan_without_bodies(source: &Source<'_>, unit: &mut Unit, options: &Options) 
     Ok(())
 }
 
-/// Rewrites the image calls of a file, and gives its text with the warnings.
+/// Rewrites the image calls of a file, and gives its text too.
 pub fn rewrite_source(
     source: &Source<'_>,
     request: &Request,
     options: &Options,
-) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
+) -> Result<(Vec<u8>, Rewritten), Error> {
     let context = Context::create();
     let module = source.parse(&context).map_err(refusal)?;
-    let (_, mut warnings) =
+    let (histories, mut warnings) =
         rewrite_verified(&module, request, options).map_err(|cause| locate_error(source, cause))?;
     locate(source, &mut warnings);
-    Ok((amdgcn_llvm::print(&module), warnings))
+    Ok((amdgcn_llvm::print(&module), (Report::of_histories(&histories), warnings)))
 }
 
 /// Verifies a module and rewrites its image calls. After an error, nothing has changed.
-pub fn rewrite(
-    module: &Module<'_>,
-    request: &Request,
-    options: &Options,
-) -> Result<(Report, Vec<Diagnostic>), Error> {
+pub fn rewrite(module: &Module<'_>, request: &Request, options: &Options) -> Result<Rewritten, Error> {
     amdgcn_llvm::verify(module).map_err(refusal)?;
     let (histories, warnings) = rewrite_verified(module, request, options)?;
     Ok((Report::of_histories(&histories), warnings))

@@ -1,1 +1,40 @@
-//! Compiles shaders and their image operations to AMD GPU machine code.
+//! Compiles shaders and their image operations to machine code for AMD GPUs, from GFX6 to GFX12.
+//!
+//! There are three ways in.
+//!
+//! | You have | Use | Links LLVM |
+//! |---|---|---|
+//! | Your own IR and register allocator | [`image`]: one operation to its layout and its bytes | no |
+//! | Your own front end | [`shader`]: a whole shader, through a builder | no |
+//! | LLVM IR | `Compiler::compile_ir` and its relatives, with the feature `llvm22` | yes |
+//!
+//! Nothing here prints or ends the process. Bad input gives an [`Error`], which lists every fault with its
+//! place. Each pass runs in a [`tracing`] span of level `DEBUG`.
+//!
+//! # Features
+//!
+//! - `llvm22` reads and rewrites LLVM IR, and re-exports `inkwell`. It links LLVM 22 statically.
+//! - `cli` builds the `amdgcn-lower` tool.
+//!
+//! Both are on by default.
+
+#![warn(missing_docs, unreachable_pub, clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod binary;
+mod compiler;
+pub mod image;
+#[cfg(feature = "llvm22")]
+mod llvm;
+pub mod shader;
+mod target;
+
+pub use amdgcn_driver::{Diagnostic, Error, Options, Severity};
+#[cfg(feature = "llvm22")]
+pub use amdgcn_llvm::inkwell;
+
+pub use self::binary::{Binary, Function, Report};
+pub use self::compiler::Compiler;
+#[cfg(feature = "llvm22")]
+pub use self::llvm::Rewritten;
+pub use self::target::Target;

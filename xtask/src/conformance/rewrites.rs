@@ -37,10 +37,8 @@ pub fn executed(args: &Args) -> Result<Tally> {
         |(path, machine)| {
             let object = oracle::llc_object(rewritten(args, &path, &machine)?.path(), &machine)?;
             let mut verify = args.tool.command()?;
-            output_of(
-                verify.arg("verify").args(machine.flags()).arg(&path).arg("--against").arg(object),
-            )
-            .map(drop)
+            output_of(verify.arg("verify").args(machine.flags()).arg(&path).arg("--against").arg(object))
+                .map(drop)
         },
     ))
 }
@@ -106,6 +104,8 @@ fn generate(args: &Args, arguments: &[&str; 2]) -> Result<(String, (PathBuf, Mac
 
 fn rewritten(args: &Args, path: &Path, machine: &Machine) -> Result<NamedTempFile> {
     let file = NamedTempFile::new()?;
-    output_of(args.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path).arg("-o").arg(file.path()))?;
+    output_of(
+        args.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path).arg("-o").arg(file.path()),
+    )?;
     Ok(file)
 }

@@ -69,17 +69,15 @@ pub struct Site<V> {
     pub stretch: u32,
 }
 
-impl<V> Origin<V> {
-    /// The same origin over other values.
-    pub(super) fn map<W>(self, convert: impl FnOnce(V) -> W) -> Origin<W> {
-        match self {
-            Self::Unknown => Origin::Unknown,
-            Self::Undefined => Origin::Undefined,
-            Self::Constant(bits) => Origin::Constant(bits),
-            Self::Half(half) => Origin::Half(convert(half)),
-            Self::ZeroExtended(half) => Origin::ZeroExtended(convert(half)),
-            Self::SignExtended(half) => Origin::SignExtended(convert(half)),
-        }
+/// The same origin over other values. It is no method because `amdgcn-lower` exports the type.
+pub fn map_origin<V, W>(origin: Origin<V>, convert: impl FnOnce(V) -> W) -> Origin<W> {
+    match origin {
+        Origin::Unknown => Origin::Unknown,
+        Origin::Undefined => Origin::Undefined,
+        Origin::Constant(bits) => Origin::Constant(bits),
+        Origin::Half(half) => Origin::Half(convert(half)),
+        Origin::ZeroExtended(half) => Origin::ZeroExtended(convert(half)),
+        Origin::SignExtended(half) => Origin::SignExtended(convert(half)),
     }
 }
 

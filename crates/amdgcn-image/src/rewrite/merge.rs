@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::draft::{Draft, Fate, cost};
 use super::host::Identity;
-use super::{Host, Obstacle, Operand, Origin, Outcome, Rewrite, Usage};
+use super::{Host, Obstacle, Operand, Origin, Outcome, Rewrite, Usage, map_origin};
 use crate::{Dmask, ImageDesc};
 
 /// The reads that a later one may join.
@@ -39,7 +39,7 @@ impl<V: Copy + Eq + Hash> EarlierReads<V> {
         let resolve = |value| self.aliases.get(&value).copied().unwrap_or(value);
         match (operand, operand.origin(host)) {
             (Operand::Value(value), Origin::Unknown) => Identity::Opaque(resolve(value)),
-            (_, origin) => Identity::Known(origin.map(resolve)),
+            (_, origin) => Identity::Known(map_origin(origin, resolve)),
         }
     }
 

@@ -16,7 +16,7 @@ mod plan;
 use amdgcn_isa::Target;
 
 use self::draft::Draft;
-pub use self::host::{Host, Operand, Origin, Site, Usage};
+pub use self::host::{Host, Operand, Origin, Site, Usage, map_origin};
 pub use self::note::{Note, Obstacle, Outcome, Rewrite, Saving};
 pub use self::plan::{Plan, Record, Source};
 

@@ -52,7 +52,7 @@ impl Setup<'_> {
         let goal = match emit {
             Emit::Llvm => {
                 let rewrite = || llvm::rewrite_source(source, &self.request, &self.options);
-                let (text, warnings) = with_reader_limits(job.bytes.len(), rewrite)?;
+                let (text, (_, warnings)) = with_reader_limits(job.bytes.len(), rewrite)?;
                 output.extend(text);
                 return Ok((output, warnings));
             }

@@ -1,0 +1,63 @@
+//! A whole pixel or compute shader, through a typed builder.
+//!
+//! Values are scalars, one for each lane. Control flow is blocks and branches, and [`Variable`]s carry values
+//! between them. The builder checks each step, and [`Builder::finish`] reports all that was wrong.
+//!
+//! ```
+//! use amdgcn_lower::image::{Dim, ImageOp};
+//! use amdgcn_lower::shader::{BinaryOp, Builder, Interpolation, Output, Stage, Type};
+//! use amdgcn_lower::{Compiler, Target};
+//!
+//! let mut b = Builder::new("tint", Stage::Pixel, &Target::new("gfx1100")?);
+//! let texture = [(); 8].map(|()| b.user_data(Type::U32));
+//! let sampler = [(); 4].map(|()| b.user_data(Type::U32));
+//! let gain = b.user_data(Type::F32);
+//! let uv = [0, 1].map(|channel| b.interpolate(0, channel, Interpolation::Perspective));
+//!
+//! let texel = b.image(&ImageOp::sample(Dim::D2, &uv), texture, Some(sampler), Type::F32);
+//! let grey = b.binary(BinaryOp::Mul, texel[1], gain);
+//! let opaque = b.f32(1.0);
+//! let shader = b.finish(&[Output::Color(0, [grey, grey, grey, opaque])])?;
+//!
+//! let binary = Compiler::default().compile(&shader)?;
+//! let function = &binary.functions()[0];
+//! assert!(!function.code.is_empty() && function.vgprs < 8 && function.sgprs >= 14);
+//! assert!(binary.report().to_string().contains("dmask 0x2"));
+//! shader.verify(&binary)?;
+//! # Ok::<(), amdgcn_lower::Error>(())
+//! ```
+//!
+//! Arithmetic has the precision that Vulkan asks of a shader: `F32` denormals are flushed, a product may be
+//! fused with a sum, and division and the transcendental functions use the hardware's approximations.
+
+mod arithmetic;
+mod builder;
+mod control;
+mod memory;
+mod stage;
+mod types;
+
+use amdgcn_driver::{Error, Unit};
+
+pub use self::builder::Builder;
+use self::builder::Locations;
+pub use self::types::{
+    BinaryOp, Block, Builtin, Interpolation, Output, Stage, Type, UnaryOp, Value, Variable,
+};
+use crate::Binary;
+
+/// A finished shader, for [`Compiler::compile`](crate::Compiler::compile).
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub(crate) unit: Unit,
+    pub(crate) locations: Locations,
+}
+
+impl Shader {
+    /// Runs the shader and its machine code on a simulated wave with the same random inputs, as
+    /// `amdgcn-lower verify` does. An error says where they differ, or why they could not be run.
+    pub fn verify(&self, binary: &Binary) -> Result<(), Error> {
+        let verified = self.unit.verify(&binary.object(), &amdgcn_sim::Settings::default(), 1);
+        verified.map(drop).map_err(|cause| self.locations.explain(cause))
+    }
+}
