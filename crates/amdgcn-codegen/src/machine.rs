@@ -30,6 +30,8 @@ pub struct Interface {
     /// Bytes of scratch memory for each lane: stack variables, then spilled values.
     pub scratch_bytes: u32,
     pub lds_bytes: u32,
+    /// The variables that the loader must find room for in LDS, besides `lds_bytes`.
+    pub lds_symbols: Vec<u16>,
     /// SGPRs that hold `inreg` arguments.
     pub user_sgprs: u16,
     /// `SPI_PS_INPUT_ADDR`: the pixel-shader inputs that have registers.

@@ -145,7 +145,7 @@ impl<'a> Job<'a> {
         if slots > 0 {
             regalloc::spill_to_scratch(&mut function, slots, target);
         }
-        exec::linearize(&mut function, &self.function, target)?;
+        exec::linearize(&mut function, &self.function, target, self.options.optimize)?;
         self.verify(&function, "linearisation")?;
         let mut vgprs = ordinary;
         if function.values.count(File::WholeWave) > 1 {

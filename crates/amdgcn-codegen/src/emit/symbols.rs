@@ -41,7 +41,13 @@ impl DataSection {
 impl Image {
     /// The ids that some function names, in order.
     pub(super) fn used_symbols(&self) -> BTreeSet<u16> {
-        self.functions.iter().flat_map(|code| &code.layout.symbols).map(|(_, symbol)| symbol.id).collect()
+        let relocated =
+            self.functions.iter().flat_map(|code| &code.layout.symbols).map(|(_, symbol)| symbol.id);
+        relocated
+            .chain(
+                self.functions.iter().flat_map(|code| code.resources.interface.lds_symbols.iter().copied()),
+            )
+            .collect()
     }
 
     pub(super) fn symbol_name(&self, id: u16) -> &str {

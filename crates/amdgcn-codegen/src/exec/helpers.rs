@@ -3,10 +3,21 @@
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{CmpType, Cond, Reg, RegRange};
 
-use super::Linearizer;
 use super::builder::{ALL_LANES, AND, AND_NOT, MOV, WQM};
 use super::state::{Arrival, Exec, State, Waiting};
-use crate::mir::{File, InitialExec, Inst, Op, Operand};
+use super::{Linearizer, quads};
+use crate::cfg::Node;
+use crate::mir::{File, InitialExec, Inst, Lanes, Op, Operand};
+
+/// Whole-quad mode within one block.
+pub struct Mode {
+    /// Whether each instruction, and then what follows the block, needs the helper lanes.
+    pub needs: Vec<bool>,
+    /// The index from which nothing does.
+    end: usize,
+    /// While the helper lanes pause for a store, `exec` with them.
+    paused: Option<Operand>,
+}
 
 impl Linearizer<'_> {
     /// What follows `Op::Entry`.
@@ -15,10 +26,39 @@ impl Linearizer<'_> {
             self.set_initial_exec(initial);
         }
         prologue.drain(..).for_each(|inst| self.out.push(inst));
-        if self.plan.needs_helpers {
-            let exec = self.out.exec;
-            self.state.live = Some(self.out.mask(MOV, &[exec]));
-            self.out.mask_into(WQM, exec, &[exec]);
+    }
+
+    /// The mode at the start of a block, unless it has nothing to do with helper lanes.
+    pub(super) fn begin_modes(&self, block: Node, insts: &[Inst]) -> Option<Mode> {
+        let is_last = self.plan.last_with_helpers == Some(block);
+        let may_change = is_last || insts.iter().any(|inst| inst.lanes == Lanes::Exact);
+        if !(block == 0 && self.plan.needs_helpers || self.state.live.is_some() && may_change) {
+            return None;
+        }
+        let mut needs = quads::needs_helpers(insts, !is_last);
+        needs.push(!is_last);
+        needs[0] |= block == 0 && !self.optimize;
+        let end = needs.iter().rposition(|&needs| needs).map_or(0, |last| last + 1);
+        Some(Mode { needs, end, paused: None })
+    }
+
+    /// Starts, pauses, resumes or ends whole-quad mode for the instruction at `index`.
+    pub(super) fn switch_mode(&mut self, mode: &mut Mode, index: usize, is_exact: bool) {
+        let exec = self.out.exec;
+        match (self.state.live, mode.paused) {
+            _ if index >= mode.end => self.drop_helpers(),
+            (None, _) if mode.needs[index] => {
+                self.state.live = Some(self.out.mask(MOV, &[exec]));
+                self.out.mask_into(WQM, exec, &[exec]);
+            }
+            (Some(_), Some(with_helpers)) if mode.needs[index] => {
+                self.out.set_exec(with_helpers);
+                mode.paused = None;
+            }
+            (Some(live), None) if is_exact => {
+                mode.paused = Some(self.out.mask([SAndSaveexecB32, SAndSaveexecB64], &[live]))
+            }
+            _ => {}
         }
     }
 

@@ -9,12 +9,12 @@ mod edges;
 mod enter;
 mod helpers;
 mod plan;
+mod quads;
 mod state;
 mod waterfall;
 mod whole_wave;
 
 use amdgcn_ir::{self as ir, CallingConvention};
-use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Generation, Target};
 
 pub use whole_wave::wrap_regions;
@@ -22,12 +22,17 @@ pub use whole_wave::wrap_regions;
 use crate::cfg::{Node, Shape};
 use crate::mir::{BlockId, Function, Inst, Lanes, Op, Operand};
 use crate::{Error, scratch};
-use builder::Builder;
+use builder::{ALL_LANES, Builder};
 use plan::Plan;
 use state::{Arrival, State};
 
 /// Makes the CFG of `function` linear, and switches `exec` wherever its lanes change.
-pub fn linearize(function: &mut Function, source: &ir::Function, target: Target) -> Result<(), Error> {
+pub fn linearize(
+    function: &mut Function,
+    source: &ir::Function,
+    target: Target,
+    optimize: bool,
+) -> Result<(), Error> {
     let _span = tracing::debug_span!("linearize").entered();
     let shape = Shape::new(function.blocks.iter().map(|block| block.succs.clone()))
         .map_err(|_| Error::internal("linearisation", "the CFG has become irreducible"))?;
@@ -44,6 +49,7 @@ pub fn linearize(function: &mut Function, source: &ir::Function, target: Target)
         target,
         state: State::default(),
         may_be_empty: false,
+        optimize,
         // Two more for the exits.
         arrivals: vec![Vec::new(); count + 2],
         marks: vec![Marks::default(); count],
@@ -88,6 +94,7 @@ struct Linearizer<'a> {
     logical: Vec<crate::mir::Block>,
     out: Builder<'a>,
     target: Target,
+    optimize: bool,
     state: State,
     /// Whether `exec` may be zero here. If so, lanes wait somewhere.
     may_be_empty: bool,
@@ -98,37 +105,22 @@ struct Linearizer<'a> {
 
 impl Linearizer<'_> {
     fn run_body(&mut self, block: Node, insts: Vec<Inst>) {
-        let whole_quads_end =
-            self.plan.whole_quads_end.filter(|&(last, _)| last == block).map(|(_, index)| index);
-        let count = insts.len();
-        let mut before_exact = None;
-        self.out.reserve(count + 4);
+        let mut mode = self.begin_modes(block, &insts);
+        self.out.reserve(insts.len() + 4);
         for (index, inst) in insts.into_iter().enumerate() {
-            let is_exact = inst.lanes == Lanes::Exact;
-            if let Some(saved) = before_exact.take_if(|_| !is_exact || whole_quads_end == Some(index)) {
-                self.out.set_exec(saved);
-            }
-            if whole_quads_end == Some(index) {
-                self.drop_helpers();
-            }
-            if let Some(live) = self.state.live.filter(|_| is_exact && before_exact.is_none()) {
-                before_exact = Some(self.out.mask([SAndSaveexecB32, SAndSaveexecB64], &[live]));
+            if let Some(mode) = &mut mode {
+                self.switch_mode(mode, index, inst.lanes == Lanes::Exact);
             }
             match inst.op {
                 Op::Entry | Op::NeedHelpers | Op::Fence => {}
                 Op::Kill | Op::Demote => self.end_lanes(inst.op, inst.srcs[0]),
-                Op::LiveMask => {
-                    self.out.copy_mask(inst.defs[0], self.state.live.unwrap_or(Operand::constant(u32::MAX)))
-                }
+                Op::LiveMask => self.out.copy_mask(inst.defs[0], self.state.live.unwrap_or(ALL_LANES)),
                 _ if inst.waterfall != 0 => self.out.waterfall(inst),
                 _ => self.out.push(inst),
             }
         }
-        if let Some(saved) = before_exact {
-            self.out.set_exec(saved);
-        }
-        if whole_quads_end == Some(count) {
-            self.drop_helpers();
+        if let Some(mode) = &mut mode {
+            self.switch_mode(mode, mode.needs.len() - 1, false);
         }
         let marks = &mut self.marks[block as usize];
         (marks.end, marks.may_end_empty) = (self.out.here(), self.may_be_empty);

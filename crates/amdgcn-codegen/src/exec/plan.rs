@@ -1,6 +1,6 @@
 //! What linearisation decides before its walk.
 
-use amdgcn_isa::{Opcode, Unit};
+use amdgcn_isa::{OpFlags, Unit};
 
 use crate::cfg::{Node, Reconvergence, Shape};
 use crate::mir::{Block, Function, Inst, Lanes, Op, Test};
@@ -27,8 +27,8 @@ pub struct Plan<'a> {
     /// By block: whether it may run with no lanes.
     is_cheap: Vec<bool>,
     pub needs_helpers: bool,
-    /// The block and the instruction before which the helper lanes stop, at a point that all lanes pass.
-    pub whole_quads_end: Option<(Node, usize)>,
+    /// The block in which the helper lanes stop. All lanes pass it, once.
+    pub last_with_helpers: Option<Node>,
 }
 
 fn is_divergent(block: &Block) -> bool {
@@ -38,8 +38,7 @@ fn is_divergent(block: &Block) -> bool {
 fn is_harmless(inst: &Inst) -> bool {
     match inst.op {
         Op::Machine(op) => {
-            matches!(op.info().unit(), Unit::Salu | Unit::Valu)
-                && !op.info().has(amdgcn_isa::OpFlags::SIDE_EFFECTS)
+            matches!(op.info().unit(), Unit::Salu | Unit::Valu) && !op.info().has(OpFlags::SIDE_EFFECTS)
         }
         op => matches!(
             op,
@@ -67,27 +66,17 @@ impl<'a> Plan<'a> {
                 && block.insts.iter().all(is_harmless)
                 && block.succs.iter().all(|&succ| may_follow_no_lanes(node, succ))
         });
-        let last_need = shape.order().iter().rev().find_map(|&node| {
-            Some((node, block(node).insts.iter().rposition(|inst| inst.lanes == Lanes::Helpers)?))
-        });
-        let whole_quads_end = last_need.and_then(|(node, index)| {
-            if shape.is_top_level(node) {
-                // A sample reads the helper lanes' addresses without running in them.
-                return Some((
-                    node,
-                    index + usize::from(block(node).insts[index].op != Op::Machine(Opcode::Image)),
-                ));
-            }
-            let later = &shape.order()[shape.position(node) as usize..];
-            later.iter().find(|&&later| shape.is_top_level(later)).map(|&later| (later, 0))
-        });
+        let has_need = |&node: &Node| block(node).insts.iter().any(|inst| inst.lanes == Lanes::Helpers);
+        let last_need = shape.order().iter().rposition(has_need);
+        let after = last_need.map_or(&[][..], |position| &shape.order()[position..]);
+        let last_with_helpers = after.iter().copied().find(|&node| shape.is_top_level(node));
         Self {
             shape,
             lanes: Reconvergence::of_branches(shape, |node| is_divergent(block(node))),
             kills_before,
             is_cheap: is_cheap.collect(),
             needs_helpers: last_need.is_some(),
-            whole_quads_end,
+            last_with_helpers,
         }
     }
 

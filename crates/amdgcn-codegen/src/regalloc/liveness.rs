@@ -161,6 +161,11 @@ impl Liveness {
         self.deaths[value.index()] <= position
     }
 
+    /// The position from which [`Liveness::dies_at`] holds.
+    pub fn death(&self, value: Value) -> Position {
+        self.deaths[value.index()]
+    }
+
     pub fn live_in(&self, block: usize) -> impl ExactSizeIterator<Item = Value> + '_ {
         self.blocks[block].live_in.iter().map(|&(value, _)| value)
     }

@@ -79,7 +79,9 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
     let stuck = || {
         Error::internal("register allocation", format!("{file:?} values do not fit {} registers", bank.size))
     };
-    let mut assignment = assign::assign(function, bank, &mut liveness, pressure.peak).ok_or_else(stuck)?;
+    let mut assignment =
+        assign::assign(function, bank, &mut liveness, free_bound(pressure.peak, file, target))
+            .ok_or_else(stuck)?;
     edges::resolve(function, &bank, &liveness, &mut assignment).ok_or_else(stuck)?;
     if let Some(before) = before {
         check::check(&before, function, &bank)
@@ -90,4 +92,15 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
     }
     edges::place_new_blocks(function, first_new);
     Ok(Outcome::Allocated { registers: assignment.used, spill_slots })
+}
+
+/// How many registers the assignment may use to avoid a copy: a few more than it must, if that costs no wave.
+fn free_bound(peak: usize, file: File, target: Target) -> usize {
+    match file {
+        File::Sgpr => peak + 8,
+        File::Vgpr => {
+            (peak + 4).min(target.max_vgprs_for_waves(target.occupancy(0, peak as u16)).into()).max(peak)
+        }
+        File::WholeWave => peak,
+    }
 }

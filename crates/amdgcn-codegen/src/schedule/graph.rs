@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use amdgcn_isa::{OpFlags, Target, Unit};
 
-use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Operand, Value, Values};
+use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Op, Operand, Value, Values};
 
 /// The files whose pressure counts, as indices.
 pub const SGPRS: usize = File::Sgpr as usize;
@@ -234,8 +234,12 @@ fn node_ends(insts: &[Inst]) -> impl Iterator<Item = usize> + use<> {
 }
 
 fn motion_of(inst: &Inst) -> Motion {
-    // A whole-wave region costs a switch of `exec` for each piece that it is cut into.
-    if inst.lanes == Lanes::WholeWave { inst.motion.max(Motion::Fixed) } else { inst.motion }
+    match inst.lanes {
+        _ if inst.op == Op::Entry => Motion::Barrier,
+        // A region costs a switch of `exec` for each piece that it is cut into.
+        Lanes::WholeWave => inst.motion.max(Motion::Fixed),
+        _ => inst.motion,
+    }
 }
 
 fn latency_of(inst: &Inst) -> Latency {

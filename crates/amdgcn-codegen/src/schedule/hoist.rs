@@ -73,7 +73,8 @@ impl<'a> Hoister<'a> {
                 }
                 if node >= next_search {
                     self.issue_loads(SCALAR_WINDOW);
-                    next_search = node + STRIDE;
+                    next_search =
+                        node + if self.graph.nodes[node].motion == Motion::Barrier { 1 } else { STRIDE };
                 }
             }
             if !self.is_placed(node) {

@@ -70,6 +70,7 @@ pub fn select(
     for &node in shape.order() {
         selector.select_block(ir::Block::new(node as usize))?;
     }
+    selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
     sweep::drop_unread(&mut selector.out, target);
     m0::set_once(&mut selector.out);
     Ok(selector.out)

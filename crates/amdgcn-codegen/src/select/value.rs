@@ -107,7 +107,10 @@ pub(super) enum Home {
 pub(super) struct Copies {
     /// Entries of earlier epochs are stale. Clearing the map for each block would be quadratic.
     epoch: u32,
-    made: FxHashMap<(Word, File), Made>,
+    /// By word, file, and how often the word came earlier in the same tuple.
+    made: FxHashMap<(Word, File, u8), Made>,
+    /// For an argument, the move of its high dword.
+    high_dwords: Vec<(mir::Value, Inst)>,
 }
 
 struct Made {
@@ -122,12 +125,17 @@ impl Copies {
         if matches!(file, File::Sgpr) { 256 } else { 48 }
     }
 
+    /// The moves that belong right after `Op::Entry`.
+    pub fn into_initial(self) -> impl Iterator<Item = Inst> {
+        self.high_dwords.into_iter().map(|(_, set)| Inst { optional: true, ..set })
+    }
+
     pub fn forget(&mut self) {
         self.epoch += 1;
     }
 
-    fn find(&mut self, word: Word, file: File, now: usize) -> Option<&mut Made> {
-        let made = self.made.get_mut(&(word, file))?;
+    fn find(&mut self, key @ (_, file, _): (Word, File, u8), now: usize) -> Option<&mut Made> {
+        let made = self.made.get_mut(&key)?;
         (made.epoch == self.epoch && now <= made.last_use + Self::reach(file)).then_some(made)
     }
 }
@@ -236,29 +244,67 @@ impl Selector<'_> {
     }
 
     pub(super) fn tuple(&mut self, words: &[Word], file: File) -> Operand {
-        let values: SmallVec<[mir::Value; 16]> = words.iter().map(|&word| self.in_file(word, file)).collect();
+        let values = words.iter().enumerate().map(|(index, &word)| match word {
+            Word::Reg(value) if value.file() == file => value,
+            _ => self.nth_copy(
+                word,
+                file,
+                words[..index].iter().filter(|&&earlier| earlier == word).count() as u8,
+            ),
+        });
+        let values: SmallVec<[mir::Value; 16]> = values.collect();
         self.out.values.operand(&values)
     }
 
     pub(super) fn in_file(&mut self, word: Word, file: File) -> mir::Value {
         match word {
-            Word::Reg(value) if value.file() == file => return value,
-            Word::Reg(value) if value.is_undef() => return mir::Value::undef(file),
-            _ => {}
+            Word::Reg(value) if value.file() == file => value,
+            _ => self.nth_copy(word, file, 0),
+        }
+    }
+
+    fn nth_copy(&mut self, word: Word, file: File, nth: u8) -> mir::Value {
+        if word.is_undef() {
+            return mir::Value::undef(file);
         }
         let now = self.insts.len();
-        if let Some(made) = self.copies.find(word, file, now) {
+        if let Some(made) = self.copies.find((word, file, nth), now) {
             made.last_use = now;
             return made.value;
         }
         let value = self.copy(word, file);
-        self.copies.made.insert((word, file), Made { epoch: self.copies.epoch, last_use: now, value });
+        self.copies.made.insert((word, file, nth), Made { epoch: self.copies.epoch, last_use: now, value });
         value
+    }
+
+    /// A scalar address. The constant high dword of an argument is set once, when the function starts.
+    pub(super) fn scalar_address(&mut self, address: Pair) -> Operand {
+        let is_argument = |value: mir::Value| {
+            value.file() == File::Sgpr && (1..=self.out.interface.user_sgprs.into()).contains(&value.index())
+        };
+        let [Word::Reg(low), Word::Const(bits)] = address else { return self.sgpr_tuple(&address) };
+        if !is_argument(low) {
+            return self.sgpr_tuple(&address);
+        }
+        let values = &mut self.out.values;
+        let known = self
+            .copies
+            .high_dwords
+            .iter()
+            .find(|(of, set)| *of == low && set.srcs[0] == Operand::constant(bits));
+        let high = known.map(|(_, set)| values.of(&set.defs[0])[0]).unwrap_or_else(|| {
+            let high = values.fresh(File::Sgpr);
+            self.copies
+                .high_dwords
+                .push((low, Inst::machine(Opcode::SMovB32, &[high.into()], &[Operand::constant(bits)])));
+            high
+        });
+        values.operand(&[low, high])
     }
 
     /// Whether getting the word in `file` would cost no instruction.
     pub(super) fn has_copy(&mut self, word: Word, file: File) -> bool {
-        self.copies.find(word, file, self.insts.len()).is_some()
+        self.copies.find((word, file, 0), self.insts.len()).is_some()
     }
 
     /// A copy that nothing else shares. From a VGPR to an SGPR it takes the first active lane.

@@ -6,6 +6,7 @@
 
 mod choose;
 mod rewrite;
+mod slots;
 mod storage;
 mod uses;
 

@@ -1,25 +1,14 @@
 //! Adds the stores and reloads of the values that live in memory.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use amdgcn_isa::{self as isa, Opcode};
 use smallvec::SmallVec;
 
+use super::slots::{self, Slots};
 use super::uses::Uses;
 use super::{COURIER, distinct_sources};
 use crate::mir::{Block, File, Function, Inst, Op, Operand, Value, Values};
 use crate::regalloc::bank::Bank;
 use crate::regalloc::liveness::{Liveness, Position};
-
-/// Where a value is kept, and where a phi's operands are put.
-///
-/// The two differ for the phi of a loop, whose old value may be needed after the new one has arrived.
-#[derive(Clone, Copy, Default)]
-struct Slots {
-    home: u32,
-    inbox: u32,
-}
 
 struct Rewriter<'a> {
     bank: &'a Bank,
@@ -41,7 +30,7 @@ pub fn rewrite(
     uses: &Uses,
     in_memory: &[bool],
 ) -> u32 {
-    let (slots, count) = share_slots(function, bank.file, liveness, |value| {
+    let (slots, count) = slots::assign(function, bank.file, liveness, |value| {
         in_memory[value.index()] && uses.constant(value).is_none()
     });
     let mut deliveries = vec![Vec::new(); function.blocks.len()];
@@ -59,47 +48,6 @@ pub fn rewrite(
         rewriter.rewrite_block(id, block, &deliveries[id]);
     }
     count
-}
-
-/// Gives each value that `needs_slot` one that is free for as long as it lives.
-fn share_slots(
-    function: &Function,
-    file: File,
-    liveness: &Liveness,
-    needs_slot: impl Fn(Value) -> bool,
-) -> (Vec<Slots>, u32) {
-    let count = function.values.count(file);
-    let mut spans: Vec<_> = (0..count).map(|index| liveness.span(Value::from_index(file, index))).collect();
-    // The first and the last position, the value, and whether it is for an inbox.
-    let mut stays: Vec<(Position, Position, Value, bool)> = Vec::new();
-    for (id, block) in function.blocks.iter().enumerate() {
-        for phi in &block.phis {
-            let Some(def) = phi.value_in(file).filter(|&def| needs_slot(def)) else { continue };
-            let ends = phi.incoming.iter().map(|&(pred, _)| liveness.block_start(pred as usize + 1) - 1);
-            // A delivery comes before the reloads for the terminator.
-            let (first, last) = (ends.clone().min().unwrap_or(1) - 1, ends.max().unwrap_or(0));
-            if last > liveness.block_start(id) {
-                stays.push((first, last, def, true));
-            } else {
-                spans[def.index()].start = first;
-            }
-        }
-    }
-    let homes = (1..count).map(|index| Value::from_index(file, index)).filter(|&value| needs_slot(value));
-    stays.extend(homes.map(|value| (spans[value.index()].start, spans[value.index()].end, value, false)));
-    stays.sort_unstable();
-    let (mut slots, mut has_inbox) = (vec![Slots::default(); count], vec![false; count]);
-    let mut taken: BinaryHeap<Reverse<(Position, u32)>> = BinaryHeap::new();
-    for (first, last, value, is_inbox) in stays {
-        let is_free = taken.peek().is_some_and(|&Reverse((end, _))| end < first);
-        let slot =
-            is_free.then(|| taken.pop()).flatten().map_or(taken.len() as u32, |Reverse((_, slot))| slot);
-        taken.push(Reverse((last, slot)));
-        let (own, has_inbox) = (&mut slots[value.index()], &mut has_inbox[value.index()]);
-        *own = Slots { home: slot, inbox: if *has_inbox { own.inbox } else { slot } };
-        *has_inbox |= is_inbox;
-    }
-    (slots, taken.len() as u32)
 }
 
 impl Rewriter<'_> {
@@ -208,10 +156,16 @@ impl Rewriter<'_> {
         self.out.push(Inst::new(Op::Spill, &[], &[value.into(), Operand::constant(slot)]));
     }
 
+    fn is_kept_in(&self, value: Value, slot: u32) -> bool {
+        self.is_in_memory(value)
+            && self.uses.constant(value).is_none()
+            && self.slots[value.index()].home == slot
+    }
+
     /// Puts a phi's operand in its inbox.
     fn deliver(&mut self, operand: Operand, slot: u32) {
         let value = match operand {
-            Operand::Value(value) if value.is_undef() => return,
+            Operand::Value(value) if value.is_undef() || self.is_kept_in(value, slot) => return,
             Operand::Value(value) if self.is_in_memory(value) => {
                 self.in_register(value).unwrap_or_else(|| self.fetch(value))
             }

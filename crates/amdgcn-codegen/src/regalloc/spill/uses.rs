@@ -2,6 +2,7 @@
 
 use amdgcn_isa::{self as isa, Mods, Opcode};
 
+use crate::cfg::find_root;
 use crate::mir::{File, Function, Inst, Op, Operand, Value};
 use crate::regalloc::liveness::{Liveness, Position};
 
@@ -39,6 +40,25 @@ fn loop_depths(function: &Function) -> Vec<u32> {
     depths
 }
 
+/// A phi follows its operand into memory, so a value costs as much as all that phis connect it to.
+fn spread_over_phis(function: &Function, file: File, costs: &mut [u64]) {
+    let mut webs: Vec<u32> = (0..costs.len() as u32).collect();
+    for phi in function.blocks.iter().flat_map(|block| &block.phis) {
+        let Some(def) = phi.value_in(file) else { continue };
+        let operands = phi.incoming.iter().flat_map(|(_, operand)| function.values.of(operand));
+        for operand in operands.filter(|operand| !operand.is_undef()) {
+            let [a, b] = [def, *operand].map(|value| find_root(&mut webs, value.index() as u32) as usize);
+            if a != b {
+                webs[b] = a as u32;
+                costs[a] += costs[b];
+            }
+        }
+    }
+    for index in 0..costs.len() {
+        costs[index] = costs[find_root(&mut webs, index as u32) as usize];
+    }
+}
+
 impl Uses {
     pub fn new(function: &Function, file: File, liveness: &Liveness) -> Self {
         let (values, depths) = (&function.values, loop_depths(function));
@@ -46,14 +66,6 @@ impl Uses {
         let (mut reads, mut costs, mut constants) = (Vec::new(), vec![0u64; count], vec![None; count]);
         let weight = |block: usize| 1u64 << (LOOP_WEIGHT * depths[block].min(8));
         for (id, block) in function.blocks.iter().enumerate() {
-            for phi in &block.phis {
-                for (pred, operand) in &phi.incoming {
-                    let copied = [phi.def, *operand];
-                    values
-                        .in_file(&copied, file)
-                        .for_each(|value| costs[value.index()] += 2 * weight(*pred as usize));
-                }
-            }
             for (inst, position) in block.insts.iter().zip(liveness.block_start(id) + 1..) {
                 for value in values.in_file(&inst.srcs, file) {
                     reads.push((value, position));
@@ -65,6 +77,7 @@ impl Uses {
                 }
             }
         }
+        spread_over_phis(function, file, &mut costs);
         reads.sort_unstable();
         let starts =
             (0..=count).map(|index| reads.partition_point(|(value, _)| value.index() < index)).collect();
@@ -86,6 +99,6 @@ impl Uses {
         let span = liveness.span(value);
         let idle = self.next(value, position).unwrap_or(span.end).saturating_sub(position);
         let cost = self.costs[value.index()].max(1) * if self.constant(value).is_some() { 1 } else { 8 };
-        (u64::from(idle + 1) << 24) / cost
+        (u64::from(idle.saturating_add(1)).isqrt() << 40) / cost
     }
 }

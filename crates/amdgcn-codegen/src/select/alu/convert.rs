@@ -227,10 +227,10 @@ impl Selector<'_> {
 
     fn lacks_bus_for_selector(&self, words: [Word; 2]) -> bool {
         let is_taken = |word: Word| word.is_scalar() && !self.is_inline(word);
-        let is_literal = |word: Word| is_taken(word) && word.as_const().is_some();
-        words
-            .into_iter()
-            .any(|word| if self.target.has_vop3_literal() { is_literal(word) } else { is_taken(word) })
+
+        let has_shorter_form = words[0].as_const().is_some() && self.target.has(VLshlOrB32);
+        has_shorter_form && is_taken(words[0])
+            || !self.target.has_vop3_literal() && words.into_iter().any(is_taken)
     }
 
     /// The low `width` bits of the first word, below the second.

@@ -61,6 +61,9 @@ impl Selector<'_> {
             }
             _ => {}
         }
+        if (outer, z) == (Add, Word::ZERO) || inner == Add && [x, y].contains(&Word::ZERO) {
+            return None;
+        }
         if all_scalar(&words) {
             return self.fused_scalar(outer, inner, words);
         }

@@ -112,12 +112,11 @@ impl Selector<'_> {
 
     /// The square root of a float. A tiny one is scaled up first, so that no rest is denormal.
     pub(super) fn square_root(&mut self, x: Src, flags: Flags) -> Word {
-        let is_tiny = self.float_mask(Type::F32, Cond::Lt, x, power_of_two(-64));
-        let half_shift = self.blend(is_tiny, Word::Const(32), Word::ZERO);
-        let shift = self.int_op(BinaryOp::Shl, half_shift, Word::Const(1));
+        let is_tiny = self.float_mask(Type::F32, Cond::Lt, x, power_of_two(-96));
+        let shift = self.blend(is_tiny, Word::Const(32), Word::ZERO);
         let x = self.valu(VLdexpF32, [x, shift.into()]);
         let root = if flags.contains(Flags::ULP_1) { self.valu(VSqrtF32, [x]) } else { self.refined_root(x) };
-        let back = self.int_op(BinaryOp::Sub, Word::ZERO, half_shift);
+        let back = self.blend(is_tiny, Word::Const(-16i32 as u32), Word::ZERO);
         self.valu(VLdexpF32, [root, back])
     }
 

@@ -144,7 +144,9 @@ impl Selector<'_> {
         let offsets = -reach..=reach - 1 - i64::from(request.extra);
         let address = self.wide_address(request.address, request.access.space, offsets, |_, _| true);
         let [vector, scalar] = match all_scalar(&address.base) {
-            true => [self.vgpr(address.index.unwrap_or(Word::ZERO)).into(), self.sgpr_tuple(&address.base)],
+            true => {
+                [self.vgpr(address.index.unwrap_or(Word::ZERO)).into(), self.scalar_address(address.base)]
+            }
             false => [self.vgpr_tuple(&address.base), Operand::OFF],
         };
         let mods = FlatMods { offset: address.offset as i32 + request.extra as i32, cache };

@@ -44,7 +44,7 @@ impl Selector<'_> {
         if address.offset % 4 != 0 {
             address = self.wide_address(self.ir.operands(inst)[0], access.space, 0..=0, |_, _| false);
         }
-        let base = self.sgpr_tuple(&address.base);
+        let base = self.scalar_address(address.base);
         let index = address.index.map_or(Operand::OFF, |index| self.sgpr(index).into());
         let has_triple = self.target.has(Opcode::SLoad(Access::B96));
         let longest = |first: usize, left: usize| match left.next_power_of_two() {

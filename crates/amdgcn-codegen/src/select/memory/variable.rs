@@ -46,7 +46,14 @@ impl Selector<'_> {
         let address = match (global.space, self.os) {
             // Mesa's loader places the LDS that shader parts share.
             (AddressSpace::Lds, Os::Unknown | Os::Mesa) if global.linkage != Linkage::Internal => {
-                [self.salu(Opcode::SMovB32, [symbol(Reloc::Abs32Lo)]), Word::ZERO]
+                let named = &mut self.out.interface.lds_symbols;
+                named.extend((!named.contains(&number)).then_some(number));
+                // Such an alignment leaves it one place.
+                let is_first = global.align >= self.target.lds_size();
+                [
+                    if is_first { Word::ZERO } else { self.salu(Opcode::SMovB32, [symbol(Reloc::Abs32Lo)]) },
+                    Word::ZERO,
+                ]
             }
             (AddressSpace::Lds, _) => [Word::Const(self.lds_address(inst, id)?), Word::ZERO],
             (_, Os::Mesa | Os::Pal) => {

@@ -1,0 +1,66 @@
+//! Which instructions of a block must run in the helper lanes.
+//!
+//! VGPRs are allocated by now, so the answer covers the allocator's copies too.
+
+use amdgcn_isa::{self as isa, OpFlags, Opcode, Reg, Unit};
+
+use crate::mir::{File, Inst, Lanes, Op, Operand};
+
+/// The position of the first address slot among an image instruction's sources.
+const IMAGE_ADDRESS: usize = 3;
+
+/// For each register, whether a later instruction reads its helper lanes.
+struct Wanted([bool; Reg::COUNT]);
+
+fn vgprs(operands: &[Operand]) -> impl Iterator<Item = usize> {
+    operands.iter().flat_map(|operand| match operand {
+        Operand::Fixed(isa::Operand::Reg(range)) if range.is_vgpr() => range.indices(),
+        _ => 0..0,
+    })
+}
+
+/// Whether the helper lanes can matter through something other than an ordinary VGPR.
+fn has_other_effects(inst: &Inst) -> bool {
+    match inst.op {
+        _ if !inst.reads_exec() => false,
+        Op::Machine(op) => {
+            op.info().has(OpFlags::STORES)
+                || inst.defs.iter().any(|def| vgprs(std::slice::from_ref(def)).next().is_none())
+        }
+        op => matches!(op, Op::Kill | Op::Demote | Op::LiveMask),
+    }
+}
+
+/// For each instruction, whether it must. `later_blocks` says if they need helper lanes too.
+pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
+    let mut wanted = Wanted([later_blocks; Reg::COUNT]);
+    let mut is_needed_later = later_blocks;
+    let mut needs = vec![false; insts.len()];
+    for (inst, needs) in insts.iter().zip(&mut needs).rev() {
+        let is_marked = inst.lanes == Lanes::Helpers;
+        let mut is_wanted = false;
+        vgprs(&inst.defs).for_each(|def| is_wanted |= std::mem::take(&mut wanted.0[def]));
+        let loads_parameters = is_marked && inst.opcode().is_some_and(|op| op.info().unit() == Unit::LdsDir);
+        *needs = inst.lanes != Lanes::Exact
+            && inst.op != Op::Entry
+            && (is_wanted || loads_parameters || is_needed_later && has_other_effects(inst));
+        let read = match inst.op {
+            Op::Swap if *needs => &inst.defs[..],
+            _ if *needs => &inst.srcs[..],
+            // A sample reads the helper lanes' addresses without running in them.
+            Op::Machine(Opcode::Image) if is_marked => &inst.srcs[IMAGE_ADDRESS..],
+            _ if is_marked => &inst.srcs[..],
+            _ => &[],
+        };
+        vgprs(read).for_each(|src| wanted.0[src] = true);
+        is_needed_later |= *needs;
+        // What a whole-wave register was computed from is out of sight.
+        if is_marked
+            && (inst.srcs.is_empty() && inst.op == Op::NeedHelpers
+                || read.iter().any(|src| src.file() == Some(File::WholeWave)))
+        {
+            (wanted.0, is_needed_later) = ([true; Reg::COUNT], true);
+        }
+    }
+    needs
+}
