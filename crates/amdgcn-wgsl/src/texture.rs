@@ -114,7 +114,7 @@ impl<'m> Translator<'m> {
     ) -> Result<ImageOp<Value>> {
         Ok(match level {
             SampleLevel::Auto => op,
-            SampleLevel::Zero => op.lod(self.b.f32(0.0)),
+            SampleLevel::Zero => op.level_zero(),
             SampleLevel::Exact(lod) => op.lod(self.float(frame, lod)?),
             SampleLevel::Bias(bias) => op.bias(self.float(frame, bias)?),
             SampleLevel::Gradient { .. } if dim == Dim::Cube => {

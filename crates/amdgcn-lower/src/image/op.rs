@@ -18,6 +18,7 @@ pub struct ImageOp<V> {
     /// All that the kind and the operands do not decide.
     fields: ImageDesc,
     channels: Option<u8>,
+    is_level_zero: bool,
     cache_policy: u32,
     data: Vec<V>,
     coordinates: Vec<V>,
@@ -75,6 +76,12 @@ impl<V: Copy> ImageOp<V> {
     /// Samples or gathers at this level of detail, and not at the one that the quad's coordinates imply.
     pub fn lod(self, lod: V) -> Self {
         self.with(Part::Lod, lod)
+    }
+
+    /// Samples or gathers at level 0. From GFX11 on, a gather has this with a comparison or an offset, but not
+    /// always [`Self::lod`].
+    pub fn level_zero(self) -> Self {
+        Self { is_level_zero: true, ..self }
     }
 
     /// Adds to the implied level of detail.
@@ -150,6 +157,7 @@ impl<V: Copy> ImageOp<V> {
             kind,
             fields: ImageDesc::new(BaseOp::LOAD, dim.hardware()),
             channels: None,
+            is_level_zero: false,
             cache_policy: 0,
             data: data.to_vec(),
             coordinates: coordinates.to_vec(),
@@ -170,6 +178,9 @@ impl<V: Copy> ImageOp<V> {
         let cache = CachePolicy::from_operand(self.cache_policy).ok_or_else(bad_policy)?;
         let desc = ImageDesc { base, dmask: self.dmask()?, cache, ..self.fields };
         let address = self.address(&desc)?;
+        if self.is_level_zero && base.sampling().is_none() {
+            return Err(error(format!("`{base}` has no level of detail"), "leave that option out"));
+        }
         desc.validate(target).map_err(|cause| image_error(&cause))?;
         if self.data.len() != desc.data_range().len() {
             let cause =
@@ -183,13 +194,12 @@ impl<V: Copy> ImageOp<V> {
         let has = |wanted: Part| self.options.iter().any(|(part, _)| *part == wanted);
         let levels =
             [(Part::Lod, Level::Explicit), (Part::Bias, Level::Bias), (Part::Dh(0), Level::Derivatives)];
+        let level =
+            levels.into_iter().find(|(part, _)| has(*part)).map_or(Level::Implicit, |(_, level)| level);
         let form = Sampling {
             compare: has(Part::Compare),
-            level: levels
-                .into_iter()
-                .find(|(part, _)| has(*part))
-                .map_or(Level::Implicit, |(_, level)| level),
-            clamp: has(Part::Clamp) && !has(Part::Lod),
+            level: if self.is_level_zero { Level::Zero } else { level },
+            clamp: has(Part::Clamp) && !has(Part::Lod) && !self.is_level_zero,
             offset: has(Part::Offset),
             ..Sampling::default()
         };
