@@ -100,13 +100,6 @@ pub fn encodings(lines: &[&str], machine: &Machine) -> Result<Vec<Option<String>
     (1..=lines.len()).map(|line| (!refused.contains(&line)).then(&mut next).transpose()).collect()
 }
 
-/// The object that `llc -O2` makes of a file.
-pub fn llc_object(input: &Path, machine: &Machine) -> Result<Vec<u8>> {
-    let mut command = Command::new("llc-22");
-    command.args(machine.flags()).args(default_triple(input)?).args(["-O2", "-filetype=obj", "-o", "-"]);
-    Ok(std::fs::read(cached(&mut command, input, "o")?)?)
-}
-
 pub fn section(object: &[u8], name: &str) -> Result<Vec<u8>> {
     let file = object::read::elf::ElfFile64::<object::Endianness>::parse(object)?;
     Ok(file.section_by_name(name).with_context(|| format!("no {name} section"))?.data()?.to_vec())

@@ -79,7 +79,7 @@ pub fn llc_objects(args: &Args) -> Result<Tally> {
 /// Decodes llc's code, and has llvm-mc make of our text for it what our encoder makes.
 fn check_llc_object(path: &Path, machine: &Machine) -> Result<()> {
     let target = target(&machine.cpu)?;
-    let bytes = oracle::section(&oracle::llc_object(path, machine)?, ".text")?;
+    let bytes = oracle::section(&std::fs::read(oracle::llc_object(path, machine)?)?, ".text")?;
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (mut next, mut text, mut ours) = (0, String::new(), Vec::new());
     while next < words.len() {
