@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod fuzz;
 mod listing;
 mod oracle;
 mod quality;
@@ -18,6 +19,10 @@ enum Task {
     Bench(bench::Args),
     /// Compare the generated code with llc's and ACO's, worst first
     Quality(quality::Args),
+    /// Compile and verify random programs, and shrink those that fail
+    Fuzz(fuzz::Args),
+    /// Verify llc's code, then delete single instructions from it and count what `verify` notices
+    Mutants(fuzz::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -25,5 +30,7 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(args) => conformance::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Quality(args) => quality::run(&args),
+        Task::Fuzz(args) => fuzz::run("fuzz", &args),
+        Task::Mutants(args) => fuzz::run("mutants", &args),
     }
 }

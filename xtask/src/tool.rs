@@ -30,25 +30,23 @@ impl Tool {
         if let Some(binary) = &self.binary {
             return Ok(binary.clone());
         }
-        let (profile, folder) = if self.debug { ("dev", "debug") } else { ("release", "release") };
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(workspace()).args([
-            "build",
-            "--quiet",
-            "--package",
-            "amdgcn-lower",
-            "--profile",
-            profile,
-        ]);
-        // Build scripts watch the variables that `cargo run` sets, and would run again.
-        for (name, _) in std::env::vars()
-            .filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"))
-        {
-            cargo.env_remove(name);
-        }
-        ensure!(cargo.status()?.success(), "amdgcn-lower does not build");
-        Ok(target_folder().join(folder).join("amdgcn-lower"))
+        build("amdgcn-lower", self.debug)
     }
+}
+
+/// Builds a package of the workspace, and returns the path of its program.
+pub fn build(package: &str, debug: bool) -> Result<PathBuf> {
+    let (profile, folder) = if debug { ("dev", "debug") } else { ("release", "release") };
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(workspace()).args(["build", "--quiet", "--package", package, "--profile", profile]);
+    // Build scripts watch the variables that `cargo run` sets, and would run again.
+    for (name, _) in std::env::vars()
+        .filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"))
+    {
+        cargo.env_remove(name);
+    }
+    ensure!(cargo.status()?.success(), "{package} does not build");
+    Ok(target_folder().join(folder).join(package))
 }
 
 pub fn workspace() -> PathBuf {

@@ -19,13 +19,8 @@ impl Unit {
         let _span = tracing::debug_span!("verify").entered();
         let refusals = self.shaders.iter().flat_map(|shader| &shader.history.refusals);
         let mut diagnostics = only_warnings(self.diagnostics.iter().chain(refusals).cloned().collect())?;
-        let functions =
-            self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.history.target)));
-        let outcomes = parallel::map(functions.collect(), threads, |(function, target)| {
-            (&function.name, amdgcn_sim::verify(&self.module, function, target, object, settings))
-        });
         let mut summary = Vec::new();
-        for (name, outcome) in outcomes {
+        for (name, outcome) in self.verdicts(object, settings, threads) {
             match outcome {
                 Ok(amdgcn_sim::Report { runs, blocks_run, blocks, compared, warnings, .. }) => {
                     let name_text = name.escape_debug();
@@ -36,6 +31,20 @@ impl Unit {
             }
         }
         Ok(Verified { summary, warnings: only_warnings(diagnostics)? })
+    }
+
+    /// What the simulator says of each function that can be compiled.
+    pub fn verdicts(
+        &self,
+        object: &[u8],
+        settings: &Settings,
+        threads: usize,
+    ) -> Vec<(&str, Result<amdgcn_sim::Report, Failure>)> {
+        let functions =
+            self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.history.target)));
+        parallel::map(functions.collect(), threads, |(function, target)| {
+            (function.name.as_str(), amdgcn_sim::verify(&self.module, function, target, object, settings))
+        })
     }
 }
 

@@ -1,19 +1,27 @@
 //! Tests of the compiler and of `verify` that make their own inputs. `cargo xtask` runs them.
 
+mod case;
+mod fuzz;
+mod generate;
 mod llc;
 mod mutants;
+mod program;
+mod shrink;
 
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Compile and verify random programs, and shrink those that fail
+    Fuzz(fuzz::Args),
     /// Verify llc's code, then delete single instructions from it and count what `verify` notices
     Mutants(mutants::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::Mutants(args) => mutants::run(&args),
     }
 }

@@ -17,6 +17,7 @@ pub struct Mode {
     end: usize,
     /// While the helper lanes pause for a store, `exec` with them.
     paused: Option<Operand>,
+    stale: quads::Stale,
 }
 
 impl Linearizer<'_> {
@@ -39,7 +40,16 @@ impl Linearizer<'_> {
         needs.push(!is_last);
         needs[0] |= block == 0 && !self.optimize;
         let end = needs.iter().rposition(|&needs| needs).map_or(0, |last| last + 1);
-        Some(Mode { needs, end, paused: None })
+        Some(Mode { needs, end, paused: None, stale: quads::Stale::NONE })
+    }
+
+    /// Sets the mode for an instruction of the block.
+    pub(super) fn prepare_mode(&mut self, mode: &mut Mode, index: usize, inst: &Inst) {
+        let is_misled = index < mode.end && !mode.needs[index] && mode.stale.misleads(inst);
+        self.switch_mode(mode, index, inst.lanes == Lanes::Exact || is_misled);
+        if index < mode.end {
+            mode.stale.follow(inst, self.state.live.is_some() && mode.paused.is_none());
+        }
     }
 
     /// Starts, pauses, resumes or ends whole-quad mode for the instruction at `index`.

@@ -20,7 +20,7 @@ use amdgcn_isa::{Generation, Target};
 pub use whole_wave::wrap_regions;
 
 use crate::cfg::{Node, Shape};
-use crate::mir::{BlockId, Function, Inst, Lanes, Op, Operand};
+use crate::mir::{BlockId, Function, Inst, Op, Operand};
 use crate::{Error, scratch};
 use builder::{ALL_LANES, Builder};
 use plan::Plan;
@@ -109,7 +109,7 @@ impl Linearizer<'_> {
         self.out.reserve(insts.len() + 4);
         for (index, inst) in insts.into_iter().enumerate() {
             if let Some(mode) = &mut mode {
-                self.switch_mode(mode, index, inst.lanes == Lanes::Exact);
+                self.prepare_mode(mode, index, &inst);
             }
             match inst.op {
                 Op::Entry | Op::NeedHelpers | Op::Fence => {}
@@ -133,6 +133,7 @@ impl Linearizer<'_> {
         let (has_color, has_depth) = (color.unwrap_or(true), depth.unwrap_or(false));
         // The hardware waits for a pixel shader's last export, if it expects any.
         let must_export = source.convention == CallingConvention::Pixel
+            && self.target.has(amdgcn_isa::Opcode::Exp)
             && (has_color || has_depth || self.target.generation() < Generation::Gfx10);
         for exit in [self.plan.returned(), self.plan.killed()] {
             let arrivals = std::mem::take(&mut self.arrivals[exit as usize]);

@@ -2,7 +2,7 @@
 //!
 //! VGPRs are allocated by now, so the answer covers the allocator's copies too.
 
-use amdgcn_isa::{self as isa, OpFlags, Opcode, Reg, Unit};
+use amdgcn_isa::{self as isa, Mods, OpFlags, Opcode, Reg, Unit};
 
 use crate::mir::{File, Inst, Lanes, Op, Operand};
 
@@ -17,6 +17,28 @@ fn vgprs(operands: &[Operand]) -> impl Iterator<Item = usize> {
         Operand::Fixed(isa::Operand::Reg(range)) if range.is_vgpr() => range.indices(),
         _ => 0..0,
     })
+}
+
+/// For each register, whether it holds nothing of use in the helper lanes.
+pub struct Stale([bool; Reg::COUNT]);
+
+impl Stale {
+    pub const NONE: Self = Self([false; Reg::COUNT]);
+
+    /// Whether a helper lane would follow a wild pointer or descriptor if it ran the instruction.
+    pub fn misleads(&self, inst: &Inst) -> bool {
+        let follows_pointer = match inst.op {
+            Op::Machine(Opcode::Buffer(_)) => matches!(inst.mods, Mods::Buffer(mods) if mods.addr64),
+            op => matches!(op, Op::Machine(Opcode::Global(_) | Opcode::Flat(_) | Opcode::Scratch(_))),
+        };
+        (follows_pointer || inst.waterfall != 0) && vgprs(&inst.srcs).any(|src| self.0[src])
+    }
+
+    pub fn follow(&mut self, inst: &Inst, has_helpers: bool) {
+        let read = if inst.op == Op::Swap { &inst.defs[..] } else { &inst.srcs[..] };
+        let is_stale = !has_helpers && inst.op != Op::Entry || vgprs(read).any(|src| self.0[src]);
+        vgprs(&inst.defs).for_each(|def| self.0[def] = is_stale);
+    }
 }
 
 /// Whether the helper lanes can matter through something other than an ordinary VGPR.

@@ -92,18 +92,18 @@ impl Selector<'_> {
             (LaneOp::Permlane16 { cross, fetch_inactive, bound_control }, &[old, x, low, high]) => {
                 let op = if cross { VPermlanex16B32 } else { VPermlane16B32 };
                 self.require(inst, op, "`permlane16`")?;
-                let srcs = [
-                    self.vgpr(x).into(),
-                    self.first_lane(low).into(),
-                    self.first_lane(high).into(),
-                    self.own_vgpr(old).into(),
-                ];
+                let (low, mut high) = (self.first_lane(low), self.first_lane(high));
+                if low != high && low.as_const().is_some() {
+                    // An instruction has room for one literal.
+                    high = self.sgpr(high).into();
+                }
+                let srcs = [self.vgpr(x).into(), low.into(), high.into(), self.own_vgpr(old).into()];
                 let op_sel = u8::from(fetch_inactive) | u8::from(bound_control) << 1;
                 let result = self.vop3p(op, &srcs, ValuMods { op_sel, ..ValuMods::NONE });
                 self.pin_last();
                 result
             }
-            (LaneOp::Permlane64, &[x]) if !self.target.is_wave64() => x,
+            (LaneOp::Permlane64, &[x]) if !self.target.is_wave64() || x.is_scalar() => x,
             (LaneOp::Permlane64, _) if self.target.has(VPermlane64B32) => {
                 self.shuffle(VPermlane64B32, words, Mods::None)
             }

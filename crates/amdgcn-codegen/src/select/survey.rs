@@ -37,6 +37,8 @@ impl Survey {
                 self.uses_private_memory |= access.space == AddressSpace::Private;
             }
             Op::System(SystemValue::InitiallyLive) => self.asks_initially_live = true,
+            Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm) if is_far_copy(function, operands()[0], inst) => {
+            }
             Op::Lane(LaneOp::StrictWwm) => strict.push((operands()[0], Lanes::WholeWave)),
             Op::Lane(LaneOp::StrictWqm) => strict.push((operands()[0], Lanes::WholeQuad)),
             Op::Lane(LaneOp::Wqm) => self.needs_helpers = true,
@@ -79,7 +81,8 @@ impl Survey {
             if may_widen && self.regions[inst] != lanes && self.regions[inst] != Lanes::WholeWave {
                 self.regions[inst] = lanes;
                 let skipped = usize::from(op == Op::Lane(LaneOp::SetInactive));
-                work.extend(function.operands(inst)[skipped..].iter().map(|&operand| (operand, lanes)));
+                let operands = function.operands(inst)[skipped..].iter();
+                work.extend(operands.filter(|&&it| !is_far_copy(function, it, inst)).map(|&it| (it, lanes)));
             }
         }
     }
@@ -88,4 +91,11 @@ impl Survey {
     pub fn lanes(&self, inst: ir::Inst) -> Lanes {
         self.regions.get(inst).copied().unwrap_or_default()
     }
+}
+
+/// Whether `value` may be the copy that carries a value out of a loop. It must spare the lanes that have left.
+fn is_far_copy(function: &ir::Function, value: ir::Value, user: ir::Inst) -> bool {
+    function.def_inst(value).is_some_and(|def| {
+        matches!(function.op(def), Op::Opaque(_)) && function.block_of(def) != function.block_of(user)
+    })
 }

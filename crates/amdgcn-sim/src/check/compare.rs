@@ -70,6 +70,7 @@ impl Comparison<'_> {
                 // A scalar register takes the first lane's value, and that lane may have been a helper.
                 let rivals = if home.reg.is_vgpr() { 0 } else { outcome.returned & (first - 1) };
                 let expected = lanes(rivals).fold(expected[lane], |datum, helper| datum.or(expected[helper]));
+                let expected = expected.converted_if(home.is_promoted);
                 let actual = home.take(ty, |reg| self.wave.read(reg, lane));
                 let is_open = expected.unknown == ty.mask();
                 self.count(if is_open { Word::UNKNOWN } else { Word::ZERO });

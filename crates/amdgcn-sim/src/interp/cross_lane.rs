@@ -18,8 +18,10 @@ const ANY: Datum = Datum::any(Type::I32);
 
 impl Interpreter<'_> {
     fn crowd(&self, inst: Inst) -> Crowd {
+        let narrow = Crowd { sure: self.live(), maybe: self.lanes_of(inst) & !self.live() | self.ghosts };
         match self.plan.reach[inst] {
-            Reach::Live => Crowd { sure: self.live(), maybe: self.active & !self.live() | self.ghosts },
+            Reach::Live => narrow,
+            _ if self.plan.may_be_narrow[inst] => narrow,
             Reach::Helpers => Crowd { sure: self.active, maybe: self.ghosts },
             Reach::Quads | Reach::Wave => Crowd { sure: self.lanes_of(inst), maybe: 0 },
         }
@@ -142,7 +144,7 @@ impl Interpreter<'_> {
                 let from =
                     lane & !15 ^ (usize::from(cross) * 16) | (selectors >> (lane % 8 * 4) & 15) as usize;
                 match fetch_inactive {
-                    true => self.fetch_any(inst, second, from),
+                    true => self.fetch(crowd, second, Some(from), ANY),
                     false => self.fetch(crowd, second, Some(from), old_or_zero(bound_control)),
                 }
             }

@@ -78,6 +78,12 @@ impl Datum {
         Self { bits: a.bits, unknown: a.unknown | b.unknown | a.bits ^ b.bits, slack: 0 }
     }
 
+    /// A half that may have travelled as a single, which keeps neither a NaN's bits nor, perhaps, a denormal.
+    pub fn converted_if(self, is_converted: bool) -> Self {
+        let is_fragile = Format::Half.is_nan(self.bits as u32) || Format::Half.is_denormal(self.bits as u32);
+        if is_converted && is_fragile { Self::any(Type::F16) } else { self }
+    }
+
     /// The low dword.
     #[inline]
     pub const fn word(self) -> Word {

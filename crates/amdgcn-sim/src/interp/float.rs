@@ -175,7 +175,11 @@ impl Context {
         // Chips with a small input range take the fraction first.
         let [direct, reduced] =
             [turns, float.fract(turns)].map(|turns| self.result(instruction(float, turns)));
-        let on_chip = if self.reduces_angles { reduced } else { direct };
+        let mut on_chip = if self.reduces_angles { reduced } else { direct };
+        if float.format == Format::Half {
+            // A compiler may work in singles, which comes near the true value.
+            on_chip = span(Format::Half, self.within(1, float.map(x, function)), on_chip);
+        }
         if self.is_constant {
             span(float.format, on_chip, self.result(float.map(x, function)))
         } else {

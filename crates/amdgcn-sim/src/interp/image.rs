@@ -25,9 +25,12 @@ impl Interpreter<'_> {
         let parts =
             desc.address_parts().into_iter().zip(operands[desc.address_range()].iter().copied()).collect();
         let call = Call { inst, desc, operands, parts };
+        let is_open = self.has_open_descriptor(&operands[desc.resource_range().start..]);
+        self.outcome.open_derivatives |= is_open;
         for lane in lanes(self.active) {
             self.outcome.work += ACCESS_COST;
             let words = match desc.base {
+                base if is_open && !base.writes_memory() => None,
                 BaseOp::Bvh(_) => self.intersect_ray(&call, lane),
                 base if !base.writes_memory() => self.read_image(&call, lane),
                 _ if self.live() >> lane & 1 == 1 => self.write_image(&call, lane),

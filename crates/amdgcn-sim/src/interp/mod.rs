@@ -160,11 +160,13 @@ impl Interpreter<'_> {
         for param in self.function.params.iter().filter(|param| param.used) {
             for &value in &param.values {
                 let (inputs, running) = (self.inputs, self.running);
+                let is_promoted = self.function.ty(value) == Type::F16 && !self.plan.target.has_16bit_insts();
+                let argument = |lane| Datum::exact(inputs.argument(value, lane)).converted_if(is_promoted);
                 if param.inreg {
-                    self.values.set_all(value, Datum::exact(inputs.argument(value, 0)));
+                    self.values.set_all(value, argument(0));
                 } else {
                     let row = self.values.row(value);
-                    lanes(running).for_each(|lane| row[lane] = Datum::exact(inputs.argument(value, lane)));
+                    lanes(running).for_each(|lane| row[lane] = argument(lane));
                 }
             }
         }

@@ -29,6 +29,17 @@ pub fn visits(function: &Function) -> Vec<Visit> {
     visits
 }
 
+pub fn blocks_in_loops(function: &Function, visits: &[Visit]) -> EntityMap<Block, bool> {
+    let (mut is_in_loop, mut first) = (EntityMap::filled(function.block_count(), false), usize::MAX);
+    for (position, &visit) in visits.iter().enumerate().rev() {
+        match visit {
+            Visit::Repeat(start) => first = first.min(start),
+            Visit::Block(block) => is_in_loop[block] = position >= first,
+        }
+    }
+    is_in_loop
+}
+
 /// The header of the innermost loop around each block, its own loop aside; and which blocks are headers.
 fn loops(function: &Function, order: &[Block]) -> (EntityMap<Block, Option<Block>>, EntityMap<Block, bool>) {
     let dominators = Dominators::new(function);

@@ -6,7 +6,7 @@ use amdgcn_ir::{
 use amdgcn_isa::Target;
 
 use super::objects::Objects;
-use super::order::{Visit, visits};
+use super::order::{Visit, blocks_in_loops, visits};
 
 /// The lanes in which an instruction is sure to run. Each takes in those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +25,9 @@ pub struct Plan<'a> {
     pub objects: Objects,
     pub(super) visits: Vec<Visit>,
     pub(super) reach: EntityMap<Inst, Reach>,
+    /// The instructions that reach further only for the sake of a result which may be dead, and that are
+    /// needed for another too. A compiler may run them in just the live lanes.
+    pub(super) may_be_narrow: EntityMap<Inst, bool>,
     /// The values that depend on where the compiler puts a variable.
     pub(super) is_placed: EntityMap<Value, bool>,
     /// Whether anything in it could turn helper lanes on.
@@ -43,19 +46,21 @@ impl<'a> Plan<'a> {
         target: Target,
         address_of: impl Fn(&str) -> Option<u64>,
     ) -> Self {
-        let (objects, reach) = (Objects::new(module, function, address_of), reaches(function));
+        let (objects, visits) = (Objects::new(module, function, address_of), visits(function));
+        let reach = reaches(function, &visits);
         let ops = || function.all_insts().map(|inst| function.op(inst));
         let sets_exec = |op| matches!(op, Op::Wave(WaveOp::InitExec | WaveOp::InitExecFromInput { .. }));
         Self {
             function,
             target,
-            visits: visits(function),
+            may_be_narrow: needed_elsewhere(function, &reach),
+            reach,
+            visits,
             is_placed: placed_values(function, &objects),
             objects,
             uses_quads: ops().any(|op| asks_for_helpers(op, function.convention)),
             initial_exec: function.all_insts().find(|&inst| sets_exec(function.op(inst))),
             race_granule: ops().any(writes_shared_memory).then(|| smallest_access(function)),
-            reach,
         }
     }
 
@@ -94,22 +99,26 @@ fn smallest_access(function: &Function) -> u64 {
 }
 
 /// Spreads each demand for more lanes from an operation to the arithmetic that feeds it.
-fn reaches(function: &Function) -> EntityMap<Inst, Reach> {
+fn reaches(function: &Function, visits: &[Visit]) -> EntityMap<Inst, Reach> {
+    let is_in_loop = blocks_in_loops(function, visits);
     let mut reach = EntityMap::filled(function.inst_count(), Reach::Live);
-    let mut pending: Vec<(Value, Reach)> = Vec::new();
+    let mut pending: Vec<(Value, Reach, Inst)> = Vec::new();
     for inst in function.all_insts() {
         let operands = function.operands(inst);
         match function.op(inst) {
-            Op::Lane(LaneOp::Wqm) => pending.push((operands[0], Reach::Helpers)),
-            Op::Lane(LaneOp::StrictWqm) => pending.push((operands[0], Reach::Quads)),
-            Op::Lane(LaneOp::StrictWwm) => pending.push((operands[0], Reach::Wave)),
+            Op::Lane(LaneOp::Wqm) => pending.push((operands[0], Reach::Helpers, inst)),
+            Op::Lane(LaneOp::StrictWqm) => pending.push((operands[0], Reach::Quads, inst)),
+            Op::Lane(LaneOp::StrictWwm) => pending.push((operands[0], Reach::Wave, inst)),
             Op::Interp(InterpOp::ParamLoad(_)) => reach[inst] = Reach::Quads,
             _ => {}
         }
     }
-    while let Some((value, wanted)) = pending.pop() {
+    while let Some((value, wanted, user)) = pending.pop() {
         let Some(inst) = function.def_inst(value).filter(|&inst| reach[inst] < wanted) else { continue };
+        let home = function.block_of(inst);
         let feeding = match function.op(inst) {
+            // That would overwrite the value in the lanes which have left the loop.
+            _ if wanted > Reach::Helpers && is_in_loop[home] && home != function.block_of(user) => continue,
             Op::Lane(LaneOp::SetInactive) => &function.operands(inst)[1..],
             op if is_arithmetic(op) || matches!(op, Op::Lane(_) | Op::System(_) | Op::Opaque(_)) => {
                 function.operands(inst)
@@ -117,9 +126,32 @@ fn reaches(function: &Function) -> EntityMap<Inst, Reach> {
             _ => continue,
         };
         reach[inst] = wanted;
-        pending.extend(feeding.iter().map(|&operand| (operand, wanted)));
+        pending.extend(feeding.iter().map(|&operand| (operand, wanted, inst)));
     }
     reach
+}
+
+fn needed_elsewhere(function: &Function, reach: &EntityMap<Inst, Reach>) -> EntityMap<Inst, bool> {
+    let is_border =
+        |inst| matches!(function.op(inst), Op::Lane(LaneOp::Wqm | LaneOp::StrictWqm | LaneOp::StrictWwm));
+    let mut is_needed = EntityMap::filled(function.inst_count(), false);
+    let mut pending: Vec<Value> = Vec::new();
+    for block in function.blocks() {
+        let users = function.phis(block).iter().chain(function.insts(block));
+        let plain = users.filter(|&&inst| reach[inst] == Reach::Live && !is_border(inst));
+        pending.extend(
+            plain.flat_map(|&inst| function.operands(inst)).chain(function.terminator(block).operands()),
+        );
+    }
+    while let Some(value) = pending.pop() {
+        if let Some(inst) =
+            function.def_inst(value).filter(|&inst| reach[inst] > Reach::Live && !is_needed[inst])
+        {
+            is_needed[inst] = !matches!(function.op(inst), Op::Interp(_));
+            pending.extend(if is_border(inst) { &[] } else { function.operands(inst) });
+        }
+    }
+    is_needed
 }
 
 pub(super) fn is_arithmetic(op: Op) -> bool {

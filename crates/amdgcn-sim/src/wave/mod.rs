@@ -15,6 +15,7 @@ mod program;
 mod registers;
 mod semantics;
 mod stop;
+mod swaps;
 #[cfg(test)]
 mod tests;
 
@@ -32,6 +33,7 @@ use footprint::Footprint;
 use hazards::Hazards;
 use program::Step;
 use registers::Registers;
+use swaps::Swap;
 
 /// How a wave starts, and what it is held to.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +79,7 @@ pub struct Wave {
     mode: Mode,
     counters: Counters,
     hazards: Hazards,
+    swap: Option<Swap>,
     has_finished_exports: bool,
     warnings: Vec<Stop>,
 }
@@ -93,6 +96,7 @@ impl Wave {
             mode: Mode::new(launch.float_mode),
             counters: Counters::new(target),
             hazards: Hazards::default(),
+            swap: None,
             has_finished_exports: false,
             warnings: Vec::new(),
         }
@@ -160,7 +164,9 @@ impl Wave {
         for hazard in self.hazards.issue(step, self.target, self.counters.scalar_loads_pending()).0 {
             self.report(hazard, program, step.offset)?;
         }
+        self.swap = Swap::follow(self.swap.take(), step, &self.registers);
         let flow = self.execute(step, world)?;
+        Swap::complete(&mut self.swap, &mut self.registers);
         self.registers.note_writes(step.footprint.writes, step.offset);
         Ok(flow)
     }

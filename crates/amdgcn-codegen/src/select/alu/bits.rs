@@ -86,6 +86,10 @@ impl Selector<'_> {
                 let x = self.extended(value, false);
                 self.count_ones(x, Word::ZERO)
             }
+            UnaryOp::TrailingZeros if width < 32 => {
+                let bounded = self.int_op_by(BinaryOp::Or, x, 1 << width);
+                self.find_bit(op, bounded)
+            }
             UnaryOp::LeadingZeros | UnaryOp::TrailingZeros => {
                 let x = if op == UnaryOp::LeadingZeros { self.int_op_by(Shl, x, 32 - width) } else { x };
                 let count = self.find_bit(op, x);
@@ -115,6 +119,11 @@ impl Selector<'_> {
             SadU8 => VSadU8,
             MsadU8 => VMsadU8,
             _ => VSadU16,
+        };
+        // From GFX11 on, the shift amount is an operand of 16 bits.
+        let words = match (op, words) {
+            (AlignBit | AlignByte, [high, low, Word::Const(amount)]) => [high, low, Word::Const(amount & 31)],
+            _ => words,
         };
         self.target.has(opcode).then(|| self.valu(opcode, words))
     }

@@ -11,6 +11,7 @@ mod fuse;
 mod integer;
 mod logic;
 mod packed;
+mod remainder;
 mod rounded;
 mod wide;
 

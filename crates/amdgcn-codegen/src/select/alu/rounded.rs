@@ -104,12 +104,6 @@ impl Selector<'_> {
         self.valu(VDivFixupF32, [quotient.into(), b, a])
     }
 
-    pub(super) fn remainder(&mut self, ty: Type, a: Src, b: Src, flags: Flags) -> Word {
-        let quotient = self.quotient(ty, a, b, flags);
-        let whole = self.float_op(ty, VTruncF32, &[quotient.into()], Output::PLAIN);
-        self.float_op(ty, VFmaF32, &[minus(whole), b, a], Output::PLAIN)
-    }
-
     /// The square root of a float. A tiny one is scaled up first, so that no rest is denormal.
     pub(super) fn square_root(&mut self, x: Src, flags: Flags) -> Word {
         let is_tiny = self.float_mask(Type::F32, Cond::Lt, x, power_of_two(-96));

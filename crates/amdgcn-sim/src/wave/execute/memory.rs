@@ -57,7 +57,7 @@ impl Wave {
                 Buffer(_) | TBuffer(_) => self.buffer_place(inst, buffer, lane),
                 _ => self.flat_place(inst, lane),
             };
-            if place.address.space == Space::Global && !self.is_doomed(lane) {
+            if place.address.space == Space::Global && (self.launch.own_code || !self.is_doomed(lane)) {
                 self.require_known(place.is_known, "a global address", Some(lane))?;
             }
             let data = self.data(&[inst.src(data)], lane);

@@ -1,0 +1,119 @@
+//! Runs many cases, and writes a small file for each kind of failure.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use amdgcn_isa::Chip;
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use crate::case::{Case, Fault, Outcome};
+use crate::shrink::shrink;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many programs to try
+    #[arg(long, default_value_t = 10_000)]
+    count: u64,
+    /// The seed of the first; the others count up from it
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Use only this chip
+    #[arg(long)]
+    mcpu: Option<String>,
+    /// Compile with llc instead, to test the generator and the simulator
+    #[arg(long)]
+    llc: bool,
+    /// How many failures of each kind to shrink
+    #[arg(long, default_value_t = 1)]
+    examples: usize,
+    /// Where the shrunken programs go
+    #[arg(long, value_name = "FOLDER", default_value = "target/fuzz")]
+    output: PathBuf,
+}
+
+/// What a range of seeds gave.
+#[derive(Default)]
+struct Tally {
+    passed: u64,
+    undefined: u64,
+    /// The seeds of each kind of failure.
+    failures: BTreeMap<(Fault, String), Vec<u64>>,
+}
+
+/// A message less what differs between cases of one fault.
+fn gist(message: &str) -> String {
+    let is_value = message.contains(" should be ");
+    let start = message.split(", at 0x").next().and_then(|it| it.lines().next()).unwrap_or_default();
+    let words = start.split(' ').filter(|word| !word.contains(|it: char| it.is_ascii_digit()));
+    if is_value { "a wrong value".into() } else { words.collect::<Vec<_>>().join(" ") }
+}
+
+fn tally(seeds: Range<u64>, case: impl Fn(u64) -> Case + Sync) -> Tally {
+    let outcomes: Vec<(u64, Outcome)> = seeds.into_par_iter().map(|seed| (seed, case(seed).run())).collect();
+    let mut tally = Tally::default();
+    for (seed, outcome) in outcomes {
+        match outcome {
+            Outcome::Passed => tally.passed += 1,
+            Outcome::Undefined => tally.undefined += 1,
+            Outcome::Failed(fault, message) => {
+                tally.failures.entry((fault, gist(&message))).or_default().push(seed)
+            }
+        }
+    }
+    tally
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let chip: Option<Chip> = args
+        .mcpu
+        .as_deref()
+        .map(amdgcn_driver::find_chip)
+        .transpose()
+        .map_err(|it| anyhow::anyhow!(it.message))?;
+    let case = |seed| Case::new(seed, chip, args.llc);
+    // A panic is a result here, and comes with its message.
+    std::panic::set_hook(Box::new(|_| {}));
+    let Tally { passed, undefined, failures } = tally(args.seed..args.seed.saturating_add(args.count), case);
+    let failed: usize = failures.values().map(Vec::len).sum();
+    println!("{passed} passed, {undefined} were undefined on every input tried, {failed} failed");
+    for ((fault, kind), seeds) in &failures {
+        println!("{} times {fault:?}: {kind}", seeds.len());
+        let examples = seeds.par_iter().take(args.examples).map(|&seed| {
+            let (found, path) = (case(seed), args.output.join(format!("{seed}.ll")));
+            let is_alike = |outcome| matches!(outcome, Outcome::Failed(other, message) if other == *fault && gist(&message) == *kind);
+            let small = found.with(&shrink(found.program.clone(), |program| is_alike(found.with(program).run())));
+            std::fs::create_dir_all(&args.output)?;
+            std::fs::write(&path, small.to_string())?;
+            let message = if let Outcome::Failed(_, message) = small.run() { message } else { String::new() };
+            Ok(format!("  {}: {message}", path.display()))
+        });
+        examples.collect::<Result<Vec<_>>>()?.iter().for_each(|line| println!("{line}"));
+    }
+    ensure!(failed == 0, "{failed} programs failed");
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn random_programs_compile_and_verify() {
+        let Tally { passed, undefined, failures } = tally(0..1500, |seed| Case::new(seed, None, false));
+        assert_eq!(failures, BTreeMap::new());
+        assert!(undefined * 20 < passed, "{undefined} programs were undefined");
+    }
+
+    #[test]
+    fn shrinking_keeps_little_but_what_fails() {
+        let divides = |program: &crate::program::Program| program.to_string().contains("fdiv");
+        let is_large = |case: &Case| divides(&case.program) && case.program.blocks.len() > 5;
+        let case = (0..).map(|seed| Case::new(seed, None, false)).find(is_large).unwrap();
+        let small = shrink(case.program.clone(), |it| {
+            divides(it) && !matches!(case.with(it).run(), Outcome::Failed(..))
+        });
+        assert!(divides(&small) && small.to_string().lines().count() < 16, "{small}");
+    }
+}

@@ -1,0 +1,252 @@
+//! Random valid programs. Each draws its own mix of instructions, so that rare ones meet often.
+
+mod control;
+mod image;
+mod tables;
+mod template;
+mod values;
+
+use std::collections::HashSet;
+
+use amdgcn_isa::{Features, Generation, Target};
+use fastrand::Rng;
+
+use self::control::Label;
+use self::tables::Row;
+use self::values::{Value, bits_of, constant, pick};
+use crate::program::{Block, Exit, Param, Program, Ty, VOID};
+
+/// The arguments that templates name.
+const NAMED_PARAMS: [(&str, Ty); 7] = [
+    ("%image", "<8 x i32>"),
+    ("%buffer", "<4 x i32>"),
+    ("%images", "ptr addrspace(4)"),
+    ("%table", "ptr addrspace(4)"),
+    ("%global", "ptr addrspace(1)"),
+    ("%near", "i32"),
+    ("%mask", "i32"),
+];
+const PARAM_TYPES: &[Ty] =
+    &["i32", "i32", "float", "float", "half", "i16", "i64", "<2 x float>", "<2 x half>"];
+
+struct Generator {
+    rng: Rng,
+    target: Target,
+    program: Program,
+    /// How often each table is drawn from; the empty one stands for image calls.
+    mix: Vec<(u32, &'static [Row])>,
+    /// The percentage of statements that are control flow.
+    branchiness: u32,
+    uses_flags: bool,
+    returned: Vec<Ty>,
+    exports: bool,
+    names: usize,
+    scope: Vec<Value>,
+    used: HashSet<String>,
+    /// Whether this statement is to read only uniform values, and whether it has so far.
+    wants_uniform: bool,
+    reads_only_uniform: bool,
+    labels: Vec<Label>,
+    /// The labels that a jump may leave for.
+    exits: Vec<usize>,
+    sinks: usize,
+}
+
+/// `features` is the function's `"target-features"`, which `target` has already.
+pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
+    let convention = pick(
+        &mut rng,
+        &["amdgpu_ps", "amdgpu_ps", "amdgpu_ps", "amdgpu_cs", "amdgpu_cs", "amdgpu_vs", "amdgpu_gs"],
+    );
+    let returns = convention != "amdgpu_cs" && rng.bool();
+    let mut returned: Vec<Ty> = (0..if returns { rng.usize(1..9) } else { 0 }).map(|_| "float").collect();
+    returned.extend((returns && rng.u8(..4) == 0).then_some("i32"));
+    let program = Program {
+        triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d"]),
+        globals: globals(&mut rng),
+        convention,
+        result: if returns { format!("{{{}}}", returned.join(", ")) } else { VOID.into() },
+        params: Vec::new(),
+        attributes: attributes(&mut rng, features),
+        blocks: vec![Block::default()],
+    };
+    let mut generator = Generator {
+        mix: mix(&mut rng, convention),
+        branchiness: pick(&mut rng, &[0, 5, 15, 30]),
+        uses_flags: rng.u8(..5) == 0,
+        exports: !returns && convention != "amdgpu_cs" && !target.has_feature(Features::GFX90A) && rng.bool(),
+        returned,
+        rng,
+        target,
+        program,
+        names: 0,
+        scope: Vec::new(),
+        used: HashSet::new(),
+        wants_uniform: false,
+        reads_only_uniform: true,
+        labels: vec![Label::default()],
+        exits: Vec::new(),
+        sinks: 0,
+    };
+    generator.start();
+    let limit = pick(&mut generator.rng, &[6, 6, 15, 15, 15, 30, 30, 80]);
+    let size = generator.rng.usize(2..=limit);
+    generator.region(size);
+    generator.finish();
+    generator.program
+}
+
+fn mix(rng: &mut Rng, convention: &str) -> Vec<(u32, &'static [Row])> {
+    use tables::*;
+    let stage = if convention == "amdgpu_ps" { PIXEL } else { COMPUTE };
+    let tables = [INTEGER, FLOAT, CONVERSION, CONDITION, SELECT, MEMORY, BUFFER, CROSS_LANE, stage, &[]];
+    let weights =
+        [6, 6, 3, 2, 2, 2, 2, 2, u32::from(convention == "amdgpu_ps" || convention == "amdgpu_cs") * 2, 4];
+    let mut mix: Vec<_> =
+        weights.into_iter().map(|weight| weight * pick(rng, &[0, 0, 1, 1, 3])).zip(tables).collect();
+    mix.push((1, SELECT));
+    mix
+}
+
+fn globals(rng: &mut Rng) -> Vec<(&'static str, String)> {
+    let data: Vec<String> = (0..8).map(|_| format!("i32 {}", constant(rng, "i32"))).collect();
+    let linkage = pick(rng, &["internal", "hidden", "private"]);
+    vec![
+        ("@lds", "internal addrspace(3) global [4096 x i8] poison, align 16".into()),
+        ("@constants", format!("{linkage} addrspace(4) constant [8 x i32] [{}]", data.join(", "))),
+    ]
+}
+
+fn attributes(rng: &mut Rng, features: &str) -> Vec<String> {
+    let optional = [
+        (2, "\"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\""),
+        (12, "\"denormal-fp-math\"=\"preserve-sign,preserve-sign\""),
+        (2, "\"amdgpu-32bit-address-high-bits\"=\"0xffff8000\""),
+    ];
+    let chosen =
+        optional.into_iter().filter(|&(odds, _)| rng.u8(..odds) == 0).map(|(_, text)| text.to_owned());
+    chosen.chain((!features.is_empty()).then(|| format!("\"target-features\"=\"{features}\""))).collect()
+}
+
+fn weighted<T: Copy>(rng: &mut Rng, choices: impl Iterator<Item = (u32, T)> + Clone) -> Option<T> {
+    let mut left = rng.u32(..choices.clone().map(|(weight, _)| weight).sum::<u32>().max(1));
+    choices
+        .into_iter()
+        .find(|&(weight, _)| left.checked_sub(weight).map(|rest| left = rest).is_none())
+        .map(|(_, it)| it)
+}
+
+impl Generator {
+    fn start(&mut self) {
+        self.program.params.extend(NAMED_PARAMS.map(|(name, ty)| Param {
+            name: name.into(),
+            ty,
+            inreg: true,
+        }));
+        for inreg in [true, false] {
+            let more: Vec<Ty> = (0..self.rng.usize(..5)).map(|_| pick(&mut self.rng, PARAM_TYPES)).collect();
+            for ty in ["i32", "float"].into_iter().chain(more) {
+                let name = self.fresh_name();
+                self.scope.push(Value { name: name.clone(), ty, is_uniform: inreg });
+                self.used.insert(name.clone());
+                self.program.params.push(Param { name, ty, inreg });
+            }
+        }
+        self.program.params.push(Param { name: "%far".into(), ty: "ptr addrspace(1)", inreg: false });
+        let lines = [
+            ("%low", "i32", "call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)"),
+            ("%lane", "i32", "call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)"),
+            ("%own", "i32", "shl i32 %lane, 4"),
+            ("%stack", "ptr addrspace(5)", "alloca [8 x i32], align 16, addrspace(5)"),
+        ];
+        let lines = lines.map(|(name, ty, text)| crate::program::Inst {
+            name: name.into(),
+            ty: ty.into(),
+            text: text.into(),
+        });
+        self.block().insts.extend(lines);
+        if self
+            .mix
+            .iter()
+            .any(|&(weight, table)| weight > 0 && table.iter().any(|row| row.3.contains("%stack")))
+        {
+            self.emit(VOID, "store <8 x i32> <i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8>, ptr addrspace(5) %stack, align 16".into());
+        }
+    }
+
+    fn statement(&mut self) {
+        self.wants_uniform = self.one_in(4);
+        match weighted(&mut self.rng, self.mix.iter().copied()) {
+            Some([]) | None => self.image(),
+            Some(table) => self.row_of(table),
+        }
+    }
+
+    fn row_of(&mut self, table: &'static [Row]) {
+        let has_graphics = !self.target.has_feature(Features::GFX90A);
+        let fits = |row: &&Row| row.1.is_met(self.target) && (has_graphics || !row.3.contains("interp"));
+        if let Some(&(_, _, types, template)) =
+            weighted(&mut self.rng, table.iter().filter(fits).map(|row| (row.0, row)))
+        {
+            let ty = pick(&mut self.rng, types);
+            self.reads_only_uniform = !template.contains("%own");
+            self.expand_and_offer(ty, template);
+        }
+    }
+
+    /// Stores the values that nothing uses, each with a chance of one in `odds`.
+    fn sink_unused(&mut self, odds: u32) {
+        let unused = self.scope.iter().filter(|value| !self.used.contains(&value.name));
+        let chosen: Vec<Value> = unused.filter(|_| self.rng.u32(..odds) == 0).cloned().collect();
+        for Value { name, ty, .. } in chosen {
+            let widened = match ty {
+                "i1" => Some((format!("zext i1 {name} to i32"), "i32")),
+                _ if ty == "i64" || ty.contains("x i8") || ty == "<4 x half>" => {
+                    let to = if bits_of(ty) == 64 { "<2 x i32>" } else { "i32" };
+                    Some((format!("bitcast {ty} {name} to {to}"), to))
+                }
+                _ => None,
+            };
+            let (value, ty) = widened.map_or((name.clone(), ty), |(text, ty)| (self.emit(ty, text), ty));
+            self.sinks += 1;
+            let place = format!("<4 x i32> %buffer, i32 %own, i32 {}", 0x2_0000 + 1024 * self.sinks);
+            self.emit(VOID, format!("call void @llvm.amdgcn.raw.buffer.store({ty} {value}, {place}, i32 0)"));
+            self.used.insert(name);
+        }
+    }
+
+    /// Several last exports would be wrong, and so would an SGPR that differs by the path taken.
+    fn may_return_early(&self) -> bool {
+        !self.exports && !self.returned.contains(&"i32")
+    }
+
+    /// Ends the function in this block.
+    fn finish(&mut self) {
+        let (mut aggregate, result) = ("poison".to_owned(), self.program.result.clone());
+        for (index, ty) in self.returned.clone().into_iter().enumerate() {
+            self.wants_uniform = ty == "i32";
+            let value = self.operand(ty);
+            aggregate =
+                self.emit(&result, format!("insertvalue {result} {aggregate}, {ty} {value}, {index}"));
+        }
+        self.wants_uniform = false;
+        let count = if self.exports { self.rng.usize(1..4) } else { 0 };
+        for index in 0..count {
+            let is_pixel = self.program.convention == "amdgpu_ps";
+            let (target, done) = (index + if is_pixel { 0 } else { 12 }, index == count - 1);
+            let data = match is_pixel && self.target.generation() < Generation::Gfx11 && self.rng.bool() {
+                true => format!("exp.compr(i32 {target}, i32 15, $<2 x half>, $<2 x half>"),
+                false => {
+                    format!("exp(i32 {target}, i32 {{15|15|3|5}}, $float, $float, float ~float, float ~float")
+                }
+            };
+            self.expand(VOID, &format!("call void @@{data}, i1 {done}, i1 {})", done && is_pixel));
+        }
+        self.sink_unused(1);
+        self.block().exit = Exit::End(if self.returned.is_empty() {
+            "ret void".into()
+        } else {
+            format!("ret {result} {aggregate}")
+        });
+    }
+}

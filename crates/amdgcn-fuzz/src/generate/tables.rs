@@ -1,0 +1,212 @@
+//! The instructions that programs are made of, in the language of [`template`](super::template).
+
+use amdgcn_isa::Generation::{Gfx7, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
+use amdgcn_isa::{Features, Generation, Target};
+
+use super::values::{DATA, FLOATS, INTEGERS, SCALAR_FLOATS, SCALAR_INTEGERS};
+use crate::program::Ty;
+
+#[derive(Clone, Copy)]
+pub enum Needs {
+    Nothing,
+    Since(Generation),
+    Before(Generation),
+    Feature(Features),
+}
+
+impl Needs {
+    pub fn is_met(self, target: Target) -> bool {
+        match self {
+            Self::Nothing => true,
+            Self::Since(generation) => target.generation() >= generation,
+            Self::Before(generation) => target.generation() < generation,
+            Self::Feature(feature) => target.has_feature(feature),
+        }
+    }
+}
+
+use Needs::*;
+
+/// How often it is chosen, what the chip must have, the choices for `T`, and the template.
+pub type Row = (u32, Needs, &'static [Ty], &'static str);
+
+const I32: &[Ty] = &["i32"];
+const F32: &[Ty] = &["float"];
+const F16: &[Ty] = &["half"];
+const DWORDS: &[Ty] = &["i32", "float"];
+const VECTORS: &[Ty] = &[
+    "<2 x half>",
+    "<2 x i16>",
+    "<2 x i32>",
+    "<2 x float>",
+    "<4 x float>",
+    "<4 x i32>",
+    "<4 x half>",
+    "<4 x i8>",
+];
+const BUFFER_DATA: &[Ty] =
+    &["i32", "float", "i16", "i8", "half", "<2 x i32>", "<3 x float>", "<4 x float>", "<2 x half>"];
+const CHANNELS: &[Ty] = &["float", "<2 x float>", "<3 x float>", "<4 x float>"];
+
+#[rustfmt::skip]
+pub const INTEGER: &[Row] = &[
+    (12, Nothing, INTEGERS, "{add|add|sub|mul|and|or|xor} $T, ~T"),
+    (2, Nothing, SCALAR_INTEGERS, "{add|sub|mul|shl} {nuw|nsw} $T, {1|2|4}"),
+    (3, Nothing, SCALAR_INTEGERS, "and $T, W; {shl|lshr|ashr} $T, ^0"),
+    (3, Nothing, SCALAR_INTEGERS, "{shl|lshr|ashr} $T, {W|#8|#8}"),
+    (2, Nothing, &["i32", "i64"], "{shl|lshr|ashr} $T, {8|16|24|#32}; {and|or|add|xor} T ^0, {~T|255|65535}"),
+    (1, Nothing, &["i64"], "{shl|lshr|ashr} $T, {32|#64}"),
+    (1, Nothing, &["<2 x i16>", "<2 x i32>"], "and $T, splat (E W); {shl|lshr|ashr} $T, ^0"),
+    (3, Nothing, I32, "{{add|mul|and|or|xor} $T, ~T|shl $T, #32}; {add|or|xor|and|sub} T ^0, ~T"),
+    (1, Nothing, SCALAR_INTEGERS, "xor $T, {-1|~T}; {and|or|xor} T ^0, ~T"),
+    (1, Nothing, I32, "xor $T, -1; and T ^0, ~T; and $T, ~T; or T ^1, ^2"),
+    (1, Nothing, I32, "and $T, {255|65535|16777215}; {lshr|ashr} $T, {8|16}; mul T ^0, ^1; add T ^2, ~T"),
+    (1, Nothing, I32, "i64: {zext|sext} $T to i64; i64: {zext|sext} $T to i64; +i64: mul i64 ^0, ^1; i64: {lshr i64 ^2, 32|add i64 ^2, ~i64}"),
+    (1, Nothing, SCALAR_INTEGERS, "or $T, 1; {udiv|urem|sdiv|srem} $T, ^0"),
+    (1, Nothing, SCALAR_INTEGERS, "{udiv|urem|sdiv|srem} $T, {2|3|7|10|16|-5|-8|100|127}"),
+    (3, Nothing, INTEGERS, "call T @llvm.{smin|smax|umin|umax}($T, T ~T)"),
+    (1, Nothing, INTEGERS, "call T @llvm.{smin|smax|umin|umax}($T, T ~T); call T @llvm.{smin|smax|umin|umax}(T ^0, T ~T)"),
+    (2, Nothing, INTEGERS, "call T @llvm.{uadd|usub|sadd|ssub}.sat($T, T ~T)"),
+    (2, Nothing, SCALAR_INTEGERS, "call T @llvm.{abs|ctlz|cttz}($T, i1 {false|false|true})"),
+    (1, Nothing, &["i32", "i64", "i16"], "call T @llvm.{ctpop|bitreverse|bswap}($T)"),
+    (1, Nothing, SCALAR_INTEGERS, "call T @llvm.{fshl|fshr}($T, $T, T ~T)"),
+    (1, Nothing, &["i32", "i16", "i8"], "{T, i1}: call {T, i1} @llvm.{uadd|usub|sadd|ssub|umul|smul}.with.overflow($T, T ~T); +extractvalue {T, i1} ^0, 0; i1: extractvalue {T, i1} ^0, 1"),
+    (1, Nothing, I32, "call T @@{ubfe|sbfe}($T, T {#32|~T}, T {#32|~T})"),
+    (1, Nothing, I32, "call T @@{alignbyte|lerp|sad.u8|msad.u8|sad.u16}($T, $T, T ~T)"),
+    (1, Since(Gfx8), I32, "call T @@perm($T, $T, T {~T|84148480|201392902})"),
+    (1, Nothing, I32, "call T @@{sffbh($T)|mul.u24($T, $T)|mul.i24($T, $T)}"),
+];
+
+#[rustfmt::skip]
+pub const FLOAT: &[Row] = &[
+    (12, Nothing, FLOATS, "{fadd|fsub|fmul} F$T, ~T"),
+    (3, Nothing, FLOATS, "fmul F$T, ~T; {fadd|fsub} F{T ^0, ~T|$T, ^0}"),
+    (3, Nothing, FLOATS, "call FT @llvm.{fma|fma|fmuladd}($T, T ~T, T ~T)"),
+    (4, Nothing, FLOATS, "{fneg $T|call T @llvm.fabs($T)}"),
+    (3, Nothing, FLOATS, "call T @llvm.fabs($T); fneg T {^0|~T}; {fadd T ^1, ~T|fmul T ^1, ^0|select $i1, T ^1, T ~T|fneg T ^1}"),
+    (3, Nothing, FLOATS, "call FT @llvm.{minnum|maxnum|minnum|maxnum|minimum|maximum|copysign}($T, T ~T)"),
+    (2, Nothing, SCALAR_FLOATS, "{fadd|fmul} $T, ~T; call T @llvm.maxnum(T ^0, T {0.0|~T}); call T @llvm.{minnum|minnum|maxnum}(T ^1, T {1.0|~T})"),
+    (1, Nothing, SCALAR_FLOATS, "{fadd|fmul} F$T, ~T; fmul FT ^0, {2.0|4.0|0.5}"),
+    (2, Nothing, F32, "{fadd|fmul} $T, ~T; call T @@fmed3({T ^0, T 0.0, T 1.0|T 0.0, T 1.0, T ^0|$T, T ^0, T ~T})"),
+    (1, Since(Gfx9), F16, "call T @@fmed3($T, T ~T, T ~T)"),
+    (2, Nothing, FLOATS, "call FT @llvm.{floor|ceil|trunc|rint|round|canonicalize}($T)"),
+    (2, Nothing, SCALAR_FLOATS, "fdiv F{T 1.0|$T|$T}, ~T"),
+    (2, Nothing, SCALAR_FLOATS, "call FT @llvm.{sqrt|sqrt|exp2|log2|exp|log|log10|exp10|sin|cos}($T)"),
+    (1, Nothing, SCALAR_FLOATS, "{call T @llvm.pow($T, $T)|call T @llvm.ldexp($T, i32 ~i32)|frem $T, ~T}"),
+    (2, Nothing, F32, "call T @@{rcp|rsq|sqrt|exp2|log|sin|cos|fract|frexp.mant}($T)"),
+    (1, Since(Gfx8), F16, "call T @@{rcp|rsq|sqrt|sin|cos|fract|frexp.mant}($T)"),
+    (1, Nothing, F32, "call T @@{cubeid|cubesc|cubetc|cubema}($T, $T, T ~T)"),
+    (1, Nothing, F32, "call T @@fmul.legacy($T, T ~T)"),
+    (2, Nothing, F32, "fpext $half to T; fpext $half to T; +call T @llvm.{fma|fmuladd}(T ^0, T {^1|~T}, T {^1|~T}); half: fptrunc T ^2 to half"),
+];
+
+#[rustfmt::skip]
+pub const CONVERSION: &[Row] = &[
+    (3, Nothing, SCALAR_INTEGERS, "{float: {sitofp|uitofp} $T to float|half: {sitofp|uitofp} $T to half}"),
+    (3, Nothing, SCALAR_INTEGERS, "{fptosi|fptoui} {$float|$half} to T"),
+    (1, Nothing, &["i32", "i16", "i8"], "call T @llvm.{fptosi|fptoui}.sat({$float|$half})"),
+    (2, Nothing, F32, "{fpext $half to T|half: fptrunc $T to half}"),
+    (1, Nothing, &["<2 x float>"], "{fpext $<2 x half> to T|<2 x half>: fptrunc $T to <2 x half>}"),
+    (3, Nothing, &["i32", "i64"], "{zext|sext} {$i16|$i8|$i1} to T"),
+    (1, Nothing, &["i16"], "{zext|sext} {$i8|$i1} to T"),
+    (1, Nothing, I32, "{i64: {zext|sext} $T to i64|trunc $i64 to T}"),
+    (2, Nothing, &["i16", "i8", "i1"], "trunc {$i32|$i64} to T"),
+    (1, Nothing, SCALAR_FLOATS, "{sitofp|uitofp} $i1 to T"),
+    (4, Nothing, &["i32", "float", "<2 x half>", "<2 x i16>", "<4 x i8>"], "bitcast {$i32|$float|$<2 x half>|$<2 x i16>|$<4 x i8>} to T"),
+    (1, Nothing, &["i64", "<2 x i32>", "<2 x float>", "<4 x half>"], "bitcast {$i64|$<2 x i32>|$<4 x half>} to T"),
+    (1, Nothing, &["i16", "half"], "bitcast {$i16|$half} to T"),
+    (1, Nothing, F32, "<2 x half>: call <2 x half> @@cvt.pkrtz($T, T ~T)"),
+    (1, Nothing, &["<2 x i16>"], "call T @@cvt.{pknorm.{i|u}16($float, $float)|pk.{i|u}16($i32, $i32)}"),
+    (1, Nothing, I32, "call T @@frexp.exp($float)"),
+    (4, Nothing, VECTORS, "E: extractelement $T, i32 #2"),
+    (2, Nothing, VECTORS, "insertelement $T, E ~E, i32 #2"),
+    (1, Nothing, VECTORS, "i32: and $i32, 1; {E: extractelement $T|insertelement $T, $E}, i32 ^0"),
+    (1, Nothing, &["<4 x float>", "<4 x i32>", "<4 x half>", "<4 x i8>"], "shufflevector $T, T ~T, <4 x i32> <i32 #8, i32 #8, i32 #8, i32 #8>"),
+    (1, Nothing, &["<2 x half>", "<2 x i16>"], "shufflevector $T, T ~T, <2 x i32> <i32 #4, i32 #4>"),
+];
+
+#[rustfmt::skip]
+pub const CONDITION: &[Row] = &[
+    (4, Nothing, SCALAR_INTEGERS, "i1: icmp {eq|ne|ugt|uge|ult|ule|sgt|sge|slt|sle} $T, ~T"),
+    (2, Nothing, I32, "and $T, {1|2|3|4|6}; i1: icmp {eq|ne} T ^0, 0"),
+    (4, Nothing, SCALAR_FLOATS, "i1: fcmp F{oeq|ogt|oge|olt|olt|ole|one|ord|uno|ueq|ugt|uge|ult|ule|une} $T, ~T"),
+    (1, Nothing, SCALAR_FLOATS, "i1: call i1 @llvm.is.fpclass($T, i32 #1024)"),
+    (3, Nothing, &["i1"], "{{and|or|xor} $T, ~T|xor $T, true|select $T, $T, T {true|false|~T}|icmp {eq|ne} $T, ~T}"),
+];
+
+#[rustfmt::skip]
+pub const SELECT: &[Row] = &[
+    (4, Nothing, DATA, "select $i1, T ~T, T ~T"),
+    (1, Nothing, DATA, "freeze $T"),
+    (1, Nothing, I32, "i1: icmp {slt|ugt|eq} $T, ~T; select i1 ^0, T {0|1|-1|~T}, T {0|1|~T}"),
+];
+
+/// `%own` is 16 bytes for each lane, so that lanes seldom meet in memory.
+#[rustfmt::skip]
+pub const MEMORY: &[Row] = &[
+    (3, Nothing, DATA, "i32: add i32 %own, {0|0|1024|4096|-4096|1048576}; ptr addrspace(1): getelementptr i8, ptr addrspace(1) {%global|%global|%far}, i32 ^0; {load {|||volatile }T,|void: store {|||volatile }$T,} ptr addrspace(1) ^1, align 4"),
+    (1, Nothing, DATA, "i64: zext i32 %own to i64; ptr addrspace(1): getelementptr inbounds i8, ptr addrspace(1) %global, i64 ^0; ptr addrspace(1): getelementptr inbounds i8, ptr addrspace(1) ^1, i64 {1024|2048|4096|-2048}; {load T,|void: store $T,} ptr addrspace(1) ^2, align {1|2|4|16}"),
+    (2, Nothing, DATA, "i32: and $i32, {0|12|60}; i32: add i32 ^0, {0|4|8|64|1020|4096|2000000|-16}; ptr addrspace(4): getelementptr i8, ptr addrspace(4) %table, i32 ^1; load T, ptr addrspace(4) ^2, align 4{|, !invariant.load !0}"),
+    (2, Nothing, DATA, "ptr addrspace(4): getelementptr inbounds i32, ptr addrspace(4) %table, i32 {#12|#12|#300}; load T, ptr addrspace(4) ^0, align 4"),
+    (1, Nothing, DATA, "i32: and $i32, 7; ptr addrspace(6): inttoptr i32 %near to ptr addrspace(6); ptr addrspace(6): getelementptr inbounds i32, ptr addrspace(6) ^1, i32 {^0|#40}; load T, ptr addrspace(6) ^2, align 4"),
+    (1, Nothing, DWORDS, "i32: and $i32, 7; ptr addrspace(4): getelementptr i32, ptr addrspace(4) @constants, i32 ^0; load T, ptr addrspace(4) ^1"),
+    (4, Nothing, DATA, "i32: add i32 %own, {0|0|1024|2048}; ptr addrspace(3): getelementptr i8, ptr addrspace(3) @lds, i32 ^0; {load T,|void: store $T,} ptr addrspace(3) ^1, align {4|8|16}"),
+    (1, Nothing, DWORDS, "ptr addrspace(3): getelementptr inbounds i8, ptr addrspace(3) @lds, i32 %own; ptr addrspace(3): getelementptr inbounds T, ptr addrspace(3) ^0, i32 {1|2|3|256|512}; {+load T, ptr addrspace(3) ^0; load T,|void: store $T, ptr addrspace(3) ^0; void: store $T,} ptr addrspace(3) ^1"),
+    (3, Nothing, DATA, "i32: and $i32, 3; ptr addrspace(5): getelementptr i32, ptr addrspace(5) %stack, i32 {^0|#4}; {load T,|void: store $T,} ptr addrspace(5) ^1, align 4"),
+    (1, Since(Gfx7), DATA, "ptr: addrspacecast ptr addrspace(1) %global to ptr; ptr: getelementptr i8, ptr ^0, i32 %own; {load T,|void: store $T,} ptr ^1, align 4"),
+    (1, Since(Gfx9), DWORDS, "ptr: addrspacecast ptr addrspace(1) %global to ptr; ptr: addrspacecast ptr addrspace(3) @lds to ptr; ptr: select $i1, ptr ^0, ptr ^1; ptr: getelementptr i8, ptr ^2, i32 %own; {load T,|void: store $T,} ptr ^3, align 4"),
+    (1, Nothing, &["i32", "i32", "i64"], "ptr addrspace(1): getelementptr i8, ptr addrspace(1) %global, i32 {%own|8192}; atomicrmw {add|sub|and|or|xor|min|max|umin|umax|xchg|uinc_wrap|udec_wrap} ptr addrspace(1) ^0, $T syncscope(\"agent\") {monotonic|acq_rel}"),
+    (1, Nothing, &["i32", "i32", "i64"], "ptr addrspace(3): getelementptr i8, ptr addrspace(3) @lds, i32 {%own|3072}; atomicrmw {add|sub|and|or|xor|min|max|umin|umax|xchg} ptr addrspace(3) ^0, $T syncscope(\"workgroup\") {monotonic|seq_cst}"),
+    (1, Nothing, &["i32", "i64"], "ptr addrspace(3): getelementptr i8, ptr addrspace(3) @lds, i32 %own; {T, i1}: cmpxchg ptr addrspace(3) ^0, $T, $T monotonic monotonic; extractvalue {T, i1} ^1, 0"),
+    (1, Nothing, &["i32", "i64"], "ptr addrspace(1): getelementptr i8, ptr addrspace(1) %global, i32 %own; {T, i1}: cmpxchg ptr addrspace(1) ^0, $T, $T monotonic monotonic; i1: extractvalue {T, i1} ^1, 1"),
+    (1, Nothing, I32, "void: fence syncscope(\"{workgroup|agent}\") {acquire|release|acq_rel}"),
+];
+
+#[rustfmt::skip]
+pub const BUFFER: &[Row] = &[
+    (3, Nothing, BUFFER_DATA, "i32: add i32 %own, {0|0|1024|4096|70000}; {call T @@raw.buffer.load(|void: call void @@raw.buffer.store($T, }<4 x i32> %buffer, i32 ^0, i32 {0|0|1024}, i32 {0|0|1|2})"),
+    (1, Nothing, BUFFER_DATA, "i32: and $i32, 28; {call T @@struct.buffer.load(|void: call void @@struct.buffer.store($T, }<4 x i32> %buffer, i32 {%lane|%lane|0}, i32 {^0|0|16}, i32 {0|0|^0}, i32 0)"),
+    (1, Nothing, CHANNELS, "{call T @@struct.buffer.load.format(|void: call void @@struct.buffer.store.format($T, }<4 x i32> %buffer, i32 %lane, i32 {0|16}, i32 0, i32 0)"),
+    (1, Since(Gfx8), &["half", "<2 x half>", "<4 x half>"], "{call T @@struct.buffer.load.format(|void: call void @@struct.buffer.store.format($T, }<4 x i32> %buffer, i32 %lane, i32 0, i32 0, i32 0)"),
+    (1, Nothing, CHANNELS, "{call T @@raw.tbuffer.load(|void: call void @@raw.tbuffer.store($T, }<4 x i32> %buffer, i32 %own, i32 0, i32 {22|63}, i32 0)"),
+    (3, Nothing, &["i32", "float", "float", "<2 x i32>", "<4 x float>"], "<4 x i32>: load <4 x i32>, ptr addrspace(4) %table, !invariant.load !0; i32: and $i32, 60; i32: add i32 ^1, {4|8|5000}; +call T @@s.buffer.load(<4 x i32> ^0, i32 {0|4|8|16|^1|^2}, i32 0); call T @@s.buffer.load(<4 x i32> ^0, i32 {4|8|12|20|2048|2000000|^2}, i32 0)"),
+    (1, Nothing, DWORDS, "i32: and $i32, 1; ptr addrspace(4): getelementptr <4 x i32>, ptr addrspace(4) %table, i32 ^0; <4 x i32>: load <4 x i32>, ptr addrspace(4) ^1; {call T @@raw.buffer.load(|void: call void @@raw.buffer.store($T, }<4 x i32> ^2, i32 %own, i32 8192, i32 0)"),
+    (1, Nothing, &["i32", "i32", "i64"], "call T @@raw.buffer.atomic.{{add|sub|and|or|xor|smin|umax|swap|inc|dec}($T|cmpswap($T, $T}, <4 x i32> %buffer, i32 {%own|16384}, i32 0, i32 0)"),
+];
+
+#[rustfmt::skip]
+pub const CROSS_LANE: &[Row] = &[
+    (3, Nothing, &["i32", "i32", "float", "i64", "half", "<2 x float>"], "call T @@readfirstlane($T)"),
+    (1, Nothing, DWORDS, "i32: call i32 @@readfirstlane(i32 %lane); call T @@{readlane($T, i32 {^0|31})|writelane(T zeroinitializer, i32 {^0|#32}, $T)}"),
+    (3, Nothing, &["i64"], "call T @@ballot($i1)"),
+    (1, Nothing, &["i64"], "call T @@{icmp($i32, $i32, i32 {32|33|36|40})|fcmp($float, $float, i32 {1|4|14})}"),
+    (1, Nothing, I32, "call T @@mbcnt.{lo|hi}($T, T ~T)"),
+    (1, Nothing, I32, "call T @@ds.swizzle($T, i32 {32853|32795|1055|2079|#32768})"),
+    (1, Since(Gfx8), I32, "shl $T, 2; call T @@ds.{bpermute|bpermute|permute}(T ^0, $T)"),
+    (2, Since(Gfx8), DWORDS, "call T @@update.dpp(T ~T, $T, i32 {#256|#256|257|273|276|289|320|321}, i32 {15|15|#16}, i32 {15|15|#16}, i1 {true|false})"),
+    (1, Since(Gfx8), I32, "call T @@update.dpp(T {0|poison}, $T, i32 {#256|273}, i32 15, i32 15, i1 true); {add|and|sub} T ^0, ~T"),
+    (1, Since(Gfx10), I32, "call T @@mov.dpp8($T, i32 #16777216)"),
+    (1, Since(Gfx10), I32, "call T @@{permlane16|permlanex16}($T, $T, i32 #2000000000, i32 #2000000000, i1 false, i1 {true|false})"),
+    (1, Since(Gfx11), I32, "call T @@permlane64($T)"),
+    (2, Since(Gfx8), I32, "call T asm sideeffect \"\", \"=v,0\"($T); call T @@set.inactive(T ^0, T {0|-1|7}); call T @@update.dpp(T 0, T ^1, i32 {273|177|321}, i32 15, i32 15, i1 false); {add|xor} T ^1, ^2; call T @@readlane(T ^3, i32 #32); call T @@strict.wwm(T {^3|^4})"),
+    (1, Nothing, I32, "call T asm sideeffect \"\", \"=v,0\"($T)"),
+];
+
+#[rustfmt::skip]
+pub const PIXEL: &[Row] = &[
+    (2, Nothing, &["i1"], "or $T, ~T; void: call void @@{kill|wqm.demote}(T {^0|^0|~T})"),
+    (2, Before(Gfx11), F32, "call T @@interp.p1($T, i32 1, i32 2, i32 %mask); call T @@interp.p2(T ^0, $T, i32 #4, i32 #32, i32 %mask)"),
+    (1, Before(Gfx11), F32, "call T @@interp.mov(i32 #3, i32 #4, i32 #32, i32 {%mask|%near})"),
+    (1, Nothing, I32, "call T @@wqm($T)"),
+    (2, Since(Gfx11), F32, "call T @@lds.param.load(i32 #4, i32 #32, i32 %mask); call T @@interp.inreg.p10(T ^0, $T, T ^0); call T @@interp.inreg.p2(T ^0, $T, T ^1)"),
+    (2, Since(Gfx8), F32, "call T @@update.dpp(T poison, $T, i32 {0|160|68}, i32 15, i32 15, i1 true); call T @@update.dpp(T poison, $T, i32 {85|245|238}, i32 15, i32 15, i1 true); fsub T ^1, ^0; call T @@wqm(T ^2)"),
+    (1, Nothing, I32, "call T @@ds.swizzle($T, i32 {32768|32853|32938}); call T @@{wqm|wqm|softwqm|strict.wqm}(T ^0)"),
+    (1, Nothing, &["i1"], "call T @@{live.mask()|wqm.vote($T)}"),
+];
+
+#[rustfmt::skip]
+pub const COMPUTE: &[Row] = &[
+    (2, Before(Gfx12), I32, "void: fence syncscope(\"workgroup\") release; void: call void @@s.barrier(); void: fence syncscope(\"workgroup\") acquire"),
+    (1, Nothing, I32, "void: call void @@wave.barrier()"),
+    (1, Feature(Features::DOT), I32, "call T @@udot4($T, $T, T ~T, i1 {true|false})"),
+];
