@@ -17,6 +17,9 @@ pub enum File {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(u32);
 
+/// Marks a constant in a tuple. The bits below number it, as they number other values.
+const CONSTANT: u32 = 1 << 31;
+
 impl Value {
     /// Stands for any bits, so it needs no definition, no register of its own and no copy.
     pub const fn undef(file: File) -> Self {
@@ -35,19 +38,29 @@ impl Value {
         }
     }
 
-    /// The number within the file; 0 is the undefined value.
+    /// The number within the file; 0 for a placeholder.
     pub const fn index(self) -> usize {
-        (self.0 >> 2) as usize
+        if self.0 & CONSTANT == 0 { (self.0 >> 2) as usize } else { 0 }
     }
 
     pub const fn is_undef(self) -> bool {
-        self.index() == 0
+        self.0 >> 2 == 0
+    }
+
+    /// Whether it is undefined or a constant: nothing defines it, and it is never live.
+    pub const fn is_placeholder(self) -> bool {
+        (self.0 as i32) < 4
+    }
+
+    /// For a constant, its number among the function's.
+    pub const fn constant_number(self) -> Option<usize> {
+        if self.0 & CONSTANT == 0 { None } else { Some(((self.0 & !CONSTANT) >> 2) as usize) }
     }
 }
 
 /// Two or more values of one file that an instruction needs in consecutive registers.
 ///
-/// A source tuple may repeat a value or hold undefined ones. Instructions may share a tuple.
+/// A source tuple may repeat a value or hold placeholders. Instructions may share a tuple.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tuple {
     start: u32,
@@ -107,6 +120,7 @@ impl From<isa::RegRange> for Operand {
 pub struct Values {
     defined: [u32; 3],
     pool: Vec<Value>,
+    constants: Vec<u32>,
 }
 
 impl Values {
@@ -114,6 +128,17 @@ impl Values {
         let defined = &mut self.defined[file as usize];
         *defined += 1;
         Value::from_index(file, *defined as usize)
+    }
+
+    /// A placeholder for a tuple, which the allocator fills with `bits` where it puts the tuple.
+    pub fn constant(&mut self, file: File, bits: u32) -> Value {
+        self.constants.push(bits);
+        Value(Value::from_index(file, self.constants.len() - 1).0 | CONSTANT)
+    }
+
+    /// What a register holds for `value`: its bits if it is a constant.
+    pub fn content(&self, value: Value) -> Operand {
+        value.constant_number().map_or(value.into(), |number| Operand::constant(self.constants[number]))
     }
 
     /// An operand of `width` new values.
@@ -157,10 +182,10 @@ impl Values {
         }
     }
 
-    /// The values of `file` in `operands`, without the undefined ones.
+    /// The values of `file` in `operands`, without the placeholders.
     pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: File) -> impl Iterator<Item = Value> + 'a {
         let of_file = operands.iter().filter(move |operand| operand.file() == Some(file));
-        of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_undef())
+        of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_placeholder())
     }
 
     /// The length of a table that [`Value::index`] indexes.

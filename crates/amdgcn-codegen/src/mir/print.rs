@@ -95,12 +95,19 @@ fn list<'a>(values: &'a Values, operands: &'a [Operand]) -> impl Display + 'a {
 }
 
 fn operand<'a>(values: &'a Values, operand: &'a Operand) -> impl Display + 'a {
-    fmt::from_fn(move |f| match operand {
+    fmt::from_fn(move |f| write_operand(values, operand, f))
+}
+
+fn write_operand(values: &Values, operand: &Operand, f: &mut Formatter<'_>) -> fmt::Result {
+    match operand {
         Operand::Value(value) => write!(f, "{value:?}"),
-        Operand::Tuple(_) => write!(f, "{:?}", values.of(operand)),
+        Operand::Tuple(_) => {
+            let members: Vec<Operand> = values.of(operand).iter().map(|&value| values.content(value)).collect();
+            write!(f, "[{}]", list(values, &members))
+        }
         Operand::Fixed(isa::Operand::Reg(registers)) => write!(f, "{registers}"),
         Operand::Fixed(isa::Operand::Const(bits)) => write!(f, "{bits:#x}"),
         Operand::Fixed(isa::Operand::Off) => f.write_str("off"),
         Operand::Fixed(other) => write!(f, "{other:?}"),
-    })
+    }
 }

@@ -50,7 +50,7 @@ fn verify_inst(values: &Values, inst: &Inst, defined: &mut [Vec<bool>; 3]) -> Re
             if Some(value.file()) != src.file() {
                 return Err(format!("{value:?} is in a tuple of another register file"));
             }
-            if !value.is_undef() && !defined[value.file() as usize][value.index()] {
+            if !value.is_placeholder() && !defined[value.file() as usize][value.index()] {
                 return Err(format!("{value:?} is read before it is written"));
             }
         }
@@ -64,7 +64,7 @@ fn verify_inst(values: &Values, inst: &Inst, defined: &mut [Vec<bool>; 3]) -> Re
 
 fn define(values: &Values, def: &Operand, defined: &mut [Vec<bool>; 3]) -> Result<(), String> {
     for value in values.of(def) {
-        if value.is_undef() || std::mem::replace(&mut defined[value.file() as usize][value.index()], true) {
+        if value.is_placeholder() || std::mem::replace(&mut defined[value.file() as usize][value.index()], true) {
             return Err(format!("{value:?} is not a new value"));
         }
     }

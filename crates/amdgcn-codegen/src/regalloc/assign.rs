@@ -2,9 +2,9 @@
 
 use super::bank::{Bank, Slot};
 use super::hints::{Hints, Now};
-use super::liveness::{Liveness, Position};
-use super::slots::{Homes, SlotSet};
-use crate::mir::{Block, BlockId, Function, Inst, Operand, Value, Values};
+use super::liveness::{Demand, Liveness, Position};
+use super::slots::{Homes, Leftovers, SlotSet};
+use crate::mir::{Block, Function, Inst, Operand, Value, Values};
 
 /// Where the values are at the two ends of a block, in the order in which [`Liveness`] lists them.
 #[derive(Clone, Default)]
@@ -26,6 +26,13 @@ impl Assignment {
         let index = liveness.live_out(block).binary_search(&value).ok()?;
         self.boundaries.get(block)?.exit.get(index).copied().map(Slot::from)
     }
+
+    /// The same for sorted values. It ends early at one that is not live out.
+    pub fn all_at_exit<'a>(&'a self, block: usize, values: &'a [Value], liveness: &'a Liveness) -> impl Iterator<Item = u8> + 'a {
+        let exit = self.boundaries.get(block).map_or(&[][..], |boundary| &boundary.exit);
+        let mut leaving = liveness.live_out(block).iter().zip(exit);
+        values.iter().map_while(move |value| Some(*leaving.find(|(other, _)| *other == value)?.1))
+    }
 }
 
 pub(super) struct Assigner<'a> {
@@ -34,6 +41,7 @@ pub(super) struct Assigner<'a> {
     pub liveness: &'a mut Liveness,
     pub hints: Hints,
     pub homes: Homes,
+    pub leftovers: Leftovers,
     pub position: Position,
     /// Registers below this cost nothing more: the function needs that many anyway.
     pub bound: Slot,
@@ -48,24 +56,25 @@ pub fn assign(
     liveness: &mut Liveness,
     bound: Slot,
 ) -> Option<Assignment> {
-    let preds = function.predecessors();
+    
     let hints = Hints::new(function, &bank, liveness);
     let mut assigner = Assigner {
         bank,
         values: &function.values,
         liveness,
         hints,
-        homes: Homes::new(function.values.count(bank.file)),
+        homes: Homes::new(function.values.count(bank.file), bank.file),
+        leftovers: Leftovers::new(bank.file),
         position: 0,
         bound: bound.min(bank.size),
-        assignment: Assignment { boundaries: Vec::with_capacity(preds.len()), used: 0 },
+        assignment: Assignment { boundaries: Vec::with_capacity(function.blocks.len()), used: 0 },
     };
     for (id, block) in function.blocks.iter_mut().enumerate() {
-        let entry = assigner.enter(id, preds[id].first().copied())?;
+        let entry = assigner.enter(id)?;
         assigner.place_phis(block)?;
         assigner.place_insts(block)?;
-        let homes = assigner.liveness.live_out(id).iter().map(|&value| Some(assigner.homes.of(value)? as u8));
-        assigner.assignment.boundaries.push(Boundary { entry, exit: homes.collect::<Option<_>>()? });
+        let exit = assigner.homes.of_all(assigner.liveness.live_out(id))?;
+        assigner.assignment.boundaries.push(Boundary { entry, exit });
     }
     Some(assigner.assignment)
 }
@@ -73,16 +82,14 @@ pub fn assign(
 impl Assigner<'_> {
     /// Starts from the registers of the first predecessor. For a join that is the block before the
     /// branch, so the copies that undo a move fall within the arm that made it.
-    fn enter(&mut self, block: usize, first_pred: Option<BlockId>) -> Option<Vec<u8>> {
+    fn enter(&mut self, block: usize) -> Option<Vec<u8>> {
         self.position = self.liveness.enter(block);
-        self.homes.clear();
-        let mut entry = Vec::with_capacity(self.liveness.live_in(block).len());
-        for value in self.liveness.live_in(block) {
-            let slot = self.assignment.at_exit(first_pred? as usize, value, self.liveness)?;
-            self.homes.assign(value, slot);
-            entry.push(slot as u8);
-        }
-        Some(entry)
+        self.leftovers.clear();
+        let live_in = self.liveness.live_in(block);
+        let Some(&pred) = self.liveness.preds[block].first() else { return Some(Vec::new()) };
+        let entry: Vec<u8> = self.assignment.all_at_exit(pred as usize, live_in, self.liveness).collect();
+        self.homes.reset(live_in, &entry);
+        (entry.len() == live_in.len()).then_some(entry)
     }
 
     fn place_phis(&mut self, block: &mut Block) -> Option<()> {
@@ -102,11 +109,7 @@ impl Assigner<'_> {
         }
         for phi in &mut block.phis {
             let Some(def) = phi.value_in(file).filter(|&def| !self.dies(def)) else { continue };
-            let mut free = SlotSet::below(self.bank.size) & !self.homes.occupied();
-            let slot =
-                self.choose(&[def], free & SlotSet::below(self.bound), None).or_else(|| free.next())?;
-            self.define(def, slot);
-            phi.def = self.bank.operand(slot, 1);
+            phi.def = self.define_anywhere(def, None)?;
         }
         Some(())
     }
@@ -116,26 +119,85 @@ impl Assigner<'_> {
         let mut before: Vec<usize> = Vec::new();
         for (index, inst) in block.insts.iter_mut().enumerate() {
             self.position += 1;
-            if inst.defs.iter().chain(&inst.srcs).any(|operand| self.bank.holds(operand)) {
-                self.place(inst, &mut copies)?;
-                before.resize(copies.len(), index);
+            match self.liveness.demands[self.position as usize] {
+                Demand::Nothing => {}
+                Demand::Plain => self.place_plain(inst)?,
+                Demand::Constrained => {
+                    self.place(inst, &mut copies)?;
+                    before.resize(copies.len(), index);
+                }
             }
         }
         block.insert_before(before.into_iter().zip(copies));
         Some(())
     }
 
+    /// Most instructions read their sources where they are, and take any register for their result.
+    #[inline]
+    fn place_plain(&mut self, inst: &mut Inst) -> Option<()> {
+        let (file, favourite) = (self.bank.file, self.accumulator(inst));
+        let mut dying = SlotSet::default();
+        for src in &mut inst.srcs {
+            let Operand::Value(value) = *src else { continue };
+            if value.file() == file {
+                let slot = if value.is_placeholder() { self.any_register(SlotSet::default()) } else { self.homes.of(value)? };
+                if self.dies(value) && !value.is_placeholder() {
+                    dying.insert(slot);
+                }
+                *src = self.bank.operand(slot, 1);
+            }
+        }
+        self.homes.release_all(dying);
+        for def in &mut inst.defs {
+            if let Operand::Value(value) = *def
+                && value.file() == file
+            {
+                *def = self.define_anywhere(value, favourite)?;
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn define_anywhere(&mut self, value: Value, favourite: Option<Slot>) -> Option<Operand> {
+        let mut free = !self.homes.occupied();
+        let below_bound = self.choose(&[value], free & SlotSet::below(self.bound), favourite);
+        let slot = below_bound.or_else(|| free.next().filter(|&slot| slot < self.bank.size))?;
+        self.define(value, slot);
+        Some(self.bank.operand(slot, 1))
+    }
+
+    /// The register of a multiply-add's addend, where the result allows the short `v_fmac` form.
+    #[inline]
+    pub fn accumulator(&self, inst: &Inst) -> Option<Slot> {
+        match inst.srcs[..] {
+            [_, _, Operand::Value(value)] if value.file() == self.bank.file => self.homes.of(value),
+            _ => None,
+        }
+    }
+
+    /// A register for an undefined source. It stays clear of the results, which may be early clobbers.
+    pub fn any_register(&mut self, written: SlotSet) -> Slot {
+        let slot = (!written).next().unwrap_or_default();
+        self.occupy(slot + 1);
+        slot
+    }
+
+    #[inline]
     pub fn dies(&self, value: Value) -> bool {
         self.liveness.dies_at(value, self.position)
     }
 
+    #[inline]
     pub fn choose(&mut self, defs: &[Value], starts: SlotSet, favourite: Option<Slot>) -> Option<Slot> {
         let Self { values, position, bound, .. } = *self;
-        let now = Now { values, liveness: self.liveness, homes: &self.homes, position, bound };
+        let now = Now { values, liveness: self.liveness, homes: &self.homes, leftovers: &self.leftovers, position, bound };
         self.hints.choose(defs, starts, favourite, now)
     }
 
+    #[inline]
     pub fn define(&mut self, value: Value, slot: Slot) {
+        self.leftovers.forget(slot);
         self.occupy(slot + 1);
         self.hints.settle(value, slot, self.liveness);
         if !self.dies(value) {

@@ -77,7 +77,7 @@ impl Checker<'_> {
         let sources = self.windows(original, &original.srcs, &inst.srcs)?;
         for (index, window) in &sources {
             for (&value, slot) in self.before.values.of(&original.srcs[*index]).iter().zip(window.clone()) {
-                if !value.is_undef() && contents[slot] != Some(value.into()) {
+                if !value.is_undef() && contents[slot] != Some(self.before.values.content(value)) {
                     return Err(format!("slot {slot} holds {:?}, not {value:?},", contents[slot]));
                 }
             }
@@ -139,7 +139,7 @@ impl Checker<'_> {
         }
         let mut defined = contents.clone();
         for (def, slot, operand) in self.live_phis(succ, from as BlockId) {
-            let is_undef = matches!(operand, Operand::Value(value) if value.is_undef());
+            let is_undef = matches!(operand, Operand::Value(value) if value.is_placeholder());
             if !is_undef && contents[slot] != Some(operand) {
                 return Err(format!("slot {slot} holds {:?}, not {operand:?}, for {def:?}", contents[slot]));
             }

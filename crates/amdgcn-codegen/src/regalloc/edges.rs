@@ -9,31 +9,19 @@ use super::parallel_copy::ParallelCopy;
 use super::slots::SlotSet;
 use crate::mir::{Block, BlockId, Function, Inst, Op, Operand, Phi};
 
-struct Edge {
-    to: BlockId,
-    copy: ParallelCopy,
-    /// The registers that matter to the successor before the copy, and after it.
-    before: SlotSet,
-    after: SlotSet,
-}
-
 /// Adds the copies. An edge that needs a block of its own gets one at the end of the function.
-pub fn resolve(
-    function: &mut Function,
-    bank: &Bank,
-    liveness: &Liveness,
-    assignment: &mut Assignment,
-) -> Option<()> {
-    let preds = function.predecessors();
-    for from in 0..preds.len() {
-        let succs = function.blocks[from].succs.iter();
-        let edges: SmallVec<[Edge; 2]> =
-            succs.map(|&to| edge(function, from, to, bank, liveness, assignment)).collect::<Option<_>>()?;
-        let mut needed: SmallVec<[SlotSet; 2]> = edges.iter().map(|edge| edge.before).collect();
-        for (index, Edge { to, copy, before, after }) in edges.into_iter().enumerate() {
-            if copy.is_empty() {
-                continue;
-            }
+pub fn resolve(function: &mut Function, bank: &Bank, liveness: &Liveness, assignment: &mut Assignment) -> Option<()> {
+    for from in 0..liveness.preds.len() {
+        let succs = function.blocks[from].succs.clone();
+        let edges = succs.iter().map(|&to| Edge { function, bank, liveness, assignment, from, to: to as usize });
+        let copies: SmallVec<[ParallelCopy; 2]> = edges.clone().map(|edge| edge.copy()).collect::<Option<_>>()?;
+        if copies.iter().all(ParallelCopy::is_empty) {
+            continue;
+        }
+        let registers: SmallVec<[[SlotSet; 2]; 2]> = edges.map(|edge| edge.registers()).collect::<Option<_>>()?;
+        let mut needed: SmallVec<[SlotSet; 2]> = registers.iter().map(|&[before, _]| before).collect();
+        for (index, copy) in copies.into_iter().enumerate().filter(|(_, copy)| !copy.is_empty()) {
+            let [before, after] = registers[index];
             let needed_by_other = needed.get(1 - index).copied().unwrap_or_default();
             let spares_other = (copy.destinations() & needed_by_other).is_empty();
             let mut moves = Vec::new();
@@ -44,40 +32,66 @@ pub fn resolve(
                 function.blocks[from].insert_at_end(moves);
                 needed[index] = after;
             } else {
-                split(function, from as BlockId, to, moves, bank);
+                split(function, from as BlockId, succs[index], moves, bank);
             }
         }
     }
     Some(())
 }
 
-fn edge(
-    function: &Function,
+struct Edge<'a> {
+    function: &'a Function,
+    bank: &'a Bank,
+    liveness: &'a Liveness,
+    assignment: &'a Assignment,
     from: usize,
-    to: BlockId,
-    bank: &Bank,
-    liveness: &Liveness,
-    assignment: &Assignment,
-) -> Option<Edge> {
-    let mut edge =
-        Edge { to, copy: ParallelCopy::default(), before: SlotSet::default(), after: SlotSet::default() };
-    let live_in = liveness.live_in(to as usize).map(Operand::Value);
-    let carried = live_in.zip(assignment.boundaries[to as usize].entry.iter().copied().map(Slot::from));
-    let phis = function.blocks[to as usize].phis.iter();
-    let merged = phis.filter_map(|phi| Some((phi.from(from as BlockId)?, bank.slots(phi.def)?.start)));
-    for (operand, slot) in carried.chain(merged) {
-        match operand {
-            Operand::Value(value) if value.is_undef() => continue,
-            Operand::Value(value) => {
-                let source = assignment.at_exit(from, value, liveness)?;
-                edge.copy.add(slot, source);
-                edge.before.insert(source);
-            }
-            constant => edge.copy.add_constant(slot, constant),
-        }
-        edge.after.insert(slot);
+    to: usize,
+}
+
+impl Edge<'_> {
+    /// The register of each value that lives on, after the edge and before it.
+    fn carried(&self) -> impl Iterator<Item = (Slot, Slot)> {
+        let before = self.assignment.all_at_exit(self.from, self.liveness.live_in(self.to), self.liveness);
+        self.assignment.boundaries[self.to].entry.iter().zip(before).map(|(&after, before)| (after.into(), before.into()))
     }
-    Some(edge)
+
+    /// The register of each phi, with its operand if that is defined.
+    fn merged(&self) -> impl Iterator<Item = (Slot, Operand)> {
+        let phis = self.function.blocks[self.to].phis.iter();
+        let merged = phis.filter_map(|phi| Some((self.bank.slots(phi.def)?.start, phi.from(self.from as BlockId)?)));
+        merged.filter(|(_, operand)| !matches!(operand, Operand::Value(value) if value.is_placeholder()))
+    }
+
+    fn copy(&self) -> Option<ParallelCopy> {
+        let mut copy = ParallelCopy::default();
+        // A block starts from the registers of its first predecessor.
+        if self.liveness.preds[self.to][0] as usize != self.from {
+            self.carried().for_each(|(after, before)| copy.add(after, before));
+        }
+        for (slot, operand) in self.merged() {
+            match operand {
+                Operand::Value(value) => copy.add(slot, self.assignment.at_exit(self.from, value, self.liveness)?),
+                constant => copy.add_constant(slot, constant),
+            }
+        }
+        Some(copy)
+    }
+
+    /// The registers that matter to the successor before the copy, and after it.
+    fn registers(&self) -> Option<[SlotSet; 2]> {
+        let [mut before, mut after] = [SlotSet::default(); 2];
+        for (to, from) in self.carried() {
+            before.insert(from);
+            after.insert(to);
+        }
+        for (slot, operand) in self.merged() {
+            if let Operand::Value(value) = operand {
+                before.insert(self.assignment.at_exit(self.from, value, self.liveness)?);
+            }
+            after.insert(slot);
+        }
+        Some([before, after])
+    }
 }
 
 fn split(function: &mut Function, from: BlockId, to: BlockId, mut insts: Vec<Inst>, bank: &Bank) {

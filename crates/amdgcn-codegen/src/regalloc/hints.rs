@@ -9,8 +9,8 @@ use amdgcn_isa::Opcode;
 use smallvec::SmallVec;
 
 use super::bank::{Bank, Slot};
-use super::liveness::{Liveness, Position, Span};
-use super::slots::{Homes, SlotSet};
+use super::liveness::{Demand, Liveness, Position, Span};
+use super::slots::{Homes, Leftovers, SlotSet};
 use crate::cfg::find_root;
 use crate::mir::{File, Function, Inst, Op, Operand, Value, Values};
 
@@ -38,6 +38,8 @@ struct Hint {
     heir: Option<Value>,
     /// The address before this one in an NSA instruction, which is shorter if they are neighbours.
     follows: Option<Value>,
+    /// The last instruction that needs the value in a certain register.
+    last_placed: Position,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +54,7 @@ pub struct Now<'a> {
     pub values: &'a Values,
     pub liveness: &'a Liveness,
     pub homes: &'a Homes,
+    pub leftovers: &'a Leftovers,
     pub position: Position,
     /// Registers from here up would raise the function's register count.
     pub bound: Slot,
@@ -61,8 +64,12 @@ pub struct Hints {
     webs: Vec<u32>,
     hints: Vec<Hint>,
     groups: Vec<Group>,
+    /// As [`Hint::last_placed`], for the constants.
+    constants_last_placed: Vec<Position>,
     /// For each register, the earliest claim last.
     claims: Vec<SmallVec<[Claim; 2]>>,
+    /// The registers that have any.
+    claimed: SlotSet,
 }
 
 impl Hints {
@@ -71,8 +78,8 @@ impl Hints {
         let mut hints = Self {
             webs: (0..count as u32).collect(),
             hints: vec![Hint::default(); count],
-            groups: Vec::new(),
-            claims: vec![SmallVec::new(); bank.size],
+            groups: Vec::new(), constants_last_placed: Vec::new(),
+            claims: Vec::new(), claimed: SlotSet::default(),
         };
         let mut connected = Vec::new();
         for (id, block) in function.blocks.iter().enumerate() {
@@ -82,17 +89,18 @@ impl Hints {
                     // An operand that outlives the phi's definition cannot share its register.
                     let shares = |value: &Value| {
                         let (span, start) = (liveness.span(*value), liveness.span(def).start);
-                        !value.is_undef() && (span.end <= start || span.start >= start)
+                        !value.is_placeholder() && (span.end <= start || span.start >= start)
                     };
                     connected
                         .extend(function.values.of(operand).iter().copied().filter(shares).map(|v| (v, def)));
                 }
             }
             for (inst, position) in block.insts.iter().zip(liveness.enter(id) + 1..) {
+                if liveness.demands[position as usize] != Demand::Constrained { continue; }
                 hints.note_constraints(inst, position, &function.values, bank, liveness, &mut connected);
             }
         }
-        liveness.rewind();
+        
         hints.weave(&connected, liveness);
         hints
     }
@@ -107,8 +115,10 @@ impl Hints {
         connected: &mut Vec<(Value, Value)>,
     ) {
         for (index, operand) in inst.srcs.iter().enumerate().filter(|(_, operand)| bank.holds(operand)) {
-            let members =
-                values.of(operand).iter().copied().enumerate().filter(|(_, value)| !value.is_undef());
+            if bank.is_constrained(inst, index) {
+                values.of(operand).iter().for_each(|&value| self.note_placed(value, position));
+            }
+            let members = values.of(operand).iter().copied().enumerate().filter(|(_, value)| !value.is_placeholder());
             if inst.op == Op::Return {
                 members.for_each(|(slot, value)| self.promise(value, slot, liveness.span(value)));
             } else if operand.width() > 1 {
@@ -146,7 +156,23 @@ impl Hints {
         let ties = inst.ties().map(|(def, src)| (&inst.defs[def], &inst.srcs[src]));
         for (def, src) in ties.filter(|(def, _)| bank.holds(def)) {
             let pairs = values.of(src).iter().copied().zip(values.of(def).iter().copied());
-            connected.extend(pairs.filter(|&(old, _)| !old.is_undef() && liveness.dies_at(old, position)));
+            connected.extend(pairs.filter(|&(old, _)| !old.is_placeholder() && liveness.dies_at(old, position)));
+        }
+    }
+
+    fn note_placed(&mut self, value: Value, position: Position) {
+        let Some(number) = value.constant_number() else { return self.hints[value.index()].last_placed = position };
+        if self.constants_last_placed.len() <= number {
+            self.constants_last_placed.resize(number + 1, 0);
+        }
+        self.constants_last_placed[number] = position;
+    }
+
+    /// Whether a second copy of the value may yet be of use.
+    pub fn is_needed_after(&self, value: Value, position: Position) -> bool {
+        match value.constant_number() {
+            Some(number) => self.constants_last_placed[number] > position,
+            None => self.hints[value.index()].last_placed > position,
         }
     }
 
@@ -199,85 +225,98 @@ impl Hints {
     }
 
     fn claim(&mut self, web: usize, slot: Slot, span: Span) {
+        if self.claims.len() <= slot {
+            self.claims.resize(slot + 1, SmallVec::new());
+        }
+        self.claimed.insert(slot);
         let claims = &mut self.claims[slot];
         let index = claims.partition_point(|claim| claim.span.start > span.start);
         claims.insert(index, Claim { web: web as u32, span });
     }
 
     /// Whether another web expects to be in `slot` during `span`.
+    #[inline]
     pub fn is_claimed(&self, slot: Slot, value: Value, span: Span) -> bool {
-        let web = self.webs[value.index()];
-        let soon = self.claims[slot].iter().rev().take(CLAIM_HORIZON);
-        soon.into_iter().any(|claim| claim.web != web && claim.span.overlaps(span))
+        self.claimed.contains(slot) && {
+            let web = self.webs[value.index()];
+            let mut soon = self.claims[slot].iter().rev().take(CLAIM_HORIZON);
+            soon.any(|claim| claim.web != web && claim.span.overlaps(span))
+        }
     }
 
     /// Records that a result was put in `slot`.
+    #[inline]
     pub fn settle(&mut self, value: Value, slot: Slot, liveness: &Liveness) {
         let now = liveness.span(value).start;
-        for slot in [Some(slot), self.wish(value)].into_iter().flatten() {
-            let claims = &mut self.claims[slot];
-            while claims.last().is_some_and(|claim| claim.span.start <= now) {
-                claims.pop();
-            }
+        self.drop_claims(slot, now);
+        if let Some(wished) = self.wish(value) {
+            self.drop_claims(wished, now);
         }
         if let Some(heir) = self.hints[value.index()].heir {
             self.promise(heir, slot, liveness.span(heir));
         }
     }
 
-    /// Picks the first register for the results `defs` from `starts`, the windows that are free.
-    pub fn choose(
-        &mut self,
-        defs: &[Value],
-        starts: SlotSet,
-        favourite: Option<Slot>,
-        now: Now,
-    ) -> Option<Slot> {
-        let free = |slot: &Slot| starts.contains(*slot);
-        let mut wished = defs.iter().enumerate().filter_map(|(i, &def)| self.wish(def)?.checked_sub(i));
-        if let Some(slot) = wished.find(free) {
-            return Some(slot);
-        }
-        let unplanned = defs.iter().enumerate().find_map(|(index, &def)| {
-            let (group, place) = self.hints[self.web(def)].group?;
-            let offset = index as isize - isize::from(place);
-            (!self.groups[group as usize].is_planned).then_some((group as usize, offset))
-        });
-        let beside = self.hints[defs[0].index()].follows.and_then(|before| Some(now.homes.of(before)? + 1));
-        let anchored =
-            unplanned.and_then(|(group, offset)| self.anchor(group, now)?.checked_add_signed(-offset));
-        let preferred = [anchored, beside, favourite].into_iter().flatten().filter(free);
-        let mut best: Option<(usize, Slot)> = None;
-        for slot in preferred.chain(starts.take(SEARCH_WIDTH)) {
-            let copies = self.trespasses(defs, slot, now)
-                + unplanned.map_or(0, |(group, offset)| {
-                    self.misfits(group, slot as isize + offset, defs, slot, now)
-                });
-            if best.is_none_or(|(fewest, _)| copies < fewest) {
-                best = Some((copies, slot));
-            }
-            if copies == 0 {
-                break;
+    #[inline]
+    fn drop_claims(&mut self, slot: Slot, now: Position) {
+        if self.claimed.contains(slot) {
+            let claims = &mut self.claims[slot];
+            claims.truncate(claims.iter().rposition(|claim| claim.span.start > now).map_or(0, |last| last + 1));
+            if claims.is_empty() {
+                self.claimed.remove(slot);
             }
         }
-        let (_, slot) = best?;
-        if let Some((group, offset)) = unplanned {
-            self.plan(group, slot as isize + offset, now);
-        }
-        Some(slot)
     }
 
+    /// Picks the first register for the results `defs` from `starts`, the windows that are free.
+    #[inline]
+    pub fn choose(&mut self, defs: &[Value], starts: SlotSet, favourite: Option<Slot>, now: Now) -> Option<Slot> {
+        let is_free = |slot: &Slot| starts.contains(*slot);
+        let mut unplanned = None;
+        for (index, &def) in defs.iter().enumerate() {
+            let hint = &self.hints[self.web(def)];
+            if let Some(slot) = hint.wish.and_then(|wish| Slot::from(wish).checked_sub(index)).filter(is_free) {
+                return Some(slot);
+            }
+            let group = hint.group.filter(|&(group, _)| !self.groups[group as usize].is_planned);
+            unplanned = unplanned.or(group.map(|(group, place)| (group as usize, index as isize - isize::from(place))));
+        }
+        if let Some((group, offset)) = unplanned {
+            return self.choose_with_group(defs, starts, (group, offset), now);
+        }
+        let beside = self.hints[defs[0].index()].follows.and_then(|before| Some(now.homes.of(before)? + 1));
+        let is_clear = |slot: &Slot| self.trespasses(defs, *slot, now) == 0;
+        let preferred = beside.filter(is_free).filter(is_clear).or(favourite.filter(is_free).filter(is_clear));
+        let search = |starts: SlotSet| starts.take(SEARCH_WIDTH).find(is_clear);
+        preferred.or_else(|| search(starts & !now.leftovers.slots())).or_else(|| search(starts)).or_else(|| { starts }.next())
+    }
+
+    /// Also settles the window of `group`, which starts `offset` after the results.
+    fn choose_with_group(&mut self, defs: &[Value], starts: SlotSet, (group, offset): (usize, isize), now: Now) -> Option<Slot> {
+        let mut best = (usize::MAX, { starts }.next()?);
+        let mut consider = |slot: Slot| {
+            let (obstacles, copies) = self.misfits(group, slot as isize + offset, defs, slot, now);
+            let obstacles = obstacles + self.trespasses(defs, slot, now);
+            best = best.min((obstacles + copies, slot));
+            obstacles
+        };
+        // Where a member is in its place already, and then the first window with nothing in the way.
+        for (place, &member) in now.values.of(&self.groups[group].members).iter().enumerate() {
+            let slots = now.homes.of(member).into_iter().chain(now.leftovers.of(member));
+            let anchored = slots.filter_map(|slot| slot.checked_add_signed(-offset - place as isize));
+            anchored.filter(|&slot| starts.contains(slot)).for_each(|slot| _ = consider(slot));
+        }
+        starts.take(SEARCH_WIDTH).any(|slot| consider(slot) == 0);
+        self.plan(group, best.1 as isize + offset, now);
+        Some(best.1)
+    }
+
+    #[inline]
     fn trespasses(&self, defs: &[Value], first: Slot, now: Now) -> usize {
         defs.iter()
             .zip(first..)
             .filter(|&(&def, slot)| self.is_claimed(slot, def, now.liveness.span(def)))
             .count()
-    }
-
-    /// Where the group would start if a member that has a register, or is promised one, stayed.
-    fn anchor(&self, group: usize, now: Now) -> Option<Slot> {
-        let members = now.values.of(&self.groups[group].members).iter().enumerate();
-        members.into_iter().find_map(|(place, &member)| now.homes.of(member)?.checked_sub(place))
     }
 
     /// The first register of the group, if it may start at `first`.
@@ -291,24 +330,27 @@ impl Hints {
     /// The time for which a member needs its register in the group's window.
     fn stay(&self, group: usize, member: Value, now: Now) -> Span {
         let (span, used_at) = (now.liveness.span(member), self.groups[group].used_at);
-        if span.start >= now.position { span } else { Span { start: used_at - 1, end: used_at } }
+        if span.start >= now.position && !member.is_placeholder() { span } else { Span { start: used_at - 1, end: used_at } }
     }
 
-    /// The copies that the group would need at `first`, with `defs` put at `defs_first`.
-    fn misfits(&self, group: usize, first: isize, defs: &[Value], defs_first: Slot, now: Now) -> usize {
+    /// With the group at `first` and `defs` at `defs_first`: how many of its registers something else
+    /// needs, and how many members that exist by now would have to be copied.
+    fn misfits(&self, group: usize, first: isize, defs: &[Value], defs_first: Slot, now: Now) -> (usize, usize) {
         let members = now.values.of(&self.groups[group].members);
-        let Some(first) = self.window(group, first, now) else { return members.len() };
-        let cost = |(&member, slot): (&Value, Slot)| {
+        let Some(first) = self.window(group, first, now) else { return (1, members.len()) };
+        let (mut obstacles, mut copies) = (0, 0);
+        for (&member, slot) in members.iter().zip(first..) {
             let result = slot.checked_sub(defs_first).and_then(|index| defs.get(index).copied());
             let occupant = result.or(now.homes.owner(slot));
-            if member.is_undef() || occupant.is_some_and(|occupant| self.web(occupant) == self.web(member)) {
-                return 0;
+            if occupant.or(now.leftovers.at(slot)).is_some_and(|content| content == member || !member.is_placeholder() && self.web(content) == self.web(member)) {
+                continue;
             }
             let stay = self.stay(group, member, now);
-            let is_taken = occupant.is_some_and(|occupant| now.liveness.span(occupant).end > stay.start);
-            usize::from(is_taken || self.is_claimed(slot, member, stay))
-        };
-        members.iter().zip(first..).map(cost).sum()
+            let is_taken = occupant.is_some_and(|occupant| now.liveness.span(occupant).end > stay.start && !members.contains(&occupant));
+            obstacles += usize::from(is_taken || self.is_claimed(slot, member, stay));
+            copies += usize::from(!member.is_undef() && now.liveness.span(member).start <= now.position);
+        }
+        (obstacles, copies)
     }
 
     fn plan(&mut self, group: usize, first: isize, now: Now) {
@@ -317,12 +359,12 @@ impl Hints {
         let members = self.groups[group].members;
         for (&member, slot) in now.values.of(&members).iter().zip(first..) {
             let stay = self.stay(group, member, now);
-            if stay.start <= now.position || member.is_undef() || now.homes.of(member) == Some(slot) {
+            if stay.start <= now.position || now.homes.of(member) == Some(slot) {
                 continue;
             }
             let web = self.web(member);
             self.claim(web, slot, stay);
-            if self.hints[web].group.is_some_and(|(first, _)| first as usize == group)
+            if !member.is_placeholder() && self.hints[web].group.is_some_and(|(first, _)| first as usize == group)
                 && now.homes.of(member).is_none()
             {
                 self.hints[web].wish.get_or_insert(slot as u8);

@@ -3,7 +3,9 @@
 //! Every instruction has a *position*, counted through the blocks in order. A block's phis share
 //! the position before its first instruction, and it has one more position after its last.
 
-use crate::mir::{BlockId, File, Function, Value};
+use smallvec::SmallVec;
+
+use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value};
 
 pub type Position = u32;
 
@@ -22,12 +24,23 @@ impl Span {
     }
 }
 
+/// What an instruction asks of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    Nothing,
+    /// Any register for each source, and for at most one result.
+    Plain,
+    Constrained,
+}
+
 #[derive(Clone, Default)]
 struct BlockLiveness {
-    /// Without the block's own phis. Each comes with the position at which it dies here.
-    live_in: Vec<(Value, Position)>,
+    /// Sorted, and without the block's own phis.
+    live_in: Vec<Value>,
     /// Sorted, and with the operands that the successors' phis take from this block.
     live_out: Vec<Value>,
+    /// Those that are live in and not out, with their last use.
+    dying: SmallVec<[(Value, Position); 2]>,
 }
 
 /// A use outside the block of the definition.
@@ -41,33 +54,45 @@ struct FarUse {
 
 pub struct Liveness {
     spans: Vec<Span>,
-    /// Where each live value dies in the block entered last.
+    /// Where each live value dies in the block entered last; the maximum if it does not.
     deaths: Vec<Position>,
+    entered: usize,
     /// The position of each block's phis, and one more entry for the end.
     block_starts: Vec<Position>,
     blocks: Vec<BlockLiveness>,
+    pub preds: Vec<SmallVec<[BlockId; 2]>>,
+    /// By position.
+    pub demands: Vec<Demand>,
+    /// The most registers that one instruction names, with the gaps that aligning them can leave.
+    pub widest: usize,
 }
 
 impl Liveness {
     pub fn new(function: &Function, file: File) -> Self {
+        let positions = function.blocks.iter().map(|block| block.insts.len() + 2).sum();
         let mut liveness = Self {
             spans: vec![Span::default(); function.values.count(file)],
             deaths: Vec::new(),
+            entered: 0,
             block_starts: Vec::with_capacity(function.blocks.len() + 1),
             blocks: vec![BlockLiveness::default(); function.blocks.len()],
+            preds: function.predecessors(),
+            demands: vec![Demand::Nothing; positions],
+            widest: 0,
         };
         let mut far_uses = liveness.scan(function, file);
-        if !far_uses.is_empty() {
-            far_uses.sort_unstable();
-            liveness.propagate(function, &far_uses);
-        }
+        // Uses of the undefined value have stretched its span.
+        liveness.spans[0] = Span::default();
         liveness.deaths = liveness.spans.iter().map(|span| span.end).collect();
+        far_uses.sort_unstable();
+        for uses in far_uses.chunk_by(|a, b| a.value == b.value).filter(|uses| !uses[0].value.is_placeholder()) {
+            liveness.propagate(uses);
+        }
         liveness
     }
 
     /// Settles the values that stay in one block, and returns the uses of the others.
     fn scan(&mut self, function: &Function, file: File) -> Vec<FarUse> {
-        let values = &function.values;
         let mut far_uses = Vec::new();
         let mut position = 0;
         for (block, id) in function.blocks.iter().zip(0..) {
@@ -76,27 +101,37 @@ impl Liveness {
             for phi in &block.phis {
                 let Some(def) = phi.value_in(file) else { continue };
                 self.spans[def.index()] = Span { start, end: start };
-                for (pred, operand) in &phi.incoming {
-                    let used = values.in_file(std::slice::from_ref(operand), file);
-                    far_uses.extend(used.map(|value| FarUse {
-                        value,
-                        block: *pred,
-                        position: Position::MAX,
-                    }));
+                for &(pred, operand) in &phi.incoming {
+                    if let Operand::Value(value) = operand {
+                        far_uses.push(FarUse { value, block: pred, position: Position::MAX });
+                    }
                 }
             }
             for inst in &block.insts {
                 position += 1;
-                values.in_file(&inst.srcs, file).for_each(|value| {
-                    let span = &mut self.spans[value.index()];
-                    span.end = position;
-                    if span.start < start {
-                        far_uses.push(FarUse { value, block: id, position });
+                let (mut operands, mut registers) = (0, 0);
+                for src in inst.srcs.iter().filter(|src| src.file() == Some(file)) {
+                    (operands, registers) = (operands + 1, registers + src.width());
+                    for &value in function.values.of(src) {
+                        let span = &mut self.spans[value.index()];
+                        span.end = position;
+                        if span.start < start {
+                            far_uses.push(FarUse { value, block: id, position });
+                        }
                     }
-                });
-                values.in_file(&inst.defs, file).for_each(|value| {
-                    self.spans[value.index()] = Span { start: position, end: position };
-                });
+                }
+                let sources = operands;
+                for def in inst.defs.iter().filter(|def| def.file() == Some(file)) {
+                    (operands, registers) = (operands + 1, registers + def.width());
+                    for value in function.values.of(def) {
+                        self.spans[value.index()] = Span { start: position, end: position };
+                    }
+                }
+                if operands > 0 {
+                    let is_plain = registers == operands && operands - sources <= 1 && takes_any_registers(inst);
+                    self.demands[position as usize] = if is_plain { Demand::Plain } else { Demand::Constrained };
+                    self.widest = self.widest.max(registers + 3 * operands);
+                }
             }
             position += 2;
         }
@@ -104,32 +139,63 @@ impl Liveness {
         far_uses
     }
 
-    /// Walks back from each use to the definition. The uses are sorted by value, so a block has
-    /// seen a value exactly if that is the last in its list.
-    fn propagate(&mut self, function: &Function, far_uses: &[FarUse]) {
-        let preds = function.predecessors();
-        let mut work = Vec::new();
-        for &FarUse { value, block, position } in far_uses {
-            work.push((block, position));
-            while let Some((block, death)) = work.pop() {
-                let block = block as usize;
-                let (here, span) = (&mut self.blocks[block], &mut self.spans[value.index()]);
-                if death == Position::MAX && here.live_out.last() != Some(&value) {
-                    here.live_out.push(value);
-                    span.end = span.end.max(self.block_starts[block + 1] - 1);
-                }
-                match here.live_in.last_mut() {
-                    _ if span.start >= self.block_starts[block] => {}
-                    Some((last, known)) if *last == value => *known = death.max(*known),
-                    _ => {
-                        here.live_in.push((value, death));
-                        work.extend(preds[block].iter().map(|&pred| (pred, Position::MAX)));
-                    }
+    /// Walks back from the uses of one value to its definition. Values come in order, so a block
+    /// has seen this one exactly if it is the last in its list.
+    fn propagate(&mut self, uses: &[FarUse]) {
+        let value = uses[0].value;
+        let Span { start, mut end } = self.spans[value.index()];
+        let mut leaving: SmallVec<[BlockId; 32]> = SmallVec::new();
+        for &FarUse { block, position, .. } in uses {
+            let live_in = &mut self.blocks[block as usize].live_in;
+            if position == Position::MAX {
+                leaving.push(block);
+            } else if live_in.last() != Some(&value) {
+                live_in.push(value);
+                leaving.extend_from_slice(&self.preds[block as usize]);
+            }
+        }
+        while let Some(block) = leaving.pop().map(|block| block as usize) {
+            let here = &mut self.blocks[block];
+            if here.live_out.last() != Some(&value) {
+                here.live_out.push(value);
+                end = end.max(self.block_starts[block + 1] - 1);
+                if start < self.block_starts[block] && here.live_in.last() != Some(&value) {
+                    here.live_in.push(value);
+                    self.preds[block].iter().for_each(|&pred| leaving.push(pred));
                 }
             }
         }
+        for last in uses.chunk_by(|a, b| a.block == b.block).filter_map(<[FarUse]>::last) {
+            let here = &mut self.blocks[last.block as usize];
+            if here.live_out.last() != Some(&value) {
+                here.dying.push((value, last.position));
+            }
+        }
+        (self.spans[value.index()].end, self.deaths[value.index()]) = (end, Position::MAX);
     }
 
+    /// The most values that are live between two instructions.
+    pub fn peak(&self) -> usize {
+        let mut changes = vec![0i32; self.demands.len()];
+        for (span, &death) in self.spans.iter().zip(&self.deaths).skip(1) {
+            changes[span.start as usize] += 1;
+            if let Some(change) = changes.get_mut(death as usize) {
+                *change -= 1;
+            }
+        }
+        let mut peak = 0;
+        for (block, positions) in self.blocks.iter().zip(self.block_starts.windows(2)) {
+            block.dying.iter().for_each(|&(_, death)| changes[death as usize] -= 1);
+            let mut live = block.live_in.len() as i32;
+            for change in &changes[positions[0] as usize..positions[1] as usize] {
+                peak = peak.max(live);
+                live += change;
+            }
+        }
+        peak as usize
+    }
+
+    #[inline]
     pub fn span(&self, value: Value) -> Span {
         self.spans[value.index()]
     }
@@ -141,22 +207,17 @@ impl Liveness {
 
     /// Makes [`Liveness::dies_at`] answer for `block`, and returns the position of its phis.
     pub fn enter(&mut self, block: usize) -> Position {
-        for &(value, death) in &self.blocks[block].live_in {
+        for &(value, _) in &self.blocks[std::mem::replace(&mut self.entered, block)].dying {
+            self.deaths[value.index()] = Position::MAX;
+        }
+        for &(value, death) in &self.blocks[block].dying {
             self.deaths[value.index()] = death;
         }
         self.block_starts[block]
     }
 
-    /// Prepares for another walk through the blocks.
-    pub fn rewind(&mut self) {
-        for block in &self.blocks {
-            for &value in &block.live_out {
-                self.deaths[value.index()] = self.spans[value.index()].end;
-            }
-        }
-    }
-
     /// Whether nothing after `position`, in the block entered last or beyond, needs the value.
+    #[inline]
     pub fn dies_at(&self, value: Value, position: Position) -> bool {
         self.deaths[value.index()] <= position
     }
@@ -166,11 +227,18 @@ impl Liveness {
         self.deaths[value.index()]
     }
 
-    pub fn live_in(&self, block: usize) -> impl ExactSizeIterator<Item = Value> + '_ {
-        self.blocks[block].live_in.iter().map(|&(value, _)| value)
+    pub fn live_in(&self, block: usize) -> &[Value] {
+        &self.blocks[block].live_in
     }
 
     pub fn live_out(&self, block: usize) -> &[Value] {
         &self.blocks[block].live_out
     }
+}
+
+#[inline]
+fn takes_any_registers(inst: &Inst) -> bool {
+    inst.tied[0].is_none()
+        && !inst.early_clobber
+        && !matches!(inst.op, Op::Entry | Op::Return | Op::Machine(amdgcn_isa::Opcode::Image))
 }

@@ -55,23 +55,24 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
     let spare = usize::from(file == File::Sgpr);
     let mut bank = Bank::new(file, first, wished.min(limit).saturating_sub(spare), &target);
     let mut liveness = Liveness::new(function, file);
-    let mut pressure = pressure::measure(function, &bank, &mut liveness);
+    let mut peak = liveness.peak();
+    let sufficient = pressure::sufficient(function, &bank, &mut liveness, peak);
     let mut spill_slots = 0;
-    if pressure.sufficient > bank.size {
+    if sufficient > bank.size {
         // A spill would lose the inactive lanes.
-        let least = if file == File::WholeWave {
-            pressure.sufficient
-        } else {
-            spill::least_registers(function, &bank)
+        let least = match file {
+            File::WholeWave => sufficient,
+            _ if spill::is_ample(&bank, &liveness) => bank.size,
+            _ => spill::least_registers(function, &bank),
         };
         if least + spare > limit {
             return Ok(Outcome::Needs(least + spare));
         }
         bank.size = bank.size.max(least);
-        if pressure.sufficient > bank.size {
+        if sufficient > bank.size {
             spill_slots = spill::spill(function, &bank, &mut liveness);
             liveness = Liveness::new(function, file);
-            pressure = pressure::measure(function, &bank, &mut liveness);
+            peak = liveness.peak();
         }
     }
     let before = check.then(|| function.clone());
@@ -80,7 +81,7 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
         Error::internal("register allocation", format!("{file:?} values do not fit {} registers", bank.size))
     };
     let mut assignment =
-        assign::assign(function, bank, &mut liveness, free_bound(pressure.peak, file, target))
+        assign::assign(function, bank, &mut liveness, free_bound(peak, file, target))
             .ok_or_else(stuck)?;
     edges::resolve(function, &bank, &liveness, &mut assignment).ok_or_else(stuck)?;
     if let Some(before) = before {
@@ -99,7 +100,7 @@ fn free_bound(peak: usize, file: File, target: Target) -> usize {
     match file {
         File::Sgpr => peak + 8,
         File::Vgpr => {
-            (peak + 4).min(target.max_vgprs_for_waves(target.occupancy(0, peak as u16)).into()).max(peak)
+            (peak + std::env::var("SLACK").map_or(4, |s| s.parse().unwrap())).min(target.max_vgprs_for_waves(target.occupancy(0, peak as u16)).into()).max(peak)
         }
         File::WholeWave => peak,
     }

@@ -37,6 +37,9 @@ impl ParallelCopy {
     /// Appends the moves. VGPR cycles are broken by swaps. A scalar swap would clobber SCC, so SGPR
     /// cycles go through a register outside `live`, which is then returned.
     pub fn emit(mut self, bank: &Bank, live: SlotSet, out: &mut Vec<Inst>) -> Option<Slot> {
+        if self.is_empty() {
+            return None;
+        }
         let lanes = if bank.file == File::WholeWave { Lanes::WholeWave } else { Lanes::Any };
         let register = |slot: u8| bank.operand(slot.into(), 1);
         let copy = |to: u8, from: Operand| Inst::new(Op::Move, &[register(to)], &[from]).with_lanes(lanes);

@@ -20,7 +20,7 @@ use crate::mir::{File, Inst, Op, Operand, Value};
 const COPY: usize = 4;
 
 /// The extra price of evicting a value that a tuple needs, as it will probably be copied back.
-const BREAKS_GROUP: usize = 3;
+const BREAKS_GROUP: usize = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Strategy {
@@ -58,7 +58,9 @@ impl Assigner<'_> {
         if !(placement.moved.is_empty() && placement.temporaries.is_empty()) {
             self.emit_copies(&placement, copies)?;
         }
-        self.commit(inst, &placement)
+        self.commit(inst, &placement)?;
+        self.leftovers.retain(|value| self.hints.is_needed_after(value, self.position));
+        Some(())
     }
 
     fn try_place(&mut self, inst: &Inst, strategy: Strategy, placement: &mut Placement) -> Option<()> {
@@ -122,8 +124,13 @@ impl Assigner<'_> {
         })
     }
 
-    fn eviction_price(&self, occupant: Value) -> usize {
-        COPY + if self.hints.is_grouped(occupant) { BREAKS_GROUP } else { 0 }
+    /// The price of evicting the value in `slot`. Those in `backed` have a copy elsewhere.
+    fn eviction_price(&self, slot: Slot, backed: SlotSet) -> usize {
+        match self.homes.owner(slot) {
+            None => 0,
+            Some(_) if backed.contains(slot) => 1,
+            Some(occupant) => COPY + if self.hints.is_grouped(occupant) { BREAKS_GROUP } else { 0 },
+        }
     }
 
     fn source_window(
@@ -141,17 +148,19 @@ impl Assigner<'_> {
         let result =
             inst.ties().find(|&(_, src)| src == index).map(|(def, _)| self.values.of(&inst.defs[def])[0]);
         let wished = result.and_then(|result| self.hints.wish(result));
+        let backed = self.leftovers.backed_homes(&self.homes);
+        let of_members: SlotSet = members.iter().filter_map(|&member| self.homes.of(member)).collect();
         self.cheapest_window(inst, operand, (strategy, placement.read), |value, slot| {
-            let unwished =
-                usize::from(wished.is_some_and(|first| !(first..first + members.len()).contains(&slot)));
-            let eviction = match self.homes.owner(slot) {
-                Some(occupant) if occupant == value => {
-                    return if self.outlives_tie(inst, index, value) { COPY + 1 } else { 0 };
-                }
-                Some(occupant) if !members.contains(&occupant) => self.eviction_price(occupant),
-                _ => 0,
+            let is_unwished = wished.is_some_and(|first| !(first..first + members.len()).contains(&slot));
+            let price = match self.homes.owner(slot) {
+                Some(occupant) if occupant == value && self.outlives_tie(inst, index, value) => self.eviction_price(slot, backed),
+                Some(occupant) if occupant == value => 0,
+                None if self.leftovers.at(slot) == Some(value) => 0,
+                _ if of_members.contains(slot) => COPY,
+                None if self.leftovers.at(slot).is_some() && !value.is_undef() => COPY + 1,
+                _ => self.eviction_price(slot, backed) + if value.is_undef() { 0 } else { COPY },
             };
-            unwished + eviction + if value.is_undef() { 0 } else { COPY }
+            price + if is_unwished { COPY / 2 } else { 0 }
         })
     }
 
@@ -186,6 +195,7 @@ impl Assigner<'_> {
         placement.read |= SlotSet::window(first, members.len());
         for (&value, slot) in members.iter().zip(first..).filter(|(value, _)| !value.is_undef()) {
             let may_move = match self.homes.of(value) {
+                _ if value.is_placeholder() => false,
                 Some(home) if home == slot => continue,
                 Some(home) if placement.read.contains(home) => false,
                 // A value that is at home in an earlier tuple will probably be needed there again.
@@ -237,19 +247,24 @@ impl Assigner<'_> {
         } else {
             busy |= placement.read;
         }
+        let backed = self.leftovers.backed_homes(&self.homes);
         let free = SlotSet::below(self.bound) & !(busy | placement.written);
         let starts = free.runs(operand.width(), self.bank.alignment(inst, operand));
         let hinted = match strategy {
-            Strategy::FewestCopies => self.choose(self.values.of(&operand), starts, self.accumulator(inst)),
+            Strategy::FewestCopies => {
+                // A wish is worth moving those out of the way that have a copy to move to.
+                let yielding = if overlays_sources { backed & !placement.written } else { SlotSet::default() };
+                let wider = (free | yielding).runs(operand.width(), self.bank.alignment(inst, operand));
+                let defs = self.values.of(&operand);
+                let mut wished = defs.iter().enumerate().filter_map(|(index, &def)| self.hints.wish(def)?.checked_sub(index));
+                wished.find(|&first| wider.contains(first)).or_else(|| self.choose(defs, starts, self.accumulator(inst)))
+            },
             Strategy::Packed => None,
         };
         let first = hinted.or_else(|| {
             let taken = placement.written | placement.read & busy;
             self.cheapest_window(inst, operand, (strategy, taken), |_, slot| {
-                self.homes
-                    .owner(slot)
-                    .filter(|_| busy.contains(slot))
-                    .map_or(0, |value| self.eviction_price(value))
+                if busy.contains(slot) { self.eviction_price(slot, backed) } else { 0 }
             })
         })?;
         for slot in first..first + operand.width() {
@@ -261,14 +276,6 @@ impl Assigner<'_> {
         Some(first)
     }
 
-    /// The register of a multiply-add's addend, where the result allows the short `v_fmac` form.
-    fn accumulator(&self, inst: &Inst) -> Option<Slot> {
-        match inst.srcs[..] {
-            [_, _, addend @ Operand::Value(value)] if self.bank.holds(&addend) => self.homes.of(value),
-            _ => None,
-        }
-    }
-
     fn house_evicted(&mut self, placement: &Placement) -> Option<()> {
         for &(value, _) in &placement.moved {
             if self.homes.of(value).is_some() {
@@ -277,27 +284,37 @@ impl Assigner<'_> {
             let mut free = SlotSet::below(self.bank.size)
                 & !(self.homes.occupied() | placement.read | placement.written);
             let rest = Span { start: self.position, end: self.liveness.span(value).end };
-            let unclaimed =
-                (free & SlotSet::below(self.bound)).find(|&slot| !self.hints.is_claimed(slot, value, rest));
-            self.homes.assign(value, unclaimed.or_else(|| free.next())?);
+            let cheap = free & SlotSet::below(self.bound);
+            let ready = self.leftovers.of(value).chain(self.hints.wish(value)).find(|&slot| cheap.contains(slot));
+            let unclaimed = || (cheap & !self.leftovers.slots()).find(|&slot| !self.hints.is_claimed(slot, value, rest));
+            self.homes.assign(value, ready.or_else(unclaimed).or_else(|| free.next())?);
         }
         Some(())
     }
 
     fn emit_copies(&mut self, placement: &Placement, out: &mut Vec<Inst>) -> Option<()> {
         let mut copy = ParallelCopy::default();
+        let is_missing = |value: Value, slot: Slot| self.leftovers.at(slot) != Some(value);
         for &(value, origin) in &placement.moved {
             let home = self.homes.of(value)?;
-            self.occupy(home + 1);
-            copy.add(home, origin);
+            if is_missing(value, home) {
+                copy.add(home, origin);
+            }
         }
-        for &(value, slot) in &placement.temporaries {
-            let origin =
-                placement.moved.iter().find(|&&(moved, _)| moved == value).map(|&(_, origin)| origin);
-            copy.add(slot, origin.or(self.homes.of(value))?);
+        for &(value, slot) in placement.temporaries.iter().filter(|&&(value, slot)| is_missing(value, slot)) {
+            let origin = placement.moved.iter().find(|&&(moved, _)| moved == value).map(|&(_, origin)| origin);
+            match origin.or(self.homes.of(value)) {
+                Some(origin) => copy.add(slot, origin),
+                None => copy.add_constant(slot, Some(self.values.content(value)).filter(|_| value.is_placeholder())?),
+            }
         }
-        if let Some(spare) = copy.emit(&self.bank, self.homes.occupied() | placement.read, out) {
-            self.occupy(spare + 1);
+        let spare = copy.emit(&self.bank, self.homes.occupied() | placement.read, out);
+        placement.moved.iter().for_each(|&(value, origin)| self.leftovers.note(value, origin));
+        placement.temporaries.iter().for_each(|&(value, slot)| self.leftovers.note(value, slot));
+        let homes: SlotSet = placement.moved.iter().filter_map(|&(value, _)| self.homes.of(value)).collect();
+        for slot in homes.chain(spare) {
+            self.leftovers.forget(slot);
+            self.occupy(slot + 1);
         }
         Some(())
     }
@@ -313,7 +330,7 @@ impl Assigner<'_> {
             dying.extend(members.iter().copied().filter(|&value| self.dies(value)));
             let first = match placement.sources.iter().find(|&&(source, _)| source == index) {
                 Some(&(_, first)) => first,
-                None if members[0].is_undef() => self.any_register(placement),
+                None if members[0].is_placeholder() => self.any_register(placement.written),
                 None => self.homes.of(members[0])?,
             };
             self.occupy(first + members.len());
@@ -330,8 +347,4 @@ impl Assigner<'_> {
         Some(())
     }
 
-    /// A register for an undefined source. It stays clear of the results, which may be early clobbers.
-    fn any_register(&self, placement: &Placement) -> Slot {
-        (!placement.written).next().unwrap_or_default()
-    }
 }

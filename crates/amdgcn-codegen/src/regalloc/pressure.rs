@@ -1,51 +1,54 @@
 //! How many registers a function needs.
 
 use super::bank::Bank;
-use super::liveness::Liveness;
-use crate::mir::Function;
+use super::liveness::{Demand, Liveness, Position};
+use crate::mir::{File, Function, Inst, Value, Values};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pressure {
-    /// The most values that are live at once. No assignment can use fewer registers.
-    pub peak: usize,
-    /// With this many registers the assignment is sure to succeed.
-    pub sufficient: usize,
+/// Follows how many of some values are live, through one block.
+pub struct Tally {
+    pub live: usize,
+    /// By value: where it was last counted out, since an instruction may name it twice.
+    released_at: Vec<Position>,
 }
 
-/// Near the bank's size `sufficient` is exact; far below it, it is only a bound.
-pub fn measure(function: &Function, bank: &Bank, liveness: &mut Liveness) -> Pressure {
+impl Tally {
+    pub fn new(values: usize) -> Self {
+        Self { live: 0, released_at: vec![0; values] }
+    }
+
+    /// Steps over an instruction, counting only the values that `counts`.
+    #[inline]
+    pub fn step(&mut self, (inst, position): (&Inst, Position), (values, file): (&Values, File), liveness: &Liveness, counts: impl Fn(Value) -> bool) {
+        values.in_file(&inst.srcs, file).for_each(|value| {
+            if liveness.dies_at(value, position) && counts(value) {
+                self.live -= usize::from(std::mem::replace(&mut self.released_at[value.index()], position) != position);
+            }
+        });
+        self.live += values.in_file(&inst.defs, file).filter(|&value| !liveness.dies_at(value, position) && counts(value)).count();
+    }
+}
+
+/// With this many registers the assignment is sure to succeed. Far below the bank's size it is only a bound.
+pub fn sufficient(function: &Function, bank: &Bank, liveness: &mut Liveness, peak: usize) -> usize {
+    let margin = liveness.widest + 3;
+    if peak + margin <= bank.size {
+        return peak + margin;
+    }
     let (values, file) = (&function.values, bank.file);
-    let mut pressure = Pressure::default();
-    let mut released_at = vec![0; values.count(file)];
+    let (mut tally, mut sufficient) = (Tally::new(values.count(file)), 0);
     for (id, block) in function.blocks.iter().enumerate() {
         let start = liveness.enter(id);
         let phis = block.phis.iter().filter_map(|phi| phi.value_in(file));
-        let mut live = liveness.live_in(id).len() + phis.filter(|&phi| !liveness.dies_at(phi, start)).count();
+        tally.live = liveness.live_in(id).len() + phis.filter(|&phi| !liveness.dies_at(phi, start)).count();
+        sufficient = sufficient.max(tally.live);
         for (inst, position) in block.insts.iter().zip(start + 1..) {
-            let (mut named, mut released, mut defined, mut kept) = (0, 0, 0, 0);
-            for operand in inst.srcs.iter().filter(|operand| bank.holds(operand)) {
-                named += operand.width() + 3;
-                for &value in values.of(operand) {
-                    if !value.is_undef() && liveness.dies_at(value, position) {
-                        let last = std::mem::replace(&mut released_at[value.index()], position);
-                        released += usize::from(last != position);
-                    }
+            if liveness.demands[position as usize] != Demand::Nothing {
+                if tally.live + margin > sufficient {
+                    sufficient = sufficient.max(tally.live + bank.headroom(inst, values));
                 }
+                tally.step((inst, position), (values, file), liveness, |_| true);
             }
-            for operand in inst.defs.iter().filter(|operand| bank.holds(operand)) {
-                named += operand.width() + 3;
-                defined += operand.width();
-                kept +=
-                    values.of(operand).iter().filter(|&&value| !liveness.dies_at(value, position)).count();
-            }
-            let bound = live + named + 3;
-            let sufficient = if bound <= bank.size { bound } else { live + bank.headroom(inst, values) };
-            let overlaid = if inst.early_clobber && inst.tied[0].is_none() { 0 } else { released };
-            pressure.sufficient = pressure.sufficient.max(sufficient);
-            pressure.peak = pressure.peak.max(live).max(live + defined - overlaid);
-            live = live + kept - released;
         }
     }
-    liveness.rewind();
-    pressure
+    sufficient
 }

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use super::bank::{MAX_SLOTS, Slot};
-use crate::mir::Value;
+use crate::mir::{File, Value};
 
 const WORDS: usize = MAX_SLOTS / 64;
 
@@ -12,11 +12,18 @@ pub struct SlotSet([u64; WORDS]);
 
 impl SlotSet {
     /// The slots below `end`.
+    #[inline]
     pub fn below(end: Slot) -> Self {
-        Self(std::array::from_fn(|word| match end.saturating_sub(word * 64) {
-            bits @ 0..64 => (1 << bits) - 1,
-            _ => u64::MAX,
-        }))
+        static ALL: [SlotSet; MAX_SLOTS + 1] = {
+            let (mut sets, mut slot) = ([SlotSet([0; WORDS]); MAX_SLOTS + 1], 0);
+            while slot < MAX_SLOTS {
+                sets[slot + 1] = sets[slot];
+                sets[slot + 1].0[slot / 64] |= 1 << (slot % 64);
+                slot += 1;
+            }
+            sets
+        };
+        ALL[end.min(MAX_SLOTS)]
     }
 
     pub fn window(first: Slot, width: usize) -> Self {
@@ -105,51 +112,109 @@ impl Not for SlotSet {
     }
 }
 
-/// The register of each live value. A value has one home; further copies last for one instruction.
+/// The register of each live value. A value has one home.
 pub struct Homes {
-    slots: Vec<Option<u8>>,
-    owners: [Option<Value>; MAX_SLOTS],
+    /// By value. An entry counts only if that register's owner agrees, so none is ever cleared.
+    slots: Vec<u8>,
+    /// Only those of the occupied registers count.
+    owners: [Value; MAX_SLOTS],
     occupied: SlotSet,
 }
 
 impl Homes {
-    pub fn new(values: usize) -> Self {
-        Self { slots: vec![None; values], owners: [None; MAX_SLOTS], occupied: SlotSet::default() }
+    pub fn new(values: usize, file: File) -> Self {
+        Self { slots: vec![0; values], owners: [Value::undef(file); MAX_SLOTS], occupied: SlotSet::default() }
     }
 
+    #[inline]
     pub fn of(&self, value: Value) -> Option<Slot> {
-        self.slots[value.index()].map(Slot::from)
+        let slot = Slot::from(self.slots[value.index()]);
+        (self.owner(slot) == Some(value)).then_some(slot)
     }
 
+    pub fn of_all(&self, values: &[Value]) -> Option<Vec<u8>> {
+        let slots: Vec<u8> = values.iter().map(|value| self.slots[value.index()]).collect();
+        values.iter().zip(&slots).all(|(&value, &slot)| self.owners[usize::from(slot)] == value).then_some(slots)
+    }
+
+    #[inline]
     pub fn owner(&self, slot: Slot) -> Option<Value> {
-        self.owners[slot]
+        self.occupied.contains(slot).then(|| self.owners[slot])
     }
 
     pub fn occupied(&self) -> SlotSet {
         self.occupied
     }
 
+    #[inline]
     pub fn assign(&mut self, value: Value, slot: Slot) {
-        debug_assert!(self.owners[slot].is_none() && self.of(value).is_none());
-        self.slots[value.index()] = Some(slot as u8);
-        self.owners[slot] = Some(value);
+        debug_assert!(self.owner(slot).is_none() && self.of(value).is_none());
+        self.slots[value.index()] = slot as u8;
+        self.owners[slot] = value;
         self.occupied.insert(slot);
     }
 
     /// Frees the value's register, if it has one, and returns it.
     pub fn release(&mut self, value: Value) -> Option<Slot> {
-        let slot = Slot::from(self.slots[value.index()].take()?);
-        self.owners[slot] = None;
-        self.occupied.remove(slot);
-        Some(slot)
+        self.of(value).inspect(|&slot| self.occupied.remove(slot))
+    }
+
+    pub fn release_all(&mut self, slots: SlotSet) {
+        self.occupied = self.occupied & !slots;
+    }
+
+    /// Leaves only these values, in these registers.
+    pub fn reset(&mut self, values: &[Value], slots: &[u8]) {
+        self.occupied = SlotSet::default();
+        values.iter().zip(slots).for_each(|(&value, &slot)| self.assign(value, slot.into()));
+    }
+}
+
+/// Free registers that still hold a copy of a value, which a later tuple may find in its place.
+pub struct Leftovers {
+    values: [Value; MAX_SLOTS],
+    slots: SlotSet,
+}
+
+impl Leftovers {
+    pub fn new(file: File) -> Self {
+        Self { values: [Value::undef(file); MAX_SLOTS], slots: SlotSet::default() }
     }
 
     pub fn clear(&mut self) {
-        for slot in self.occupied {
-            if let Some(value) = self.owners[slot] {
-                self.release(value);
-            }
-        }
+        self.slots = SlotSet::default();
+    }
+
+    pub fn slots(&self) -> SlotSet {
+        self.slots
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(Value) -> bool) {
+        self.slots = self.slots.filter(|&slot| keeps(self.values[slot])).collect();
+    }
+
+    pub fn note(&mut self, value: Value, slot: Slot) {
+        self.values[slot] = value;
+        self.slots.insert(slot);
+    }
+
+    #[inline]
+    pub fn forget(&mut self, slot: Slot) {
+        self.slots.remove(slot);
+    }
+
+    #[inline]
+    pub fn at(&self, slot: Slot) -> Option<Value> {
+        self.slots.contains(slot).then(|| self.values[slot])
+    }
+
+    pub fn of(&self, value: Value) -> impl Iterator<Item = Slot> + '_ {
+        self.slots.filter(move |&slot| self.values[slot] == value)
+    }
+
+    /// The homes of the values that have a copy.
+    pub fn backed_homes(&self, homes: &Homes) -> SlotSet {
+        self.slots.filter_map(|slot| homes.of(self.values[slot])).collect()
     }
 }
 

@@ -131,7 +131,7 @@ impl Graph {
             for &value in arriving[id]
                 .iter()
                 .flat_map(|operand| function.values.of(operand))
-                .filter(|value| !value.is_undef())
+                .filter(|value| !value.is_placeholder())
             {
                 self.note_use(self.item(value), last_node, &mut loops);
             }
@@ -195,7 +195,7 @@ impl Graph {
     }
 
     fn add_operands(&mut self, operands: &[Operand], values: &Values) {
-        for &value in operands.iter().flat_map(|operand| values.of(operand)).filter(|value| !value.is_undef())
+        for &value in operands.iter().flat_map(|operand| values.of(operand)).filter(|value| !value.is_placeholder())
         {
             self.operands.push(self.item(value));
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Selector, Word};
 use crate::Error;
-use crate::mir::{self, Inst, Lanes, Motion, Operand};
+use crate::mir::{Inst, Lanes, Motion, Operand};
 
 /// Where the incoming data and the first address slot are among an image instruction's sources.
 const DATA: usize = 2;
@@ -74,12 +74,8 @@ impl Selector<'_> {
 
     /// `count` registers of which `zeroed` hold zero, for a load to overwrite.
     pub(super) fn zeroed_result(&mut self, count: usize, zeroed: std::ops::Range<usize>) -> Operand {
-        let file = self.vector_file();
-        let value = |index| {
-            if zeroed.contains(&index) { self.copy(Word::ZERO, file) } else { mir::Value::undef(file) }
-        };
-        let values: SmallVec<[mir::Value; 6]> = (0..count).map(value).collect();
-        self.out.values.operand(&values)
+        let words: SmallVec<[Word; 6]> = (0..count).map(|index| if zeroed.contains(&index) { Word::ZERO } else { Word::UNDEF }).collect();
+        self.vgpr_tuple(&words)
     }
 
     fn add_image_results(&mut self, inst: &mut Inst, lowering: &Lowering) {

@@ -12,6 +12,8 @@ const DEPTH: u8 = 4;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Uses {
     count: u32,
+    /// How many of them are floating-point sums and differences.
+    sums: u32,
     /// One of the instructions that use the value, unless only terminators do.
     user: Option<ir::Inst>,
 }
@@ -20,8 +22,10 @@ pub(super) fn count_uses(function: &ir::Function) -> EntityMap<ir::Value, Uses> 
     let mut uses = EntityMap::filled(function.value_count(), Uses::default());
     for block in function.blocks() {
         for &inst in function.phis(block).iter().chain(function.insts(block)) {
-            for &operand in function.operands(inst) {
-                uses[operand] = Uses { count: uses[operand].count + 1, user: Some(inst) };
+            let is_sum = u32::from(matches!(function.op(inst), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)));
+ for &operand in function.operands(inst) {
+                let Uses { count, sums, .. } = uses[operand];
+ uses[operand] = Uses { count: count + 1, sums: sums + is_sum, user: Some(inst) };
             }
         }
         function.terminator(block).operands().iter().for_each(|&operand| uses[operand].count += 1);
@@ -40,10 +44,14 @@ impl<'a> Selector<'a> {
         self.use_count(value) > 0
     }
 
+    pub(super) fn is_only_summed(&self, value: ir::Value) -> bool {
+        self.uses[value].count == self.uses[value].sums
+    }
+
     /// The instruction of this block that is the value's only use.
     #[inline]
     pub(super) fn sole_user(&self, value: ir::Value) -> Option<ir::Inst> {
-        let Uses { count, user } = self.uses[value];
+        let Uses { count, user, .. } = self.uses[value];
         user.filter(|&user| count == 1 && self.ir.block_of(user) == self.block)
     }
 

@@ -109,6 +109,7 @@ pub(super) struct Copies {
     epoch: u32,
     /// By word, file, and how often the word came earlier in the same tuple.
     made: FxHashMap<(Word, File, u8), Made>,
+    placeholders: FxHashMap<u32, mir::Value>,
     /// For an argument, the move of its high dword.
     high_dwords: Vec<(mir::Value, Inst)>,
 }
@@ -246,14 +247,17 @@ impl Selector<'_> {
     pub(super) fn tuple(&mut self, words: &[Word], file: File) -> Operand {
         let values = words.iter().enumerate().map(|(index, &word)| match word {
             Word::Reg(value) if value.file() == file => value,
-            _ => self.nth_copy(
-                word,
-                file,
-                words[..index].iter().filter(|&&earlier| earlier == word).count() as u8,
+            Word::Const(bits) if file == File::Vgpr && words.len() > 1 => self.placeholder(bits),
+            _ => self.nth_copy(word, file, words[..index].iter().filter(|&&earlier| earlier == word).count() as u8,
             ),
         });
         let values: SmallVec<[mir::Value; 16]> = values.collect();
         self.out.values.operand(&values)
+    }
+
+    /// A constant in a tuple of VGPRs.
+    pub(super) fn placeholder(&mut self, bits: u32) -> mir::Value {
+        *self.copies.placeholders.entry(bits).or_insert_with(|| self.out.values.constant(File::Vgpr, bits))
     }
 
     pub(super) fn in_file(&mut self, word: Word, file: File) -> mir::Value {

@@ -1,38 +1,42 @@
 //! Chooses the values that live in memory.
 
 use super::uses::Uses;
-use super::{COURIER, distinct_sources};
+use super::{COURIER, distinct_sources, most_for_one_inst};
 use crate::mir::{Function, Value};
 use crate::regalloc::bank::Bank;
 use crate::regalloc::liveness::Liveness;
+use crate::regalloc::pressure::Tally;
 
 /// By value. One walk is enough: a later choice only leaves more room at the points already passed.
 pub fn choose(function: &Function, bank: &Bank, liveness: &mut Liveness, uses: &Uses) -> Vec<bool> {
     let (values, file) = (&function.values, bank.file);
     let mut in_memory = vec![false; values.count(file)];
-    let mut live: Vec<Value> = Vec::new();
+    let mut tally = Tally::new(values.count(file));
+    let ample = bank.size.saturating_sub(most_for_one_inst(liveness));
+    // The values in registers, among others that have died.
+    let mut held: Vec<Value> = Vec::new();
     for (id, block) in function.blocks.iter().enumerate() {
         let start = liveness.enter(id);
-        live.clear();
-        live.extend(liveness.live_in(id).filter(|value| !in_memory[value.index()]));
-        live.extend(block.phis.iter().filter_map(|phi| phi.value_in(file)));
+        held.clear();
+        held.extend(liveness.live_in(id).iter().filter(|value| !in_memory[value.index()]));
+        held.extend(block.phis.iter().filter_map(|phi| phi.value_in(file)).filter(|&phi| !liveness.dies_at(phi, start)));
+        tally.live = held.len();
         for (inst, position) in block.insts.iter().zip(start + 1..) {
-            live.retain(|&value| !liveness.dies_at(value, position - 1));
-            let sources = distinct_sources(inst, values, bank);
-            let reloaded = sources.iter().filter(|value| in_memory[value.index()]).count();
-            let excess =
-                (live.len() + reloaded + bank.headroom(inst, values) + COURIER).saturating_sub(bank.size);
-            if excess > 0 {
-                live.sort_by_cached_key(|&value| {
-                    (!sources.contains(&value), uses.merit(value, position, liveness))
-                });
-                let kept = live.len().saturating_sub(excess);
-                live.drain(kept..).for_each(|value| in_memory[value.index()] = true);
+            if tally.live >= ample {
+                let sources = distinct_sources(inst, values, bank);
+                let reloaded = sources.iter().filter(|value| in_memory[value.index()]).count();
+                let excess = (tally.live + reloaded + bank.headroom(inst, values) + COURIER).saturating_sub(bank.size);
+                if excess > 0 {
+                    held.retain(|&value| !liveness.dies_at(value, position - 1));
+                    held.sort_by_cached_key(|&value| (!sources.contains(&value), uses.merit(value, position, liveness)));
+                    tally.live = held.len().saturating_sub(excess);
+                    held.drain(tally.live..).for_each(|value| in_memory[value.index()] = true);
+                }
             }
-            live.extend(values.in_file(&inst.defs, file));
+            tally.step((inst, position), (values, file), liveness, |value| !in_memory[value.index()]);
+            held.extend(values.in_file(&inst.defs, file));
         }
     }
-    liveness.rewind();
     add_phis(function, bank, &mut in_memory);
     in_memory
 }

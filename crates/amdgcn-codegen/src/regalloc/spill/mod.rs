@@ -29,6 +29,16 @@ fn distinct_sources(inst: &Inst, values: &Values, bank: &Bank) -> SmallVec<[Valu
     sources
 }
 
+/// Whether the bank is plainly larger than [`least_registers`].
+pub fn is_ample(bank: &Bank, liveness: &Liveness) -> bool {
+    most_for_one_inst(liveness) <= bank.size
+}
+
+/// A bound on what one instruction needs beside the values that live past it.
+fn most_for_one_inst(liveness: &Liveness) -> usize {
+    2 * liveness.widest + 3 + COURIER
+}
+
 /// The registers that the function needs if every value lives in memory.
 pub fn least_registers(function: &Function, bank: &Bank) -> usize {
     let insts = function.blocks.iter().flat_map(|block| &block.insts);

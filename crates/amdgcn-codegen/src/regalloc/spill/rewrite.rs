@@ -8,7 +8,8 @@ use super::uses::Uses;
 use super::{COURIER, distinct_sources};
 use crate::mir::{Block, File, Function, Inst, Op, Operand, Value, Values};
 use crate::regalloc::bank::Bank;
-use crate::regalloc::liveness::{Liveness, Position};
+use crate::regalloc::liveness::{Demand, Liveness, Position};
+use crate::regalloc::pressure::Tally;
 
 struct Rewriter<'a> {
     bank: &'a Bank,
@@ -19,6 +20,8 @@ struct Rewriter<'a> {
     slots: Vec<Slots>,
     /// The values of memory that are in a register too, each with the value that it is there.
     cached: Vec<(Value, Value)>,
+    /// The values that do not live in memory.
+    tally: Tally,
     out: Vec<Inst>,
 }
 
@@ -43,7 +46,7 @@ pub fn rewrite(
     }
     let values = &mut function.values;
     let mut rewriter =
-        Rewriter { bank, values, liveness, uses, in_memory, slots, cached: Vec::new(), out: Vec::new() };
+        Rewriter { bank, values, liveness, uses, in_memory, slots, cached: Vec::new(), tally: Tally::new(in_memory.len()), out: Vec::new() };
     for (id, block) in function.blocks.iter_mut().enumerate() {
         rewriter.rewrite_block(id, block, &deliveries[id]);
     }
@@ -57,13 +60,13 @@ impl Rewriter<'_> {
 
     fn rewrite_block(&mut self, id: usize, block: &mut Block, deliveries: &[(Operand, u32)]) {
         let (file, start, end) = (self.bank.file, self.liveness.enter(id), self.liveness.block_start(id + 1));
-        let mut live: Vec<Value> =
-            self.liveness.live_in(id).filter(|&value| !self.is_in_memory(value)).collect();
+        self.tally.live = self.liveness.live_in(id).iter().filter(|value| !self.in_memory[value.index()]).count();
+ self.out.reserve(block.insts.len());
         self.cached.clear();
         for phi in block.phis.iter().filter_map(|phi| phi.value_in(file)) {
             let Slots { home, inbox } = self.slots[phi.index()];
             if !self.is_in_memory(phi) {
-                live.push(phi);
+                self.tally.live += usize::from(!self.liveness.dies_at(phi, start));
             } else if home != inbox {
                 let courier = self.define(Inst::new(Op::Reload, &[], &[Operand::constant(inbox)]));
                 self.store(courier, home);
@@ -71,13 +74,17 @@ impl Rewriter<'_> {
         }
         block.phis.retain(|phi| !phi.value_in(file).is_some_and(|def| self.is_in_memory(def)));
         for (mut inst, position) in std::mem::take(&mut block.insts).into_iter().zip(start + 1..) {
-            live.retain(|&value| !self.liveness.dies_at(value, position - 1));
+            if self.liveness.demands[position as usize] == Demand::Nothing && !inst.is_terminator() {
+                self.out.push(inst);
+                continue;
+            }
             let mut sources = distinct_sources(&inst, self.values, self.bank);
             sources.retain(|value| self.is_in_memory(*value));
             let room = self.bank.size.saturating_sub(
-                live.len() + self.bank.headroom(&inst, self.values) + COURIER + sources.len(),
+                self.tally.live + self.bank.headroom(&inst, self.values) + COURIER + sources.len(),
             );
             self.make_room(room, &sources, position, end);
+ self.tally.step((&inst, position), (self.values, file), self.liveness, |value| !self.in_memory[value.index()]);
             if inst.is_terminator() {
                 deliveries.iter().for_each(|&(operand, slot)| self.deliver(operand, slot));
             }
@@ -94,8 +101,6 @@ impl Rewriter<'_> {
                 if self.is_in_memory(result) {
                     self.store(result, self.slots[result.index()].home);
                     self.cached.push((result, result));
-                } else {
-                    live.push(result);
                 }
             }
         }
@@ -165,7 +170,7 @@ impl Rewriter<'_> {
     /// Puts a phi's operand in its inbox.
     fn deliver(&mut self, operand: Operand, slot: u32) {
         let value = match operand {
-            Operand::Value(value) if value.is_undef() || self.is_kept_in(value, slot) => return,
+            Operand::Value(value) if value.is_placeholder() || self.is_kept_in(value, slot) => return,
             Operand::Value(value) if self.is_in_memory(value) => {
                 self.in_register(value).unwrap_or_else(|| self.fetch(value))
             }

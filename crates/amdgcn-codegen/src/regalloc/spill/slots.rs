@@ -1,7 +1,8 @@
 //! Gives each value that lives in memory a slot. A phi shares one with its operands where it can.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use crate::cfg::find_root;
 use crate::mir::{File, Function, Operand, Value};
@@ -19,20 +20,44 @@ pub struct Slots {
 /// Twice a position for the reloads before an instruction, and one more for the stores after it.
 type Moment = u32;
 
-/// When a slot holds what: from the key up to a last moment. Stays overlap only if they hold the same.
+/// A time for which a slot must hold something.
+#[derive(Clone, Copy)]
+struct Stay {
+    first: Moment,
+    last: Moment,
+    content: Operand,
+}
+
+/// The stays of one slot, in order and apart.
 #[derive(Clone, Default)]
-struct Stays(BTreeMap<Moment, (Moment, Operand)>);
+struct Stays(Vec<Stay>);
 
 impl Stays {
-    fn admits(&self, other: &Self) -> bool {
-        other.0.iter().all(|(&first, &(last, content))| {
-            let overlapping = self.0.range(..=last).rev().take_while(|(_, stay)| stay.0 >= first);
-            overlapping.into_iter().all(|(_, stay)| stay.1 == content)
-        })
+    fn overlapping(&self, stay: &Stay) -> Range<usize> {
+        self.0.partition_point(|other| other.last < stay.first)..self.0.partition_point(|other| other.first <= stay.last)
+    }
+
+    fn admits(&self, stay: &Stay) -> bool {
+        self.0[self.overlapping(stay)].iter().all(|other| other.content == stay.content)
+    }
+
+    fn insert(&mut self, stay: Stay) {
+        let range = self.overlapping(&stay);
+        let join = |a: Stay, b: &Stay| Stay { first: a.first.min(b.first), last: a.last.max(b.last), ..a };
+        let joined = self.0[range.clone()].iter().fold(stay, join);
+        self.0.splice(range, [joined]);
+    }
+
+    /// Adds a stay of the same content as the last, which it follows.
+    fn prolong(&mut self, stay: Stay) {
+        match self.0.last_mut() {
+            Some(previous) if previous.last + 2 >= stay.first => previous.last = stay.last,
+            _ => self.0.push(stay),
+        }
     }
 
     fn extent(&self) -> Option<(Moment, Moment)> {
-        Some((*self.0.first_key_value()?.0, self.0.last_key_value()?.1.0))
+        Some((self.0.first()?.first, self.0.last()?.last))
     }
 }
 
@@ -51,9 +76,9 @@ impl Classes {
         let mut roots = [a, b].map(|member| find_root(&mut self.parents, member) as usize);
         roots.sort_by_key(|&root| self.stays[root].0.len());
         let [small, large] = roots;
-        if small != large && self.stays[large].admits(&self.stays[small]) {
+        if small != large && self.stays[small].0.iter().all(|stay| self.stays[large].admits(stay)) {
             let moved = std::mem::take(&mut self.stays[small]);
-            self.stays[large].0.extend(moved.0);
+            moved.0.into_iter().for_each(|stay| self.stays[large].insert(stay));
             self.parents[small] = large as u32;
         }
     }
@@ -68,25 +93,25 @@ impl Classes {
         for (id, block) in function.blocks.iter().enumerate() {
             let (start, end) = (liveness.enter(id), liveness.block_start(id + 1) - 1);
             let phis = block.phis.iter().filter_map(|phi| phi.value_in(file));
-            let arriving = liveness.live_in(id).chain(phis).map(|value| (value, 2 * start));
+            let arriving = liveness.live_in(id).iter().copied().chain(phis).map(|value| (value, 2 * start));
             let defined = block.insts.iter().zip(start + 1..).flat_map(|(inst, position): (_, Position)| {
                 function.values.in_file(&inst.defs, file).map(move |value| (value, 2 * position + 1))
             });
             for (value, first) in arriving.chain(defined).filter(|&(value, _)| has_slot(value)) {
                 let last = (2 * liveness.death(value).min(end)).max(first);
-                self.stays[home(value) as usize].0.insert(first, (last, value.into()));
+                self.stays[home(value) as usize].prolong(Stay { first, last, content: value.into() });
             }
             for phi in &block.phis {
                 let Some(def) = phi.value_in(file).filter(|&def| has_slot(def)) else { continue };
                 // A delivery comes before the reloads for the predecessor's terminator.
                 let deliveries = phi.incoming.iter().map(|&(pred, operand)| {
                     let end = liveness.block_start(pred as usize + 1) - 1;
-                    (2 * (end - 1), (2 * end, operand))
+                    Stay { first: 2 * (end - 1), last: 2 * end, content: operand }
                 });
-                self.stays[home(def) as usize + 1].0.extend(deliveries);
+                deliveries.for_each(|stay| self.stays[home(def) as usize + 1].insert(stay));
             }
         }
-        liveness.rewind();
+        
     }
 }
 

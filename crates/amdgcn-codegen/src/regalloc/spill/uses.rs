@@ -46,7 +46,7 @@ fn spread_over_phis(function: &Function, file: File, costs: &mut [u64]) {
     for phi in function.blocks.iter().flat_map(|block| &block.phis) {
         let Some(def) = phi.value_in(file) else { continue };
         let operands = phi.incoming.iter().flat_map(|(_, operand)| function.values.of(operand));
-        for operand in operands.filter(|operand| !operand.is_undef()) {
+        for operand in operands.filter(|operand| !operand.is_placeholder()) {
             let [a, b] = [def, *operand].map(|value| find_root(&mut webs, value.index() as u32) as usize);
             if a != b {
                 webs[b] = a as u32;
@@ -79,8 +79,9 @@ impl Uses {
         }
         spread_over_phis(function, file, &mut costs);
         reads.sort_unstable();
-        let starts =
-            (0..=count).map(|index| reads.partition_point(|(value, _)| value.index() < index)).collect();
+        let mut starts = vec![0; count + 1];
+        reads.iter().for_each(|(value, _)| starts[value.index() + 1] += 1);
+        (0..count).for_each(|index| starts[index + 1] += starts[index]);
         Self { reads, starts, costs, constants }
     }
 

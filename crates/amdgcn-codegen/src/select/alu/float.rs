@@ -200,7 +200,7 @@ impl Selector<'_> {
                 (Op::Unary(UnaryOp::FNeg), &[x]) => (x, true),
                 _ => (operands[side], false),
             };
-            let [a, b] = self.foldable_binary(product, BinaryOp::FMul)?;
+            let [a, b] = self.shared_product(product)?;
             let may_fuse = (self.ir.flags(inst) & self.flags_of(product)).contains(Flags::CONTRACT);
             let op = self.mad_opcode(ty, may_fuse)?;
             let a = signed(self.float_source(a), is_negated ^ (subtracts && side == 1));
@@ -209,6 +209,13 @@ impl Selector<'_> {
             let is_scalar = self.target.has_salu_float() && self.word(product).is_scalar();
             (!is_scalar || addend.is_scalar()).then(|| Plan::new(op, [a, b, addend]))
         })
+    }
+
+    /// The factors of a product of this block. With a few users it goes if all of them fold it.
+    fn shared_product(&self, value: ir::Value) -> Option<[ir::Value; 2]> {
+        let inst = self.ir.def_inst(value).filter(|&inst| self.ir.block_of(inst) == self.block)?;
+        let (Op::Binary(BinaryOp::FMul), &[a, b]) = (self.ir.op(inst), self.ir.operands(inst)) else { return None };
+        (self.use_count(value) == 1 || self.is_only_summed(value)).then_some([a, b])
     }
 
     /// A minimum or maximum, joined with another among its operands.
