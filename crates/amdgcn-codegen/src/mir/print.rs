@@ -102,7 +102,8 @@ fn write_operand(values: &Values, operand: &Operand, f: &mut Formatter<'_>) -> f
     match operand {
         Operand::Value(value) => write!(f, "{value:?}"),
         Operand::Tuple(_) => {
-            let members: Vec<Operand> = values.of(operand).iter().map(|&value| values.content(value)).collect();
+            let members: Vec<Operand> =
+                values.of(operand).iter().map(|&value| values.content(value)).collect();
             write!(f, "[{}]", list(values, &members))
         }
         Operand::Fixed(isa::Operand::Reg(registers)) => write!(f, "{registers}"),

@@ -64,7 +64,9 @@ fn verify_inst(values: &Values, inst: &Inst, defined: &mut [Vec<bool>; 3]) -> Re
 
 fn define(values: &Values, def: &Operand, defined: &mut [Vec<bool>; 3]) -> Result<(), String> {
     for value in values.of(def) {
-        if value.is_placeholder() || std::mem::replace(&mut defined[value.file() as usize][value.index()], true) {
+        if value.is_placeholder()
+            || std::mem::replace(&mut defined[value.file() as usize][value.index()], true)
+        {
             return Err(format!("{value:?} is not a new value"));
         }
     }

@@ -28,7 +28,12 @@ impl Assignment {
     }
 
     /// The same for sorted values. It ends early at one that is not live out.
-    pub fn all_at_exit<'a>(&'a self, block: usize, values: &'a [Value], liveness: &'a Liveness) -> impl Iterator<Item = u8> + 'a {
+    pub fn all_at_exit<'a>(
+        &'a self,
+        block: usize,
+        values: &'a [Value],
+        liveness: &'a Liveness,
+    ) -> impl Iterator<Item = u8> + 'a {
         let exit = self.boundaries.get(block).map_or(&[][..], |boundary| &boundary.exit);
         let mut leaving = liveness.live_out(block).iter().zip(exit);
         values.iter().map_while(move |value| Some(*leaving.find(|(other, _)| *other == value)?.1))
@@ -56,7 +61,6 @@ pub fn assign(
     liveness: &mut Liveness,
     bound: Slot,
 ) -> Option<Assignment> {
-    
     let hints = Hints::new(function, &bank, liveness);
     let mut assigner = Assigner {
         bank,
@@ -140,7 +144,11 @@ impl Assigner<'_> {
         for src in &mut inst.srcs {
             let Operand::Value(value) = *src else { continue };
             if value.file() == file {
-                let slot = if value.is_placeholder() { self.any_register(SlotSet::default()) } else { self.homes.of(value)? };
+                let slot = if value.is_placeholder() {
+                    self.any_register(SlotSet::default())
+                } else {
+                    self.homes.of(value)?
+                };
                 if self.dies(value) && !value.is_placeholder() {
                     dying.insert(slot);
                 }
@@ -191,7 +199,14 @@ impl Assigner<'_> {
     #[inline]
     pub fn choose(&mut self, defs: &[Value], starts: SlotSet, favourite: Option<Slot>) -> Option<Slot> {
         let Self { values, position, bound, .. } = *self;
-        let now = Now { values, liveness: self.liveness, homes: &self.homes, leftovers: &self.leftovers, position, bound };
+        let now = Now {
+            values,
+            liveness: self.liveness,
+            homes: &self.homes,
+            leftovers: &self.leftovers,
+            position,
+            bound,
+        };
         self.hints.choose(defs, starts, favourite, now)
     }
 

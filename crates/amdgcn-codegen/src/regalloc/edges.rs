@@ -10,15 +10,23 @@ use super::slots::SlotSet;
 use crate::mir::{Block, BlockId, Function, Inst, Op, Operand, Phi};
 
 /// Adds the copies. An edge that needs a block of its own gets one at the end of the function.
-pub fn resolve(function: &mut Function, bank: &Bank, liveness: &Liveness, assignment: &mut Assignment) -> Option<()> {
+pub fn resolve(
+    function: &mut Function,
+    bank: &Bank,
+    liveness: &Liveness,
+    assignment: &mut Assignment,
+) -> Option<()> {
     for from in 0..liveness.preds.len() {
         let succs = function.blocks[from].succs.clone();
-        let edges = succs.iter().map(|&to| Edge { function, bank, liveness, assignment, from, to: to as usize });
-        let copies: SmallVec<[ParallelCopy; 2]> = edges.clone().map(|edge| edge.copy()).collect::<Option<_>>()?;
+        let edges =
+            succs.iter().map(|&to| Edge { function, bank, liveness, assignment, from, to: to as usize });
+        let copies: SmallVec<[ParallelCopy; 2]> =
+            edges.clone().map(|edge| edge.copy()).collect::<Option<_>>()?;
         if copies.iter().all(ParallelCopy::is_empty) {
             continue;
         }
-        let registers: SmallVec<[[SlotSet; 2]; 2]> = edges.map(|edge| edge.registers()).collect::<Option<_>>()?;
+        let registers: SmallVec<[[SlotSet; 2]; 2]> =
+            edges.map(|edge| edge.registers()).collect::<Option<_>>()?;
         let mut needed: SmallVec<[SlotSet; 2]> = registers.iter().map(|&[before, _]| before).collect();
         for (index, copy) in copies.into_iter().enumerate().filter(|(_, copy)| !copy.is_empty()) {
             let [before, after] = registers[index];
@@ -52,13 +60,18 @@ impl Edge<'_> {
     /// The register of each value that lives on, after the edge and before it.
     fn carried(&self) -> impl Iterator<Item = (Slot, Slot)> {
         let before = self.assignment.all_at_exit(self.from, self.liveness.live_in(self.to), self.liveness);
-        self.assignment.boundaries[self.to].entry.iter().zip(before).map(|(&after, before)| (after.into(), before.into()))
+        self.assignment.boundaries[self.to]
+            .entry
+            .iter()
+            .zip(before)
+            .map(|(&after, before)| (after.into(), before.into()))
     }
 
     /// The register of each phi, with its operand if that is defined.
     fn merged(&self) -> impl Iterator<Item = (Slot, Operand)> {
         let phis = self.function.blocks[self.to].phis.iter();
-        let merged = phis.filter_map(|phi| Some((self.bank.slots(phi.def)?.start, phi.from(self.from as BlockId)?)));
+        let merged =
+            phis.filter_map(|phi| Some((self.bank.slots(phi.def)?.start, phi.from(self.from as BlockId)?)));
         merged.filter(|(_, operand)| !matches!(operand, Operand::Value(value) if value.is_placeholder()))
     }
 
@@ -70,7 +83,9 @@ impl Edge<'_> {
         }
         for (slot, operand) in self.merged() {
             match operand {
-                Operand::Value(value) => copy.add(slot, self.assignment.at_exit(self.from, value, self.liveness)?),
+                Operand::Value(value) => {
+                    copy.add(slot, self.assignment.at_exit(self.from, value, self.liveness)?)
+                }
                 constant => copy.add_constant(slot, constant),
             }
         }

@@ -78,8 +78,10 @@ impl Hints {
         let mut hints = Self {
             webs: (0..count as u32).collect(),
             hints: vec![Hint::default(); count],
-            groups: Vec::new(), constants_last_placed: Vec::new(),
-            claims: Vec::new(), claimed: SlotSet::default(),
+            groups: Vec::new(),
+            constants_last_placed: Vec::new(),
+            claims: Vec::new(),
+            claimed: SlotSet::default(),
         };
         let mut connected = Vec::new();
         for (id, block) in function.blocks.iter().enumerate() {
@@ -96,11 +98,13 @@ impl Hints {
                 }
             }
             for (inst, position) in block.insts.iter().zip(liveness.enter(id) + 1..) {
-                if liveness.demands[position as usize] != Demand::Constrained { continue; }
+                if liveness.demands[position as usize] != Demand::Constrained {
+                    continue;
+                }
                 hints.note_constraints(inst, position, &function.values, bank, liveness, &mut connected);
             }
         }
-        
+
         hints.weave(&connected, liveness);
         hints
     }
@@ -118,7 +122,8 @@ impl Hints {
             if bank.is_constrained(inst, index) {
                 values.of(operand).iter().for_each(|&value| self.note_placed(value, position));
             }
-            let members = values.of(operand).iter().copied().enumerate().filter(|(_, value)| !value.is_placeholder());
+            let members =
+                values.of(operand).iter().copied().enumerate().filter(|(_, value)| !value.is_placeholder());
             if inst.op == Op::Return {
                 members.for_each(|(slot, value)| self.promise(value, slot, liveness.span(value)));
             } else if operand.width() > 1 {
@@ -156,12 +161,15 @@ impl Hints {
         let ties = inst.ties().map(|(def, src)| (&inst.defs[def], &inst.srcs[src]));
         for (def, src) in ties.filter(|(def, _)| bank.holds(def)) {
             let pairs = values.of(src).iter().copied().zip(values.of(def).iter().copied());
-            connected.extend(pairs.filter(|&(old, _)| !old.is_placeholder() && liveness.dies_at(old, position)));
+            connected
+                .extend(pairs.filter(|&(old, _)| !old.is_placeholder() && liveness.dies_at(old, position)));
         }
     }
 
     fn note_placed(&mut self, value: Value, position: Position) {
-        let Some(number) = value.constant_number() else { return self.hints[value.index()].last_placed = position };
+        let Some(number) = value.constant_number() else {
+            return self.hints[value.index()].last_placed = position;
+        };
         if self.constants_last_placed.len() <= number {
             self.constants_last_placed.resize(number + 1, 0);
         }
@@ -261,7 +269,8 @@ impl Hints {
     fn drop_claims(&mut self, slot: Slot, now: Position) {
         if self.claimed.contains(slot) {
             let claims = &mut self.claims[slot];
-            claims.truncate(claims.iter().rposition(|claim| claim.span.start > now).map_or(0, |last| last + 1));
+            claims
+                .truncate(claims.iter().rposition(|claim| claim.span.start > now).map_or(0, |last| last + 1));
             if claims.is_empty() {
                 self.claimed.remove(slot);
             }
@@ -270,29 +279,47 @@ impl Hints {
 
     /// Picks the first register for the results `defs` from `starts`, the windows that are free.
     #[inline]
-    pub fn choose(&mut self, defs: &[Value], starts: SlotSet, favourite: Option<Slot>, now: Now) -> Option<Slot> {
+    pub fn choose(
+        &mut self,
+        defs: &[Value],
+        starts: SlotSet,
+        favourite: Option<Slot>,
+        now: Now,
+    ) -> Option<Slot> {
         let is_free = |slot: &Slot| starts.contains(*slot);
         let mut unplanned = None;
         for (index, &def) in defs.iter().enumerate() {
             let hint = &self.hints[self.web(def)];
-            if let Some(slot) = hint.wish.and_then(|wish| Slot::from(wish).checked_sub(index)).filter(is_free) {
+            if let Some(slot) = hint.wish.and_then(|wish| Slot::from(wish).checked_sub(index)).filter(is_free)
+            {
                 return Some(slot);
             }
             let group = hint.group.filter(|&(group, _)| !self.groups[group as usize].is_planned);
-            unplanned = unplanned.or(group.map(|(group, place)| (group as usize, index as isize - isize::from(place))));
+            unplanned = unplanned
+                .or(group.map(|(group, place)| (group as usize, index as isize - isize::from(place))));
         }
         if let Some((group, offset)) = unplanned {
             return self.choose_with_group(defs, starts, (group, offset), now);
         }
         let beside = self.hints[defs[0].index()].follows.and_then(|before| Some(now.homes.of(before)? + 1));
         let is_clear = |slot: &Slot| self.trespasses(defs, *slot, now) == 0;
-        let preferred = beside.filter(is_free).filter(is_clear).or(favourite.filter(is_free).filter(is_clear));
+        let preferred =
+            beside.filter(is_free).filter(is_clear).or(favourite.filter(is_free).filter(is_clear));
         let search = |starts: SlotSet| starts.take(SEARCH_WIDTH).find(is_clear);
-        preferred.or_else(|| search(starts & !now.leftovers.slots())).or_else(|| search(starts)).or_else(|| { starts }.next())
+        preferred
+            .or_else(|| search(starts & !now.leftovers.slots()))
+            .or_else(|| search(starts))
+            .or_else(|| { starts }.next())
     }
 
     /// Also settles the window of `group`, which starts `offset` after the results.
-    fn choose_with_group(&mut self, defs: &[Value], starts: SlotSet, (group, offset): (usize, isize), now: Now) -> Option<Slot> {
+    fn choose_with_group(
+        &mut self,
+        defs: &[Value],
+        starts: SlotSet,
+        (group, offset): (usize, isize),
+        now: Now,
+    ) -> Option<Slot> {
         let mut best = (usize::MAX, { starts }.next()?);
         let mut consider = |slot: Slot| {
             let (obstacles, copies) = self.misfits(group, slot as isize + offset, defs, slot, now);
@@ -330,23 +357,38 @@ impl Hints {
     /// The time for which a member needs its register in the group's window.
     fn stay(&self, group: usize, member: Value, now: Now) -> Span {
         let (span, used_at) = (now.liveness.span(member), self.groups[group].used_at);
-        if span.start >= now.position && !member.is_placeholder() { span } else { Span { start: used_at - 1, end: used_at } }
+        if span.start >= now.position && !member.is_placeholder() {
+            span
+        } else {
+            Span { start: used_at - 1, end: used_at }
+        }
     }
 
     /// With the group at `first` and `defs` at `defs_first`: how many of its registers something else
     /// needs, and how many members that exist by now would have to be copied.
-    fn misfits(&self, group: usize, first: isize, defs: &[Value], defs_first: Slot, now: Now) -> (usize, usize) {
+    fn misfits(
+        &self,
+        group: usize,
+        first: isize,
+        defs: &[Value],
+        defs_first: Slot,
+        now: Now,
+    ) -> (usize, usize) {
         let members = now.values.of(&self.groups[group].members);
         let Some(first) = self.window(group, first, now) else { return (1, members.len()) };
         let (mut obstacles, mut copies) = (0, 0);
         for (&member, slot) in members.iter().zip(first..) {
             let result = slot.checked_sub(defs_first).and_then(|index| defs.get(index).copied());
             let occupant = result.or(now.homes.owner(slot));
-            if occupant.or(now.leftovers.at(slot)).is_some_and(|content| content == member || !member.is_placeholder() && self.web(content) == self.web(member)) {
+            if occupant.or(now.leftovers.at(slot)).is_some_and(|content| {
+                content == member || !member.is_placeholder() && self.web(content) == self.web(member)
+            }) {
                 continue;
             }
             let stay = self.stay(group, member, now);
-            let is_taken = occupant.is_some_and(|occupant| now.liveness.span(occupant).end > stay.start && !members.contains(&occupant));
+            let is_taken = occupant.is_some_and(|occupant| {
+                now.liveness.span(occupant).end > stay.start && !members.contains(&occupant)
+            });
             obstacles += usize::from(is_taken || self.is_claimed(slot, member, stay));
             copies += usize::from(!member.is_undef() && now.liveness.span(member).start <= now.position);
         }
@@ -364,7 +406,8 @@ impl Hints {
             }
             let web = self.web(member);
             self.claim(web, slot, stay);
-            if !member.is_placeholder() && self.hints[web].group.is_some_and(|(first, _)| first as usize == group)
+            if !member.is_placeholder()
+                && self.hints[web].group.is_some_and(|(first, _)| first as usize == group)
                 && now.homes.of(member).is_none()
             {
                 self.hints[web].wish.get_or_insert(slot as u8);

@@ -85,7 +85,9 @@ impl Liveness {
         liveness.spans[0] = Span::default();
         liveness.deaths = liveness.spans.iter().map(|span| span.end).collect();
         far_uses.sort_unstable();
-        for uses in far_uses.chunk_by(|a, b| a.value == b.value).filter(|uses| !uses[0].value.is_placeholder()) {
+        for uses in
+            far_uses.chunk_by(|a, b| a.value == b.value).filter(|uses| !uses[0].value.is_placeholder())
+        {
             liveness.propagate(uses);
         }
         liveness
@@ -128,8 +130,10 @@ impl Liveness {
                     }
                 }
                 if operands > 0 {
-                    let is_plain = registers == operands && operands - sources <= 1 && takes_any_registers(inst);
-                    self.demands[position as usize] = if is_plain { Demand::Plain } else { Demand::Constrained };
+                    let is_plain =
+                        registers == operands && operands - sources <= 1 && takes_any_registers(inst);
+                    self.demands[position as usize] =
+                        if is_plain { Demand::Plain } else { Demand::Constrained };
                     self.widest = self.widest.max(registers + 3 * operands);
                 }
             }

@@ -81,8 +81,7 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
         Error::internal("register allocation", format!("{file:?} values do not fit {} registers", bank.size))
     };
     let mut assignment =
-        assign::assign(function, bank, &mut liveness, free_bound(peak, file, target))
-            .ok_or_else(stuck)?;
+        assign::assign(function, bank, &mut liveness, free_bound(peak, file, target)).ok_or_else(stuck)?;
     edges::resolve(function, &bank, &liveness, &mut assignment).ok_or_else(stuck)?;
     if let Some(before) = before {
         check::check(&before, function, &bank)
@@ -100,7 +99,7 @@ fn free_bound(peak: usize, file: File, target: Target) -> usize {
     match file {
         File::Sgpr => peak + 8,
         File::Vgpr => {
-            (peak + std::env::var("SLACK").map_or(4, |s| s.parse().unwrap())).min(target.max_vgprs_for_waves(target.occupancy(0, peak as u16)).into()).max(peak)
+            (peak + 8).min(target.max_vgprs_for_waves(target.occupancy(0, peak as u16)).into()).max(peak)
         }
         File::WholeWave => peak,
     }

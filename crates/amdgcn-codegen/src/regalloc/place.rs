@@ -153,7 +153,9 @@ impl Assigner<'_> {
         self.cheapest_window(inst, operand, (strategy, placement.read), |value, slot| {
             let is_unwished = wished.is_some_and(|first| !(first..first + members.len()).contains(&slot));
             let price = match self.homes.owner(slot) {
-                Some(occupant) if occupant == value && self.outlives_tie(inst, index, value) => self.eviction_price(slot, backed),
+                Some(occupant) if occupant == value && self.outlives_tie(inst, index, value) => {
+                    self.eviction_price(slot, backed)
+                }
                 Some(occupant) if occupant == value => 0,
                 None if self.leftovers.at(slot) == Some(value) => 0,
                 _ if of_members.contains(slot) => COPY,
@@ -253,12 +255,18 @@ impl Assigner<'_> {
         let hinted = match strategy {
             Strategy::FewestCopies => {
                 // A wish is worth moving those out of the way that have a copy to move to.
-                let yielding = if overlays_sources { backed & !placement.written } else { SlotSet::default() };
+                let yielding =
+                    if overlays_sources { backed & !placement.written } else { SlotSet::default() };
                 let wider = (free | yielding).runs(operand.width(), self.bank.alignment(inst, operand));
                 let defs = self.values.of(&operand);
-                let mut wished = defs.iter().enumerate().filter_map(|(index, &def)| self.hints.wish(def)?.checked_sub(index));
-                wished.find(|&first| wider.contains(first)).or_else(|| self.choose(defs, starts, self.accumulator(inst)))
-            },
+                let mut wished = defs
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, &def)| self.hints.wish(def)?.checked_sub(index));
+                wished
+                    .find(|&first| wider.contains(first))
+                    .or_else(|| self.choose(defs, starts, self.accumulator(inst)))
+            }
             Strategy::Packed => None,
         };
         let first = hinted.or_else(|| {
@@ -285,8 +293,10 @@ impl Assigner<'_> {
                 & !(self.homes.occupied() | placement.read | placement.written);
             let rest = Span { start: self.position, end: self.liveness.span(value).end };
             let cheap = free & SlotSet::below(self.bound);
-            let ready = self.leftovers.of(value).chain(self.hints.wish(value)).find(|&slot| cheap.contains(slot));
-            let unclaimed = || (cheap & !self.leftovers.slots()).find(|&slot| !self.hints.is_claimed(slot, value, rest));
+            let ready =
+                self.leftovers.of(value).chain(self.hints.wish(value)).find(|&slot| cheap.contains(slot));
+            let unclaimed =
+                || (cheap & !self.leftovers.slots()).find(|&slot| !self.hints.is_claimed(slot, value, rest));
             self.homes.assign(value, ready.or_else(unclaimed).or_else(|| free.next())?);
         }
         Some(())
@@ -302,10 +312,12 @@ impl Assigner<'_> {
             }
         }
         for &(value, slot) in placement.temporaries.iter().filter(|&&(value, slot)| is_missing(value, slot)) {
-            let origin = placement.moved.iter().find(|&&(moved, _)| moved == value).map(|&(_, origin)| origin);
+            let origin =
+                placement.moved.iter().find(|&&(moved, _)| moved == value).map(|&(_, origin)| origin);
             match origin.or(self.homes.of(value)) {
                 Some(origin) => copy.add(slot, origin),
-                None => copy.add_constant(slot, Some(self.values.content(value)).filter(|_| value.is_placeholder())?),
+                None => copy
+                    .add_constant(slot, Some(self.values.content(value)).filter(|_| value.is_placeholder())?),
             }
         }
         let spare = copy.emit(&self.bank, self.homes.occupied() | placement.read, out);
@@ -346,5 +358,4 @@ impl Assigner<'_> {
         }
         Some(())
     }
-
 }

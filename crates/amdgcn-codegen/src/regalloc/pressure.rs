@@ -18,13 +18,24 @@ impl Tally {
 
     /// Steps over an instruction, counting only the values that `counts`.
     #[inline]
-    pub fn step(&mut self, (inst, position): (&Inst, Position), (values, file): (&Values, File), liveness: &Liveness, counts: impl Fn(Value) -> bool) {
+    pub fn step(
+        &mut self,
+        (inst, position): (&Inst, Position),
+        (values, file): (&Values, File),
+        liveness: &Liveness,
+        counts: impl Fn(Value) -> bool,
+    ) {
         values.in_file(&inst.srcs, file).for_each(|value| {
             if liveness.dies_at(value, position) && counts(value) {
-                self.live -= usize::from(std::mem::replace(&mut self.released_at[value.index()], position) != position);
+                self.live -= usize::from(
+                    std::mem::replace(&mut self.released_at[value.index()], position) != position,
+                );
             }
         });
-        self.live += values.in_file(&inst.defs, file).filter(|&value| !liveness.dies_at(value, position) && counts(value)).count();
+        self.live += values
+            .in_file(&inst.defs, file)
+            .filter(|&value| !liveness.dies_at(value, position) && counts(value))
+            .count();
     }
 }
 

@@ -134,7 +134,11 @@ impl Homes {
 
     pub fn of_all(&self, values: &[Value]) -> Option<Vec<u8>> {
         let slots: Vec<u8> = values.iter().map(|value| self.slots[value.index()]).collect();
-        values.iter().zip(&slots).all(|(&value, &slot)| self.owners[usize::from(slot)] == value).then_some(slots)
+        values
+            .iter()
+            .zip(&slots)
+            .all(|(&value, &slot)| self.owners[usize::from(slot)] == value)
+            .then_some(slots)
     }
 
     #[inline]

@@ -195,7 +195,8 @@ impl Graph {
     }
 
     fn add_operands(&mut self, operands: &[Operand], values: &Values) {
-        for &value in operands.iter().flat_map(|operand| values.of(operand)).filter(|value| !value.is_placeholder())
+        for &value in
+            operands.iter().flat_map(|operand| values.of(operand)).filter(|value| !value.is_placeholder())
         {
             self.operands.push(self.item(value));
         }

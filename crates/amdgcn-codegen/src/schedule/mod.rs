@@ -1,9 +1,10 @@
 //! The scheduler: issues loads early and together, within the registers of the function's occupancy.
 //!
-//! It only moves instructions up, and only within their block, so all that may not move keeps its order.
+//! Apart from [`sink`] it only moves instructions up, within their block, so all that may not move keeps its order.
 
 mod graph;
 mod hoist;
+mod sink;
 
 use amdgcn_isa::Target;
 
@@ -20,6 +21,7 @@ const SPARE_VGPRS: u16 = 1;
 
 pub fn schedule(function: &mut Function, target: Target, limits: Limits) {
     let _span = tracing::debug_span!("schedule").entered();
+    sink::sink_results(function);
     let mut graph = Graph::new(function, target);
     let peaks = [SGPRS, VGPRS].map(|file| graph.demand[file].iter().copied().max().unwrap_or(0));
     let budget = budget(peaks, target, limits);

@@ -74,7 +74,8 @@ impl Selector<'_> {
 
     /// `count` registers of which `zeroed` hold zero, for a load to overwrite.
     pub(super) fn zeroed_result(&mut self, count: usize, zeroed: std::ops::Range<usize>) -> Operand {
-        let words: SmallVec<[Word; 6]> = (0..count).map(|index| if zeroed.contains(&index) { Word::ZERO } else { Word::UNDEF }).collect();
+        let words: SmallVec<[Word; 6]> =
+            (0..count).map(|index| if zeroed.contains(&index) { Word::ZERO } else { Word::UNDEF }).collect();
         self.vgpr_tuple(&words)
     }
 

@@ -23,9 +23,9 @@ pub(super) fn count_uses(function: &ir::Function) -> EntityMap<ir::Value, Uses> 
     for block in function.blocks() {
         for &inst in function.phis(block).iter().chain(function.insts(block)) {
             let is_sum = u32::from(matches!(function.op(inst), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)));
- for &operand in function.operands(inst) {
+            for &operand in function.operands(inst) {
                 let Uses { count, sums, .. } = uses[operand];
- uses[operand] = Uses { count: count + 1, sums: sums + is_sum, user: Some(inst) };
+                uses[operand] = Uses { count: count + 1, sums: sums + is_sum, user: Some(inst) };
             }
         }
         function.terminator(block).operands().iter().for_each(|&operand| uses[operand].count += 1);

@@ -248,7 +248,10 @@ impl Selector<'_> {
         let values = words.iter().enumerate().map(|(index, &word)| match word {
             Word::Reg(value) if value.file() == file => value,
             Word::Const(bits) if file == File::Vgpr && words.len() > 1 => self.placeholder(bits),
-            _ => self.nth_copy(word, file, words[..index].iter().filter(|&&earlier| earlier == word).count() as u8,
+            _ => self.nth_copy(
+                word,
+                file,
+                words[..index].iter().filter(|&&earlier| earlier == word).count() as u8,
             ),
         });
         let values: SmallVec<[mir::Value; 16]> = values.collect();

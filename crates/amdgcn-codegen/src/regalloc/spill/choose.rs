@@ -19,16 +19,25 @@ pub fn choose(function: &Function, bank: &Bank, liveness: &mut Liveness, uses: &
         let start = liveness.enter(id);
         held.clear();
         held.extend(liveness.live_in(id).iter().filter(|value| !in_memory[value.index()]));
-        held.extend(block.phis.iter().filter_map(|phi| phi.value_in(file)).filter(|&phi| !liveness.dies_at(phi, start)));
+        held.extend(
+            block
+                .phis
+                .iter()
+                .filter_map(|phi| phi.value_in(file))
+                .filter(|&phi| !liveness.dies_at(phi, start)),
+        );
         tally.live = held.len();
         for (inst, position) in block.insts.iter().zip(start + 1..) {
             if tally.live >= ample {
                 let sources = distinct_sources(inst, values, bank);
                 let reloaded = sources.iter().filter(|value| in_memory[value.index()]).count();
-                let excess = (tally.live + reloaded + bank.headroom(inst, values) + COURIER).saturating_sub(bank.size);
+                let excess =
+                    (tally.live + reloaded + bank.headroom(inst, values) + COURIER).saturating_sub(bank.size);
                 if excess > 0 {
                     held.retain(|&value| !liveness.dies_at(value, position - 1));
-                    held.sort_by_cached_key(|&value| (!sources.contains(&value), uses.merit(value, position, liveness)));
+                    held.sort_by_cached_key(|&value| {
+                        (!sources.contains(&value), uses.merit(value, position, liveness))
+                    });
                     tally.live = held.len().saturating_sub(excess);
                     held.drain(tally.live..).for_each(|value| in_memory[value.index()] = true);
                 }

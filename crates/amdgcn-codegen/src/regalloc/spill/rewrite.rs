@@ -45,8 +45,17 @@ pub fn rewrite(
         }
     }
     let values = &mut function.values;
-    let mut rewriter =
-        Rewriter { bank, values, liveness, uses, in_memory, slots, cached: Vec::new(), tally: Tally::new(in_memory.len()), out: Vec::new() };
+    let mut rewriter = Rewriter {
+        bank,
+        values,
+        liveness,
+        uses,
+        in_memory,
+        slots,
+        cached: Vec::new(),
+        tally: Tally::new(in_memory.len()),
+        out: Vec::new(),
+    };
     for (id, block) in function.blocks.iter_mut().enumerate() {
         rewriter.rewrite_block(id, block, &deliveries[id]);
     }
@@ -60,8 +69,9 @@ impl Rewriter<'_> {
 
     fn rewrite_block(&mut self, id: usize, block: &mut Block, deliveries: &[(Operand, u32)]) {
         let (file, start, end) = (self.bank.file, self.liveness.enter(id), self.liveness.block_start(id + 1));
-        self.tally.live = self.liveness.live_in(id).iter().filter(|value| !self.in_memory[value.index()]).count();
- self.out.reserve(block.insts.len());
+        self.tally.live =
+            self.liveness.live_in(id).iter().filter(|value| !self.in_memory[value.index()]).count();
+        self.out.reserve(block.insts.len());
         self.cached.clear();
         for phi in block.phis.iter().filter_map(|phi| phi.value_in(file)) {
             let Slots { home, inbox } = self.slots[phi.index()];
@@ -84,7 +94,9 @@ impl Rewriter<'_> {
                 self.tally.live + self.bank.headroom(&inst, self.values) + COURIER + sources.len(),
             );
             self.make_room(room, &sources, position, end);
- self.tally.step((&inst, position), (self.values, file), self.liveness, |value| !self.in_memory[value.index()]);
+            self.tally.step((&inst, position), (self.values, file), self.liveness, |value| {
+                !self.in_memory[value.index()]
+            });
             if inst.is_terminator() {
                 deliveries.iter().for_each(|&(operand, slot)| self.deliver(operand, slot));
             }

@@ -34,7 +34,8 @@ struct Stays(Vec<Stay>);
 
 impl Stays {
     fn overlapping(&self, stay: &Stay) -> Range<usize> {
-        self.0.partition_point(|other| other.last < stay.first)..self.0.partition_point(|other| other.first <= stay.last)
+        self.0.partition_point(|other| other.last < stay.first)
+            ..self.0.partition_point(|other| other.first <= stay.last)
     }
 
     fn admits(&self, stay: &Stay) -> bool {
@@ -111,7 +112,6 @@ impl Classes {
                 deliveries.for_each(|stay| self.stays[home(def) as usize + 1].insert(stay));
             }
         }
-        
     }
 }
 

@@ -226,11 +226,12 @@ impl Selector<'_> {
     }
 
     /// Whether a shift takes fewer instructions than `v_perm` with the moves that its selector forces.
- fn lacks_bus_for_selector(&self, words: [Word; 2]) -> bool {
+    fn lacks_bus_for_selector(&self, words: [Word; 2]) -> bool {
         let is_taken = |word: Word| word.is_scalar() && !self.is_inline(word);
 
         let has_shorter_form = words[0].as_const().is_some() && self.target.has(VLshlOrB32);
-        has_shorter_form && self.target.has_vop3_literal() && is_taken(words[0]) || words.iter().all(|&word| word.is_scalar())
+        has_shorter_form && self.target.has_vop3_literal() && is_taken(words[0])
+            || words.iter().all(|&word| word.is_scalar())
     }
 
     /// The low `width` bits of the first word, below the second.

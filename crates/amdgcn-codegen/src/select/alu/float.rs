@@ -214,7 +214,9 @@ impl Selector<'_> {
     /// The factors of a product of this block. With a few users it goes if all of them fold it.
     fn shared_product(&self, value: ir::Value) -> Option<[ir::Value; 2]> {
         let inst = self.ir.def_inst(value).filter(|&inst| self.ir.block_of(inst) == self.block)?;
-        let (Op::Binary(BinaryOp::FMul), &[a, b]) = (self.ir.op(inst), self.ir.operands(inst)) else { return None };
+        let (Op::Binary(BinaryOp::FMul), &[a, b]) = (self.ir.op(inst), self.ir.operands(inst)) else {
+            return None;
+        };
         (self.use_count(value) == 1 || self.is_only_summed(value)).then_some([a, b])
     }
 
