@@ -7,17 +7,29 @@ use super::builder::{ALL_LANES, AND, AND_NOT, MOV, WQM};
 use super::state::{Arrival, Exec, State, Waiting};
 use super::{Linearizer, quads};
 use crate::cfg::Node;
-use crate::mir::{File, InitialExec, Inst, Lanes, Op, Operand};
+use crate::mir::{File, Implicit, InitialExec, Inst, Lanes, Op, Operand};
 
 /// Whole-quad mode within one block.
 pub struct Mode {
     /// Whether each instruction, and then what follows the block, needs the helper lanes.
     pub needs: Vec<bool>,
+    /// Whether SCC is live before each instruction. A change of mode would overwrite it.
+    holds_scc: Vec<bool>,
     /// The index from which nothing does.
     end: usize,
     /// While the helper lanes pause for a store, `exec` with them.
     paused: Option<Operand>,
     stale: quads::Stale,
+}
+
+fn live_scc(insts: &[Inst]) -> Vec<bool> {
+    let (mut is_live, mut before) = (false, vec![false; insts.len()]);
+    for (inst, before) in insts.iter().zip(&mut before).rev() {
+        is_live = inst.implicit_reads().contains(Implicit::SCC)
+            || is_live && !inst.implicit_writes().contains(Implicit::SCC);
+        *before = is_live;
+    }
+    before
 }
 
 impl Linearizer<'_> {
@@ -39,14 +51,18 @@ impl Linearizer<'_> {
         let mut needs = quads::needs_helpers(insts, !is_last);
         needs.push(!is_last);
         needs[0] |= block == 0 && !self.optimize;
+        let holds_scc = live_scc(insts);
+        (1..insts.len()).rev().for_each(|index| needs[index - 1] |= holds_scc[index] && needs[index]);
         let end = needs.iter().rposition(|&needs| needs).map_or(0, |last| last + 1);
-        Some(Mode { needs, end, paused: None, stale: quads::Stale::NONE })
+        Some(Mode { needs, holds_scc, end, paused: None, stale: quads::Stale::NONE })
     }
 
     /// Sets the mode for an instruction of the block.
     pub(super) fn prepare_mode(&mut self, mode: &mut Mode, index: usize, inst: &Inst) {
         let is_misled = index < mode.end && !mode.needs[index] && mode.stale.misleads(inst);
-        self.switch_mode(mode, index, inst.lanes == Lanes::Exact || is_misled);
+        if !mode.holds_scc[index] {
+            self.switch_mode(mode, index, inst.lanes == Lanes::Exact || is_misled);
+        }
         if index < mode.end {
             mode.stale.follow(inst, self.state.live.is_some() && mode.paused.is_none());
         }

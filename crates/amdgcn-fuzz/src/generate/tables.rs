@@ -200,7 +200,8 @@ pub const PIXEL: &[Row] = &[
     (1, Nothing, I32, "call T @@wqm($T)"),
     (2, Since(Gfx11), F32, "call T @@lds.param.load(i32 #4, i32 #32, i32 %mask); call T @@interp.inreg.p10(T ^0, $T, T ^0); call T @@interp.inreg.p2(T ^0, $T, T ^1)"),
     (2, Since(Gfx8), F32, "call T @@update.dpp(T poison, $T, i32 {0|160|68}, i32 15, i32 15, i1 true); call T @@update.dpp(T poison, $T, i32 {85|245|238}, i32 15, i32 15, i1 true); fsub T ^1, ^0; call T @@wqm(T ^2)"),
-    (1, Nothing, I32, "call T @@ds.swizzle($T, i32 {32768|32853|32938}); call T @@{wqm|wqm|softwqm|strict.wqm}(T ^0)"),
+    (1, Nothing, I32, "call T @@ds.swizzle($T, i32 {32768|32853|32938}); call T @@{wqm|wqm|softwqm}(T ^0)"),
+    (1, Nothing, I32, "xor T %lane, #64; call T @@ds.swizzle(T ^0, i32 {32768|32853}); call T @@strict.wqm(T ^1)"),
     (1, Nothing, &["i1"], "call T @@{live.mask()|wqm.vote($T)}"),
 ];
 

@@ -164,11 +164,7 @@ pub fn dot(op: DotOp, clamp: bool, operands: [Datum; 3]) -> Datum {
 #[inline]
 pub fn compare(predicate: IntPredicate, ty: Type, a: Datum, b: Datum) -> Datum {
     use IntPredicate::*;
-    let (a, b) = (a.as_bits(), b.as_bits());
-    let unknown = a.unknown | b.unknown;
-    // The highest bit in which the operands differ decides, whatever lies below it.
-    let differing = (a.bits ^ b.bits) & !unknown;
-    if unknown != 0 && if matches!(predicate, Eq | Ne) { differing == 0 } else { differing < unknown } {
+    if !a.is_exact() || !b.is_exact() {
         return Datum::any(Type::I1);
     }
     let order = if predicate.is_signed() {
