@@ -5,6 +5,7 @@
 //! where such edges meet, what differs gets a phi. VGPRs are allocated by now, and SGPRs are not.
 
 mod builder;
+mod bypass;
 mod edges;
 mod enter;
 mod helpers;
@@ -34,6 +35,9 @@ pub fn linearize(
     optimize: bool,
 ) -> Result<(), Error> {
     let _span = tracing::debug_span!("linearize").entered();
+    if optimize {
+        bypass::bypass_empty_blocks(function);
+    }
     let shape = Shape::new(function.blocks.iter().map(|block| block.succs.clone()))
         .map_err(|_| Error::internal("linearisation", "the CFG has become irreducible"))?;
     let plan = Plan::new(function, &shape);

@@ -8,10 +8,10 @@ pub fn append_move(to: RegRange, from: Operand, out: &mut Vec<Inst>) {
         return;
     }
     let inst = Inst::new(if to.is_vgpr() { VMovB32 } else { SMovB32 }, &[to], &[from]);
-    drop_overwritten_exec(&inst, out);
+
     match out.last_mut().and_then(|last| Some((joined(last, &inst)?, last))) {
         Some((both, last)) => *last = both,
-        None => out.push(inst),
+        None => append_merging_exec(inst, out),
     }
 }
 
@@ -45,12 +45,16 @@ pub fn append_swap(a: RegRange, b: RegRange, target: Target, out: &mut Vec<Inst>
     }
 }
 
-/// Where two regions end together, only the outer one's lanes need to come back.
-pub fn drop_overwritten_exec(next: &Inst, out: &mut Vec<Inst>) {
-    let sets_exec = |inst: &Inst| inst.defs.first().is_some_and(|def| def.first == Reg::EXEC_LO);
-    let ignores_exec =
-        || next.src_regs().all(|src| !src.contains(Reg::EXEC_LO) && !src.contains(Reg::EXEC_HI));
-    if sets_exec(next) && ignores_exec() {
-        out.pop_if(|last| matches!(last.op, SMovB32 | SMovB64) && last.defs[..] == next.defs[..]);
+/// Appends an instruction. If it replaces an `exec` that was only just set, that move goes.
+pub fn append_merging_exec(mut next: Inst, out: &mut Vec<Inst>) {
+    let sets_exec = next.defs.first().is_some_and(|def| def.first == Reg::EXEC_LO);
+    let is_move_of_registers =
+        |last: &mut Inst| matches!(last.op, SMovB32 | SMovB64) && last.src(0).reg().is_some();
+    if sets_exec
+        && let Some(last) = out.pop_if(|last| last.defs[..] == next.defs[..] && is_move_of_registers(last))
+    {
+        let exec = Operand::from(last.defs[0]);
+        next.srcs.iter_mut().filter(|src| **src == exec).for_each(|src| *src = last.src(0));
     }
+    out.push(next);
 }

@@ -53,8 +53,7 @@ fn append(inst: &Inst, target: Target, out: &mut Vec<isa::Inst>) -> Option<()> {
             if op == Opcode::Image {
                 settle_image(&mut real, target);
             }
-            copies::drop_overwritten_exec(&real, out);
-            out.push(real);
+            copies::append_merging_exec(real, out);
         }
         _ => {}
     }

@@ -40,6 +40,8 @@ struct Hint {
     follows: Option<Value>,
     /// The last instruction that needs the value in a certain register.
     last_placed: Position,
+    /// For a web, where its first member is defined.
+    born: Option<Position>,
 }
 
 #[derive(Clone, Copy)]
@@ -200,6 +202,7 @@ impl Hints {
         }
         members.sort_unstable();
         members.dedup();
+        members.iter().for_each(|&(web, start, _)| _ = self.hints[web as usize].born.get_or_insert(start));
         for pair in members.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             self.hints[pair[0].2.index()].heir = Some(pair[1].2);
         }
@@ -358,7 +361,8 @@ impl Hints {
     fn stay(&self, group: usize, member: Value, now: Now) -> Span {
         let (span, used_at) = (now.liveness.span(member), self.groups[group].used_at);
         if span.start >= now.position && !member.is_placeholder() {
-            span
+            let born = self.hints[self.web(member)].born.filter(|&born| born >= now.position);
+            Span { start: born.unwrap_or(span.start), ..span }
         } else {
             Span { start: used_at - 1, end: used_at }
         }
@@ -401,7 +405,7 @@ impl Hints {
         let members = self.groups[group].members;
         for (&member, slot) in now.values.of(&members).iter().zip(first..) {
             let stay = self.stay(group, member, now);
-            if stay.start <= now.position || now.homes.of(member) == Some(slot) {
+            if stay.start < now.position || now.homes.of(member) == Some(slot) {
                 continue;
             }
             let web = self.web(member);

@@ -263,9 +263,16 @@ impl Assigner<'_> {
                     .iter()
                     .enumerate()
                     .filter_map(|(index, &def)| self.hints.wish(def)?.checked_sub(index));
-                wished
-                    .find(|&first| wider.contains(first))
-                    .or_else(|| self.choose(defs, starts, self.accumulator(inst)))
+                let wished = wished.find(|&first| wider.contains(first));
+                let sparing = (free & !self.copies_to_keep(placement))
+                    .runs(operand.width(), self.bank.alignment(inst, operand));
+                wished.or_else(|| {
+                    self.choose(
+                        defs,
+                        if sparing.is_empty() { starts } else { sparing },
+                        self.accumulator(inst),
+                    )
+                })
             }
             Strategy::Packed => None,
         };
@@ -282,6 +289,16 @@ impl Assigner<'_> {
             }
         }
         Some(first)
+    }
+
+    /// The free registers that hold, or are about to hold, a value that a later tuple needs.
+    fn copies_to_keep(&self, placement: &Placement) -> SlotSet {
+        let older = self.leftovers.slots().filter_map(|slot| Some((self.leftovers.at(slot)?, slot)));
+        let copies = older.chain(placement.temporaries.iter().copied());
+        copies
+            .filter(|&(value, _)| self.hints.is_needed_after(value, self.position))
+            .map(|(_, slot)| slot)
+            .collect()
     }
 
     fn house_evicted(&mut self, placement: &Placement) -> Option<()> {

@@ -177,7 +177,7 @@ impl Graph {
                 let setting = self.items.len() as u32;
                 self.items.push(Item { file: File::WholeWave as u8, ..Item::default() });
                 self.operands.push(setting);
-                motion = if m0.replace(setting).is_some() { Motion::Fixed } else { motion };
+                motion = if m0.replace(setting).is_some() { motion.max(Motion::Fixed) } else { motion };
             }
             (defs..self.operands.len()).for_each(|index| self.define(self.operands[index], node));
             (first..defs).for_each(|index| self.note_use(self.operands[index], node, loops));

@@ -3,7 +3,7 @@
 use amdgcn_isa::{Opcode, Reg, RegRange};
 
 use super::{Selector, Word};
-use crate::mir::{Function, Inst, Operand};
+use crate::mir::{Function, Inst, Motion, Operand};
 
 fn m0() -> Operand {
     RegRange::from(Reg::M0).into()
@@ -29,7 +29,8 @@ pub(super) fn set_once(function: &mut Function) {
     let arguments = function.values.of(&function.blocks[0].insts[0].defs[0]);
     let is_known = function.values.of(&first.srcs[0]).iter().all(|value| arguments.contains(value));
     if is_known && sources.all(|inst| inst.srcs == first.srcs) {
-        let set = first.clone();
+        // Before all else, which frees the register of the argument.
+        let set = first.clone().with_motion(Motion::Barrier);
         function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !sets_m0(inst)));
         function.blocks[0].insts.insert(1, set);
     }

@@ -196,8 +196,8 @@ impl Selector<'_> {
         let subtracts = self.ir.op(inst) == Op::Binary(BinaryOp::FSub);
         let signed = |src: Src, is_negative: bool| if is_negative { src.negated() } else { src };
         (0..2).rev().find_map(|side| {
-            let (product, is_negated) = match self.foldable(operands[side])? {
-                (Op::Unary(UnaryOp::FNeg), &[x]) => (x, true),
+            let (product, is_negated) = match self.foldable(operands[side]) {
+                Some((Op::Unary(UnaryOp::FNeg), &[x])) => (x, true),
                 _ => (operands[side], false),
             };
             let [a, b] = self.shared_product(product)?;

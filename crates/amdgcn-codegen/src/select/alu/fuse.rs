@@ -67,8 +67,7 @@ impl Selector<'_> {
         if all_scalar(&words) {
             return self.fused_scalar(outer, inner, words);
         }
-        // The scalar unit does its part at no cost to the vector unit.
-        if all_scalar(&[x, y]) || !self.fits_one_instruction(words) {
+        if !self.fits_one_instruction(words) {
             return None;
         }
         let inner = if inner == Mul { self.narrow_product(values[0], values[1])? } else { inner };

@@ -1,0 +1,32 @@
+//! Leads edges past the blocks that register allocation has left empty.
+
+use crate::mir::{BlockId, Function};
+
+/// A bypassed block stays in the function, unreachable.
+pub fn bypass_empty_blocks(function: &mut Function) {
+    let mut preds = function.predecessors();
+    let is_header: Vec<bool> =
+        preds.iter().zip(0..).map(|(preds, id)| preds.iter().any(|&pred| pred >= id)).collect();
+    for id in 1..function.blocks.len() as BlockId {
+        let block = &function.blocks[id as usize];
+        let (&[from], &[to], 1, true) =
+            (&preds[id as usize][..], &block.succs[..], block.insts.len(), block.phis.is_empty())
+        else {
+            continue;
+        };
+        // A loop keeps its preheader and its latch.
+
+        if is_header[to as usize] || function.blocks[from as usize].succs.contains(&to) {
+            continue;
+        }
+        let rename = |block: &mut BlockId, old: BlockId, new: BlockId| {
+            *block = if *block == old { new } else { *block }
+        };
+        function.blocks[from as usize].succs.iter_mut().for_each(|succ| rename(succ, id, to));
+        if let [only] = &mut preds[to as usize][..] {
+            *only = from;
+        }
+        let incoming = function.blocks[to as usize].phis.iter_mut().flat_map(|phi| &mut phi.incoming);
+        incoming.for_each(|(pred, _)| rename(pred, id, from));
+    }
+}
