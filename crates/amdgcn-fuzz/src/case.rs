@@ -71,8 +71,8 @@ impl Case {
         let mut options = Options::default();
         options.optimize = rng.u8(..4) != 0;
         options.check_allocation = true;
-        options.max_vgprs = (rng.u8(..3) == 0).then(|| rng.u16(24..40));
-        options.max_sgprs = (rng.u8(..3) == 0).then(|| rng.u16(40..56));
+        options.max_vgprs = (rng.u8(..3) == 0).then(|| rng.u16(4..28));
+        options.max_sgprs = (rng.u8(..3) == 0).then(|| rng.u16(12..48));
         Self { seed, program: generate::program(rng, target, &features.join(",")), chip, options, uses_llc }
     }
 

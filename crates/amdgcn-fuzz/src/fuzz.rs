@@ -44,7 +44,7 @@ struct Tally {
 
 /// A message less what differs between cases of one fault.
 fn gist(message: &str) -> String {
-    let is_value = message.contains(" should be ");
+    let is_value = message.contains(" should be ") || message.contains("leaves alone");
     let start = message.split(", at 0x").next().and_then(|it| it.lines().next()).unwrap_or_default();
     let words = start.split(' ').filter(|word| !word.contains(|it: char| it.is_ascii_digit()));
     if is_value { "a wrong value".into() } else { words.collect::<Vec<_>>().join(" ") }

@@ -58,9 +58,9 @@ fn steps(program: &mut Program) -> Vec<Step> {
             types.insert(name, ty);
             let params = program.params.iter().rev().map(|param| &*param.name);
             let alike = operands.into_iter().chain(params).filter(|other| types.get(other) == Some(&ty));
-            steps.extend(
-                alike.chain(["zeroinitializer"]).map(|other| Step::Replace(name.clone(), other.into())),
-            );
+            // A null pointer or descriptor would make unrelated accesses meet.
+            let zero = (!ty.starts_with("ptr") && ty != "<8 x i32>").then_some("zeroinitializer");
+            steps.extend(alike.chain(zero).map(|other| Step::Replace(name.clone(), other.into())));
         }
         steps.extend(block.insts.iter().map(|inst| Step::Remove(inst.text.clone())));
     }

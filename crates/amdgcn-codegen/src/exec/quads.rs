@@ -41,6 +41,10 @@ impl Stale {
     }
 }
 
+fn takes_derivatives(inst: &Inst) -> bool {
+    matches!(inst.mods, Mods::Image(mods) if mods.base.has_implicit_derivatives())
+}
+
 /// Whether the helper lanes can matter through something other than an ordinary VGPR.
 fn has_other_effects(inst: &Inst) -> bool {
     match inst.op {
@@ -71,6 +75,8 @@ pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
             _ if *needs => &inst.srcs[..],
             // A sample reads the helper lanes' addresses without running in them.
             Op::Machine(Opcode::Image) if is_marked => &inst.srcs[IMAGE_ADDRESS..],
+            // So does one that returns nothing, which the helper lanes must not run.
+            Op::Machine(Opcode::Image) if takes_derivatives(inst) => &inst.srcs[IMAGE_ADDRESS..],
             _ if is_marked => &inst.srcs[..],
             _ => &[],
         };

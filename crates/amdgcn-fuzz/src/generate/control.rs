@@ -155,13 +155,19 @@ impl Generator {
         let is_tested_first = self.rng.bool();
         let start = if is_tested_first { Exit::Branch(test(self), [body, exit]) } else { Exit::Jump(body) };
         self.leave(start);
-        self.arm(body, size, &[exit, latch]);
+        self.arm(
+            body,
+            size,
+            &[exit, if is_tested_first && self.has_several_latches { header } else { latch }],
+        );
         self.leave(Exit::Jump(latch));
         self.enter(latch);
         let end = if is_tested_first { Exit::Jump(header) } else { Exit::Branch(test(self), [header, exit]) };
         self.leave(end);
         let back = std::mem::take(&mut self.labels[header].edges);
-        self.program.blocks[position].phis[0].incoming.push((back[0].0, next));
+        self.program.blocks[position].phis[0]
+            .incoming
+            .extend(back.iter().map(|&(from, _)| (from, next.clone())));
         for index in 1..self.program.blocks[position].phis.len() {
             let incoming = self.incoming(self.program.blocks[position].phis[index].ty, &back);
             self.program.blocks[position].phis[index].incoming.extend(incoming);

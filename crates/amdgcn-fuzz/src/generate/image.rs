@@ -20,7 +20,7 @@ impl Generator {
             |base| matches!(base, BaseOp::Load { .. }),
             BaseOp::is_store,
             BaseOp::is_atomic,
-            |base| base.has_sampler() && !base.is_no_return(),
+            BaseOp::has_sampler,
             |base| matches!(base, BaseOp::Sample(form) if !form.compare && !form.clamp && !form.no_return),
             |base| base.sampling().is_none() && !base.is_atomic(),
         ];
@@ -40,6 +40,8 @@ impl Generator {
             [desc.a16, desc.g16, desc.d16, desc.tfe, desc.unorm] =
                 [6, 4, 6, 6, 10].map(|odds| self.one_in(odds));
             desc.tfe &= !matches!(desc.base, BaseOp::ResInfo | BaseOp::GetLod);
+            desc.lwe = desc.tfe && self.one_in(4);
+            desc.cache.bits = if self.one_in(5) { self.rng.u8(..8) } else { 0 };
             desc.unorm &= desc.base.has_sampler();
             if desc.validate(self.target).is_ok()
                 && !matches!(desc.base, BaseOp::Bvh(query) if query.updates_ray())
@@ -62,7 +64,7 @@ impl Generator {
         let data = match desc.base {
             BaseOp::Atomic(_) if lanes == 2 => "i64",
             BaseOp::Atomic(op) => atomic_type(op),
-            _ => (if desc.d16 { HALVES } else { SINGLES })[lanes - 1],
+            _ => (if desc.d16 { HALVES } else { SINGLES })[lanes.max(1) - 1],
         };
         let mut arguments = match desc.base {
             BaseOp::Atomic(op) => {
@@ -76,7 +78,13 @@ impl Generator {
         for part in desc.address_parts() {
             arguments.push(self.address_part(part, desc.part_type(part), is_widened));
         }
-        arguments.push(format!("<8 x i32> {}", self.descriptor(desc.dim as usize, "<8 x i32>")));
+        arguments.push(format!(
+            "<8 x i32> {}",
+            self.descriptor(
+                desc.dim as usize + if desc.base.is_no_return() && desc.base.has_sampler() { 36 } else { 0 },
+                "<8 x i32>"
+            )
+        ));
         if desc.base.has_sampler() {
             arguments.push(format!(
                 "<4 x i32> {}, i1 {}",
@@ -85,14 +93,15 @@ impl Generator {
             ));
         }
         let result = match desc.base {
-            base if base.is_store() => VOID.to_owned(),
+            base if base.is_no_return() => VOID.to_owned(),
             _ if desc.tfe => format!("{{{data}, i32}}"),
             _ => data.to_owned(),
         };
         let text = format!(
-            "call {result} @{intrinsic}({}, i32 {}, i32 0)",
+            "call {result} @{intrinsic}({}, i32 {}, i32 {})",
             arguments.join(", "),
-            u8::from(desc.tfe)
+            u8::from(desc.tfe) | u8::from(desc.lwe) << 1,
+            desc.cache.bits
         );
         let mut name = self.emit(&result, text);
         self.reads_only_uniform = false;
@@ -101,7 +110,7 @@ impl Generator {
             name = self.emit(data, format!("extractvalue {result} {name}, 0"));
         }
         match lanes {
-            _ if desc.base.is_store() => {}
+            _ if desc.base.is_no_return() => {}
             2.. if !desc.base.is_atomic() && (data == "<3 x half>" || !self.one_in(4)) => {
                 for _ in 0..self.rng.usize(1..=lanes) {
                     self.expand_and_offer(data, &format!("E: extractelement T {name}, i32 #{lanes}"));

@@ -29,6 +29,8 @@ const NAMED_PARAMS: [(&str, Ty); 7] = [
 const PARAM_TYPES: &[Ty] =
     &["i32", "i32", "float", "float", "half", "i16", "i64", "<2 x float>", "<2 x half>"];
 
+const RESULT_TYPES: &[Ty] = &["float", "float", "float", "half", "<2 x half>", "<4 x float>"];
+
 struct Generator {
     rng: Rng,
     target: Target,
@@ -38,6 +40,7 @@ struct Generator {
     /// The percentage of statements that are control flow.
     branchiness: u32,
     uses_flags: bool,
+    has_several_latches: bool,
     returned: Vec<Ty>,
     exports: bool,
     names: usize,
@@ -56,13 +59,23 @@ struct Generator {
 pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
     let convention = pick(
         &mut rng,
-        &["amdgpu_ps", "amdgpu_ps", "amdgpu_ps", "amdgpu_cs", "amdgpu_cs", "amdgpu_vs", "amdgpu_gs"],
+        &[
+            "amdgpu_ps",
+            "amdgpu_ps",
+            "amdgpu_ps",
+            "amdgpu_cs",
+            "amdgpu_cs",
+            "amdgpu_vs",
+            "amdgpu_gs",
+            "amdgpu_hs",
+        ],
     );
     let returns = convention != "amdgpu_cs" && rng.bool();
-    let mut returned: Vec<Ty> = (0..if returns { rng.usize(1..9) } else { 0 }).map(|_| "float").collect();
+    let mut returned: Vec<Ty> =
+        (0..if returns { rng.usize(1..9) } else { 0 }).map(|_| pick(&mut rng, RESULT_TYPES)).collect();
     returned.extend((returns && rng.u8(..4) == 0).then_some("i32"));
     let program = Program {
-        triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d"]),
+        triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn--amdpal"]),
         globals: globals(&mut rng),
         convention,
         result: if returns { format!("{{{}}}", returned.join(", ")) } else { VOID.into() },
@@ -73,6 +86,7 @@ pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
     let mut generator = Generator {
         mix: mix(&mut rng, convention),
         branchiness: pick(&mut rng, &[0, 5, 15, 30]),
+        has_several_latches: rng.bool(),
         uses_flags: rng.u8(..5) == 0,
         exports: !returns && convention != "amdgpu_cs" && !target.has_feature(Features::GFX90A) && rng.bool(),
         returned,
@@ -113,6 +127,7 @@ fn globals(rng: &mut Rng) -> Vec<(&'static str, String)> {
     let linkage = pick(rng, &["internal", "hidden", "private"]);
     vec![
         ("@lds", "internal addrspace(3) global [4096 x i8] poison, align 16".into()),
+        ("@more", "internal addrspace(3) global [1024 x i8] poison, align 4".into()),
         ("@constants", format!("{linkage} addrspace(4) constant [8 x i32] [{}]", data.join(", "))),
     ]
 }
@@ -138,6 +153,8 @@ fn weighted<T: Copy>(rng: &mut Rng, choices: impl Iterator<Item = (u32, T)> + Cl
 
 impl Generator {
     fn start(&mut self) {
+        // PAL's first register leads to its tables.
+        self.program.params.push(Param { name: "%first".into(), ty: "i32", inreg: true });
         self.program.params.extend(NAMED_PARAMS.map(|(name, ty)| Param {
             name: name.into(),
             ty,
@@ -158,6 +175,7 @@ impl Generator {
             ("%lane", "i32", "call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)"),
             ("%own", "i32", "shl i32 %lane, 4"),
             ("%stack", "ptr addrspace(5)", "alloca [8 x i32], align 16, addrspace(5)"),
+            ("%heap", "ptr addrspace(5)", "alloca [8300 x i8], align 16, addrspace(5)"),
         ];
         let lines = lines.map(|(name, ty, text)| crate::program::Inst {
             name: name.into(),
@@ -165,6 +183,9 @@ impl Generator {
             text: text.into(),
         });
         self.block().insts.extend(lines);
+        if self.program.convention != "amdgpu_ps" && self.one_in(10) {
+            self.expand(VOID, "call void @@init.exec{(i64 {-1|255|4095})|.from.input(i32 %mask, i32 {0|8})}");
+        }
         if self
             .mix
             .iter()
@@ -184,7 +205,10 @@ impl Generator {
 
     fn row_of(&mut self, table: &'static [Row]) {
         let has_graphics = !self.target.has_feature(Features::GFX90A);
-        let fits = |row: &&Row| row.1.is_met(self.target) && (has_graphics || !row.3.contains("interp"));
+        let fits = |row: &&Row| {
+            row.1.is_met(self.target)
+                && (has_graphics || !["interp", "i32} @@struct"].iter().any(|word| row.3.contains(word)))
+        };
         if let Some(&(_, _, types, template)) =
             weighted(&mut self.rng, table.iter().filter(fits).map(|row| (row.0, row)))
         {

@@ -11,6 +11,8 @@ pub enum Needs {
     Nothing,
     Since(Generation),
     Before(Generation),
+    /// From the first on, and before the second.
+    Between(Generation, Generation),
     Feature(Features),
 }
 
@@ -20,6 +22,7 @@ impl Needs {
             Self::Nothing => true,
             Self::Since(generation) => target.generation() >= generation,
             Self::Before(generation) => target.generation() < generation,
+            Self::Between(first, end) => (first..end).contains(&target.generation()),
             Self::Feature(feature) => target.has_feature(feature),
         }
     }
@@ -74,6 +77,11 @@ pub const INTEGER: &[Row] = &[
     (1, Nothing, I32, "call T @@{ubfe|sbfe}($T, T {#32|~T}, T {#32|~T})"),
     (1, Nothing, I32, "call T @@{alignbyte|lerp|sad.u8|msad.u8|sad.u16}($T, $T, T ~T)"),
     (1, Since(Gfx8), I32, "call T @@perm($T, $T, T {~T|84148480|201392902})"),
+    (1, Nothing, I32, "i24: trunc $T to i24; i24: trunc $T to i24; i24: {add|mul|udiv|lshr|xor} i24 ^0, {^1|5}; {zext|sext} i24 ^2 to T"),
+    (1, Nothing, &["i64"], "i48: trunc $T to i48; i48: {add|mul|ashr|shl} i48 ^0, {3|17}; {zext|sext} i48 ^1 to T"),
+    (1, Nothing, &["<4 x i8>", "<4 x i32>"], "{{add|sub|mul|xor} $T, ~T|call T @llvm.{umin|smax}($T, $T)}"),
+    (1, Nothing, &["<4 x i8>", "<4 x i32>", "<2 x i16>"], "E: call E @llvm.vector.reduce.{add|xor|smin|umax}($T)"),
+    (1, Nothing, SCALAR_INTEGERS, "i32: call i32 @llvm.{scmp|ucmp}($T, T ~T)"),
     (1, Nothing, I32, "call T @@{sffbh($T)|mul.u24($T, $T)|mul.i24($T, $T)}"),
 ];
 
@@ -96,6 +104,9 @@ pub const FLOAT: &[Row] = &[
     (2, Nothing, F32, "call T @@{rcp|rsq|sqrt|exp2|log|sin|cos|fract|frexp.mant}($T)"),
     (1, Since(Gfx8), F16, "call T @@{rcp|rsq|sqrt|sin|cos|fract|frexp.mant}($T)"),
     (1, Nothing, F32, "call T @@{cubeid|cubesc|cubetc|cubema}($T, $T, T ~T)"),
+    (1, Feature(Features::GFX10_3), F32, "call T @@fma.legacy($T, T ~T, T ~T)"),
+    (1, Nothing, SCALAR_FLOATS, "{T, i32}: call {T, i32} @llvm.frexp($T); +extractvalue {T, i32} ^0, 0; i32: extractvalue {T, i32} ^0, 1"),
+    (1, Nothing, SCALAR_FLOATS, "call T @llvm.floor($T); {fsub $T, ^0|i32: fptosi T ^0 to i32}"),
     (1, Nothing, F32, "call T @@fmul.legacy($T, T ~T)"),
     (2, Nothing, F32, "fpext $half to T; fpext $half to T; +call T @llvm.{fma|fmuladd}(T ^0, T {^1|~T}, T {^1|~T}); half: fptrunc T ^2 to half"),
 ];
@@ -122,6 +133,7 @@ pub const CONVERSION: &[Row] = &[
     (2, Nothing, VECTORS, "insertelement $T, E ~E, i32 #2"),
     (1, Nothing, VECTORS, "i32: and $i32, 1; {E: extractelement $T|insertelement $T, $E}, i32 ^0"),
     (1, Nothing, &["<4 x float>", "<4 x i32>", "<4 x half>", "<4 x i8>"], "shufflevector $T, T ~T, <4 x i32> <i32 #8, i32 #8, i32 #8, i32 #8>"),
+    (1, Nothing, &["<4 x float>", "<4 x i32>"], "<8 x E>: shufflevector $T, $T, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>; i32: and $i32, 7; <8 x E>: insertelement <8 x E> ^0, $E, i32 {^1|3}; i32: and $i32, 7; E: extractelement <8 x E> ^2, i32 ^3"),
     (1, Nothing, &["<2 x half>", "<2 x i16>"], "shufflevector $T, T ~T, <2 x i32> <i32 #4, i32 #4>"),
 ];
 
@@ -138,6 +150,9 @@ pub const CONDITION: &[Row] = &[
 pub const SELECT: &[Row] = &[
     (4, Nothing, DATA, "select $i1, T ~T, T ~T"),
     (1, Nothing, DATA, "freeze $T"),
+    (1, Nothing, &["<2 x half>", "<2 x float>"], "<2 x i1>: fcmp {olt|une|oge} $T, ~T; select <2 x i1> ^0, $T, T ~T"),
+    (1, Nothing, &["<4 x i32>", "<4 x i8>"], "<4 x i1>: icmp {ult|sgt|eq} $T, ~T; {sext <4 x i1> ^0 to T|select <4 x i1> ^0, $T, $T}"),
+    (1, Nothing, SCALAR_FLOATS, "+fadd $T, ~T; +fmul $T, ~T; i1: fcmp F{olt|ogt|ule|uge} T ^0, ^1; select Fi1 ^2, {T ^0, T ^1|T ^1, T ^0}"),
     (1, Nothing, I32, "i1: icmp {slt|ugt|eq} $T, ~T; select i1 ^0, T {0|1|-1|~T}, T {0|1|~T}"),
 ];
 
@@ -159,6 +174,12 @@ pub const MEMORY: &[Row] = &[
     (1, Nothing, &["i32", "i32", "i64"], "ptr addrspace(3): getelementptr i8, ptr addrspace(3) @lds, i32 {%own|3072}; atomicrmw {add|sub|and|or|xor|min|max|umin|umax|xchg} ptr addrspace(3) ^0, $T syncscope(\"workgroup\") {monotonic|seq_cst}"),
     (1, Nothing, &["i32", "i64"], "ptr addrspace(3): getelementptr i8, ptr addrspace(3) @lds, i32 %own; {T, i1}: cmpxchg ptr addrspace(3) ^0, $T, $T monotonic monotonic; extractvalue {T, i1} ^1, 0"),
     (1, Nothing, &["i32", "i64"], "ptr addrspace(1): getelementptr i8, ptr addrspace(1) %global, i32 %own; {T, i1}: cmpxchg ptr addrspace(1) ^0, $T, $T monotonic monotonic; i1: extractvalue {T, i1} ^1, 1"),
+    (1, Nothing, DWORDS, "ptr addrspace(3): getelementptr i8, ptr addrspace(3) @more, i32 %own; void: store $T, ptr addrspace(3) ^0; void: fence syncscope(\"workgroup\") acq_rel; i32: xor i32 %own, {0|16}; ptr addrspace(3): getelementptr i8, ptr addrspace(3) @more, i32 ^3; load T, ptr addrspace(3) ^4"),
+    (1, Nothing, &["i32", "i16", "i8", "<4 x i32>"], "i32: and $i32, {0|3}; ptr addrspace(5): getelementptr inbounds T, ptr addrspace(5) %heap, i32 ^0; ptr addrspace(5): getelementptr inbounds i8, ptr addrspace(5) ^1, i32 {0|2048|4080|4096|8192}; void: store {|volatile }$T, ptr addrspace(5) ^2; load {|volatile }T, ptr addrspace(5) ^2"),
+    (1, Since(Gfx11), DWORDS, "ptr: addrspacecast ptr addrspace(5) %stack to ptr; ptr: getelementptr T, ptr ^0, i32 #8; {load T,|void: store $T,} ptr ^1"),
+    (1, Nothing, I32, "ptr addrspace(1): getelementptr i8, ptr addrspace(1) %global, i32 %own; void: call void @llvm.{memcpy(ptr addrspace(5) align 4 %stack, ptr addrspace(1) align 4 ^0|memcpy(ptr addrspace(1) align 4 ^0, ptr addrspace(5) align 4 %stack|memset(ptr addrspace(1) align 4 ^0, $i8}, i32 {7|12|16}, i1 false)"),
+    (1, Nothing, &["i32", "i64", "float"], "ptr addrspace(1): getelementptr i8, ptr addrspace(1) %global, i32 %own; {load atomic T, ptr addrspace(1) ^0 syncscope(\"agent\") acquire|void: store atomic $T, ptr addrspace(1) ^0 syncscope(\"agent\") release}, align 8"),
+    (1, Since(Gfx8), F32, "ptr addrspace(3): getelementptr i8, ptr addrspace(3) @lds, i32 %own; atomicrmw {fadd|fmin|fmax} ptr addrspace(3) ^0, $T monotonic"),
     (1, Nothing, I32, "void: fence syncscope(\"{workgroup|agent}\") {acquire|release|acq_rel}"),
 ];
 
@@ -171,6 +192,8 @@ pub const BUFFER: &[Row] = &[
     (1, Nothing, CHANNELS, "{call T @@raw.tbuffer.load(|void: call void @@raw.tbuffer.store($T, }<4 x i32> %buffer, i32 %own, i32 0, i32 {22|63}, i32 0)"),
     (3, Nothing, &["i32", "float", "float", "<2 x i32>", "<4 x float>"], "<4 x i32>: load <4 x i32>, ptr addrspace(4) %table, !invariant.load !0; i32: and $i32, 60; i32: add i32 ^1, {4|8|5000}; +call T @@s.buffer.load(<4 x i32> ^0, i32 {0|4|8|16|^1|^2}, i32 0); call T @@s.buffer.load(<4 x i32> ^0, i32 {4|8|12|20|2048|2000000|^2}, i32 0)"),
     (1, Nothing, DWORDS, "i32: and $i32, 1; ptr addrspace(4): getelementptr <4 x i32>, ptr addrspace(4) %table, i32 ^0; <4 x i32>: load <4 x i32>, ptr addrspace(4) ^1; {call T @@raw.buffer.load(|void: call void @@raw.buffer.store($T, }<4 x i32> ^2, i32 %own, i32 8192, i32 0)"),
+    (1, Nothing, BUFFER_DATA, "i128: bitcast <4 x i32> %buffer to i128; ptr addrspace(8): inttoptr i128 ^0 to ptr addrspace(8); {call T @@raw.ptr.buffer.load(|void: call void @@raw.ptr.buffer.store($T, }ptr addrspace(8) ^1, i32 %own, i32 0, i32 0)"),
+    (1, Nothing, CHANNELS, "{T, i32}: call {T, i32} @@struct.buffer.load.format(<4 x i32> %buffer, i32 %lane, i32 0, i32 0, i32 0); +extractvalue {T, i32} ^0, 0; i32: extractvalue {T, i32} ^0, 1"),
     (1, Nothing, &["i32", "i32", "i64"], "call T @@raw.buffer.atomic.{{add|sub|and|or|xor|smin|umax|swap|inc|dec}($T|cmpswap($T, $T}, <4 x i32> %buffer, i32 {%own|16384}, i32 0, i32 0)"),
 ];
 
@@ -180,6 +203,7 @@ pub const CROSS_LANE: &[Row] = &[
     (1, Nothing, DWORDS, "i32: call i32 @@readfirstlane(i32 %lane); call T @@{readlane($T, i32 {^0|31})|writelane(T zeroinitializer, i32 {^0|#32}, $T)}"),
     (3, Nothing, &["i64"], "call T @@ballot($i1)"),
     (1, Nothing, &["i64"], "call T @@{icmp($i32, $i32, i32 {32|33|36|40})|fcmp($float, $float, i32 {1|4|14})}"),
+    (1, Before(Gfx10), &["i64"], "call T @@readfirstlane($T); i1: call i1 @@inverse.ballot(T ^0)"),
     (1, Nothing, I32, "call T @@mbcnt.{lo|hi}($T, T ~T)"),
     (1, Nothing, I32, "call T @@ds.swizzle($T, i32 {32853|32795|1055|2079|#32768})"),
     (1, Since(Gfx8), I32, "shl $T, 2; call T @@ds.{bpermute|bpermute|permute}(T ^0, $T)"),
@@ -196,6 +220,9 @@ pub const CROSS_LANE: &[Row] = &[
 pub const PIXEL: &[Row] = &[
     (2, Nothing, &["i1"], "or $T, ~T; void: call void @@{kill|wqm.demote}(T {^0|^0|~T})"),
     (2, Before(Gfx11), F32, "call T @@interp.p1($T, i32 1, i32 2, i32 %mask); call T @@interp.p2(T ^0, $T, i32 #4, i32 #32, i32 %mask)"),
+    (1, Nothing, &["i1"], "call T @@ps.live()"),
+    (1, Since(Gfx11), F32, "call T @@lds.param.load(i32 #4, i32 #32, i32 %mask); call T @@interp.inreg.p10.f16(T ^0, $T, T ^0, i1 {true|false}); half: call half @@interp.inreg.p2.f16(T ^0, $T, T ^1, i1 {true|false})"),
+    (1, Between(Gfx8, Gfx11), F32, "call T @@interp.p1.f16($T, i32 #4, i32 #32, i1 {true|false}, i32 %mask); half: call half @@interp.p2.f16(T ^0, $T, i32 #4, i32 #32, i1 {true|false}, i32 %mask)"),
     (1, Before(Gfx11), F32, "call T @@interp.mov(i32 #3, i32 #4, i32 #32, i32 {%mask|%near})"),
     (1, Nothing, I32, "call T @@wqm($T)"),
     (2, Since(Gfx11), F32, "call T @@lds.param.load(i32 #4, i32 #32, i32 %mask); call T @@interp.inreg.p10(T ^0, $T, T ^0); call T @@interp.inreg.p2(T ^0, $T, T ^1)"),
@@ -209,5 +236,7 @@ pub const PIXEL: &[Row] = &[
 pub const COMPUTE: &[Row] = &[
     (2, Before(Gfx12), I32, "void: fence syncscope(\"workgroup\") release; void: call void @@s.barrier(); void: fence syncscope(\"workgroup\") acquire"),
     (1, Nothing, I32, "void: call void @@wave.barrier()"),
-    (1, Feature(Features::DOT), I32, "call T @@udot4($T, $T, T ~T, i1 {true|false})"),
+    (1, Feature(Features::DOT), I32, "call T @@{udot4|udot8|sdot4|sdot8}($T, $T, T ~T, i1 {true|false})"),
+    (1, Feature(Features::DOT), F32, "call T @@fdot2($<2 x half>, $<2 x half>, T ~T, i1 {true|false})"),
+    (1, Since(Gfx12), I32, "call T @@workgroup.id.{x|y|z}()"),
 ];

@@ -48,8 +48,9 @@ pub struct Abi {
     pub results: Vec<(Type, Home)>,
     /// Whether `s[0:1]` lead to the scratch descriptor, ahead of the arguments.
     pub has_scratch_pointer: bool,
-    /// The SGPR after the arguments, which holds the wave's offset into scratch.
+    /// The SGPR with the wave's offset into scratch, and the one that leads to PAL's table of descriptors.
     pub scratch_offset: Reg,
+    pub pal_table: Option<Reg>,
     /// The bytes of scratch for each lane, if the object says.
     pub scratch_bytes: Option<u64>,
     pub sgprs: u16,
@@ -59,7 +60,11 @@ pub struct Abi {
 
 impl Abi {
     pub fn new(triple: &str, function: &Function, target: Target, config: &BTreeMap<u32, u32>) -> Self {
-        let has_scratch_pointer = triple.split('-').any(|part| part == "mesa3d");
+        let is_for = |os| triple.split('-').any(|part| part == os);
+        let has_scratch_pointer = is_for("mesa3d");
+        // Such a stage has eight registers of the hardware's among its first arguments.
+        let is_merged = target.generation() >= Generation::Gfx9
+            && matches!(function.convention, CallingConvention::Hull | CallingConvention::Geometry);
         let allotter = |sgprs| Allotter { next: [0, sgprs], has_16bit_insts: target.has_16bit_insts() };
         let mut registers = allotter(2 * u16::from(has_scratch_pointer));
         let arguments = arguments(function, config, &mut registers);
@@ -80,7 +85,8 @@ impl Abi {
             arguments,
             results: results.collect(),
             has_scratch_pointer,
-            scratch_offset: Reg::sgpr(registers.next[1]),
+            scratch_offset: Reg::sgpr(if is_merged { 5 } else { registers.next[1] }),
+            pal_table: is_for("amdpal").then_some(Reg::sgpr(if is_merged { 8 } else { 0 })),
             scratch_bytes: ring
                 .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes())),
             sgprs: declared(|bits| bits >> 6 & 0xf, target.sgpr_encoding_granule())
@@ -155,7 +161,7 @@ impl Home {
     /// The dwords of a result, each with its register.
     pub fn take(self, ty: Type, read: impl Fn(Reg) -> Word) -> [(Reg, Word); 2] {
         let low = match self.is_promoted {
-            true => read(self.reg).narrow_to_half(),
+            true => Datum::from(read(self.reg).narrow_to_half()).truncate(ty).word(),
             false => Datum::from(read(self.reg)).map_bits(|bits| bits >> self.shift & ty.mask()).word(),
         };
         let next = self.reg.offset(1);

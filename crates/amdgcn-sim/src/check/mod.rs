@@ -43,7 +43,6 @@ pub fn verify(
         demand: Demand::of(function),
         abi: Abi::new(&module.triple, function, target, &object.config),
         program: Program::decode(target, &object.code),
-        is_pal: module.triple.split('-').any(|part| part == "amdpal"),
         object,
         settings,
     };
@@ -56,7 +55,6 @@ struct Checker<'a> {
     abi: Abi,
     object: Loaded<'a>,
     program: Program,
-    is_pal: bool,
     settings: &'a Settings,
 }
 
@@ -169,15 +167,17 @@ impl Checker<'_> {
     fn provide_system_values(&self, wave: &mut Wave, world: &mut World) {
         let descriptor = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32, u32::MAX, 0];
         let bytes = descriptor.map(u32::to_le_bytes);
-        wave.write(self.abi.scratch_offset, 0, Word::exact(0x4000));
+        // An argument may stand for either register, and then gives its value.
+        for reg in self.abi.pal_table.into_iter().chain([self.abi.scratch_offset]) {
+            wave.write(reg, 0, Word::exact(wave.read(reg, 0).bits));
+        }
         if self.abi.has_scratch_pointer {
             // A compute shader gets the descriptor's base, and the other stages a pointer to it.
             (0..2).for_each(|index| wave.write(Reg::sgpr(index), 0, descriptor[usize::from(index)].into()));
             world.memory.preload(Address::global(SCRATCH_BASE), bytes.as_flattened());
-        } else if self.is_pal && self.abi.scratch_offset != Reg::sgpr(0) {
-            let table = Address::global(
-                self.object.address & !low_bits(32) | u64::from(wave.read(Reg::sgpr(0), 0).bits),
-            );
+        } else if let Some(reg) = self.abi.pal_table {
+            let table =
+                Address::global(self.object.address & !low_bits(32) | u64::from(wave.read(reg, 0).bits & !3));
             world.memory.preload(table, [bytes, bytes].as_flattened().as_flattened());
         }
         if self.plan.target.generation() >= Generation::Gfx12 {

@@ -68,6 +68,7 @@ impl<'a> Source<'a> {
         let inputs = Inputs::new(plan.function, self.demand, target.wave_size().lanes(), &trial);
         let model = TextureModel {
             gfx12: target.generation() >= Generation::Gfx12,
+            has_feedback: plan.has_feedback,
             palette: trial.palette,
             no_derivatives: target.has_feature(Features::GFX90A),
         };

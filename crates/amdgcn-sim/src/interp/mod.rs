@@ -118,7 +118,7 @@ pub fn run<'a>(
         inputs,
         world,
         values,
-        races: plan.race_granule.map(|granule| Races::new(granule, racy)),
+        races: plan.may_race.then(|| Races::new(racy)),
         lane_count: plan.target.wave_size().lanes() as usize,
         waiting: EntityMap::filled(function.block_count(), 0),
         active: running,

@@ -32,10 +32,12 @@ pub struct Plan<'a> {
     pub(super) is_placed: EntityMap<Value, bool>,
     /// Whether anything in it could turn helper lanes on.
     pub uses_quads: bool,
+    /// Whether it has samples that return nothing.
+    pub has_feedback: bool,
     /// The operation that sets the first lanes, if there is one.
     pub(super) initial_exec: Option<Inst>,
-    /// The smallest access in bytes, if it writes memory that other lanes see.
-    pub(super) race_granule: Option<u64>,
+    /// Whether it writes memory that other lanes see.
+    pub(super) may_race: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -60,7 +62,10 @@ impl<'a> Plan<'a> {
             objects,
             uses_quads: ops().any(|op| asks_for_helpers(op, function.convention)),
             initial_exec: function.all_insts().find(|&inst| sets_exec(function.op(inst))),
-            race_granule: ops().any(writes_shared_memory).then(|| smallest_access(function)),
+            has_feedback: ops().any(
+                |op| matches!(op, Op::Image(desc) if desc.base.is_no_return() && desc.base.has_sampler()),
+            ),
+            may_race: ops().any(writes_shared_memory),
         }
     }
 
@@ -88,14 +93,6 @@ fn writes_shared_memory(op: Op) -> bool {
         Op::Image(desc) => desc.base.writes_memory(),
         _ => matches!(op, Op::BufferStore(_) | Op::BufferAtomic(..)),
     }
-}
-
-fn smallest_access(function: &Function) -> u64 {
-    let stored = |inst: Inst| match function.op(inst) {
-        Op::Store(_) | Op::BufferStore(_) => function.operands(inst).last().copied(),
-        _ => None,
-    };
-    function.all_insts().filter_map(stored).map(|data| function.ty(data).bytes()).fold(4, u32::min).into()
 }
 
 /// Spreads each demand for more lanes from an operation to the arithmetic that feeds it.

@@ -5,7 +5,6 @@
 //! that compilers never tell apart by address. Within an instruction, the lanes go in ascending order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use crate::world::{Address, Space, Word};
 
@@ -27,34 +26,64 @@ pub struct Moment {
     pub mobility: Mobility,
 }
 
+/// What one execution did to one dword.
 #[derive(Clone, Copy)]
 struct Touch {
     moment: Moment,
     lanes: u64,
+    /// The bytes that all its lanes touched.
+    bytes: u8,
 }
 
+impl Touch {
+    /// Takes in another lane of the same execution, if `other` is that.
+    fn absorb(&mut self, other: Self) -> bool {
+        let is_same = self.moment.step == other.moment.step;
+        if is_same {
+            (self.lanes, self.bytes) = (self.lanes | other.lanes, self.bytes & other.bytes);
+        }
+        is_same
+    }
+
+    /// Whether one lane's own program orders the two.
+    fn shares_lane(self, other: Self) -> bool {
+        let may_move = [self, other].iter().any(|touch| touch.moment.mobility == Mobility::Free);
+        self.lanes & other.lanes != 0 && self.bytes & other.bytes != 0 && !may_move
+    }
+}
+
+/// The history of a dword, or of a whole texel.
 #[derive(Default)]
 struct Cell {
     write: Option<Touch>,
     /// What the last write wrote, unless its lanes disagreed: each might then read its own value back.
     agreed: Option<Word>,
-    /// The accesses that the next write must be in order with.
-    pending: SmallVec<[Touch; 2]>,
+    /// The accesses before the last write, until it is finished; then the reads since.
+    pending: Vec<Touch>,
 }
 
 pub struct Races<'a> {
-    granule: u64,
     cells: FxHashMap<Address, Cell>,
     history: History,
-    /// The cells that this instruction wrote.
-    written: Vec<Address>,
+    /// The cells that this instruction wrote after earlier accesses.
+    rewritten: Vec<Address>,
     /// The cells with a write out of order. It outlives the run: the next knows from its start.
     racy: &'a mut FxHashSet<Address>,
 }
 
+/// The cells of an access, each with a mask of its bytes.
+fn cells(address: Address, bytes: u64) -> impl Iterator<Item = (Address, u8)> {
+    let is_texel = matches!(address.space, Space::Texel(_));
+    let (start, end) = if is_texel { (0, 4) } else { (address.offset, address.offset + bytes) };
+    (start & !3..end).step_by(4).map(move |offset| {
+        let mask = 0xf << start.saturating_sub(offset) & 0xf >> (offset + 4).saturating_sub(end);
+        (Address { offset, ..address }, mask)
+    })
+}
+
 impl<'a> Races<'a> {
-    pub fn new(granule: u64, racy: &'a mut FxHashSet<Address>) -> Self {
-        Self { granule, cells: FxHashMap::default(), history: History::default(), written: Vec::new(), racy }
+    pub fn new(racy: &'a mut FxHashSet<Address>) -> Self {
+        Self { cells: FxHashMap::default(), history: History::default(), rewritten: Vec::new(), racy }
     }
 
     pub fn barrier(&mut self, step: u64) {
@@ -67,66 +96,56 @@ impl<'a> Races<'a> {
         self.history.meetings.push((step, exec));
     }
 
-    fn cells(&self, address: Address, bytes: u64) -> impl Iterator<Item = Address> + use<> {
-        let is_texel = matches!(address.space, Space::Texel(_));
-        let offsets =
-            if is_texel { 0..1 } else { address.offset & !(self.granule - 1)..address.offset + bytes };
-        offsets.step_by(self.granule as usize).map(move |offset| Address { offset, ..address })
-    }
-
     /// Notes a read, and says whether what it sees is settled.
-    pub fn read(&mut self, now: Moment, lane: usize, address: Address, bytes: u64) -> bool {
+    pub fn read(&mut self, moment: Moment, lane: usize, address: Address, bytes: u64) -> bool {
         let mut is_settled = true;
-        for key in self.cells(address, bytes) {
-            let cell = self.cells.entry(key).or_default();
-            let is_own = |write: Touch| write.lanes >> lane & 1 == 1 && now.mobility != Mobility::Free;
+        for (key, bytes) in cells(address, bytes) {
+            let (cell, read) =
+                (self.cells.entry(key).or_default(), Touch { moment, lanes: 1 << lane, bytes });
             is_settled &= !self.racy.contains(&key)
-                && cell.write.is_none_or(|write| match is_own(write) {
+                && cell.write.is_none_or(|write| match write.shares_lane(read) {
                     true => cell.agreed.is_some() || write.moment.mobility == Mobility::Fixed,
-                    false => self.history.orders(write.moment, now),
+                    false => self.history.orders(write.moment, moment),
                 });
-            note(&mut cell.pending, now, lane);
+            if !cell.pending.last_mut().is_some_and(|last| last.absorb(read)) {
+                cell.pending.push(read);
+            }
         }
         is_settled
     }
 
-    /// Notes a write, and says whether what it leaves is settled. An unaligned one overlaps its neighbours.
-    pub fn write(&mut self, now: Moment, lane: usize, address: Address, bytes: u64, word: Word) -> bool {
+    /// Notes a write, and says whether what it leaves is settled.
+    pub fn write(&mut self, moment: Moment, lane: usize, address: Address, bytes: u64, word: Word) -> bool {
         let mut is_settled = true;
-        for key in self.cells(address, bytes) {
-            let cell = self.cells.entry(key).or_default();
-            match &mut cell.write {
-                Some(write) if write.moment.step == now.step => {
-                    write.lanes |= 1 << lane;
-                    cell.agreed = cell.agreed.filter(|&agreed| agreed == word);
-                }
-                _ => {
-                    (cell.write, cell.agreed) = (Some(Touch { moment: now, lanes: 1 << lane }), Some(word));
-                    self.written.push(key);
-                }
+        for (key, bytes) in cells(address, bytes) {
+            let (cell, write) =
+                (self.cells.entry(key).or_default(), Touch { moment, lanes: 1 << lane, bytes });
+            if cell.write.as_mut().is_some_and(|last| last.absorb(write)) {
+                cell.agreed = cell.agreed.filter(|&agreed| agreed == word);
+            } else {
+                cell.pending.extend(cell.write.replace(write));
+                cell.agreed = Some(word);
+                self.rewritten.extend((!cell.pending.is_empty()).then_some(key));
             }
             is_settled &= !self.racy.contains(&key);
         }
         is_settled
     }
 
-    /// Ends an instruction that wrote.
+    /// Ends an instruction.
     pub fn finish(&mut self) {
-        for key in self.written.drain(..) {
+        for key in self.rewritten.drain(..) {
             let Some(Cell { write: Some(write), pending, .. }) = self.cells.get_mut(&key) else { continue };
-            let is_in_order = |earlier: &Touch| {
-                earlier.lanes & write.lanes != 0 && earlier.moment.mobility != Mobility::Free
-                    || self.history.orders(earlier.moment, write.moment)
+            let is_in_order = |earlier: Touch| {
+                earlier.shares_lane(*write) || self.history.orders(earlier.moment, write.moment)
             };
-            self.racy.extend((!pending.iter().all(is_in_order)).then_some(key));
-            pending.clear();
-            pending.push(*write);
+            self.racy.extend((!pending.drain(..).all(is_in_order)).then_some(key));
         }
     }
 
     /// For lanes of one instruction whose accesses overlap without being the same: a compiler may split them.
     pub fn spoil(&mut self, address: Address, bytes: u64) {
-        self.racy.extend(self.cells(address, bytes));
+        self.racy.extend(cells(address, bytes).map(|(key, _)| key));
     }
 }
 
@@ -148,12 +167,5 @@ impl History {
             step > earlier.step && exec & earlier.exec != 0 && exec & later.exec != 0
         };
         stays_in_order && (earlier.exec & later.exec != 0 || self.meetings.iter().any(joins))
-    }
-}
-
-fn note(pending: &mut SmallVec<[Touch; 2]>, now: Moment, lane: usize) {
-    match pending.last_mut() {
-        Some(touch) if touch.moment.step == now.step => touch.lanes |= 1 << lane,
-        _ => pending.push(Touch { moment: now, lanes: 1 << lane }),
     }
 }

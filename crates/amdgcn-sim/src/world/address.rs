@@ -1,6 +1,7 @@
 //! Where a memory access goes.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::math::{low_bits, mix, mix_all};
 
@@ -11,7 +12,7 @@ pub const PRIVATE_APERTURE: u32 = 0x0002_0000;
 pub const SCRATCH_BASE: u64 = 0x7c5c_0000_0000;
 
 /// Spaces never overlap. Each buffer element and each texel is one, named by a hash of what selects it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Space {
     Global,
     Lds,
@@ -21,7 +22,7 @@ pub enum Space {
     Export { target: u8, lane: u8 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
     pub space: Space,
     /// In bytes.
@@ -29,6 +30,7 @@ pub struct Address {
 }
 
 impl Address {
+    #[inline]
     pub fn new(space: Space, offset: u64) -> Self {
         let width = if space == Space::Global { 48 } else { 32 };
         Self { space, offset: offset & low_bits(width) }
@@ -78,19 +80,36 @@ impl Address {
         Self::new(Space::Texel(mix_all(place, &descriptor)), 0)
     }
 
+    #[inline]
     #[must_use]
     pub fn plus(self, bytes: u64) -> Self {
         Self::new(self.space, self.offset.wrapping_add(bytes))
     }
 
-    pub(super) fn hash(self, seed: u64) -> u64 {
-        let space = match self.space {
-            Space::Global => 0,
-            Space::Lds => 1,
-            Space::Scratch { .. } | Space::Export { .. } => 2,
-            Space::Buffer(hash) | Space::Texel(hash) => hash,
-        };
-        mix(mix(seed, space), self.offset)
+    /// What the first contents follow from.
+    pub(super) fn noise(self, seed: u64) -> u64 {
+        mix(mix(seed, self.space.number()), self.offset)
+    }
+}
+
+impl Space {
+    #[inline]
+    fn number(self) -> u64 {
+        match self {
+            Self::Global => 0,
+            Self::Lds => 1 << 48,
+            Self::Scratch { lane } => 2 << 48 | u64::from(lane) << 32,
+            Self::Export { target, lane } => 3 << 48 | u64::from(target) << 40 | u64::from(lane) << 32,
+            Self::Buffer(hash) | Self::Texel(hash) => hash,
+        }
+    }
+}
+
+/// One step of the hasher: looking up memory is most of the time of a run.
+impl Hash for Address {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.space.number() ^ self.offset);
     }
 }
 

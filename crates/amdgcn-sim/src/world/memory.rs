@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Address, Space, Word, unit_float};
 use crate::math::{AtomicOp, low_bits};
@@ -37,7 +37,8 @@ impl Memory {
     }
 
     pub(super) fn replay(&self) -> Self {
-        Self { chosen: Arc::clone(&self.chosen), ..Self::new(self.seed) }
+        let written = FxHashMap::with_capacity_and_hasher(self.written.len(), FxBuildHasher);
+        Self { chosen: Arc::clone(&self.chosen), written, ..Self::new(self.seed) }
     }
 
     /// Chooses the first contents of the dword around `address`, unless they are settled.
@@ -45,7 +46,7 @@ impl Memory {
     pub fn suggest(&mut self, address: Address, choose: impl FnOnce(u64) -> u32) {
         let (cell, _) = aligned(address);
         if !self.written.contains_key(&cell) {
-            Arc::make_mut(&mut self.chosen).entry(cell).or_insert_with(|| choose(cell.hash(self.seed)));
+            Arc::make_mut(&mut self.chosen).entry(cell).or_insert_with(|| choose(cell.noise(self.seed)));
         }
     }
 
@@ -72,8 +73,8 @@ impl Memory {
         match (self.chosen.get(&cell), cell.space) {
             (Some(&bits), _) => Word::exact(bits),
             (None, Space::Scratch { .. }) => Word::UNKNOWN,
-            (None, Space::Texel(_)) => Word::exact(unit_float(cell.hash(self.seed)).to_bits()),
-            (None, _) => Word::exact(cell.hash(self.seed) as u32),
+            (None, Space::Texel(_)) => Word::exact(unit_float(cell.noise(self.seed)).to_bits()),
+            (None, _) => Word::exact(cell.noise(self.seed) as u32),
         }
     }
 

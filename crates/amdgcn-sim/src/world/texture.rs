@@ -16,6 +16,8 @@ pub struct TextureModel {
     pub gfx12: bool,
     /// gfx90a: `sample` takes no derivatives.
     pub no_derivatives: bool,
+    /// Whether the source has samples that return nothing.
+    pub has_feedback: bool,
     /// Chooses the colours that samples give. With 0 they are fractions.
     pub palette: u64,
 }
@@ -37,8 +39,9 @@ struct Usage {
     requests: FxHashSet<u64>,
     /// The shapes of the requests that had open parts.
     open_shapes: FxHashSet<u64>,
-    /// The resources of samples that return nothing.
-    feedback: FxHashSet<[u32; 8]>,
+    /// The resources of samples that return something, and the requests of those that do not.
+    sampled: FxHashSet<[u32; 8]>,
+    feedback: FxHashSet<u64>,
 }
 
 impl State {
@@ -83,9 +86,13 @@ impl World {
             && !usage.requests.contains(&canonical.hash())
     }
 
-    /// Whether the reference used the resource in a sample that returns nothing.
-    pub fn is_feedback_resource(&self, resource: &[u32; 8]) -> bool {
-        self.texture.reference.feedback.contains(resource)
+    /// Whether a sample is one that returns nothing, given the request of a live lane if there is one.
+    /// The hardware tells by the descriptor.
+    pub fn is_feedback(&self, resource: &[u32; 8], request: impl FnOnce() -> Option<ImageRequest>) -> bool {
+        let usage = &self.texture.reference;
+        let was_feedback = |request| usage.feedback.contains(&self.reduce(&request).hash());
+        self.texture.model.has_feedback
+            && (!usage.sampled.contains(resource) || request().is_some_and(was_feedback))
     }
 
     fn reduce(&self, request: &ImageRequest) -> Canonical {
@@ -121,6 +128,9 @@ impl World {
         let dmask = (dmask & 0xf).max(1);
         let first = u64::from(dmask.trailing_zeros());
         let (name, known) = self.name(request);
+        if self.texture.is_reference && self.texture.model.has_feedback && request.query == Query::Sample {
+            Arc::make_mut(&mut self.texture.reference).sampled.insert(request.resource);
+        }
         let four = matches!(request.query, Query::Gather | Query::GatherHorizontal | Query::FourSamples);
         let answer = mix(self.seed, name);
         let version = match request.query {
@@ -195,10 +205,11 @@ impl World {
 
     /// A `nortn` sample, for a lane that is no helper. It leaves a mark that both sides must agree on.
     pub fn image_sample_without_return(&mut self, lane: usize, request: &ImageRequest) {
+        let (name, _) = self.name(request);
         if self.texture.is_reference {
-            Arc::make_mut(&mut self.texture.reference).feedback.insert(request.resource);
+            Arc::make_mut(&mut self.texture.reference).feedback.insert(name);
         }
-        let mark = Address::new(Space::Texel(self.name(request).0), 0);
+        let mark = Address::new(Space::Texel(name), 0);
         self.memory.store(lane, mark, Word::exact(1));
     }
 

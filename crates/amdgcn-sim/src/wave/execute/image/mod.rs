@@ -53,9 +53,11 @@ impl Wave {
         let (first, dwords) = (data_register(inst), self.data_dwords(mods));
         if let BaseOp::Sample(form) = &mut mods.base {
             // A sample that returns nothing has the bytes of one into `v0`. Its descriptor tells them apart.
+            let lane = lanes(self.exec() & !self.launch.helpers).next();
+            let request = || lane.map(|lane| layout.request(&descriptors, &self.registers, lane));
             form.no_return = first == Reg::VGPR0
-                && world.is_feedback_resource(&descriptors.resource)
-                && self.agreement(&layout, &descriptors, world) == 0;
+                && descriptors.are_known
+                && world.is_feedback(&descriptors.resource, request);
         }
         if mods.base.is_store() || mods.base.is_atomic() {
             resolved.srcs[DATA] = RegRange::new(first, dwords).into();
