@@ -14,7 +14,10 @@ use llvm_sys::prelude::LLVMModuleRef;
 
 use super::{Val, borrow_bytes, getters, take_message, truth};
 
-/// Parses text or bitcode, without verifying it. The error is LLVM's message, which starts `:line:column:`.
+/// LLVM gives no position in a buffer that has no name.
+const BUFFER_NAME: &CStr = c"<input>";
+
+/// Parses text or bitcode, without verifying it. The error is LLVM's message, which starts `name:line:column:`.
 pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
     // Otherwise the parser runs the verifier on a module with debug information, and aborts if it fails.
     static OPTIONS: Once = Once::new();
@@ -27,13 +30,25 @@ pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>
     // SAFETY: the copy ends in the NUL that the lexer needs. This parser leaves the buffer to us, and
     // gives either a module or a message, which we then own.
     unsafe {
-        let buffer =
-            LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr());
+        let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+            bytes.as_ptr().cast(),
+            bytes.len(),
+            BUFFER_NAME.as_ptr(),
+        );
         let failed =
             llvm_sys::ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message);
         LLVMDisposeMemoryBuffer(buffer);
-        if truth(failed) { Err(take_message(message)) } else { Ok(Module::new(module)) }
+        if truth(failed) { Err(take_message(message)) } else { Ok(unnamed(Module::new(module))) }
     }
+}
+
+/// Takes the buffer's name off a module, so that printing it adds nothing to what the input had.
+fn unnamed(module: Module<'_>) -> Module<'_> {
+    module.set_name("");
+    if module.get_source_file_name() == BUFFER_NAME {
+        module.set_source_file_name("");
+    }
+    module
 }
 
 /// A borrowed LLVM module.

@@ -9,7 +9,7 @@ use super::lines::Lines;
 use crate::Error;
 use crate::ffi::{Mod, Val};
 
-/// `message` is `:LINE:COLUMN: error: CAUSE`, then the line and a caret; for bitcode it has no position.
+/// `message` is `NAME:LINE:COLUMN: error: CAUSE`, then the line and a caret; for bitcode it has no position.
 pub(super) fn parse_error(source: &Source<'_>, message: &str) -> Error {
     let mut lines = message.lines();
     let first = lines.next().unwrap_or_default();
