@@ -52,8 +52,18 @@ impl Inst {
             if !self.srcs.is_empty() {
                 write!(f, " {}", list(values, &self.srcs))?;
             }
-            if self.mods != Mods::None {
-                write!(f, " {:?}", self.mods)?;
+            match self.mods {
+                Mods::None => {}
+                Mods::Image(mods) => {
+                    write!(f, " dmask:{} dim:{}", mods.dmask, mods.dim.name())?;
+                    mods.flags
+                        .iter_names()
+                        .try_for_each(|(name, _)| write!(f, " {}", name.to_lowercase()))?;
+                    if mods.cache.0 != 0 {
+                        write!(f, " cache:{:#x}", mods.cache.0)?;
+                    }
+                }
+                mods => write!(f, " {mods:?}")?,
             }
             self.write_constraints(f)
         })
@@ -61,6 +71,7 @@ impl Inst {
 
     fn mnemonic(&self, target: Target) -> String {
         match self.op {
+            Op::Machine(_) if let Mods::Image(mods) = self.mods => mods.base.to_string(),
             Op::Machine(opcode) => opcode.name(target),
             Op::Branch(Test::Scalar(opcode) | Test::Flag(opcode)) => {
                 format!("branch.{}", opcode.name(target))
