@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod corrupt;
 mod fuzz;
 mod listing;
 mod oracle;
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Task {
     /// Check the tool against a folder of conformance data and real shaders
     Conformance(conformance::Args),
+    /// Check that the tool ends well on damaged text and bitcode
+    Corrupt(corrupt::Args),
     /// Measure time and memory beside llc's
     Bench(bench::Args),
     /// Compare the generated code with llc's and ACO's, worst first
@@ -28,6 +31,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Conformance(args) => conformance::run(&args),
+        Task::Corrupt(args) => corrupt::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Quality(args) => quality::run(&args),
         Task::Fuzz(args) => fuzz::run("fuzz", &args),

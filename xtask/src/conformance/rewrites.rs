@@ -1,5 +1,6 @@
 //! `--emit=llvm`, with opt, llc and the simulator as the judges.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -30,17 +31,46 @@ pub fn accepted(args: &Args) -> Result<Tally> {
     }))
 }
 
-/// What llc makes of the rewritten IR does what the original IR says.
+/// What llc makes of the rewritten IR does what the original IR says, wherever llc gets the original right.
 pub fn executed(args: &Args) -> Result<Tally> {
-    Ok(args.each(
-        generated(args)?.into_iter().filter(|(name, _)| name.starts_with("mixed")),
-        |(path, machine)| {
-            let object = oracle::llc_object(rewritten(args, &path, &machine)?.path(), &machine)?;
-            let mut verify = args.tool.command()?;
-            output_of(verify.arg("verify").args(machine.flags()).arg(&path).arg("--against").arg(object))
-                .map(drop)
-        },
-    ))
+    let mixed = generated(args)?.into_iter().filter(|(name, _)| name.starts_with("mixed"));
+    Ok(args.each(mixed.chain(corpus_files(args)?), |(path, machine)| {
+        let failing = |compiled: &Path| {
+            failing_functions(args, &path, &oracle::llc_object(compiled, &machine)?, &machine)
+        };
+        let ours = failing(rewritten(args, &path, &machine)?.path())?;
+        let llcs_own = if ours.is_empty() { BTreeSet::new() } else { failing(&path)? };
+        let broken: Vec<_> = ours.difference(&llcs_own).collect();
+        ensure!(broken.is_empty(), "the rewrites break {broken:?}");
+        Ok(())
+    }))
+}
+
+/// The functions of `object` that `verify` does not pass.
+fn failing_functions(
+    args: &Args,
+    source: &Path,
+    object: &Path,
+    machine: &Machine,
+) -> Result<BTreeSet<String>> {
+    let output = args
+        .tool
+        .command()?
+        .arg("verify")
+        .args(machine.flags())
+        .arg(source)
+        .arg("--against")
+        .arg(object)
+        .output()?;
+    let messages = String::from_utf8(output.stderr)?;
+    let name = |line: &str| {
+        let rest =
+            line.strip_prefix("error: mismatch in `").or(line.strip_prefix("error: could not check `"))?;
+        Some(rest.split('`').next()?.to_owned())
+    };
+    let names: BTreeSet<_> = messages.lines().filter_map(name).collect();
+    ensure!(output.status.success() == names.is_empty(), "{messages}");
+    Ok(names)
 }
 
 /// Through llc, the rewritten IR fetches no more channels than instcombine's. Prints both totals.

@@ -6,7 +6,7 @@ use amdgcn_sim::Settings;
 
 use crate::args::{Compile, Emit, Verify};
 use crate::console::{Excerpts, printable};
-use crate::worker::{Job, Outcome, with_reader_limits};
+use crate::worker::{Job, Outcome, with_compiler_limits, with_reader_limits};
 use crate::{files, timing};
 
 #[derive(Clone, Copy)]
@@ -44,6 +44,12 @@ impl Setup<'_> {
         with_reader_limits(job.bytes.len(), || llvm::read(source, &self.request))
     }
 
+    fn compile(&self, job: &Job, source: &Source<'_>, unit: Unit, goal: Goal) -> Result<Compiled, Error> {
+        with_compiler_limits(job.bytes.len(), || {
+            llvm::compile(source, unit, &self.options, goal, self.threads)
+        })
+    }
+
     fn emit(&self, job: &Job, source: &Source<'_>, emit: Emit) -> Result<Product, Error> {
         let mut output = Vec::new();
         if job.labelled && matches!(emit, Emit::Asm | Emit::Llvm | Emit::Mir) {
@@ -61,7 +67,7 @@ impl Setup<'_> {
             Emit::Svg => Goal::Picture,
             Emit::Mir => Goal::Mir,
         };
-        let compiled = llvm::compile(source, self.read(job, source)?, &self.options, goal, self.threads)?;
+        let compiled = self.compile(job, source, self.read(job, source)?, goal)?;
         let body = match emit {
             Emit::Asm => compiled.image.assembly().into_bytes(),
             Emit::Obj => compiled.image.object(),
@@ -81,9 +87,7 @@ impl Setup<'_> {
                 cause.message = format!("{}: {}", path.display(), cause.message);
                 cause
             })?,
-            None => {
-                llvm::compile(source, unit.clone(), &self.options, Goal::Code, self.threads)?.image.object()
-            }
+            None => self.compile(job, source, unit.clone(), Goal::Code)?.image.object(),
         };
         let mut settings =
             Settings { seed: verify.seed, foreign: verify.against.is_some(), ..Settings::default() };

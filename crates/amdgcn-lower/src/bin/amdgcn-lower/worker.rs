@@ -108,14 +108,24 @@ pub fn serve(work: impl Fn(&Job) -> Outcome) -> io::Result<()> {
 /// Runs LLVM's reader over `bytes` of input, within limits far above what sound input needs.
 pub fn with_reader_limits<T>(bytes: usize, read: impl FnOnce() -> T) -> T {
     let mebibytes = bytes as u64 >> 20;
-    let limit_time =
-        |seconds| set_limit(Resource::Cpu, clock_gettime(ClockId::ProcessCPUTime).tv_sec as u64 + seconds);
-    let (memory, time) = (getrlimit(Resource::Data), getrlimit(Resource::Cpu));
-    set_limit(Resource::Data, (1024 + 256 * mebibytes) << 20);
-    limit_time(3 + 2 * mebibytes);
-    let result = read();
+    with_limit(Resource::Data, (1024 + 256 * mebibytes) << 20, || with_seconds(3 + 2 * mebibytes, read))
+}
+
+/// Runs the passes over `bytes` of input. No pass should come near this limit; it turns a hang into an error.
+pub fn with_compiler_limits<T>(bytes: usize, compile: impl FnOnce() -> T) -> T {
+    with_seconds(60 + 60 * (bytes as u64 >> 20), compile)
+}
+
+fn with_seconds<T>(seconds: u64, work: impl FnOnce() -> T) -> T {
+    with_limit(Resource::Cpu, clock_gettime(ClockId::ProcessCPUTime).tv_sec as u64 + 1 + seconds, work)
+}
+
+fn with_limit<T>(resource: Resource, value: u64, work: impl FnOnce() -> T) -> T {
+    let old = getrlimit(resource);
+    set_limit(resource, value);
+    let result = work();
     // A soft limit can always go back to where it was.
-    let _ = (setrlimit(Resource::Data, memory), setrlimit(Resource::Cpu, time));
+    let _ = setrlimit(resource, old);
     result
 }
 
