@@ -38,3 +38,8 @@ pub use self::compiler::Compiler;
 #[cfg(feature = "llvm22")]
 pub use self::llvm::Rewritten;
 pub use self::target::Target;
+
+/// Runs the examples of the manual.
+#[cfg(all(doctest, feature = "llvm22"))]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -10,6 +10,7 @@ const MARGIN: u32 = 20;
 const LEFT: u32 = 104;
 const RIGHT: u32 = WIDTH - MARGIN;
 const BOX_WIDTH: u32 = 76;
+const BOX_GAP: u32 = 4;
 const BOX_HEIGHT: u32 = 24;
 const LINE_HEIGHT: u32 = 18;
 const CHART_HEIGHT: u32 = 120;
@@ -101,7 +102,7 @@ impl Page {
     ) -> u32 {
         let y = self.y;
         for dword in dwords {
-            let width = BOX_WIDTH / dword.split('|').count() as u32;
+            let width = (BOX_WIDTH - BOX_GAP) / dword.split('|').count() as u32;
             for (left, name) in (x..).step_by(width as usize).zip(dword.split('|')) {
                 let class = if name == "-" { "spare" } else { class };
                 self.body += &format!(
@@ -110,7 +111,7 @@ impl Page {
                 self.text(left + width / 2, y + 16, "cell", name.trim_start_matches('-'));
             }
             if let Some(vgpr) = vgprs.next() {
-                self.text(x + BOX_WIDTH / 2, y + BOX_HEIGHT + 12, "under", &format!("v{vgpr}"));
+                self.text(x + (BOX_WIDTH - BOX_GAP) / 2, y + BOX_HEIGHT + 12, "under", &format!("v{vgpr}"));
             }
             x += BOX_WIDTH;
         }

@@ -1,9 +1,10 @@
-//! Runs the files under `llvm-tests/`, whose README describes them.
+//! Runs the files under `llvm-tests/`, whose README describes them, and the commands of the manual.
 
 mod bless;
+mod manual;
 mod script;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
@@ -11,19 +12,22 @@ use walkdir::WalkDir;
 use script::Script;
 
 fn main() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../llvm-tests");
-    let root = root.canonicalize().expect("the llvm-tests folder");
-    let trials = WalkDir::new(&root)
-        .sort_by_file_name()
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().expect("the workspace");
+    let trial = |path: PathBuf| {
+        let (name, root) = (path.strip_prefix(&root).ok()?.display().to_string(), root.clone());
+        match path.extension()?.to_str()? {
+            "md" => manual::has_commands(&path).then(|| Trial::test(name, move || manual::run(&path, &root))),
+            "ll" | "s" | "test" if name.starts_with("llvm-tests") => {
+                Some(Trial::test(name, move || run(&path)))
+            }
+            _ => None,
+        }
+    };
+    let files = ["README.md", "docs", "llvm-tests"]
         .into_iter()
-        .map(|entry| entry.expect("a readable folder").into_path())
-        .filter(|path| path.extension().is_some_and(|it| it == "ll" || it == "s" || it == "test"))
-        .map(|path| {
-            let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
-            Trial::test(name, move || run(&path))
-        })
-        .collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+        .flat_map(|top| WalkDir::new(root.join(top)).sort_by_file_name());
+    let trials = files.map(|entry| entry.expect("a readable folder").into_path()).filter_map(trial);
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
 fn run(path: &Path) -> Result<(), Failed> {

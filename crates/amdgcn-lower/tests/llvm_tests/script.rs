@@ -11,7 +11,7 @@ pub struct Script {
     pub path: PathBuf,
     pub text: String,
     pub commands: Vec<String>,
-    scratch: TempDir,
+    pub scratch: TempDir,
 }
 
 /// The tool under test, then LLVM's tools, then the rest.
@@ -31,7 +31,17 @@ impl Script {
         if commands.is_empty() {
             return Err("the file has no RUN line".into());
         }
-        Ok(Self { path: path.to_owned(), text, commands, scratch: TempDir::new()? })
+        Ok(Self { text, commands, ..Self::empty(path)? })
+    }
+
+    /// A shell in a scratch folder, for the file at `path`.
+    pub fn empty(path: &Path) -> Result<Self, Failed> {
+        Ok(Self {
+            path: path.to_owned(),
+            text: String::new(),
+            commands: Vec::new(),
+            scratch: TempDir::new()?,
+        })
     }
 
     /// Runs one command and returns its standard output.
@@ -45,6 +55,7 @@ impl Script {
             .env("FOLDER", self.path.with_file_name(""))
             .env("SCRATCH", self.scratch.path().join("t"))
             .env_remove("RUST_LOG")
+            .env_remove("NO_COLOR")
             .env_remove("CLICOLOR_FORCE")
             .current_dir(self.scratch.path())
             .stdin(Stdio::null())

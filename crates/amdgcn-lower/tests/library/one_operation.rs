@@ -1,0 +1,137 @@
+//! The first way in. The expected bytes are llvm-mc's.
+
+use amdgcn_lower::image::Operand::{Constant, Value};
+use amdgcn_lower::image::{Atomic, Dim, Dword, Host, ImageOp, Layout, Origin, Registers, Usage};
+use amdgcn_lower::{Error, Options};
+
+use crate::{faults, target};
+
+/// A value's name says all about it: a number, `^h` for a widened half, `_` for unused, `~` for rounded.
+struct Names;
+
+type Name = &'static str;
+
+impl Host for Names {
+    type Value = Name;
+
+    fn origin(&self, operand: Name) -> Origin<Name> {
+        let constant =
+            operand.parse::<f32>().map_or(Origin::Unknown, |number| Origin::Constant(number.to_bits()));
+        operand.strip_prefix('^').map_or(constant, Origin::Half)
+    }
+
+    fn usage(&self, result: Name) -> Usage {
+        match result.as_bytes()[0] {
+            b'_' => Usage::Unused,
+            b'~' => Usage::AsHalf,
+            _ => Usage::Whole,
+        }
+    }
+}
+
+fn lower(chip: &str, op: ImageOp<Name>, results: &[Name]) -> Result<Option<Layout<Name>>, Error> {
+    let mut options = Options::default();
+    options.demote_d16 = true;
+    op.lower(results, &Names, &target(chip), &options)
+}
+
+fn layout(chip: &str, op: ImageOp<Name>, results: &[Name]) -> Layout<Name> {
+    lower(chip, op, results).unwrap().unwrap()
+}
+
+fn at(data: u16, address: &[u16]) -> Registers<'_> {
+    Registers { data, address, resource: 0, sampler: 8 }
+}
+
+fn refusal<T: std::fmt::Debug>(result: Result<T, Error>) -> String {
+    faults(result.unwrap_err()).remove(0).1
+}
+
+const RGBA: &[Name] = &["r", "g", "b", "a"];
+
+#[test]
+fn halves_pack_into_one_tuple_before_gfx10() {
+    let layout = layout("gfx900", ImageOp::sample(Dim::D2, &["^u", "^v"]).lod("2"), &["~r", "_", "~b", "~a"]);
+    let address =
+        [Dword::Halves(Some(Value("u")), Some(Value("v"))), Dword::Halves(Some(Constant(0x4000)), None)];
+    assert_eq!(layout.address, [address]);
+    assert_eq!(layout.results, [Dword::Halves(Some("~r"), Some("~b")), Dword::Halves(Some("~a"), None)]);
+    let notes: Vec<_> = layout.notes.iter().map(|note| (note.name, note.dwords_saved)).collect();
+    assert_eq!(notes, [("narrow-dmask", 1), ("a16", 1), ("d16-result", 1)]);
+    let instruction = layout.encode(&at(4, &[0])).unwrap();
+    assert_eq!(instruction.assembly, "image_sample_l v[4:5], v[0:1], s[0:7], s[8:11] dmask:0xd a16 d16");
+    assert_eq!(instruction.bytes, [0x00, 0x8d, 0x90, 0xf0, 0x00, 0x04, 0x40, 0x80]);
+}
+
+#[test]
+fn a_long_address_ends_in_a_tuple_on_gfx11() {
+    let op = ImageOp::sample(Dim::D2, &["u", "v"]).gradients(&["a", "b"], &["c", "d"]).compare("z");
+    let layout = layout("gfx1100", op.channels(1), &["r"]);
+    assert_eq!(layout.address.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 1, 1, 3]);
+    assert_eq!(layout.address[0], [Dword::Whole(Value("z"))]);
+    assert_eq!(layout.encode(&at(0, &[9, 1, 2, 3, 4])).unwrap().bytes.len(), 12);
+    assert_eq!(layout.encode(&at(0, &[0, 1, 2, 3, 4])).unwrap().bytes.len(), 8);
+}
+
+#[test]
+fn a_status_word_is_zeroed_and_keeps_off_the_address() {
+    let layout =
+        layout("gfx1030", ImageOp::load(Dim::D1, &["x"]).residency(), &["_", "_", "b", "_", "status"]);
+    assert_eq!(layout.results, [Dword::Whole("b"), Dword::Whole("status")]);
+    assert_eq!((layout.zeroed.clone(), layout.early_clobber), (0..2, true));
+    assert_eq!(refusal(layout.encode(&at(0, &[1]))), "the results overlap the address");
+    assert!(layout.encode(&at(0, &[2])).is_ok());
+}
+
+#[test]
+fn an_atomic_returns_only_if_its_result_is_used() {
+    let swap = || ImageOp::atomic(Atomic::CompareSwap, Dim::D1, &["x"], &["new", "old"]);
+    let text = |result| layout("gfx1030", swap(), &[result]).encode(&at(2, &[0])).unwrap().assembly;
+    assert_eq!(text("_"), "image_atomic_cmpswap v[2:3], v0, s[0:7] dmask:0x3 dim:SQ_RSRC_IMG_1D unorm");
+    assert_eq!(text("was"), text("_") + " glc");
+}
+
+#[test]
+fn an_unused_read_needs_no_instruction() {
+    assert!(lower("gfx1030", ImageOp::load(Dim::D1, &["x"]), &["_"; 4]).unwrap().is_none());
+}
+
+#[test]
+fn an_operation_that_makes_no_sense_is_named() {
+    let sample = || ImageOp::sample(Dim::D2, &["u", "v"]);
+    let cases = [
+        (ImageOp::sample(Dim::D2Array, &["u", "v"]), "takes 3 coordinates, not 2"),
+        (sample().lod("l").bias("b"), "no place for `bias`"),
+        (sample().lod("l").level_zero(), "no place for `lod`"),
+        (sample().mip("m"), "no place for `mip`"),
+        (sample().gradients(&["a"], &["b"]), "lacks `dy/dh`"),
+        (sample().channels(16), "no such channel"),
+        (sample().channels(1), "has 1 results, not 4"),
+        (sample().cache_policy(1 << 8), "no cache policy"),
+        (ImageOp::gather(Dim::D2, &["u", "v"], 9), "no such channel"),
+        (ImageOp::load(Dim::D1, &["x"]).level_zero(), "no level of detail"),
+        (ImageOp::store(Dim::D1, &["x"], &["a"; 5]), "5 data values for 4 channels"),
+    ];
+    for (op, expected) in cases {
+        let message = refusal(lower("gfx1030", op, RGBA));
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(refusal(lower("gfx803", sample().a16(), RGBA)).contains("gfx803"));
+}
+
+#[test]
+fn registers_that_break_the_layout_are_refused() {
+    let layout = layout("gfx90a", ImageOp::load(Dim::D2, &["x", "y"]), RGBA);
+    assert_eq!(layout.alignment, 2);
+    assert!(layout.encode(&at(4, &[0])).is_ok());
+    for registers in [
+        at(4, &[1]),
+        at(5, &[0]),
+        at(4, &[]),
+        at(254, &[0]),
+        at(4, &[u16::MAX]),
+        Registers { resource: 2, ..at(4, &[0]) },
+    ] {
+        assert!(layout.encode(&registers).is_err(), "{registers:?}");
+    }
+}
