@@ -26,8 +26,9 @@ pub(crate) fn run(module: &Module, shader: Shader, options: &Options, goal: Goal
     let Some(mut function) = body else { return lowered };
     let _span = tracing::debug_span!("compile", function = function.name).entered();
     if let Some(rules) = options.rules(lowered.history.target) {
-        opt::simplify(&mut function);
+        let shared_reads = opt::simplify(&mut function);
         rewrite::rewrite(&mut function, rules, &mut lowered.history.calls);
+        rewrite::note_shared_reads(&shared_reads, &mut lowered.history.calls);
         opt::finish(&mut function, rules.target);
     }
     if let Err(cause) = lowered.generate(module, function, options, goal) {

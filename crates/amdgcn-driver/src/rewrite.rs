@@ -2,6 +2,7 @@
 
 use amdgcn_image::rewrite::{self, Host, Operand, Origin, Plan, Record, Rules, Site, Source, Usage};
 use amdgcn_image::{ImageDesc, ImageOp};
+use amdgcn_ir::opt::SharedRead;
 use amdgcn_ir::{
     BinaryOp, ConvertOp, Edits, Effects, EntityMap, Flags, Function, Inst, LaneOp, Op, Type, Value, ValueDef,
 };
@@ -26,6 +27,17 @@ pub(crate) fn rewrite(function: &mut Function, rules: Rules, calls: &mut [Call])
         record.notes.iter_mut().for_each(|note| note.partner = note.partner.and_then(|site| places[site]));
         if let Some(place) = *place {
             calls[place].record = record;
+        }
+    }
+}
+
+/// Corrects the records of the calls that [`rewrite`] took for unused: an equal call serves them.
+pub(crate) fn note_shared_reads(reads: &[SharedRead], calls: &mut [Call]) {
+    for read in reads {
+        let [removed, kept] = [read.removed, read.kept]
+            .map(|location| calls.binary_search_by_key(&location, |call| call.location).ok());
+        for note in removed.map(|place| &mut calls[place].record.notes).into_iter().flatten() {
+            (note.rewrite, note.partner) = (rewrite::Rewrite::Merge, kept);
         }
     }
 }

@@ -24,12 +24,14 @@ use crate::machine::{Block, Program};
 ///
 /// A wait for memory that `program` already holds, as for a fence, stays unless nothing is outstanding.
 pub fn finish(program: &mut Program, target: Target, optimize: bool) {
+    let _span = tracing::debug_span!("finish").entered();
     // The waits before a return need a place after the last branch.
     if program.blocks.last().is_some_and(|last| last.falls_through() && last.branch_target().is_some()) {
         program.blocks.push(Block::default());
     }
     let mut pairing = dual::Pairing::default();
     for block in &mut program.blocks {
+        shorten::drop_before_end(&mut block.insts);
         block.insts.iter_mut().for_each(|inst| shorten::shorten(inst, target));
         if optimize && target.has_vopd() {
             pairing.run(&mut block.insts, target);

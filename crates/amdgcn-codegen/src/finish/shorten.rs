@@ -1,11 +1,21 @@
-//! Rewrites one instruction into an equal one with a shorter encoding.
+//! Rewrites one instruction into an equal one with a shorter encoding, or into none.
 
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::image::ImageInst;
 use amdgcn_isa::{
-    CmpType, Cond, Format, Inst, Mods, Opcode, Operand, OperandType, Target, ValuMods, fits_short_encoding,
-    is_inline,
+    CmpType, Cond, Format, Inst, Mods, OpFlags, Opcode, Operand, OperandType, Target, Unit, ValuMods,
+    fits_short_encoding, is_inline,
 };
+
+/// Removes the scalar arithmetic directly before `s_endpgm`, such as the last restore of `exec`.
+pub fn drop_before_end(insts: &mut Vec<Inst>) {
+    let is_idle = |inst: &Inst| inst.unit() == Unit::Salu && !inst.op.info().has(OpFlags::SIDE_EFFECTS);
+    while let [.., before, Inst { op: SEndpgm, .. }] = &insts[..]
+        && is_idle(before)
+    {
+        insts.swap_remove(insts.len() - 2);
+    }
+}
 
 #[inline]
 pub fn shorten(inst: &mut Inst, target: Target) {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::{
     BinaryOp, Block, Builder, ConvertOp, Function, Inst, Op, Replacements, Terminator, Type, UnaryOp, Value,
+    WaveOp,
 };
 
 /// The most that the arms of a flattened branch and its selects may cost, in simple instructions.
@@ -74,6 +75,24 @@ fn hoist(function: &mut Function, from: Block, to: Block) {
     }
 }
 
+/// Moves an arm that runs where `condition` is `runs_if`. Its kills spare the other lanes.
+fn hoist_guarded(function: &mut Function, arm: Block, head: Block, condition: Value, runs_if: bool) {
+    for inst in std::mem::take(&mut function.blocks[arm].insts) {
+        if is_kill(function.op(inst)) {
+            let survives = function.operands(inst)[0];
+            let mut build = Builder::new(function, head);
+            let spared = build.bool(true);
+            let [if_true, if_false] = if runs_if { [survives, spared] } else { [spared, survives] };
+            function.operands_mut(inst)[0] = build.select(condition, if_true, if_false);
+        }
+        function.append(head, inst);
+    }
+}
+
+fn is_kill(op: Op) -> bool {
+    matches!(op, Op::Wave(WaveOp::Kill | WaveOp::Demote))
+}
+
 /// Replaces an `if` or an `if`-`else` at the end of `head` with selects.
 fn flatten(function: &mut Function, head: Block) -> bool {
     let &Terminator::Branch { condition, targets } = function.terminator(head) else { return false };
@@ -89,8 +108,8 @@ fn flatten(function: &mut Function, head: Block) -> bool {
     let Some(choices) = Choices::new(function, join, [if_true, if_false], true_cost + false_cost) else {
         return false;
     };
-    for arm in [if_true, if_false].into_iter().filter(|&arm| arm != head) {
-        hoist(function, arm, head);
+    for (arm, runs_if) in [(if_true, true), (if_false, false)].into_iter().filter(|&(arm, _)| arm != head) {
+        hoist_guarded(function, arm, head, condition, runs_if);
         function.set_terminator(arm, Terminator::Unreachable);
     }
     function.set_terminator(head, Terminator::Jump(join));
@@ -110,7 +129,7 @@ fn join_conditions(function: &mut Function, head: Block) -> bool {
             && let sides = if side == 0 { [middle, head] } else { [head, middle] }
             && let Some(choices) = Choices::new(function, shared, sides, cost + 1)
         {
-            hoist(function, middle, head);
+            hoist_guarded(function, middle, head, first, side == 0);
             function.set_terminator(head, Terminator::Unreachable);
             function.move_terminator(middle, head);
             choices.select(function, head, first);
@@ -156,12 +175,12 @@ fn arm_cost(function: &Function, block: Block) -> Option<u32> {
     insts.iter().map(|&inst| cost(function, inst)).sum()
 }
 
-/// About how many full-rate instructions a pure instruction takes.
+/// About how many full-rate instructions a pure instruction takes, or a kill adds.
 fn cost(function: &Function, inst: Inst) -> Option<u32> {
     use {BinaryOp::*, UnaryOp::*};
     let op = function.op(inst);
     if !op.effects().is_pure() {
-        return None;
+        return is_kill(op).then_some(1);
     }
     let each = match op {
         Op::Unary(FNeg | FAbs) | Op::Convert(ConvertOp::Bitcast | ConvertOp::Trunc | ConvertOp::LowHalf) => 0,

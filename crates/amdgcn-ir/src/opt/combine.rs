@@ -4,12 +4,14 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::SharedRead;
+use super::hoist::Hoister;
 use crate::{
     Block, Dominators, Effects, EntityMap, Flags, Function, Inst, LaneOp, Location, Op, Replacements,
     Terminator, Type, Value,
 };
 
-pub(super) fn combine(function: &mut Function) {
+pub(super) fn combine(function: &mut Function, shared_reads: &mut Vec<SharedRead>) {
     let mut combiner = Combiner {
         dominators: Dominators::new(function),
         available: FxHashMap::with_capacity_and_hasher(function.inst_count(), FxBuildHasher),
@@ -18,11 +20,14 @@ pub(super) fn combine(function: &mut Function) {
         block: Function::ENTRY,
         location: Location::default(),
         depth: 0,
+        hoister: Hoister::new(function),
+        shared_reads,
         function,
     };
     combiner.function.blocks().for_each(|block| combiner.visit_block(block));
     // Only the inputs on back edges were read before their definitions were folded.
-    let Combiner { function, replacements, .. } = combiner;
+    let Combiner { function, replacements, hoister, .. } = combiner;
+    hoister.finish(function);
     for block in function.blocks() {
         for index in 0..function.phis(block).len() {
             let inputs = function.operands_mut(function.phis(block)[index]);
@@ -89,7 +94,9 @@ pub(super) struct Combiner<'f> {
     replacements: Replacements,
     epochs: Epochs,
     block: Block,
-    location: Location,
+    pub location: Location,
+    hoister: Hoister,
+    shared_reads: &'f mut Vec<SharedRead>,
     /// How many rules are building on each other.
     depth: u32,
 }
@@ -144,6 +151,12 @@ impl Combiner<'_> {
         self.resolve_operands(inst);
         let op = self.function.op(inst);
         let effects = op.effects();
+        if !effects.is_pure() {
+            self.fold_address(inst);
+            if effects.contains(Effects::CHANGES_LANES) {
+                self.hoister.note_kill(self.block);
+            }
+        }
         if let Some(operands) = Operands::new(self.function.operands(inst))
             && self.function.results(inst).len() == 1
         {
@@ -159,9 +172,7 @@ impl Combiner<'_> {
         } else if self.does_nothing(inst) {
             return;
         }
-        // The image rewrites merge equal reads themselves, and report it.
-        let epoch = self.epochs.step(effects).filter(|_| !matches!(op, Op::Image(_)));
-        if !epoch.is_some_and(|epoch| self.share(inst, epoch)) {
+        if !self.epochs.step(effects).is_some_and(|epoch| self.share(inst, epoch)) {
             self.function.append(self.block, inst);
         }
     }
@@ -194,6 +205,10 @@ impl Combiner<'_> {
     #[inline]
     fn share(&mut self, inst: Inst, epoch: u32) -> bool {
         let Some(earlier) = self.find_or_offer(inst, epoch) else { return false };
+        if let Op::Image(_) = self.function.op(inst) {
+            let [removed, kept] = [inst, earlier].map(|inst| self.function.location(inst));
+            self.shared_reads.push(SharedRead { removed, kept });
+        }
         for (old, new) in self.function.results(inst).zip(self.function.results(earlier)) {
             self.replacements.insert(old, new);
         }
@@ -208,16 +223,23 @@ impl Combiner<'_> {
         let hash = FxBuildHasher.hash_one((key(inst), types(inst).next())) as u32;
         let entry = self.available.entry(hash).or_insert((inst, epoch));
         let (earlier, earlier_epoch) = *entry;
-        if earlier == inst
-            || earlier_epoch != epoch
-            || !self.dominators.dominates(function.block_of(earlier), self.block)
-            || key(earlier) != key(inst)
-            || !types(earlier).eq(types(inst))
-        {
+        let is_equal = earlier != inst
+            && earlier_epoch == epoch
+            && key(earlier) == key(inst)
+            && types(earlier).eq(types(inst));
+        let flags = function.flags(earlier) & function.flags(inst);
+        if !is_equal {
             *entry = (inst, epoch);
             return None;
         }
-        self.function.set_flags(earlier, function.flags(earlier) & function.flags(inst));
+        let is_available = self.dominators.dominates(function.block_of(earlier), self.block)
+            || !self.epochs.has_regions
+                && self.hoister.hoist(self.function, &self.dominators, earlier, self.block);
+        if !is_available {
+            *entry = (inst, epoch);
+            return None;
+        }
+        self.function.set_flags(earlier, flags);
         Some(earlier)
     }
 

@@ -1,30 +1,59 @@
 //! Removes the instructions and phis that no effect, branch or return depends on.
+//!
+//! One walk backwards meets every use before its definition, but for what a phi takes round a loop.
 
-use crate::{EntityMap, Function, Value};
+use crate::{EntityMap, Function, Inst, Value};
 
 pub(super) fn remove_dead_code(function: &mut Function) {
-    let mut live = EntityMap::filled(function.inst_count(), false);
-    let mut pending = Vec::new();
-    let mut need = |values: &[Value], live: &mut EntityMap<_, bool>| {
-        pending.extend_from_slice(values);
-        while let Some(value) = pending.pop() {
-            if let Some(inst) = function.def_inst(value)
-                && !std::mem::replace(&mut live[inst], true)
-            {
-                pending.extend(function.operands(inst));
-            }
-        }
+    let mut needs = Needs {
+        function,
+        is_used: EntityMap::filled(function.value_count(), false),
+        is_live: EntityMap::filled(function.inst_count(), false),
+        carried: Vec::new(),
     };
-    for block in function.blocks() {
-        for &inst in function.insts(block) {
-            if !function.op(inst).effects().is_removable() {
-                live[inst] = true;
-                need(function.operands(inst), &mut live);
+    for block in function.blocks().rev() {
+        function.terminator(block).operands().iter().for_each(|&value| needs.is_used[value] = true);
+        function.insts(block).iter().rev().for_each(|&inst| needs.visit(inst));
+        for &phi in function.phis(block) {
+            if needs.is_used[function.result(phi)] {
+                needs.visit(phi);
+                let inputs = function.operands(phi).iter().zip(function.preds(block));
+                needs.carried.extend(inputs.filter(|&(_, &pred)| pred >= block).map(|(&input, _)| input));
             }
         }
-        need(function.terminator(block).operands(), &mut live);
     }
-    for block in function.blocks() {
-        function.retain(block, |inst| live[inst]);
+    needs.follow_carried();
+    let is_live = needs.is_live;
+    function.blocks().for_each(|block| function.retain(block, |inst| is_live[inst]));
+}
+
+struct Needs<'f> {
+    function: &'f Function,
+    is_used: EntityMap<Value, bool>,
+    is_live: EntityMap<Inst, bool>,
+    /// Values that were found to be used after the walk had passed their definition.
+    carried: Vec<Value>,
+}
+
+impl Needs<'_> {
+    #[inline]
+    fn visit(&mut self, inst: Inst) {
+        let function = self.function;
+        if function.results(inst).any(|result| self.is_used[result])
+            || !function.op(inst).effects().is_removable()
+        {
+            self.is_live[inst] = true;
+            function.operands(inst).iter().for_each(|&operand| self.is_used[operand] = true);
+        }
+    }
+
+    fn follow_carried(&mut self) {
+        while let Some(value) = self.carried.pop() {
+            if let Some(inst) = self.function.def_inst(value)
+                && !std::mem::replace(&mut self.is_live[inst], true)
+            {
+                self.carried.extend(self.function.operands(inst));
+            }
+        }
     }
 }

@@ -7,26 +7,38 @@ mod branches;
 mod combine;
 mod dead;
 mod fold;
+mod hoist;
 mod merge;
 
 use amdgcn_isa::Target;
 
-use crate::Function;
+use crate::{Function, Location};
+
+/// An image read that went because an equal one had run before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SharedRead {
+    /// The read that went.
+    pub removed: Location,
+    /// The read that serves its uses.
+    pub kept: Location,
+}
 
 /// A folded branch exposes more to fold. Real shaders settle in two rounds, and the bound keeps time linear.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 2;
 
 /// Folds constants and identities, shares equal computations, flattens cheap branches and drops dead code.
-pub fn simplify(function: &mut Function) {
+pub fn simplify(function: &mut Function) -> Vec<SharedRead> {
+    let mut shared_reads = Vec::new();
     let _span = tracing::debug_span!("simplify").entered();
     for _ in 0..ROUNDS {
-        combine::combine(function);
+        combine::combine(function, &mut shared_reads);
         dead::remove_dead_code(function);
         if !branches::simplify_branches(function) {
             break;
         }
     }
     check(function);
+    shared_reads
 }
 
 /// Drops dead code and shapes memory accesses for `target`.

@@ -4,6 +4,7 @@
 //! result. It builds no more instructions than it makes unnecessary. A constant is always the second operand
 //! of a commutative operation or a comparison.
 
+mod address;
 mod compare;
 mod constant;
 mod convert;

@@ -7,7 +7,7 @@ mod access;
 use amdgcn_isa::{Generation, Target};
 use smallvec::SmallVec;
 
-use self::access::{Access, Memory, layout, same_kind};
+use self::access::{Access, Base, Memory, layout, same_kind};
 use crate::{
     AddressSpace, BinaryOp, Block, Edits, Effects, EntityMap, Flags, Function, Inst, Op, Type, Value,
 };
@@ -20,9 +20,8 @@ pub(super) fn merge_accesses(function: &mut Function, target: Target) -> bool {
     for block in merger.function.blocks() {
         members.clear();
         merger.collect(block, &mut members);
-        members.sort_unstable_by_key(|member| {
-            (member.epoch, member.access.base, member.access.offset, member.position)
-        });
+
+        members.sort_unstable_by(|a, b| a.key().cmp(&b.key()));
         let mut rest = &members[..];
         while !rest.is_empty() {
             let (count, dwords) = merger.longest_run(rest);
@@ -31,6 +30,7 @@ pub(super) fn merge_accesses(function: &mut Function, target: Target) -> bool {
         }
     }
     merger.edits.apply(function);
+
     function.inst_count() != before
 }
 
@@ -41,6 +41,12 @@ struct Member {
     epoch: u32,
     /// The place in the block.
     position: u32,
+}
+
+impl Member {
+    fn key(&self) -> (u32, &Base, i64, u32) {
+        (self.epoch, &self.access.base, self.access.offset, self.position)
+    }
 }
 
 /// The current epochs of one memory.
