@@ -1,8 +1,8 @@
 //! The registers that are physical from the start, and which instructions touch them.
 
-use amdgcn_isa::{self as isa, Format, OpFlags, Reg, Target};
+use amdgcn_isa::{self as isa, Format, OpFlags, Opcode, Reg, Target};
 
-use super::{Inst, Operand};
+use super::{Inst, Op, Operand};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +33,18 @@ impl Inst {
         if self.opcode().is_some_and(|op| op.info().has(flag)) { register } else { Implicit::empty() }
     }
 
-    /// Which of SCC and VCC it reads.
+    /// Which of SCC and VCC it must read. Any other lane mask is virtual until `claim_vcc`.
     #[inline]
     pub fn implicit_reads(&self) -> Implicit {
-        named(&self.srcs) & Implicit::VCC | self.flagged(OpFlags::READS_SCC, Implicit::SCC)
+        match self.opcode() {
+            Some(Opcode::VDivFmasF32) => Implicit::VCC,
+            _ => self.flagged(OpFlags::READS_SCC, Implicit::SCC),
+        }
+    }
+
+    #[inline]
+    pub fn sets_m0(&self) -> bool {
+        self.op == Op::Machine(Opcode::SMovB32) && named(&self.defs).contains(Implicit::M0)
     }
 
     #[inline]

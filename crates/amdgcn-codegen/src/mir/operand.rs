@@ -58,13 +58,14 @@ impl Value {
     }
 }
 
-/// Two or more values of one file that an instruction needs in consecutive registers.
+/// From 2 to 255 values of one file that an instruction needs in consecutive registers.
 ///
 /// A source tuple may repeat a value or hold placeholders. Instructions may share a tuple.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tuple {
-    start: u32,
-    len: u16,
+    /// As bytes, which keeps an [`Operand`] to eight.
+    start: [u8; 4],
+    len: u8,
     file: File,
 }
 
@@ -76,6 +77,8 @@ pub enum Operand {
     /// A physical register, a constant, a symbol or `off`.
     Fixed(isa::Operand),
 }
+
+const _: () = assert!(size_of::<Operand>() == 8);
 
 impl Operand {
     pub const OFF: Self = Self::Fixed(isa::Operand::Off);
@@ -166,8 +169,8 @@ impl Values {
                 Operand::Value(only)
             }
             [first, ..] => Operand::Tuple(Tuple {
-                start: start as u32,
-                len: (self.pool.len() - start) as u16,
+                start: (start as u32).to_ne_bytes(),
+                len: (self.pool.len() - start) as u8,
                 file: first.file(),
             }),
         }
@@ -177,7 +180,9 @@ impl Values {
     pub fn of<'a>(&'a self, operand: &'a Operand) -> &'a [Value] {
         match operand {
             Operand::Value(value) => std::slice::from_ref(value),
-            Operand::Tuple(tuple) => &self.pool[tuple.start as usize..][..usize::from(tuple.len)],
+            Operand::Tuple(tuple) => {
+                &self.pool[u32::from_ne_bytes(tuple.start) as usize..][..usize::from(tuple.len)]
+            }
             Operand::Fixed(_) => &[],
         }
     }

@@ -3,6 +3,8 @@
 //! Every instruction has a *position*, counted through the blocks in order. A block's phis share
 //! the position before its first instruction, and it has one more position after its last.
 
+use std::cmp::Ordering;
+
 use smallvec::SmallVec;
 
 use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value};
@@ -44,10 +46,10 @@ struct BlockLiveness {
 }
 
 /// A use outside the block of the definition.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct FarUse {
-    value: Value,
     block: BlockId,
+    value: Value,
     /// [`Position::MAX`] for a phi operand, which is read on leaving `block`.
     position: Position,
 }
@@ -80,15 +82,12 @@ impl Liveness {
             demands: vec![Demand::Nothing; positions],
             widest: 0,
         };
-        let mut far_uses = liveness.scan(function, file);
+        let far_uses = liveness.scan(function, file);
         // Uses of the undefined value have stretched its span.
         liveness.spans[0] = Span::default();
         liveness.deaths = liveness.spans.iter().map(|span| span.end).collect();
-        far_uses.sort_unstable();
-        for uses in
-            far_uses.chunk_by(|a, b| a.value == b.value).filter(|uses| !uses[0].value.is_placeholder())
-        {
-            liveness.propagate(uses);
+        if !far_uses.is_empty() {
+            liveness.propagate(function, far_uses);
         }
         liveness
     }
@@ -143,39 +142,64 @@ impl Liveness {
         far_uses
     }
 
-    /// Walks back from the uses of one value to its definition. Values come in order, so a block
-    /// has seen this one exactly if it is the last in its list.
-    fn propagate(&mut self, uses: &[FarUse]) {
-        let value = uses[0].value;
-        let Span { start, mut end } = self.spans[value.index()];
-        let mut leaving: SmallVec<[BlockId; 32]> = SmallVec::new();
-        for &FarUse { block, position, .. } in uses {
-            let live_in = &mut self.blocks[block as usize].live_in;
-            if position == Position::MAX {
-                leaving.push(block);
-            } else if live_in.last() != Some(&value) {
-                live_in.push(value);
-                leaving.extend_from_slice(&self.preds[block as usize]);
+    /// One walk back through the blocks, and one forward: what is live into a loop is live all through it.
+    fn propagate(&mut self, function: &Function, mut far_uses: Vec<FarUse>) {
+        far_uses.retain(|far| !far.value.is_placeholder());
+        far_uses.sort_unstable_by_key(|far| {
+            (u64::from(far.block) << 32 | far.value.index() as u64, far.position)
+        });
+        let mut rest = &far_uses[..];
+        for id in (0..self.blocks.len()).rev() {
+            let uses;
+            (rest, uses) = rest
+                .split_at(rest.iter().rposition(|far| far.block as usize != id).map_or(0, |last| last + 1));
+            self.flow_back(id, &function.blocks[id].succs, uses);
+        }
+        for header in 0..self.blocks.len() {
+            if let Some(&latch) = self.preds[header].last().filter(|&&pred| pred as usize >= header) {
+                self.carry_through_loop(header, latch as usize);
             }
         }
-        while let Some(block) = leaving.pop().map(|block| block as usize) {
-            let here = &mut self.blocks[block];
-            if here.live_out.last() != Some(&value) {
-                here.live_out.push(value);
-                end = end.max(self.block_starts[block + 1] - 1);
-                if start < self.block_starts[block] && here.live_in.last() != Some(&value) {
-                    here.live_in.push(value);
-                    self.preds[block].iter().for_each(|&pred| leaving.push(pred));
-                }
+        for (id, block) in self.blocks.iter_mut().enumerate() {
+            block.dying.retain(|(value, _)| block.live_out.binary_search(value).is_err());
+            let end = self.block_starts[id + 1] - 1;
+            for value in &block.live_out {
+                let span = &mut self.spans[value.index()];
+                (span.end, self.deaths[value.index()]) = (span.end.max(end), Position::MAX);
             }
         }
-        for last in uses.chunk_by(|a, b| a.block == b.block).filter_map(<[FarUse]>::last) {
-            let here = &mut self.blocks[last.block as usize];
-            if here.live_out.last() != Some(&value) {
-                here.dying.push((value, last.position));
+    }
+
+    fn flow_back(&mut self, id: usize, succs: &[BlockId], uses: &[FarUse]) {
+        let last_uses = || uses.chunk_by(|a, b| a.value == b.value).filter_map(<[FarUse]>::last);
+        let mut live_out: Vec<Value> =
+            last_uses().filter(|far| far.position == Position::MAX).map(|far| far.value).collect();
+        for &succ in succs.iter().filter(|&&succ| succ as usize > id) {
+            live_out = union(&live_out, &self.blocks[succ as usize].live_in);
+        }
+        let dying: SmallVec<_> = last_uses()
+            .filter(|far| far.position != Position::MAX)
+            .map(|far| (far.value, far.position))
+            .collect();
+        let read: SmallVec<[Value; 16]> = dying.iter().map(|&(value, _)| value).collect();
+        let mut live_in = union(&read, &live_out);
+        live_in.retain(|value| self.spans[value.index()].start < self.block_starts[id]);
+        self.blocks[id] = BlockLiveness { live_in, live_out, dying };
+    }
+
+    fn carry_through_loop(&mut self, header: usize, latch: usize) {
+        let carried = self.blocks[header].live_in.clone();
+        // A block between the two that leaves the loop for good is not part of it.
+        let mut is_inside = vec![false; latch + 1 - header];
+        let mut work = vec![latch];
+        while let Some(id) = work.pop() {
+            if id >= header && id <= latch && !std::mem::replace(&mut is_inside[id - header], true) {
+                let block = &mut self.blocks[id];
+                (block.live_in, block.live_out) =
+                    (union(&carried, &block.live_in), union(&carried, &block.live_out));
+                work.extend(self.preds[id].iter().map(|&pred| pred as usize).filter(|_| id != header));
             }
         }
-        (self.spans[value.index()].end, self.deaths[value.index()]) = (end, Position::MAX);
     }
 
     /// The most values that are live between two instructions.
@@ -245,4 +269,23 @@ fn takes_any_registers(inst: &Inst) -> bool {
     inst.tied[0].is_none()
         && !inst.early_clobber
         && !matches!(inst.op, Op::Entry | Op::Return | Op::Machine(amdgcn_isa::Opcode::Image))
+}
+
+/// Of two sorted lists. Those of neighbouring blocks are mostly alike, so it copies whole runs.
+fn union<'a>(mut a: &'a [Value], mut b: &'a [Value]) -> Vec<Value> {
+    let mut both = Vec::with_capacity(a.len().max(b.len()) + a.len().min(b.len()).min(8));
+    while let (Some(&first_a), Some(&first_b)) = (a.first(), b.first()) {
+        let (from_a, from_b) = match first_a.cmp(&first_b) {
+            Ordering::Less => (a.partition_point(|&value| value < first_b), 0),
+            Ordering::Greater => (0, b.partition_point(|&value| value < first_a)),
+            Ordering::Equal => {
+                let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+                (common, common)
+            }
+        };
+        both.extend_from_slice(if from_a > 0 { &a[..from_a] } else { &b[..from_b] });
+        (a, b) = (&a[from_a..], &b[from_b..]);
+    }
+    both.extend_from_slice(if a.is_empty() { b } else { a });
+    both
 }

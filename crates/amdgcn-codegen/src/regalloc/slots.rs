@@ -129,7 +129,7 @@ impl Homes {
     #[inline]
     pub fn of(&self, value: Value) -> Option<Slot> {
         let slot = Slot::from(self.slots[value.index()]);
-        (self.owner(slot) == Some(value)).then_some(slot)
+        ((self.owners[slot] == value) & self.occupied.contains(slot)).then_some(slot)
     }
 
     pub fn of_all(&self, values: &[Value]) -> Option<Vec<u8>> {

@@ -41,6 +41,10 @@ pub struct Node {
     /// Within [`Graph::operands`]: the sources, and from `defs` on the results.
     pub operands: Range<u32>,
     pub defs: u32,
+    /// Within [`Graph::producers`].
+    producers: Range<u32>,
+    /// Whether a load is among those.
+    pub reads_load: bool,
     pub motion: Motion,
     pub latency: Latency,
 }
@@ -63,6 +67,8 @@ pub struct Graph {
     pub block_starts: Vec<usize>,
     pub items: Vec<Item>,
     pub operands: Vec<u32>,
+    /// The nodes that a node may have to wait for: those of its block, and loads.
+    producers: Vec<u32>,
     /// For each file, the values that are live after each node.
     pub demand: [Vec<i32>; 2],
     first_items: [usize; 3],
@@ -91,8 +97,15 @@ impl Graph {
         }
         let count = function.blocks.iter().map(|block| block.insts.len()).sum();
         let (nodes, operands) = (Vec::with_capacity(count), Vec::with_capacity(4 * count));
-        let mut graph =
-            Self { nodes, block_starts: vec![0], items, operands, demand: Default::default(), first_items };
+        let mut graph = Self {
+            nodes,
+            block_starts: vec![0],
+            items,
+            operands,
+            producers: Vec::with_capacity(2 * count),
+            demand: Default::default(),
+            first_items,
+        };
         graph.read_blocks(function, target);
         graph.count_demand();
         graph
@@ -161,8 +174,7 @@ impl Graph {
     }
 
     fn read_block(&mut self, block: &Block, values: &Values, loops: &mut Loops, target: Target) {
-        let mut m0 = None;
-        let mut start = 0;
+        let (block_start, mut m0, mut start) = (self.nodes.len() as u32, None, 0);
         for end in node_ends(&block.insts) {
             let (insts, node) = (&block.insts[start..end], self.nodes.len() as u32);
             let first = self.operands.len();
@@ -173,32 +185,53 @@ impl Graph {
             let defs = self.operands.len();
             insts.iter().for_each(|inst| self.add_operands(&inst.defs, values));
             let mut motion = insts.iter().map(motion_of).max().unwrap_or_default();
-            if insts[0].implicit_writes().contains(Implicit::M0) {
+            if insts[0].sets_m0() {
                 let setting = self.items.len() as u32;
                 self.items.push(Item { file: File::WholeWave as u8, ..Item::default() });
                 self.operands.push(setting);
                 motion = if m0.replace(setting).is_some() { motion.max(Motion::Fixed) } else { motion };
             }
             (defs..self.operands.len()).for_each(|index| self.define(self.operands[index], node));
-            (first..defs).for_each(|index| self.note_use(self.operands[index], node, loops));
-            let latency = insts.iter().map(latency_of).max().unwrap_or(Latency::None);
-            let operands = first as u32..self.operands.len() as u32;
+            let first_producer = self.producers.len();
+            let reads_load = self.note_sources(first..defs, block_start, loops);
             self.nodes.push(Node {
                 insts: start as u32..end as u32,
-                operands,
+                operands: first as u32..self.operands.len() as u32,
                 defs: defs as u32,
+                producers: first_producer as u32..self.producers.len() as u32,
+                reads_load,
                 motion,
-                latency,
+                latency: if insts.len() == 1 { latency_of(&insts[0]) } else { Latency::None },
             });
             start = end;
         }
     }
 
+    /// Notes the uses and the producers of the node being read, and returns whether one is a load.
+    #[inline]
+    fn note_sources(&mut self, sources: Range<usize>, block_start: u32, loops: &mut Loops) -> bool {
+        let (node, mut previous, mut reads_load) = (self.nodes.len() as u32, u32::MAX, false);
+        for index in sources {
+            let item = self.operands[index];
+            self.note_use(item, node, loops);
+            let def = self.items[item as usize].def;
+            if let Some(producer) = self.nodes.get(def as usize).filter(|_| def != previous) {
+                let is_load = producer.latency != Latency::None;
+                self.producers.extend((is_load || def >= block_start).then_some(def));
+                (previous, reads_load) = (def, reads_load | is_load);
+            }
+        }
+        reads_load
+    }
+
+    #[inline]
     fn add_operands(&mut self, operands: &[Operand], values: &Values) {
-        for &value in
-            operands.iter().flat_map(|operand| values.of(operand)).filter(|value| !value.is_placeholder())
-        {
-            self.operands.push(self.item(value));
+        for operand in operands {
+            for &value in values.of(operand) {
+                if !value.is_placeholder() {
+                    self.operands.push(self.item(value));
+                }
+            }
         }
     }
 
@@ -214,8 +247,10 @@ impl Graph {
         });
     }
 
-    pub fn sources(&self, node: usize) -> &[u32] {
-        &self.operands[self.nodes[node].operands.start as usize..self.nodes[node].defs as usize]
+    #[inline]
+    pub fn producers(&self, node: usize) -> impl Iterator<Item = usize> {
+        let Range { start, end } = self.nodes[node].producers;
+        self.producers[start as usize..end as usize].iter().map(|&producer| producer as usize)
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Hoister<'a> {
     scalars_awaited: u32,
     /// The first node of the block that is not placed, and the end of the block.
     rest: Range<usize>,
+    /// The first barrier among those, or their end.
+    next_barrier: usize,
     order: Vec<u32>,
     /// Vector loads that are decided on. They come after all their addresses, to form a clause.
     clause: Vec<usize>,
@@ -52,6 +54,7 @@ impl<'a> Hoister<'a> {
             last_scalar_ready: 0,
             scalars_awaited: 0,
             rest: 0..0,
+            next_barrier: 0,
             order: Vec::new(),
             clause: Vec::new(),
             slice: Vec::new(),
@@ -65,8 +68,12 @@ impl<'a> Hoister<'a> {
         let mut next_search = self.rest.start;
         while !self.rest.is_empty() {
             let node = self.rest.start;
+            if node > self.next_barrier || self.order.is_empty() {
+                let is_barrier = |&later: &usize| self.graph.nodes[later].motion == Motion::Barrier;
+                self.next_barrier = self.rest.clone().find(is_barrier).unwrap_or(self.rest.end);
+            }
             if !self.is_placed(node) {
-                let start = self.start_time(node);
+                let start = if self.graph.nodes[node].reads_load { self.start_time(node) } else { 0 };
                 if start > self.now {
                     self.use_stall(start);
                     next_search = node;
@@ -90,11 +97,6 @@ impl<'a> Hoister<'a> {
         self.ready[node] != NEVER
     }
 
-    fn producers(&self, node: usize) -> impl Iterator<Item = usize> {
-        let defs = self.graph.sources(node).iter().map(|&item| self.graph.items[item as usize].def as usize);
-        defs.filter(move |&def| def != node)
-    }
-
     fn arrival(&self, producer: usize) -> u32 {
         match self.ready[producer] {
             NEVER => self.earliest[producer],
@@ -108,13 +110,21 @@ impl<'a> Hoister<'a> {
     }
 
     fn start_time(&self, node: usize) -> u32 {
-        self.producers(node).map(|producer| self.arrival(producer)).max().unwrap_or(0)
+        self.graph.producers(node).map(|producer| self.arrival(producer)).max().unwrap_or(0)
     }
 
-    fn place(&mut self, node: usize) {
+    fn await_loads(&mut self, node: usize) {
         self.now = self.now.max(self.start_time(node));
-        if self.producers(node).any(|producer| self.is_unawaited_scalar(producer, self.ready[producer])) {
+        if self.graph.producers(node).any(|producer| self.is_unawaited_scalar(producer, self.ready[producer]))
+        {
             self.scalars_awaited = self.last_scalar_ready;
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, node: usize) {
+        if self.graph.nodes[node].reads_load {
+            self.await_loads(node);
         }
         let (insts, latency) = (self.graph.nodes[node].insts.clone(), self.graph.nodes[node].latency);
         self.now += insts.len() as u32;
@@ -196,16 +206,17 @@ impl<'a> Hoister<'a> {
     }
 
     fn window(&self) -> Range<usize> {
-        let end = self.rest.end.min(self.rest.start + WINDOW);
-        let barrier = (self.rest.start..end).find(|&node| self.graph.nodes[node].motion == Motion::Barrier);
-        self.rest.start..barrier.unwrap_or(end)
+        self.rest.start..self.next_barrier.min(self.rest.start + WINDOW)
     }
 
     /// Issues the loads that can start now, in order until one finds no registers. Returns when
     /// the next could start.
     fn issue_loads(&mut self, scalar_window: usize) -> u32 {
-        let is_open_load =
-            |node: &usize| self.graph.nodes[*node].latency != Latency::None && !self.is_placed(*node);
+        let is_open_load = |&node: &usize| {
+            let latency = self.graph.nodes[node].latency;
+            let is_near = latency != Latency::None && node <= self.rest.start + scalar_window;
+            (latency == Latency::Vector || is_near) && !self.is_placed(node)
+        };
         let Some(last) = self.window().rfind(is_open_load) else { return NEVER };
         let (mut soonest, mut is_after_store, mut is_full) = (NEVER, false, [false; 2]);
         for node in self.rest.start..=last {
@@ -224,7 +235,7 @@ impl<'a> Hoister<'a> {
             } else if !self.issue(node) {
                 (is_full[file], self.earliest[node]) = (true, NEVER);
             }
-            if is_full[VGPRS] && is_full[SGPRS] {
+            if is_full[VGPRS] && (is_full[SGPRS] || node > self.rest.start + scalar_window) {
                 break;
             }
         }
@@ -253,7 +264,7 @@ impl<'a> Hoister<'a> {
         slice.push(load);
         let mut next = 0;
         while let Some(&node) = slice.get(next) {
-            for producer in self.producers(node).filter(|&producer| !self.is_placed(producer)) {
+            for producer in self.graph.producers(node).filter(|&producer| !self.is_placed(producer)) {
                 if !slice.contains(&producer) {
                     slice.push(producer);
                 }
@@ -276,7 +287,7 @@ impl<'a> Hoister<'a> {
             if motion == Motion::Free
                 && latency == Latency::None
                 && !self.is_placed(node)
-                && self.producers(node).all(is_ready)
+                && self.graph.producers(node).all(is_ready)
             {
                 self.slice.clear();
                 self.slice.push(node);

@@ -60,6 +60,7 @@ pub fn select(
         copies: Copies::default(),
         scc: None,
         m0: None,
+        sets_m0: false,
         os: Os::of_triple(&module.triple),
         survey: Survey::new(function, shape),
         layout: memory::Layout::default(),
@@ -72,7 +73,9 @@ pub fn select(
     }
     selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
     sweep::drop_unread(&mut selector.out, target);
-    m0::set_once(&mut selector.out);
+    if selector.sets_m0 {
+        m0::set_once(&mut selector.out);
+    }
     Ok(selector.out)
 }
 
@@ -98,6 +101,7 @@ struct Selector<'a> {
     scc: Option<ScalarTest>,
     /// What this block has last put in M0.
     m0: Option<Word>,
+    sets_m0: bool,
     os: Os,
     survey: Survey,
     layout: memory::Layout,

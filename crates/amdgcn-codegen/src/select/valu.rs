@@ -95,6 +95,25 @@ fn bit_mask(srcs: &[Src], is_set: impl Fn(&Src) -> bool) -> u8 {
     srcs.iter().rev().fold(0, |mask, src| mask << 1 | u8::from(is_set(src)))
 }
 
+fn modifiers(srcs: &[Src], output: Output, uses_sdwa: bool) -> Mods {
+    let mods = ValuMods {
+        neg: bit_mask(srcs, |src| src.neg),
+        abs: bit_mask(srcs, |src| src.abs),
+        op_sel: if uses_sdwa { 0 } else { bit_mask(srcs, |src| src.high) },
+        op_sel_hi: 0,
+        clamp: output.clamp,
+        omod: output.omod,
+    };
+    let part = |index: usize| {
+        if srcs.get(index).is_some_and(|src| src.high) { SdwaSel::Word1 } else { SdwaSel::Dword }
+    };
+    match mods {
+        _ if uses_sdwa => Mods::Sdwa(mods, Sdwa { src_sel: [part(0), part(1)], ..Sdwa::default() }),
+        ValuMods::NONE => Mods::None,
+        _ => Mods::Valu(mods),
+    }
+}
+
 impl Selector<'_> {
     /// A vector instruction with a 32-bit result. A carry that it also yields is dropped.
     #[inline]
@@ -125,13 +144,18 @@ impl Selector<'_> {
     }
 
     /// Any VOP1, VOP2, VOPC or VOP3 instruction, after the moves that its sources need.
-    pub(super) fn valu_into(&mut self, mut op: Opcode, defs: &[Operand], srcs: &[Src], output: Output) {
-        let info = op.info();
-        let mut srcs: SmallVec<[Src; 4]> =
-            srcs.iter().zip(info.srcs).map(|(src, &ty)| src.folded(ty)).collect();
-        let uses_sdwa = srcs.iter().any(|src| src.high) && self.reach_high_halves(op, &mut srcs, output);
+    pub(super) fn valu_into(&mut self, mut op: Opcode, defs: &[Operand], given: &[Src], output: Output) {
+        let mut all = [Src::from(Operand::OFF); 4];
+        let srcs = &mut all[..given.len()];
+        srcs.copy_from_slice(given);
+        let is_plain = given.iter().all(|src| src.is_plain());
+        if !is_plain || given.iter().any(|src| src.operand.file().is_none()) {
+            srcs.iter_mut().zip(op.info().srcs).for_each(|(src, &ty)| *src = src.folded(ty));
+        }
+        let uses_sdwa =
+            !is_plain && srcs.iter().any(|src| src.high) && self.reach_high_halves(op, srcs, output);
         // The short encodings take a VGPR as their second source.
-        if let [first, second, ..] = &mut srcs[..]
+        if let [first, second, ..] = srcs
             && second.is_scalar()
             && !first.is_scalar()
             && let Some(swapped) = op.swapped().filter(|&other| other == op || self.target.has(other))
@@ -139,35 +163,28 @@ impl Selector<'_> {
             op = swapped;
             std::mem::swap(first, second);
         }
-        let mut mods = ValuMods {
-            neg: bit_mask(&srcs, |src| src.neg),
-            abs: bit_mask(&srcs, |src| src.abs),
-            op_sel: bit_mask(&srcs, |src| src.high),
-            op_sel_hi: 0,
-            clamp: output.clamp,
-            omod: output.omod,
-        };
-        let mods = if uses_sdwa {
-            let part = |index: usize| match srcs.get(index) {
-                Some(src) if src.high => SdwaSel::Word1,
-                _ => SdwaSel::Dword,
-            };
-            mods.op_sel = 0;
-            Mods::Sdwa(mods, Sdwa { src_sel: [part(0), part(1)], ..Sdwa::default() })
-        } else if mods == ValuMods::NONE {
-            Mods::None
-        } else {
-            Mods::Valu(mods)
-        };
+        let mods =
+            if is_plain && output == Output::PLAIN { Mods::None } else { modifiers(srcs, output, uses_sdwa) };
         let mut inst = Inst::machine(op, defs, &[]).with_mods(mods);
-        inst.srcs.extend(srcs.iter().map(|src| src.operand));
+        inst.srcs = SmallVec::from_buf_and_len(all.map(|src| src.operand), given.len());
         self.push_valu(op, inst);
     }
 
     /// Adds a vector ALU instruction whose modifiers are settled, after the moves that its sources need.
+    #[inline]
     pub(super) fn push_valu(&mut self, op: Opcode, mut inst: Inst) {
-        inst.tied[0] = inst.tied[0].or(op.info().tied_src().map(|src| src as u8));
-        if !inst.srcs.iter().all(|&src| is_vector(src)) {
+        let info = op.info();
+        inst.tied[0] = inst.tied[0].or(info.tied_src().map(|src| src as u8));
+        let is_legal = match inst.srcs.iter().filter(|&&src| !is_vector(src)).count() {
+            0 => true,
+            1 => {
+                self.target.has_vop3_literal()
+                    && inst.mods == Mods::None
+                    && !info.has(OpFlags::TIED | OpFlags::SHORT_ONLY)
+            }
+            _ => false,
+        };
+        if !is_legal {
             self.fit_constant_bus(op, &mut inst);
         }
         self.push_optional(inst);
