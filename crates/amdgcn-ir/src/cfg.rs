@@ -53,6 +53,28 @@ impl Function {
     }
 }
 
+/// The immediate dominators of a reducible graph, given each node's predecessors. Nodes are numbered
+/// in reverse postorder, and the entry is its own dominator.
+///
+/// The general algorithm is quadratic where many blocks lead to one, as early returns do.
+pub fn forward_dominators(preds: impl Iterator<Item = impl Iterator<Item = u32>>) -> Vec<u32> {
+    let (mut parents, mut forward) = (Vec::<u32>::new(), Vec::new());
+    for (preds, node) in preds.zip(0..) {
+        forward.clear();
+        forward.extend(preds.filter(|&pred| pred < node));
+        // From the last to the first, the common ancestor climbs the tree only once.
+        forward.sort_unstable();
+        let common = forward.iter().copied().rev().reduce(|mut a, mut b| {
+            while a != b {
+                if a > b { a = parents[a as usize] } else { b = parents[b as usize] }
+            }
+            a
+        });
+        parents.push(common.unwrap_or(0));
+    }
+    parents
+}
+
 /// Which blocks lie on every path from the entry to which others.
 #[derive(Clone, Debug)]
 pub struct Dominators {
@@ -73,18 +95,41 @@ impl Dominators {
         if function.block_count() == 1 {
             return Self { nodes: EntityMap::filled(1, Node { size: 1, ..Node::default() }) };
         }
-        let tree = petgraph::algo::dominators::simple_fast(function, Function::ENTRY);
         let order = function.reverse_postorder();
+        let mut positions = EntityMap::filled(function.block_count(), u32::MAX);
+        order.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
+        let parents = forward_dominators(
+            order.iter().map(|&block| function.preds(block).iter().map(|&pred| positions[pred])),
+        );
+        let parent = |block: Block| {
+            (block != Function::ENTRY).then(|| order[parents[positions[block] as usize] as usize])
+        };
+        let tree = Self::with_parents(function, &order, parent);
+        let is_reducible = order.iter().all(|&from| {
+            function.succs(from).iter().all(|&to| positions[to] > positions[from] || tree.dominates(to, from))
+        });
+        if is_reducible {
+            return tree;
+        }
+        let general = petgraph::algo::dominators::simple_fast(function, Function::ENTRY);
+        Self::with_parents(function, &order, |block| general.immediate_dominator(block))
+    }
+
+    fn with_parents(
+        function: &Function,
+        order: &[Block],
+        parent_of: impl Fn(Block) -> Option<Block>,
+    ) -> Self {
         let mut nodes = EntityMap::filled(function.block_count(), Node::default());
         for &block in order.iter().rev() {
-            nodes[block].parent = tree.immediate_dominator(block);
+            nodes[block].parent = parent_of(block);
             nodes[block].size += 1;
             if let Some(parent) = nodes[block].parent {
                 nodes[parent].size += nodes[block].size;
             }
         }
         let mut next_child = EntityMap::filled(function.block_count(), 1);
-        for &block in &order {
+        for &block in order {
             if let Some(parent) = nodes[block].parent {
                 nodes[block].first = nodes[parent].first + next_child[parent];
                 next_child[parent] += nodes[block].size;

@@ -21,7 +21,7 @@ mod types;
 mod verify;
 
 pub use builder::Builder;
-pub use cfg::Dominators;
+pub use cfg::{Dominators, forward_dominators};
 pub use edit::{Edits, Replacements};
 pub use entity::{Block, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values};
 pub use function::{Function, Terminator, ValueDef};

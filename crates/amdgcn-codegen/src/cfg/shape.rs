@@ -4,7 +4,6 @@
 //! it keeps each block together with all that it dominates. A wave can therefore skip a region with
 //! one branch, and dominance survives linearisation.
 
-use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Walker};
 use smallvec::SmallVec;
@@ -167,15 +166,16 @@ impl Shape {
         let postorder = DfsPostOrder::new(&graph, entry).iter(&graph);
         let mut order: Vec<Node> = postorder.map(|node| node.index() as Node).collect();
         order.reverse();
-        let dominators = dominators::simple_fast(&graph, entry);
         for &block in &order {
-            let idom = dominators.immediate_dominator(block.into()).unwrap_or(entry);
-            self.facts[block as usize].idom = idom.index() as Node;
             for succ in self.of(block).succs.clone() {
                 self.facts[succ as usize].preds.push(block);
             }
         }
         self.set_order(order);
+        let preds = self.order.iter().map(|&block| self.preds(block).iter().map(|&pred| self.position(pred)));
+        for (&block, parent) in self.order.iter().zip(amdgcn_ir::forward_dominators(preds)) {
+            self.facts[block as usize].idom = self.order[parent as usize];
+        }
     }
 
     /// Walks back from each latch to its header, inner loops first.
@@ -323,6 +323,20 @@ mod tests {
     #[test]
     fn a_cycle_with_two_entries_is_irreducible() {
         assert!(shape(&[&[1, 2], &[2], &[1, 3], &[]]).is_err());
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn dominators_agree_with_the_general_algorithm(
+            succs in proptest::collection::vec(proptest::collection::btree_set(1..9u32, 1..3), 9)
+        ) {
+            let Ok(shape) = Shape::new(succs.iter().map(|succs| succs.iter().copied().collect())) else { return Ok(()) };
+            let edges = succs.iter().zip(0..).flat_map(|(succs, from)| succs.iter().map(move |&to| (from, to)));
+            let general = petgraph::algo::dominators::simple_fast(&DiGraph::<(), (), Node>::from_edges(edges), 0.into());
+            for &block in &shape.order()[1..] {
+                proptest::prop_assert_eq!(Some(shape.idom(block).into()), general.immediate_dominator(block.into()));
+            }
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ pub fn bypass_empty_blocks(function: &mut Function) {
     let mut preds = function.predecessors();
     let is_header: Vec<bool> =
         preds.iter().zip(0..).map(|(preds, id)| preds.iter().any(|&pred| pred >= id)).collect();
+    let mut origins: Vec<BlockId> = (0..function.blocks.len() as BlockId).collect();
     for id in 1..function.blocks.len() as BlockId {
         let block = &function.blocks[id as usize];
         let (&[from], &[to], 1, true) =
@@ -26,7 +27,7 @@ pub fn bypass_empty_blocks(function: &mut Function) {
         if let [only] = &mut preds[to as usize][..] {
             *only = from;
         }
-        let incoming = function.blocks[to as usize].phis.iter_mut().flat_map(|phi| &mut phi.incoming);
-        incoming.for_each(|(pred, _)| rename(pred, id, from));
+        origins[id as usize] = from;
     }
+    function.rename_phi_preds(|_, pred| origins[pred as usize]);
 }

@@ -66,13 +66,17 @@ pub struct Phi {
     pub def: Operand,
     /// The result has a bit for each lane, and lanes that arrive by different edges keep their own.
     pub is_lane_mask: bool,
+    /// In the order of the predecessors.
     pub incoming: SmallVec<[(BlockId, Operand); 2]>,
 }
 
 impl Phi {
     /// The operand that arrives from `pred`.
     pub fn from(&self, pred: BlockId) -> Option<Operand> {
-        self.incoming.iter().find(|(block, _)| *block == pred).map(|&(_, operand)| operand)
+        self.incoming
+            .binary_search_by_key(&pred, |&(block, _)| block)
+            .ok()
+            .map(|index| self.incoming[index].1)
     }
 
     /// The result, if it is one value of `file`.
@@ -128,10 +132,18 @@ impl Function {
             renumbered[old as usize] = new;
         }
         self.blocks = order.iter().map(|&old| std::mem::take(&mut self.blocks[old as usize])).collect();
-        for block in &mut self.blocks {
-            let incoming = block.phis.iter_mut().flat_map(|phi| &mut phi.incoming).map(|(pred, _)| pred);
-            for id in block.succs.iter_mut().chain(incoming) {
-                *id = renumbered[*id as usize];
+        for succ in self.blocks.iter_mut().flat_map(|block| &mut block.succs) {
+            *succ = renumbered[*succ as usize];
+        }
+        self.rename_phi_preds(|_, pred| renumbered[pred as usize]);
+    }
+
+    /// Changes the predecessors that phis name. `rename` takes the phi's block and the predecessor.
+    pub fn rename_phi_preds(&mut self, rename: impl Fn(BlockId, BlockId) -> BlockId) {
+        for (block, id) in self.blocks.iter_mut().zip(0..) {
+            for phi in &mut block.phis {
+                phi.incoming.iter_mut().for_each(|(pred, _)| *pred = rename(id, *pred));
+                phi.incoming.sort_unstable_by_key(|&(pred, _)| pred);
             }
         }
     }

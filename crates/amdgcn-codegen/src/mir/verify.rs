@@ -31,10 +31,8 @@ fn verify_edges(block: &Block, preds: &[BlockId]) -> Result<(), &'static str> {
         return Err("the terminator does not match the edges");
     }
     for phi in &block.phis {
-        let mut sources: Vec<BlockId> = phi.incoming.iter().map(|&(pred, _)| pred).collect();
-        sources.sort_unstable();
-        if sources != preds {
-            return Err("a phi does not have one operand for each predecessor");
+        if !phi.incoming.iter().map(|(pred, _)| pred).eq(preds) {
+            return Err("a phi does not have one operand for each predecessor, in order");
         }
         let file = phi.def.file();
         if phi.incoming.iter().any(|(_, input)| input.file().or(Some(File::Sgpr)) != file) {

@@ -1,5 +1,6 @@
 //! The copies that make the registers at the end of a block agree with those of its successors.
 
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::assign::Assignment;
@@ -113,8 +114,8 @@ fn split(function: &mut Function, from: BlockId, to: BlockId, mut insts: Vec<Ins
     let middle = function.blocks.len() as BlockId;
     let mut phis = Vec::new();
     for phi in &mut function.blocks[to as usize].phis {
-        let Some(arrival) = phi.incoming.iter_mut().find(|(pred, _)| *pred == from) else { continue };
-        arrival.0 = middle;
+        let Ok(index) = phi.incoming.binary_search_by_key(&from, |&(pred, _)| pred) else { continue };
+        let arrival = &mut phi.incoming[index];
         // The new block may run after a loop that `from` is in, when a scalar has moved on to a
         // later iteration. A phi takes it as the lane leaves.
         if let Some(file) = arrival.1.file().filter(|_| phi.is_lane_mask && bank.slots(phi.def).is_none()) {
@@ -132,7 +133,7 @@ fn split(function: &mut Function, from: BlockId, to: BlockId, mut insts: Vec<Ins
         .for_each(|succ| *succ = middle);
 }
 
-/// Moves each block from `first_new` on to just after its predecessor.
+/// Moves each block from `first_new` on to just after its predecessor, and makes the phis name it.
 pub fn place_new_blocks(function: &mut Function, first_new: usize) {
     if function.blocks.len() > first_new {
         let with_new_succs = |(block, id): (&Block, BlockId)| {
@@ -141,6 +142,15 @@ pub fn place_new_blocks(function: &mut Function, first_new: usize) {
         };
         let order: Vec<BlockId> =
             function.blocks[..first_new].iter().zip(0..).flat_map(with_new_succs).collect();
+        let mut middles = FxHashMap::default();
+        for group in order.chunk_by(|_, &next| next as usize >= first_new) {
+            middles.extend(
+                group[1..]
+                    .iter()
+                    .map(|&middle| ((function.blocks[middle as usize].succs[0], group[0]), middle)),
+            );
+        }
+        function.rename_phi_preds(|block, pred| middles.get(&(block, pred)).copied().unwrap_or(pred));
         function.reorder(&order);
     }
 }

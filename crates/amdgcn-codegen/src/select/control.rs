@@ -47,10 +47,17 @@ impl Selector<'_> {
                 phis.push(Phi { def, is_lane_mask, incoming: SmallVec::new() });
             }
         }
-        for &pred in self.ir.preds(block) {
-            if !phis.is_empty() && self.is_selected(pred) {
-                self.feed_phis(pred, block, &mut phis);
-            }
+        if !phis.is_empty() {
+            let mut edges: SmallVec<[_; 4]> = self
+                .ir
+                .preds(block)
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|&(_, pred)| self.is_selected(pred))
+                .collect();
+            edges.sort_unstable_by_key(|&(_, pred)| self.block_id(pred));
+            edges.into_iter().for_each(|(edge, _)| self.feed_phis(block, edge, &mut phis));
         }
         phis
     }
@@ -72,9 +79,9 @@ impl Selector<'_> {
         })
     }
 
-    /// Gives the phis of `block` their operands from `pred`, which is finished.
-    fn feed_phis(&mut self, pred: ir::Block, block: ir::Block, phis: &mut [Phi]) {
-        let Some(edge) = self.ir.pred_index(block, pred) else { return };
+    /// Gives the phis of `block` their operands from one predecessor, which is finished.
+    fn feed_phis(&mut self, block: ir::Block, edge: usize, phis: &mut [Phi]) {
+        let pred = self.ir.preds(block)[edge];
         let id = self.block_id(pred);
         self.enter(pred);
         let mut phis = phis.iter_mut();
@@ -147,10 +154,12 @@ impl Selector<'_> {
         let insts = std::mem::take(&mut self.insts);
         self.out.blocks.push(mir::Block { phis, insts, succs });
         for &header in ir.succs(block) {
-            if self.is_selected(header) {
+            if self.is_selected(header)
+                && let Some(edge) = ir.pred_index(header, block)
+            {
                 let id = self.block_id(header) as usize;
                 let mut phis = std::mem::take(&mut self.out.blocks[id].phis);
-                self.feed_phis(block, header, &mut phis);
+                self.feed_phis(header, edge, &mut phis);
                 self.out.blocks[id].phis = phis;
             }
         }
