@@ -33,13 +33,16 @@ pub struct Args {
     output: PathBuf,
 }
 
+/// How many failures of each kind are named besides those that are shrunk.
+const MOST_LISTED: usize = 10;
+
 /// What a range of seeds gave.
 #[derive(Default)]
 struct Tally {
     passed: u64,
     undefined: u64,
-    /// The seeds of each kind of failure.
-    failures: BTreeMap<(Fault, String), Vec<u64>>,
+    /// The seeds and messages of each kind of failure.
+    failures: BTreeMap<(Fault, String), Vec<(u64, String)>>,
 }
 
 /// A message less what differs between cases of one fault.
@@ -58,7 +61,7 @@ fn tally(seeds: Range<u64>, case: impl Fn(u64) -> Case + Sync) -> Tally {
             Outcome::Passed => tally.passed += 1,
             Outcome::Undefined => tally.undefined += 1,
             Outcome::Failed(fault, message) => {
-                tally.failures.entry((fault, gist(&message))).or_default().push(seed)
+                tally.failures.entry((fault, gist(&message))).or_default().push((seed, message))
             }
         }
     }
@@ -80,7 +83,10 @@ pub fn run(args: &Args) -> Result<()> {
     println!("{passed} passed, {undefined} were undefined on every input tried, {failed} failed");
     for ((fault, kind), seeds) in &failures {
         println!("{} times {fault:?}: {kind}", seeds.len());
-        let examples = seeds.par_iter().take(args.examples).map(|&seed| {
+        for (seed, message) in seeds.iter().skip(args.examples).take(MOST_LISTED) {
+            println!("  seed {seed}: {message}");
+        }
+        let examples = seeds.par_iter().take(args.examples).map(|&(seed, _)| {
             let (found, path) = (case(seed), args.output.join(format!("{seed}.ll")));
             let is_alike = |outcome| matches!(outcome, Outcome::Failed(other, message) if other == *fault && gist(&message) == *kind);
             let small = found.with(&shrink(found.program.clone(), |program| is_alike(found.with(program).run())));

@@ -139,7 +139,7 @@ impl Interpreter<'_> {
         match desc.base {
             BaseOp::Atomic(op) => {
                 let (new, compare) = data.split_at(desc.result_lanes());
-                self.suggest(texel, self.function.result(call.inst), true);
+                self.suggest_old(texel, self.function.result(call.inst), compare);
                 self.world.written_texel(lane, &request);
                 return Some(
                     self.update(lane, texel, AtomicOp::of_image(op)?, new, compare).into_iter().collect(),

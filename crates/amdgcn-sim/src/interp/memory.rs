@@ -146,6 +146,16 @@ impl Interpreter<'_> {
         }
     }
 
+    /// As [`Self::suggest`] for an atomic. Half of the compare-and-swaps are to succeed.
+    pub(super) fn suggest_old(&mut self, address: Address, result: Value, compare: &[Word]) {
+        if !self.plan.objects.is_placed(address) && address.noise(self.outcome.started) & 1 == 0 {
+            for (word, offset) in compare.iter().zip([0, 4]) {
+                self.world.memory.suggest(address.plus(offset), |_| word.bits);
+            }
+        }
+        self.suggest(address, result, false);
+    }
+
     /// Notes a read, and says whether it sees the same under every compiler.
     pub(super) fn is_settled(&mut self, now: Moment, lane: usize, address: Address, bytes: u32) -> bool {
         if matches!(address.space, Space::Scratch { .. }) {
@@ -272,7 +282,7 @@ impl Interpreter<'_> {
         for (lane, address) in self.writers(inst, route, ty.bytes()) {
             let [new, compare] = [0, data.len() - 1].map(|index| self.output(data[index], lane).words());
             let compare = &compare[..count * (data.len() - 1)];
-            self.suggest(address, result, false);
+            self.suggest_old(address, result, compare);
             let [low, high] =
                 self.update(lane, address, atomic_op(op, ty), &new[..count], compare).map(Datum::from);
             results[lane] = if count == 2 { low.join(high, 32) } else { low };

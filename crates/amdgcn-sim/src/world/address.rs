@@ -87,7 +87,7 @@ impl Address {
     }
 
     /// What the first contents follow from.
-    pub(super) fn noise(self, seed: u64) -> u64 {
+    pub fn noise(self, seed: u64) -> u64 {
         mix(mix(seed, self.space.number()), self.offset)
     }
 }

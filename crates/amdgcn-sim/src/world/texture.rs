@@ -86,13 +86,13 @@ impl World {
             && !usage.requests.contains(&canonical.hash())
     }
 
-    /// Whether a sample is one that returns nothing, given the request of a live lane if there is one.
+    /// Whether a sample is one that returns nothing, given the request of a live lane. With none, it may be.
     /// The hardware tells by the descriptor.
     pub fn is_feedback(&self, resource: &[u32; 8], request: impl FnOnce() -> Option<ImageRequest>) -> bool {
         let usage = &self.texture.reference;
         let was_feedback = |request| usage.feedback.contains(&self.reduce(&request).hash());
         self.texture.model.has_feedback
-            && (!usage.sampled.contains(resource) || request().is_some_and(was_feedback))
+            && (!usage.sampled.contains(resource) || request().is_none_or(was_feedback))
     }
 
     fn reduce(&self, request: &ImageRequest) -> Canonical {
@@ -137,7 +137,8 @@ impl World {
             Query::Sample | Query::Gather | Query::GatherHorizontal => self.version(lane, request),
             _ => 0,
         };
-        let status = if known { (answer % 4 == 0).then_some(Word::exact(1)) } else { Some(Word::UNKNOWN) };
+        let status =
+            if known { answer.is_multiple_of(4).then_some(Word::exact(1)) } else { Some(Word::UNKNOWN) };
         let mut fetch = Fetch { values: [Word::UNKNOWN; 4], count: 0, status };
         for index in lanes(if four { 0xf } else { dmask.into() }).map(|index| index as u64) {
             let hash = mix(answer, index | version << 8 | if four { first << 4 } else { 0 });

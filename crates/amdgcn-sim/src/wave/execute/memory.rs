@@ -95,6 +95,14 @@ impl Wave {
         Place { address, is_known: descriptor_is_known && index.is_known() && offset.is_known() }
     }
 
+    /// Before GFX9, LLVM reaches global memory by flat instructions, and waits for them as for global ones.
+    pub(super) fn resolve_flat(&self, inst: &Inst) -> Option<Inst> {
+        let Flat(op) = inst.op else { return None };
+        let is_global = |lane| self.flat_place(inst, lane).address.space == Space::Global;
+        (self.target.generation() < Generation::Gfx9 && lanes(self.exec()).all(is_global))
+            .then(|| Inst { op: Global(op), ..inst.clone() })
+    }
+
     fn flat_place(&self, inst: &Inst, lane: usize) -> Place {
         let immediate = if let Mods::Flat(mods) = inst.mods { mods.offset } else { 0 };
         let [vector, scalar] = [0, 1].map(|index| self.registers.read(inst.src(index), lane));
@@ -148,7 +156,8 @@ impl Wave {
         }
         // Whether the hardware takes other addresses is a setting of the driver, which LLVM may count on.
         let dwords = op.value_dwords(self.target).next_power_of_two();
-        let is_aligned = dwords == 1 || !address.is_known() || address.value % (4 * u64::from(dwords)) == 0;
+        let is_aligned =
+            dwords == 1 || !address.is_known() || address.value.is_multiple_of(4 * u64::from(dwords));
         if !is_aligned && self.launch.own_code && !self.launch.undefined_uses && !self.is_doomed(lane) {
             return Err(Cause::LdsAlignment { lane });
         }

@@ -34,6 +34,7 @@ impl Wave {
     pub(super) fn resolve(&self, step: &Step, world: &World) -> Result<Option<Box<Step>>, Cause> {
         let inst = match step.inst.mods {
             Mods::Image(mods) => self.resolve_image(&step.inst, mods, world),
+            Mods::Flat(_) if !self.launch.own_code => self.resolve_flat(&step.inst),
             _ => self.resolve_indexing(&step.inst)?,
         };
         Ok(inst.map(|inst| Box::new(Step::new(inst, step.offset, step.size, self.target))))

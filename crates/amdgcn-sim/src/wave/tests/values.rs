@@ -17,6 +17,14 @@ fn check(machine: &str, cases: &[(&str, u32)]) {
 }
 
 #[test]
+fn a_swap_by_exclusive_or_keeps_a_value_beside_an_undefined_register() {
+    let swap = "v_xor_b32 v0, v0, v20 | v_xor_b32 v20, v0, v20 | v_xor_b32 v0, v0, v20 | s_endpgm";
+    let (wave, _) = run(&assemble("gfx803", [swap.to_owned()])[0], &LAUNCH);
+    let [first, second] = [0, 20].map(|index| wave.read(amdgcn_isa::Reg::vgpr(index), 5));
+    assert_eq!((first.is_exact(), second), (false, Word::exact(5)));
+}
+
+#[test]
 fn scalar_arithmetic() {
     let cases = [
         ("s_add_u32 s0, -1, 3 | s_addc_u32 s0, s0, 4", 7),
