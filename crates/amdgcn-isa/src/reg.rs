@@ -58,6 +58,11 @@ impl Reg {
         self.0 >= Self::TTMP0.0 && self.0 < Self::M0.0
     }
 
+    /// Whether every chip has it, under this number.
+    pub(crate) const fn is_everywhere(self) -> bool {
+        matches!(self.0, ..102 | 256..512)
+    }
+
     /// The number within its file: 3 for both `s3` and `v3`.
     pub const fn file_index(self) -> u16 {
         self.0 & 0xff
@@ -174,7 +179,16 @@ impl From<Reg> for RegRange {
 
 impl RegRange {
     /// Appends the name in llvm-mc's syntax.
+    #[inline]
     pub fn print(self, out: &mut String) {
+        if self.count != 1 || !self.first.is_everywhere() {
+            return self.print_tuple_or_special(out);
+        }
+        out.push(if self.is_vgpr() { 'v' } else { 's' });
+        crate::text::push_byte(out, self.first.file_index() as u8);
+    }
+
+    fn print_tuple_or_special(self, out: &mut String) {
         let (prefix, base) = match (self.first, self.count) {
             (reg, _) if reg.is_vgpr() => ("v", Reg::VGPR0),
             (reg, _) if reg.is_ttmp() => ("ttmp", Reg::TTMP0),

@@ -2,13 +2,22 @@
 
 #[inline]
 pub fn push_decimal(out: &mut String, value: u32) {
-    if value >= 100 {
-        push_large_decimal(out, value / 100);
+    match u8::try_from(value) {
+        Ok(byte) => push_byte(out, byte),
+        Err(_) => push_large_decimal(out, value),
     }
+}
+
+#[inline(always)]
+pub(crate) fn push_byte(out: &mut String, value: u8) {
+    let digit = |value: u8| char::from(b'0' + value % 10);
     if value >= 10 {
-        out.push(char::from(b'0' + (value / 10 % 10) as u8));
+        if value >= 100 {
+            out.push(digit(value / 100));
+        }
+        out.push(digit(value / 10));
     }
-    out.push(char::from(b'0' + (value % 10) as u8));
+    out.push(digit(value));
 }
 
 fn push_large_decimal(out: &mut String, value: u32) {

@@ -63,8 +63,12 @@ pub fn encode(inst: &Inst, target: Target, out: &mut Vec<u32>) -> std::result::R
     }
     let mut writer = Writer::new(target);
     let (words, dwords) = encode_fields(inst, &mut writer).map_err(CodecError::Illegal)?;
-    out.extend((0..dwords).map(|index| (words >> (32 * index)) as u32));
-    out.extend(writer.literal());
+    let end = out.len() + dwords;
+    out.extend_from_slice(&[words as u32, (words >> 32) as u32, (words >> 64) as u32]);
+    out.truncate(end);
+    if let Some(literal) = writer.literal() {
+        out.push(literal);
+    }
     Ok(())
 }
 

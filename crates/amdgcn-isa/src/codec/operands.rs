@@ -25,6 +25,13 @@ impl Writer {
     /// The 9-bit code of an operand of `dwords` registers.
     #[inline]
     pub fn reg(&self, range: RegRange, dwords: u8) -> Result<u32> {
+        if range.count == 1 && dwords == 1 && range.first.is_everywhere() {
+            return Ok(range.first.0.into());
+        }
+        self.checked_reg(range, dwords)
+    }
+
+    fn checked_reg(&self, range: RegRange, dwords: u8) -> Result<u32> {
         let code = range.first.code(self.target).ok_or("the chip does not have this register")?;
         if (range.count == 1 && dwords == 1) || range.is_null() {
             return Ok(code.into());
@@ -76,8 +83,15 @@ impl Writer {
     }
 
     /// The 9-bit code of any source.
-    #[inline]
+    #[inline(always)]
     pub fn source(&mut self, operand: Operand, ty: OperandType) -> Result<u32> {
+        match (operand, ty) {
+            (Operand::Reg(range), OperandType::B32 | OperandType::F32) => self.reg(range, 1),
+            _ => self.other_source(operand, ty),
+        }
+    }
+
+    fn other_source(&mut self, operand: Operand, ty: OperandType) -> Result<u32> {
         match operand {
             Operand::Reg(range) => {
                 let is_scalar = matches!(ty, OperandType::Mask | OperandType::Scalar);

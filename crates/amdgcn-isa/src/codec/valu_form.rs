@@ -35,17 +35,18 @@ pub fn fits_short_encoding(inst: &Inst, target: Target) -> bool {
     inst.op.short_form(target).is_some_and(|(form, _)| fits(inst, form, target))
 }
 
+#[inline]
 pub(super) fn fits(inst: &Inst, form: ShortForm, target: Target) -> bool {
-    let (info, mods) = (inst.op.info(), inst.valu_mods());
-    let source_mods = match inst.mods {
+    let (mods, source_mods) = match inst.mods {
         Mods::Sdwa(..) => return true,
-        Mods::Dpp(_, Dpp::Row { .. }) => 0b11,
-        _ => 0,
+        Mods::Dpp(mods, Dpp::Row { .. }) => (mods, 0b11),
+        Mods::Dpp(mods, _) | Mods::Valu(mods) => (mods, 0),
+        _ => (ValuMods::NONE, 0),
     };
     if (mods.neg | mods.abs) & !source_mods != 0 || mods.clamp || mods.omod != Omod::None {
         return false;
     }
-    let vcc = target.vcc();
+    let (info, vcc) = (inst.op.info(), target.vcc());
     let operands_fit = match form {
         ShortForm::Vop1 => true,
         ShortForm::Vopc => {
@@ -59,15 +60,14 @@ pub(super) fn fits(inst: &Inst, form: ShortForm, target: Target) -> bool {
                 && (info.srcs.get(2) != Some(&OperandType::Mask) || inst.src(2) == vcc.into())
         }
     };
-    operands_fit && if target.generation() < Gfx11 { mods.op_sel == 0 } else { halves_fit(inst, mods.op_sel) }
+    let names_halves = target.generation() >= Gfx11 && info.halves() != 0;
+    operands_fit && if names_halves { halves_fit(inst, mods.op_sel) } else { mods.op_sel == 0 }
 }
 
 /// From GFX11 the short forms spend the top bit of a 16-bit operand's register on the half.
 fn halves_fit(inst: &Inst, op_sel: u8) -> bool {
     let halves = inst.op.info().halves();
-    if halves == 0 {
-        return op_sel == 0;
-    }
+
     let operands = [inst.src(0), inst.src(1), inst.src(2), super::operands::def(inst, 0)];
     operands.into_iter().enumerate().all(|(index, operand)| match operand {
         Operand::Reg(range) if range.is_vgpr() && halves >> index & 1 == 1 => range.first.file_index() < 128,

@@ -20,6 +20,11 @@ fn number_on(numbers: &[u16; 7], target: Target) -> Option<u16> {
     Some(numbers[target.generation() as usize]).filter(|&number| number != MISSING)
 }
 
+/// The formats that gfx90a lacks.
+const fn is_graphics(format: Format) -> bool {
+    matches!(format, Format::Export | Format::Vintrp | Format::InterpF16)
+}
+
 struct Row {
     op: Opcode,
     info: OpInfo,
@@ -27,6 +32,8 @@ struct Row {
     renamed: &'static [(Generation, &'static str)],
     numbers: [u16; 7],
     needs: Features,
+    /// Whether the generation alone decides its number.
+    is_unconditional: bool,
 }
 
 macro_rules! define_opcodes {
@@ -66,6 +73,9 @@ macro_rules! define_opcodes {
             renamed: &[$((Generation::$since, $new_name)),*],
             numbers: numbers!($numbers),
             needs: Features::empty()$(.union(Features::$needs))?,
+            is_unconditional: Features::empty()$(.union(Features::$needs))?.is_empty()
+                && !is_graphics(Format::$format)
+                && !matches!(Opcode::$op, Opcode::VDual | Opcode::VMulLegacyF32),
         },)*)*];
 
         impl Opcode {
@@ -112,15 +122,20 @@ impl Opcode {
     /// The opcode field's value, if the chip has the instruction.
     #[inline]
     pub fn number(self, target: Target) -> Option<u16> {
-        let Some(row) = self.row() else {
-            return compare::number(self, target).or_else(|| memory::number(self, target));
-        };
+        match self.row() {
+            Some(row) if row.is_unconditional => number_on(&row.numbers, target),
+            Some(row) => self.conditional_number(row, target),
+            None => compare::number(self, target).or_else(|| memory::number(self, target)),
+        }
+    }
+
+    fn conditional_number(self, row: &Row, target: Target) -> Option<u16> {
         if self == Self::VMulLegacyF32 && target.has_feature(Features::GFX90A) {
             return Some(0x2a1);
         }
-        let is_graphics = matches!(row.info.format, Format::Export | Format::Vintrp | Format::InterpF16);
+
         let is_missing = !target.has_feature(row.needs)
-            || is_graphics && target.has_feature(Features::GFX90A)
+            || is_graphics(row.info.format) && target.has_feature(Features::GFX90A)
             || self == Self::VDual && !target.has_vopd();
         number_on(&row.numbers, target).filter(|_| !is_missing)
     }

@@ -84,9 +84,10 @@ impl Printer<'_> {
     #[inline]
     fn next(&mut self) {
         if self.has_operand {
-            self.out.push(',');
+            self.out.push_str(", ");
+        } else {
+            self.out.push(' ');
         }
-        self.out.push(' ');
         self.has_operand = true;
     }
 

@@ -47,7 +47,7 @@ impl<'m> Walker<'_, 'm> {
         for (index, source) in (0..).zip(&mut sources[..arity]) {
             *source = self.bits(inst.operand(index))?;
         }
-        let (mut results, mut offset) = (Scalars::new(), 0);
+        let (mut results, mut offset) = (self.join([]), 0);
         while offset < shape.bits() {
             let packed = lane_type == Type::F16 && op.takes_packed() && offset + 32 <= shape.bits();
             let ty = if packed { Type::F16x2 } else { lane_type };
@@ -55,10 +55,11 @@ impl<'m> Walker<'_, 'm> {
             for (operand, &source) in operands.iter_mut().zip(&sources[..arity]) {
                 *operand = self.piece(source, offset, ty);
             }
-            results.push(self.with_flags(flags, |walker| walker.build.value(op, &operands[..arity], ty)));
+            let result = self.with_flags(flags, |walker| walker.build.value(op, &operands[..arity], ty));
+            self.extend(&mut results, result);
             offset += ty.bits();
         }
-        Ok(self.join(results.iter().copied()))
+        Ok(results)
     }
 
     /// The flags of an instruction that takes fast-math flags.

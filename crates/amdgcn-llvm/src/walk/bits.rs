@@ -64,10 +64,18 @@ impl<'m> Walker<'_, 'm> {
         Bits { first, count: self.parts.len() as u32 - first }
     }
 
+    /// Adds a scalar to the bits that were joined last.
+    #[inline]
+    pub(super) fn extend(&mut self, last: &mut Bits, part: Value) {
+        debug_assert_eq!(last.range().end, self.parts.len());
+        self.parts.push(part);
+        last.count += 1;
+    }
+
     /// The scalars in which a phi or a select carries a type: lanes, but halves in pairs.
     pub(super) fn carrier_types(&mut self, ty: Ty<'m>) -> Result<SmallVec<[Type; 16]>> {
         let mut types = SmallVec::new();
-        for (shape, _) in self.leaves(ty)? {
+        for &(shape, _) in &self.leaves(ty)? {
             let pairs = if shape.element == Element::Half { shape.lanes / 2 } else { 0 };
             types.extend((0..pairs).map(|_| Type::F16x2));
             for _ in 2 * pairs..shape.lanes {
@@ -114,6 +122,17 @@ impl<'m> Walker<'_, 'm> {
 
     /// `width` bits from `offset` on.
     pub(super) fn slice(&mut self, bits: Bits, offset: u32, width: u32) -> Bits {
+        // One lane of a vector of dwords is a run of its own already.
+        let before = (offset / 32) as usize;
+        if width == 32
+            && offset.is_multiple_of(32)
+            && self
+                .parts(bits)
+                .get(..=before)
+                .is_some_and(|parts| parts.iter().all(|&part| self.width(part) == 32))
+        {
+            return Bits { first: bits.first + before as u32, count: 1 };
+        }
         let mut parts = Scalars::new();
         self.slice_into(bits, offset, width, &mut parts);
         self.join(parts)

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod c_library;
 mod chips;
 mod console;
 mod files;
