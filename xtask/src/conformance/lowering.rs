@@ -154,9 +154,17 @@ fn same_image_instructions(ours: &str, theirs: &str) -> Result<()> {
         let (our_shapes, their_shapes) = (shapes(ours), shapes(theirs));
         ensure!(
             ours.name == theirs.name && our_shapes == their_shapes,
-            "{}: we select {our_shapes:?}, llc {their_shapes:?}",
-            theirs.name
+            "{}: only we select {:?}, only llc {:?}",
+            theirs.name,
+            surplus(&our_shapes, &their_shapes),
+            surplus(&their_shapes, &our_shapes)
         );
     }
     Ok(())
+}
+
+/// What `list` has more often than `other`.
+fn surplus<'a>(list: &'a [String], other: &[String]) -> Vec<&'a String> {
+    let count = |list: &[String], item: &String| list.iter().filter(|&it| it == item).count();
+    list.iter().filter(|&item| count(list, item) > count(other, item)).collect()
 }
