@@ -112,7 +112,8 @@ fn rewrite_function(
 
 fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
     let Walked { mut module, functions } = walked;
-    let os = Os::of_triple(request.triple(&module.triple)?);
+    module.triple = request.triple(&module.triple)?.to_owned();
+    let os = Os::of_triple(&module.triple);
     let mut bodies = std::mem::take(&mut module.functions).into_iter();
     let (mut shaders, mut diagnostics) = (Vec::with_capacity(functions.len()), Vec::new());
     for function in functions {

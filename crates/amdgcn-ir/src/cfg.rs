@@ -58,19 +58,20 @@ impl Function {
 ///
 /// The general algorithm is quadratic where many blocks lead to one, as early returns do.
 pub fn forward_dominators(preds: impl Iterator<Item = impl Iterator<Item = u32>>) -> Vec<u32> {
-    let (mut parents, mut forward) = (Vec::<u32>::new(), Vec::new());
+    let mut parents = Vec::<u32>::new();
+    // The last node for which each was found below the common ancestor, so that no path is climbed twice.
+    let mut climbed_for = Vec::new();
     for (preds, node) in preds.zip(0..) {
-        forward.clear();
-        forward.extend(preds.filter(|&pred| pred < node));
-        // From the last to the first, the common ancestor climbs the tree only once.
-        forward.sort_unstable();
-        let common = forward.iter().copied().rev().reduce(|mut a, mut b| {
-            while a != b {
-                if a > b { a = parents[a as usize] } else { b = parents[b as usize] }
+        let common = preds.filter(|&pred| pred < node).reduce(|mut common, mut other| {
+            while common != other && climbed_for[other as usize] != node {
+                let lower = if common > other { &mut common } else { &mut other };
+                climbed_for[*lower as usize] = node;
+                *lower = parents[*lower as usize];
             }
-            a
+            common
         });
         parents.push(common.unwrap_or(0));
+        climbed_for.push(0);
     }
     parents
 }

@@ -119,7 +119,7 @@ impl<'a> Reconvergence<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cfg::Edges;
+    use crate::cfg::shape::Edges;
 
     /// The divergent joins and the divergent loops.
     fn sweep(succs: &[&[Node]], divergent: &[Node]) -> (Vec<Node>, Vec<Node>) {

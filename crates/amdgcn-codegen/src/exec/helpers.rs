@@ -5,7 +5,7 @@ use amdgcn_isa::{CmpType, Cond, Reg, RegRange};
 
 use super::builder::{ALL_LANES, AND, AND_NOT, MOV, WQM};
 use super::state::{Arrival, Exec, State, Waiting};
-use super::{Linearizer, quads};
+use super::{Linearizer, lift, quads};
 use crate::cfg::Node;
 use crate::mir::{File, Implicit, InitialExec, Inst, Lanes, Op, Operand};
 
@@ -42,13 +42,16 @@ impl Linearizer<'_> {
     }
 
     /// The mode at the start of a block, unless it has nothing to do with helper lanes.
-    pub(super) fn begin_modes(&self, block: Node, insts: &[Inst]) -> Option<Mode> {
+    pub(super) fn begin_modes(&self, block: Node, insts: &mut [Inst]) -> Option<Mode> {
         let is_last = self.plan.last_with_helpers == Some(block);
         let may_change = is_last || insts.iter().any(|inst| inst.lanes == Lanes::Exact);
         if !(block == 0 && self.plan.needs_helpers || self.state.live.is_some() && may_change) {
             return None;
         }
         let mut needs = quads::needs_helpers(insts, !is_last);
+        if self.optimize {
+            lift::lift_over_stores(insts, &mut needs, self.out.values, self.target);
+        }
         needs.push(!is_last);
         needs[0] |= block == 0 && !self.optimize;
         let holds_scc = live_scc(insts);

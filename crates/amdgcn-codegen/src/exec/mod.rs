@@ -9,6 +9,7 @@ mod bypass;
 mod edges;
 mod enter;
 mod helpers;
+mod lift;
 mod plan;
 mod quads;
 mod state;
@@ -108,8 +109,8 @@ struct Linearizer<'a> {
 }
 
 impl Linearizer<'_> {
-    fn run_body(&mut self, block: Node, insts: Vec<Inst>) {
-        let mut mode = self.begin_modes(block, &insts);
+    fn run_body(&mut self, block: Node, mut insts: Vec<Inst>) {
+        let mut mode = self.begin_modes(block, &mut insts);
         self.out.reserve(insts.len() + 4);
         for (index, inst) in insts.into_iter().enumerate() {
             if let Some(mode) = &mut mode {

@@ -1,10 +1,13 @@
 //! The walk that gives every value a register, block by block.
 
+use smallvec::SmallVec;
+
 use super::bank::{Bank, Slot};
 use super::hints::{Hints, Now};
 use super::liveness::{Demand, Liveness, Position};
+use super::parallel_copy::ParallelCopy;
 use super::slots::{Homes, Leftovers, SlotSet};
-use crate::mir::{Block, Function, Inst, Operand, Value, Values};
+use crate::mir::{Block, Function, Inst, Motion, Operand, Value, Values};
 
 /// Where the values are at the two ends of a block, in the order in which [`Liveness`] lists them.
 #[derive(Clone, Default)]
@@ -125,7 +128,13 @@ impl Assigner<'_> {
             self.position += 1;
             match self.liveness.demands[self.position as usize] {
                 Demand::Nothing => {}
-                Demand::Plain => self.place_plain(inst)?,
+                Demand::Plain => {
+                    if inst.motion == Motion::Fixed {
+                        self.clear_way(inst, &mut copies);
+                        before.resize(copies.len(), index);
+                    }
+                    self.place_plain(inst)?;
+                }
                 Demand::Constrained => {
                     self.place(inst, &mut copies)?;
                     before.resize(copies.len(), index);
@@ -134,6 +143,36 @@ impl Assigner<'_> {
         }
         block.insert_before(before.into_iter().zip(copies));
         Some(())
+    }
+
+    /// Moves the values that stand in the way of a result to the registers that they are bound for
+    /// anyway, if the last of them finds its own free.
+    fn clear_way(&mut self, inst: &Inst, copies: &mut Vec<Inst>) {
+        let Some(mut slot) =
+            self.values.in_file(&inst.defs, self.bank.file).find_map(|result| self.hints.wish(result))
+        else {
+            return;
+        };
+        let mut chain: SmallVec<[(Value, Slot); 8]> = SmallVec::new();
+        while let Some(occupant) = self.homes.owner(slot) {
+            match self.hints.wish(occupant) {
+                Some(wished)
+                    if wished != slot && chain.len() < chain.inline_size() && !self.dies(occupant) =>
+                {
+                    slot = wished
+                }
+                _ => return,
+            }
+            chain.push((occupant, slot));
+        }
+        let mut copy = ParallelCopy::default();
+        for (value, to) in chain.into_iter().rev() {
+            copy.add(to, self.homes.release(value).unwrap_or(to));
+            self.homes.assign(value, to);
+            self.leftovers.forget(to);
+            self.occupy(to + 1);
+        }
+        copy.emit(&self.bank, self.homes.occupied(), copies);
     }
 
     /// Most instructions read their sources where they are, and take any register for their result.

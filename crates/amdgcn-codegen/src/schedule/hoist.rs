@@ -14,6 +14,9 @@ const STRIDE: usize = 24;
 /// How many dependent loads one stall tries to get under way.
 const ROUNDS: usize = 3;
 
+/// After this many vector loads that wait for another, the rest of the window is taken to be no better.
+const PATIENCE: usize = 12;
+
 const NEVER: u32 = u32::MAX;
 
 pub struct Hoister<'a> {
@@ -219,6 +222,7 @@ impl<'a> Hoister<'a> {
         };
         let Some(last) = self.window().rfind(is_open_load) else { return NEVER };
         let (mut soonest, mut is_after_store, mut is_full) = (NEVER, false, [false; 2]);
+        let mut blocked = 0;
         for node in self.rest.start..=last {
             if self.is_placed(node) {
                 continue;
@@ -232,10 +236,13 @@ impl<'a> Hoister<'a> {
                 self.earliest[node] = NEVER;
             } else if start > self.now {
                 soonest = soonest.min(start);
+                blocked += usize::from(start - self.now > Latency::Scalar.cycles());
             } else if !self.issue(node) {
                 (is_full[file], self.earliest[node]) = (true, NEVER);
             }
-            if is_full[VGPRS] && (is_full[SGPRS] || node > self.rest.start + scalar_window) {
+            if blocked == PATIENCE
+                || is_full[VGPRS] && (is_full[SGPRS] || node > self.rest.start + scalar_window)
+            {
                 break;
             }
         }

@@ -15,6 +15,11 @@ fn channel(attribute: ir::Attribute, high: bool) -> Attribute {
     Attribute { index: attribute.index, channel: attribute.channel, high }
 }
 
+/// Such an export takes the two colours of a pixel from two lanes of its quad, active or not.
+pub(super) fn is_dual_source(export: Export) -> bool {
+    matches!(export.target, 21 | 22)
+}
+
 impl Selector<'_> {
     pub(super) fn interpolate(&mut self, inst: ir::Inst, op: InterpOp) -> Result<(), Error> {
         let words = self.words(self.ir.operands(inst));
@@ -125,9 +130,15 @@ impl Selector<'_> {
         }
         let bits = if export.compressed { 2 } else { 1 };
         let mut exp = Inst::machine(Exp, &[], &[]).with_lanes(Lanes::Exact);
+        if is_dual_source(export) {
+            self.set_lanes(Lanes::WholeQuad);
+        }
         for (index, &value) in self.ir.operands(inst).iter().enumerate() {
             let is_enabled = export.enable >> (bits * index) & ((1 << bits) - 1) != 0;
-            exp.srcs.push(if is_enabled { self.vgpr(self.word(value)).into() } else { Operand::OFF });
+            exp.srcs.push(if is_enabled { self.own_vgpr(self.word(value)).into() } else { Operand::OFF });
+        }
+        if is_dual_source(export) {
+            self.need_helpers(&[]);
         }
         let Export { target, compressed, done, valid_mask, .. } = export;
         let valid_mask = valid_mask && is_gcn_style;

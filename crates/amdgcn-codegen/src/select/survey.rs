@@ -4,6 +4,7 @@ use amdgcn_ir::{
     self as ir, AddressSpace, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue,
 };
 
+use super::graphics::is_dual_source;
 use crate::cfg::Shape;
 use crate::mir::Lanes;
 
@@ -41,6 +42,9 @@ impl Survey {
             }
             Op::Lane(LaneOp::StrictWwm) => strict.push((operands()[0], Lanes::WholeWave)),
             Op::Lane(LaneOp::StrictWqm) => strict.push((operands()[0], Lanes::WholeQuad)),
+            Op::Export(export) if is_dual_source(export) => {
+                strict.extend(operands().iter().map(|&value| (value, Lanes::WholeQuad)));
+            }
             Op::Lane(LaneOp::Wqm) => self.needs_helpers = true,
             op @ Op::Image(_) if function.convention == CallingConvention::Pixel => {
                 self.needs_helpers |= op.effects().contains(Effects::NEEDS_HELPERS);

@@ -34,7 +34,7 @@ fn mark_unread(insts: &mut [Inst], read: &mut Read, target: Target) -> bool {
         inst.optional &= !wanted.intersects(writes) && !inst.defs.iter().any(|def| read.any(def));
         any_unread |= inst.optional;
         if !inst.optional {
-            wanted = wanted - writes | inst.implicit_reads();
+            wanted = (wanted - writes) | inst.implicit_reads();
             if inst.reads_m0(target) {
                 wanted |= Implicit::M0;
             }

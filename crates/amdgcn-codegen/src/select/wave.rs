@@ -26,26 +26,44 @@ fn counter_wait(counter: Counter) -> Opcode {
     }
 }
 
+/// The opcode and the immediate of an operation that is just that.
+fn control_inst(op: WaveOp) -> Option<(Opcode, u16)> {
+    Some(match op {
+        WaveOp::Wait(imm) => (SWaitcnt, imm),
+        WaveOp::WaitCounter(counter, count) => (counter_wait(counter), count),
+        WaveOp::SendMessage(imm) => (SSendmsg, imm),
+        WaveOp::SendMessageHalt(imm) => (SSendmsghalt, imm),
+        WaveOp::Sleep(imm) => (SSleep, imm),
+        WaveOp::SetPriority(imm) => (SSetprio, imm),
+        _ => return None,
+    })
+}
+
 impl Selector<'_> {
     pub(super) fn wave_op(&mut self, inst: ir::Inst, op: WaveOp) -> Result<(), Error> {
         let operand = self.ir.operands(inst).first().copied();
-        let (opcode, imm) = match (op, operand) {
-            (WaveOp::Kill | WaveOp::Demote, Some(condition)) => return Ok(self.end_lanes(op, condition)),
+        match (op, operand) {
+            (WaveOp::Kill | WaveOp::Demote, Some(condition)) => self.end_lanes(op, condition),
             (WaveOp::InitExec | WaveOp::InitExecFromInput { .. }, Some(value)) => {
-                return self.initial_exec(inst, op, value);
+                self.initial_exec(inst, op, value)?
             }
-            (WaveOp::Barrier, _) => return Ok(self.barrier()),
-            (WaveOp::Wait(imm), _) => (SWaitcnt, imm),
-            (WaveOp::WaitCounter(counter, count), _) => (counter_wait(counter), count),
-            (WaveOp::SendMessage(imm), _) => (SSendmsg, imm),
-            (WaveOp::SendMessageHalt(imm), _) => (SSendmsghalt, imm),
-            (WaveOp::Sleep(imm), _) => (SSleep, imm),
-            (WaveOp::SetPriority(imm), _) => (SSetprio, imm),
-            (WaveOp::End, _) => {
-                return Ok(self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier)));
-            }
-            _ => return Ok(self.scheduling_barrier()),
-        };
+            (WaveOp::Barrier, _) => self.barrier(),
+            (WaveOp::End, _) => self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier)),
+            _ => match control_inst(op) {
+                Some((opcode, imm)) => self.control(inst, opcode, imm, operand)?,
+                None => self.scheduling_barrier(),
+            },
+        }
+        Ok(())
+    }
+
+    fn control(
+        &mut self,
+        inst: ir::Inst,
+        opcode: Opcode,
+        imm: u16,
+        operand: Option<ir::Value>,
+    ) -> Result<(), Error> {
         self.require(inst, opcode, "this kind of wait")?;
         if let Some(m0) = operand {
             self.set_m0(self.word(m0));
@@ -114,10 +132,10 @@ impl Selector<'_> {
         let generation = self.target.generation();
         let result = self.ir.result(inst);
         let pair = match value {
-            SystemValue::InitiallyLive => return Ok(self.define_mask(result, self.initially_live)),
-            SystemValue::Live => {
-                let mask = self.live_mask();
-                return Ok(self.define_mask(result, mask));
+            SystemValue::InitiallyLive | SystemValue::Live => {
+                let mask = if value == SystemValue::Live { self.live_mask() } else { self.initially_live };
+                self.define_mask(result, mask);
+                return Ok(());
             }
             SystemValue::WaveSize => Word::pair(self.target.wave_size().lanes().into()),
             SystemValue::WorkgroupId(axis)
