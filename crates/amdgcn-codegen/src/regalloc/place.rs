@@ -286,6 +286,10 @@ impl Assigner<'_> {
             placement.written.insert(slot);
             if let Some(occupant) = self.homes.owner(slot).filter(|_| busy.contains(slot)) {
                 self.evict(occupant, placement);
+                // The instruction may read it here, where it may have yet to be copied.
+                if placement.read.contains(slot) {
+                    placement.temporaries.push((occupant, slot));
+                }
             }
         }
         Some(first)
