@@ -17,7 +17,7 @@ mod wait;
 
 pub use bus::{constant_bus_limit, constant_bus_uses, uses_constant_bus};
 pub use chip::{Chip, Features, Generation};
-pub use codec::{CodecError, can_pair, decode, dual_number, encode, fits_short_encoding};
+pub use codec::{CodecError, can_pair, decode, dual_number, encode, fits_short_encoding, selectable_halves};
 pub use inst::{Defs, Inst, Srcs};
 pub use mods::{
     Attribute, BufferMods, Cache, Dpp, DsMods, ExportMods, FlatMods, LdsDirMods, Mods, Omod, Sdwa, SdwaSel,

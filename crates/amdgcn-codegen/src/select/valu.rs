@@ -194,7 +194,7 @@ impl Selector<'_> {
     fn reach_high_halves(&mut self, op: Opcode, srcs: &mut [Src], output: Output) -> bool {
         let (info, generation) = (op.info(), self.target.generation());
         let is_short = op.short_form(self.target).is_some();
-        let has_op_sel = self.target.has_true16() || generation >= Generation::Gfx9 && !is_short;
+        let has_op_sel = isa::selectable_halves(op, self.target) != 0;
         let takes_no_move = |(src, &ty): (&Src, &OperandType)| {
             !src.is_scalar() || generation > Generation::Gfx8 && !self.is_literal(src.operand, ty)
         };

@@ -22,7 +22,7 @@ pub use dual::{can_pair, dual_number};
 pub(crate) use graphics::export_target_name;
 pub(crate) use lds::{data_order, has_two_offsets};
 pub(crate) use policy::effective_cache;
-pub use valu_form::fits_short_encoding;
+pub use valu_form::{fits_short_encoding, selectable_halves};
 pub(crate) use valu_form::{constant_type, encoded_srcs, is_permlane};
 
 use self::operands::{Reader, Writer};

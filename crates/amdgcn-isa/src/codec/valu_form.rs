@@ -118,7 +118,8 @@ fn selects_pairs(op: Opcode, target: Target) -> bool {
     !is_dot || info.srcs[0] != OperandType::B32 && target.generation() < Gfx11
 }
 
-fn selectable_halves(op: Opcode, target: Target) -> u8 {
+/// The bits of `op_sel` that an instruction takes.
+pub fn selectable_halves(op: Opcode, target: Target) -> u8 {
     use Opcode::*;
     match op {
         _ if op.info().format == Format::Vop3p => {

@@ -166,7 +166,9 @@ impl Interpreter<'_> {
         }
         let is_initialised = address.space != Space::Lds
             || !self.plan.objects.lds_is_placed
-            || self.world.memory.written(Address { offset: address.offset & !3, ..address }).is_some();
+            || [address, address.plus(u64::from(bytes) - 1)]
+                .into_iter()
+                .all(|byte| self.world.memory.is_written(byte));
         self.races.as_mut().is_none_or(|races| races.read(now, lane, address, bytes.into())) && is_initialised
     }
 

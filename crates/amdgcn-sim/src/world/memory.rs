@@ -125,10 +125,14 @@ impl Memory {
 
     /// Makes the dword around `address` unknown, unless the run has written it.
     pub fn forget_initial(&mut self, lane: usize, address: Address) {
-        let (cell, _) = aligned(address);
-        if !self.written.contains_key(&cell) {
-            self.set_cell(lane, cell, Word::UNKNOWN);
+        if !self.is_written(address) {
+            self.set_cell(lane, aligned(address).0, Word::UNKNOWN);
         }
+    }
+
+    /// Whether the run has written the dword around `address`.
+    pub fn is_written(&self, address: Address) -> bool {
+        self.written.contains_key(&aligned(address).0)
     }
 
     fn set_cell(&mut self, lane: usize, cell: Address, word: Word) {

@@ -109,7 +109,11 @@ impl Classes {
                     let end = liveness.block_start(pred as usize + 1) - 1;
                     Stay { first: 2 * (end - 1), last: 2 * end, content: operand }
                 });
-                deliveries.for_each(|stay| self.stays[home(def) as usize + 1].insert(stay));
+                // The inbox is read while the other phis' homes are written.
+                let collection = Stay { first: 2 * start, last: 2 * start, content: def.into() };
+                deliveries
+                    .chain([collection])
+                    .for_each(|stay| self.stays[home(def) as usize + 1].insert(stay));
             }
         }
     }
