@@ -86,18 +86,20 @@ impl<'a> Source<'a> {
                     return Some(Reference { trial, outcome, world });
                 }
                 None => {}
-                Some(_) if outcome.work > budget => exec = self.cheaper(exec, &outcome)?,
+                Some(_) if outcome.work > budget => exec = self.cheaper(trial.seed, exec, &outcome)?,
                 Some(_) => exec = self.safer(exec, &outcome)?,
             }
         }
         None
     }
 
-    /// The lanes to try after the budget ran out: one quad, best one that had left the loop.
-    fn cheaper(&mut self, exec: u64, outcome: &Outcome) -> Option<u64> {
+    /// The lanes to try after the budget ran out: one quad, for which it lasts longer. The loop may be
+    /// endless or merely long, so seeds take turns at a quad that had left it and at one that had not.
+    fn cheaper(&mut self, seed: u64, exec: u64, outcome: &Outcome) -> Option<u64> {
         let first_quad = |lanes: u64| whole_quads(lanes & lanes.wrapping_neg()) & exec;
-        let innocent = exec & !whole_quads(outcome.spoiled);
-        let quad = first_quad(if innocent == 0 { exec } else { innocent });
+        let busy = whole_quads(outcome.spoiled);
+        let preferred = exec & if seed % 3 == 2 { !busy } else { busy };
+        let quad = first_quad(if preferred == 0 { exec } else { preferred });
         let is_last_try = quad == exec || self.plan.sets_exec();
         self.endless += u32::from(is_last_try);
         (!is_last_try).then_some(quad)

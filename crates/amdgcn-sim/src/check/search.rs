@@ -20,6 +20,9 @@ const SLICE_LIMIT: usize = 400;
 const TRIES: u32 = 4;
 const MOST_BLOCKS_BEHIND: u32 = 32;
 
+/// The most work that a trial may take beyond that of the run which it comes from.
+const MOST_PATIENCE: u64 = 1_500_000;
+
 /// A branch of which only one side has run.
 struct Frontier {
     block: Block,
@@ -118,7 +121,9 @@ impl<'a> Search<'a> {
             }
         };
         let inputs = frontier.inputs.get_or_insert_with(|| self.inputs_behind(frontier.block));
-        let budget = frontier.work + 40 * self.function.inst_count() as u64;
+        // Now and then there is time for a long loop behind the branch.
+        let patience = if frontier.tries % 8 == 7 { 2000 } else { 40 };
+        let budget = frontier.work + (patience * self.function.inst_count() as u64).min(MOST_PATIENCE);
         let exec = Some(whole_quads(1 << frontier.lane));
         let mut trial = Trial { exec, budget: Some(budget), ..Trial::clone(&frontier.trial) };
         // The fewer inputs change, the likelier the run gets to the branch again.

@@ -266,6 +266,9 @@ impl Interpreter<'_> {
                 let (address, word) =
                     (start.plus(index * u64::from(stride)), self.output(value, lane).word());
                 let word = if ty.bytes() < stride { word.widen_half() } else { word };
+                // A compiler cannot tell that a flat store is to the stack, and keeps the helpers from it.
+                let is_flat = matches!(route, Route::Pointer(access) if access.space == AddressSpace::Flat);
+                let word = if is_flat && self.live() >> lane & 1 == 0 { Word::UNKNOWN } else { word };
                 let word = self.settled(now, lane, address, stride, word);
                 if stride < 4 && self.plan.objects.is_placed(address) {
                     self.world.memory.forget_initial(lane, address);

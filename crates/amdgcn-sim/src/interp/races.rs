@@ -136,6 +136,15 @@ impl<'a> Races<'a> {
     pub fn finish(&mut self) {
         for key in self.rewritten.drain(..) {
             let Some(Cell { write: Some(write), pending, .. }) = self.cells.get_mut(&key) else { continue };
+            // A lane that fills a dword piece by piece makes one write of it.
+            let is_piece = |earlier: &Touch| {
+                earlier.lanes == write.lanes
+                    && write.lanes.is_power_of_two()
+                    && earlier.moment.mobility != Mobility::Free
+            };
+            let pieces =
+                pending.extract_if(.., |earlier| is_piece(earlier)).fold(0, |all, piece| all | piece.bytes);
+            write.bytes |= pieces;
             let is_in_order = |earlier: Touch| {
                 earlier.shares_lane(*write) || self.history.orders(earlier.moment, write.moment)
             };
