@@ -25,6 +25,9 @@ const STYLE: &str = "text{font:12px 'DejaVu Sans Mono',monospace;fill:#1f2328;wh
     path.vgprs{stroke:#0969da;stroke-width:1.5}text.vgprs{fill:#0969da}\
     path.sgprs{stroke:#bc4c00;stroke-width:1.5}text.sgprs{fill:#bc4c00}";
 
+/// Picks one register file.
+type Count = fn(&Live) -> u16;
+
 pub(super) fn draw(report: &Report) -> String {
     let mut page = Page { body: String::new(), y: MARGIN };
     report.functions.iter().for_each(|function| page.function(function));
@@ -122,8 +125,7 @@ impl Page {
     fn chart(&mut self, pressure: &[Live]) {
         let columns: Vec<_> = pressure.chunks(pressure.len().div_ceil((RIGHT - LEFT) as usize)).collect();
         let x = |column: usize| LEFT + (RIGHT - LEFT) * column as u32 / columns.len() as u32;
-        let most =
-            |lives: &[Live], count: fn(&Live) -> u16| u32::from(lives.iter().map(count).max().unwrap_or(0));
+        let most = |lives: &[Live], count: Count| u32::from(lives.iter().map(count).max().unwrap_or(0));
         let top = most(pressure, |live| live.sgprs.max(live.vgprs)).max(1).next_multiple_of(8);
         let bottom = self.y + LINE_HEIGHT + CHART_HEIGHT;
         let y = |registers: u32| bottom - CHART_HEIGHT * registers / top;
@@ -136,7 +138,7 @@ impl Page {
         let marks = calls.map(|(column, _)| format!("M{} {bottom}v8", x(column).midpoint(x(column + 1))));
         self.path("mark", &marks.collect::<String>());
 
-        let files: [(_, _, fn(&Live) -> u16); 2] =
+        let files: [(_, _, Count); 2] =
             [("sgprs", "SGPRs", |live| live.sgprs), ("vgprs", "VGPRs", |live| live.vgprs)];
         for ((class, name, count), legend) in files.into_iter().zip([LEFT + 190, LEFT]) {
             let step =
