@@ -24,7 +24,11 @@ impl Generator {
             |base| matches!(base, BaseOp::Sample(form) if !form.compare && !form.clamp && !form.no_return),
             |base| base.sampling().is_none() && !base.is_atomic(),
         ];
-        let family = pick(&mut self.rng, &families);
+        let family = if self.is_chain {
+            pick(&mut self.rng, &[families[0], families[3], families[4], families[4]])
+        } else {
+            pick(&mut self.rng, &families)
+        };
         loop {
             let intrinsic = pick(&mut self.rng, &INTRINSICS);
             let mut desc = ImageDesc::new(intrinsic.base(), intrinsic.dim());
@@ -74,7 +78,7 @@ impl Generator {
             _ => Vec::new(),
         };
         arguments.extend((!desc.base.is_atomic()).then(|| format!("i32 {}", desc.dmask.bits())));
-        let is_widened = self.one_in(5);
+        let is_widened = self.one_in(if self.is_chain { 20 } else { 5 });
         for part in desc.address_parts() {
             arguments.push(self.address_part(part, desc.part_type(part), is_widened));
         }
@@ -140,7 +144,11 @@ impl Generator {
         if slot == Dim::D2 as usize && self.rng.bool() {
             return "%image".into();
         }
-        let index = if self.one_in(6) { self.expand("i32", "and $T, {1|3}") } else { "0".into() };
+        let index = if self.one_in(if self.is_chain { 30 } else { 6 }) {
+            self.expand("i32", "and $T, {1|3}")
+        } else {
+            "0".into()
+        };
         let place =
             format!("getelementptr [9 x <8 x i32>], ptr addrspace(4) %images, i32 {index}, i32 {slot}");
         self.expand(

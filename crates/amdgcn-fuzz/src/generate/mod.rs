@@ -26,6 +26,8 @@ const NAMED_PARAMS: [(&str, Ty); 7] = [
     ("%near", "i32"),
     ("%mask", "i32"),
 ];
+const CONVENTIONS: &[&str] =
+    &["amdgpu_ps", "amdgpu_ps", "amdgpu_ps", "amdgpu_cs", "amdgpu_cs", "amdgpu_vs", "amdgpu_gs", "amdgpu_hs"];
 const PARAM_TYPES: &[Ty] =
     &["i32", "i32", "float", "float", "half", "i16", "i64", "<2 x float>", "<2 x half>"];
 
@@ -35,6 +37,9 @@ struct Generator {
     rng: Rng,
     target: Target,
     program: Program,
+    /// Nothing but a few image reads that feed each other, and no stores. Their addresses and results then
+    /// compete for the same few registers.
+    is_chain: bool,
     /// How often each table is drawn from; the empty one stands for image calls.
     mix: Vec<(u32, &'static [Row])>,
     /// The percentage of statements that are control flow.
@@ -57,22 +62,12 @@ struct Generator {
 
 /// `features` is the function's `"target-features"`, which `target` has already.
 pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
-    let convention = pick(
-        &mut rng,
-        &[
-            "amdgpu_ps",
-            "amdgpu_ps",
-            "amdgpu_ps",
-            "amdgpu_cs",
-            "amdgpu_cs",
-            "amdgpu_vs",
-            "amdgpu_gs",
-            "amdgpu_hs",
-        ],
-    );
-    let returns = convention != "amdgpu_cs" && rng.bool();
+    let convention = pick(&mut rng, CONVENTIONS);
+    let is_chain = convention != "amdgpu_cs" && rng.u8(..4) == 0;
+    let returns = is_chain || convention != "amdgpu_cs" && rng.bool();
+    let result_types = if is_chain { &RESULT_TYPES[..1] } else { RESULT_TYPES };
     let mut returned: Vec<Ty> =
-        (0..if returns { rng.usize(1..9) } else { 0 }).map(|_| pick(&mut rng, RESULT_TYPES)).collect();
+        (0..if returns { rng.usize(1..9) } else { 0 }).map(|_| pick(&mut rng, result_types)).collect();
     returned.extend((returns && rng.u8(..4) == 0).then_some("i32"));
     let program = Program {
         triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn--amdpal"]),
@@ -84,8 +79,9 @@ pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
         blocks: vec![Block::default()],
     };
     let mut generator = Generator {
-        mix: mix(&mut rng, convention),
-        branchiness: pick(&mut rng, &[0, 5, 15, 30]),
+        is_chain,
+        mix: if is_chain { Vec::new() } else { mix(&mut rng, convention) },
+        branchiness: if is_chain { 0 } else { pick(&mut rng, &[0, 5, 15, 30]) },
         has_several_latches: rng.bool(),
         uses_flags: rng.u8(..5) == 0,
         exports: !returns && convention != "amdgpu_cs" && !target.has_feature(Features::GFX90A) && rng.bool(),
@@ -103,7 +99,7 @@ pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
         sinks: 0,
     };
     generator.start();
-    let limit = pick(&mut generator.rng, &[6, 6, 15, 15, 15, 30, 30, 80]);
+    let limit = if is_chain { 7 } else { pick(&mut generator.rng, &[6, 6, 15, 15, 15, 30, 30, 80]) };
     let size = generator.rng.usize(2..=limit);
     generator.region(size);
     generator.finish();
@@ -196,7 +192,7 @@ impl Generator {
     }
 
     fn statement(&mut self) {
-        self.wants_uniform = self.one_in(4);
+        self.wants_uniform = !self.is_chain && self.one_in(4);
         match weighted(&mut self.rng, self.mix.iter().copied()) {
             Some([]) | None => self.image(),
             Some(table) => self.row_of(table),
@@ -266,7 +262,9 @@ impl Generator {
             };
             self.expand(VOID, &format!("call void @@{data}, i1 {done}, i1 {})", done && is_pixel));
         }
-        self.sink_unused(1);
+        if !self.is_chain {
+            self.sink_unused(1);
+        }
         self.block().exit = Exit::End(if self.returned.is_empty() {
             "ret void".into()
         } else {

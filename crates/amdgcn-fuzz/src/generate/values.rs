@@ -150,7 +150,7 @@ impl Generator {
     }
 
     pub(super) fn operand(&mut self, ty: Ty) -> String {
-        if self.one_in(if ty == "i1" { 30 } else { 5 }) {
+        if self.one_in(if ty == "i1" || self.is_chain { 30 } else { 5 }) {
             constant(&mut self.rng, ty)
         } else {
             self.variable(ty)

@@ -191,6 +191,8 @@ impl Context {
     pub fn binary(self, op: BinaryOp, a: Datum, b: Datum) -> Datum {
         let sign = u64::from(self.format().sign_bit());
         match op {
+            // The simulator carries no single undefined bit through arithmetic.
+            BinaryOp::CopySign if b.unknown & sign != 0 => any(self.format()),
             BinaryOp::CopySign => {
                 let (sign_of_b, a) =
                     (b.map_bits(|bits| bits & sign), if b.unknown & sign == 0 { a } else { a.as_bits() });
