@@ -30,6 +30,8 @@ pub(crate) fn run(module: &Module, shader: Shader, options: &Options, goal: Goal
         rewrite::rewrite(&mut function, rules, &mut lowered.history.calls);
         rewrite::note_shared_reads(&shared_reads, &mut lowered.history.calls);
         opt::finish(&mut function, rules.target);
+    } else {
+        opt::remove_unordered_dead_code(&mut function);
     }
     if let Err(cause) = lowered.generate(module, function, options, goal) {
         let help = if cause.is_internal {

@@ -15,6 +15,9 @@ const BUDGET: u32 = 12;
 /// Arms are examined only up to this length, whatever they cost.
 const LONGEST_ARM: usize = 32;
 
+/// Taking an edge out of a join costs as much as the join is wide, so wider ones are left alone.
+const WIDEST_JOIN: usize = 256;
+
 /// Returns whether anything changed.
 pub(super) fn simplify_branches(function: &mut Function) -> bool {
     if function.block_count() == 1 {
@@ -149,6 +152,9 @@ struct Choices(SmallVec<[(Inst, [Value; 2]); 8]>);
 impl Choices {
     /// `None` if the selects do not fit in what `spent` leaves of the budget.
     fn new(function: &Function, join: Block, sides: [Block; 2], spent: u32) -> Option<Self> {
+        if function.preds(join).len() > WIDEST_JOIN {
+            return None;
+        }
         let [if_true, if_false] =
             [function.pred_index(join, sides[0])?, function.pred_index(join, sides[1])?];
         let inputs = |&phi: &Inst| (phi, [function.operands(phi)[if_true], function.operands(phi)[if_false]]);

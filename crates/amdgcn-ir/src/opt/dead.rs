@@ -2,9 +2,20 @@
 //!
 //! One walk backwards meets every use before its definition, but for what a phi takes round a loop.
 
-use crate::{EntityMap, Function, Inst, Value};
+use crate::{Effects, EntityMap, Function, Inst, Value};
 
 pub(super) fn remove_dead_code(function: &mut Function) {
+    sweep(function, Effects::empty());
+}
+
+/// Drops as much dead code as llc does at `-O0`: an unused read stays if a write follows it in its block.
+/// Blocks must be in reverse postorder.
+pub fn remove_unordered_dead_code(function: &mut Function) {
+    sweep(function, Effects::READS);
+}
+
+/// Keeps the instructions with any of `kept_before_writes` that come before a write in their block.
+fn sweep(function: &mut Function, kept_before_writes: Effects) {
     let mut needs = Needs {
         function,
         is_used: EntityMap::filled(function.value_count(), false),
@@ -13,10 +24,19 @@ pub(super) fn remove_dead_code(function: &mut Function) {
     };
     for block in function.blocks().rev() {
         function.terminator(block).operands().iter().for_each(|&value| needs.is_used[value] = true);
-        function.insts(block).iter().rev().for_each(|&inst| needs.visit(inst));
+        let mut kept = Effects::ORDERED;
+        for &inst in function.insts(block).iter().rev() {
+            let effects = function.op(inst).effects();
+            if effects.intersects(kept) || function.results(inst).any(|result| needs.is_used[result]) {
+                needs.keep(inst);
+            }
+            if effects.contains(Effects::WRITES) {
+                kept |= kept_before_writes;
+            }
+        }
         for &phi in function.phis(block) {
             if needs.is_used[function.result(phi)] {
-                needs.visit(phi);
+                needs.keep(phi);
                 let inputs = function.operands(phi).iter().zip(function.preds(block));
                 needs.carried.extend(inputs.filter(|&(_, &pred)| pred >= block).map(|(&input, _)| input));
             }
@@ -37,14 +57,9 @@ struct Needs<'f> {
 
 impl Needs<'_> {
     #[inline]
-    fn visit(&mut self, inst: Inst) {
-        let function = self.function;
-        if function.results(inst).any(|result| self.is_used[result])
-            || !function.op(inst).effects().is_removable()
-        {
-            self.is_live[inst] = true;
-            function.operands(inst).iter().for_each(|&operand| self.is_used[operand] = true);
-        }
+    fn keep(&mut self, inst: Inst) {
+        self.is_live[inst] = true;
+        self.function.operands(inst).iter().for_each(|&operand| self.is_used[operand] = true);
     }
 
     fn follow_carried(&mut self) {

@@ -12,6 +12,8 @@ mod merge;
 
 use amdgcn_isa::Target;
 
+use self::dead::remove_dead_code;
+pub use self::dead::remove_unordered_dead_code;
 use crate::{Function, Location};
 
 /// An image read that went because an equal one had run before it.
@@ -32,7 +34,7 @@ pub fn simplify(function: &mut Function) -> Vec<SharedRead> {
     let _span = tracing::debug_span!("simplify").entered();
     for _ in 0..ROUNDS {
         combine::combine(function, &mut shared_reads);
-        dead::remove_dead_code(function);
+        remove_dead_code(function);
         if !branches::simplify_branches(function) {
             break;
         }
@@ -44,9 +46,9 @@ pub fn simplify(function: &mut Function) -> Vec<SharedRead> {
 /// Drops dead code and shapes memory accesses for `target`.
 pub fn finish(function: &mut Function, target: Target) {
     let _span = tracing::debug_span!("finish-ir").entered();
-    dead::remove_dead_code(function);
+    remove_dead_code(function);
     if merge::merge_accesses(function, target) {
-        dead::remove_dead_code(function);
+        remove_dead_code(function);
     }
     check(function);
 }
