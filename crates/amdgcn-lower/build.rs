@@ -3,6 +3,6 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
-        println!("cargo::rustc-link-arg-bins=-Wl,--wrap=memcmp,--wrap=isalnum,--wrap=isalpha");
+        println!("cargo::rustc-link-arg-bins=-Wl,--wrap=bcmp,--wrap=isalnum,--wrap=isalpha");
     }
 }

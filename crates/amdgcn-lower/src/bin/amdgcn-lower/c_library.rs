@@ -10,9 +10,9 @@ use std::ffi::c_int;
 
 /// # Safety
 ///
-/// As for `memcmp`: both pointers are valid for `len` bytes.
+/// As for `bcmp`: both pointers are valid for `len` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn __wrap_memcmp(a: *const u8, b: *const u8, len: usize) -> c_int {
+unsafe extern "C" fn __wrap_bcmp(a: *const u8, b: *const u8, len: usize) -> c_int {
     let mut at = 0;
     // SAFETY: every read ends at or before `len`.
     unsafe {
@@ -50,7 +50,7 @@ mod tests {
             let [x, y] = [(a, rests[0]), (b, rests[1])].map(|(byte, rest)| [&common[..], &[byte], &rest].concat());
             for len in 0..=x.len() {
                 // SAFETY: both are at least `len` long.
-                let order = unsafe { super::__wrap_memcmp(x.as_ptr(), y.as_ptr(), len) }.cmp(&0);
+                let order = unsafe { super::__wrap_bcmp(x.as_ptr(), y.as_ptr(), len) }.cmp(&0);
                 assert_eq!(order, x[..len].iter().cmp(&y[..len]));
             }
         }
