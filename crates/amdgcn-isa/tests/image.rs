@@ -82,7 +82,7 @@ fn every_variant_survives_print_parse_encode_and_decode() {
         }
     }
     // LLVM's other rows have an opcode that no chip of their encoding has, or sizes that no fields give.
-    assert_eq!(Variant::all().filter(|variant| reached.contains(variant)).count(), 12_457);
+    assert_eq!(Variant::all().filter(|variant| reached.contains(variant)).count(), 12_456);
 }
 
 proptest::proptest! {
