@@ -26,7 +26,7 @@ impl Selector<'_> {
         let mut inst = Inst::machine(Opcode::Image, &[], &[]).with_mods(Mods::Image(lowering.mods));
         inst.image_call = Some(location.0);
         for descriptor in [desc.resource_range(), desc.sampler_range()] {
-            self.add_scalar_source(&mut inst, &operands[descriptor]);
+            self.add_scalar_source(source, &mut inst, &operands[descriptor])?;
         }
         inst.srcs.push(self.incoming_data(&lowering, operands));
         for slot in lowering.slot_dwords() {
@@ -40,17 +40,28 @@ impl Selector<'_> {
     }
 
     /// Adds a source that the instruction takes in SGPRs. A divergent one needs a waterfall loop.
-    pub(super) fn add_scalar_source(&mut self, inst: &mut Inst, values: &[ir::Value]) {
+    pub(super) fn add_scalar_source(
+        &mut self,
+        source: ir::Inst,
+        inst: &mut Inst,
+        values: &[ir::Value],
+    ) -> Result<(), Error> {
         let words = self.words(values);
         if values.iter().any(|&value| self.uniformity.is_divergent(value))
             && !super::value::all_scalar(&words)
         {
+            if self.lanes != Lanes::Any {
+                return Err(
+                    self.unsupported(source, "a divergent descriptor in a whole-wave or strict region")
+                );
+            }
             inst.waterfall |= 1 << inst.srcs.len();
             inst.early_clobber = true;
             inst.srcs.push(self.vgpr_tuple(&words));
         } else {
             inst.srcs.push(self.sgpr_tuple(&words));
         }
+        Ok(())
     }
 
     fn dword_tuple(&mut self, dwords: &[Dword], operands: &[ir::Value]) -> Operand {

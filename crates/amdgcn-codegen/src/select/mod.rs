@@ -126,18 +126,6 @@ impl Selector<'_> {
             if self.is_wanted(inst) {
                 self.set_lanes(self.survey.lanes(inst));
                 self.select_inst(inst)?;
-                if self.lanes != Lanes::Any
-                    && self
-                        .insts
-                        .iter()
-                        .rev()
-                        .take(4)
-                        .any(|last| last.waterfall != 0 && last.lanes == self.lanes)
-                {
-                    return Err(
-                        self.unsupported(inst, "a divergent descriptor in a whole-wave or strict region")
-                    );
-                }
             }
         }
         self.finish_block(block, phis)

@@ -22,8 +22,8 @@ pub use dual::{can_pair, dual_number};
 pub(crate) use graphics::export_target_name;
 pub(crate) use lds::{data_order, has_two_offsets};
 pub(crate) use policy::effective_cache;
-pub use valu_form::{fits_short_encoding, selectable_halves};
 pub(crate) use valu_form::{constant_type, encoded_srcs, is_permlane};
+pub use valu_form::{fits_short_encoding, selectable_halves};
 
 use self::operands::{Reader, Writer};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};

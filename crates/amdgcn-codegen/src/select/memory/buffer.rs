@@ -65,7 +65,7 @@ impl Selector<'_> {
         };
         self.require(source, opcode, "this buffer access")?;
         let mut inst = Inst::machine(opcode, &[], &[]);
-        self.add_scalar_source(&mut inst, place.descriptor);
+        self.add_scalar_source(source, &mut inst, place.descriptor)?;
         let limit = if self.target.generation() >= Gfx12 { 0x7f_ffff } else { 0xfff };
         let (offset, constant) = self.narrow_address(place.offset, limit - extra, true);
         let offen = offset != Word::ZERO && !offset.is_undef();
@@ -76,7 +76,9 @@ impl Selector<'_> {
             Some((_, word)) if self.is_inline(word) && self.target.generation() < Gfx12 => {
                 inst.srcs.push(word.into())
             }
-            Some((value, word)) if word != Word::ZERO => self.add_scalar_source(&mut inst, &[value]),
+            Some((value, word)) if word != Word::ZERO => {
+                self.add_scalar_source(source, &mut inst, &[value])?
+            }
             _ => inst.srcs.push(crate::scratch::no_scalar_offset(self.target)),
         }
         let cache = self.buffer_cache(access, op);

@@ -22,6 +22,10 @@ use crate::timing::PassTimes;
 /// Set in a worker's environment, to the number of its threads.
 const MARK: &str = "AMDGCN_LOWER_WORKER";
 
+/// Otherwise glibc gives its heap back after each input, and the next one faults it in again.
+const KEEP_FREED_MEMORY: [(&str, &str); 2] =
+    [("MALLOC_TRIM_THRESHOLD_", "67108864"), ("MALLOC_MMAP_THRESHOLD_", "4194304")];
+
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub name: String,
@@ -52,6 +56,7 @@ impl Worker {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).env(MARK, threads.to_string()).stdin(OwnedFd::from(theirs));
+        command.envs(KEEP_FREED_MEMORY);
         Ok(Self { child: command.spawn()?, channel: Channel(BufReader::new(ours)) })
     }
 
