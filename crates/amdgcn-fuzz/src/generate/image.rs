@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use amdgcn_image::{AtomicOp, BaseOp, Dim, Dmask, ImageDesc, Intrinsic, Part, Scalar};
+use amdgcn_image::{AtomicOp, BaseOp, Dim, Dmask, ImageDesc, Intrinsic, Level, Part, Sampling, Scalar};
 
 use super::Generator;
 use super::values::pick;
@@ -29,6 +29,20 @@ impl Generator {
         } else {
             pick(&mut self.rng, &families)
         };
+        if self.is_chain && !self.one_in(5) {
+            let level =
+                pick(&mut self.rng, &[Level::Explicit, Level::Explicit, Level::Implicit, Level::Bias]);
+            let base = BaseOp::Sample(Sampling { level, ..Sampling::default() });
+            let desc = ImageDesc {
+                dmask: Dmask::first(pick(&mut self.rng, &[1, 1, 1, 2])),
+                ..ImageDesc::new(base, Dim::D2)
+            };
+            if let Some(intrinsic) =
+                Intrinsic::new(base, desc.dim).filter(|_| desc.validate(self.target).is_ok())
+            {
+                return (intrinsic, desc);
+            }
+        }
         loop {
             let intrinsic = pick(&mut self.rng, &INTRINSICS);
             let mut desc = ImageDesc::new(intrinsic.base(), intrinsic.dim());
@@ -127,7 +141,9 @@ impl Generator {
     fn address_part(&mut self, part: Part, scalar: Scalar, is_widened: bool) -> String {
         let ty = ["i16", "i32", "half", "float"][scalar as usize];
         let value = match (part, scalar) {
-            (Part::Lod | Part::Mip | Part::Bias | Part::Offset | Part::Slice, _) if self.one_in(3) => {
+            (Part::Lod | Part::Mip | Part::Bias | Part::Offset | Part::Slice, _)
+                if !self.is_chain && self.one_in(3) =>
+            {
                 "zeroinitializer".into()
             }
             (Part::Offset | Part::Compare, _) => self.operand(ty),

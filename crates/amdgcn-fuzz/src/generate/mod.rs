@@ -66,8 +66,9 @@ pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
     let is_chain = convention != "amdgpu_cs" && rng.u8(..4) == 0;
     let returns = is_chain || convention != "amdgpu_cs" && rng.bool();
     let result_types = if is_chain { &RESULT_TYPES[..1] } else { RESULT_TYPES };
-    let mut returned: Vec<Ty> =
-        (0..if returns { rng.usize(1..9) } else { 0 }).map(|_| pick(&mut rng, result_types)).collect();
+    let mut returned: Vec<Ty> = (0..if returns { rng.usize(if is_chain { 3..7 } else { 1..9 }) } else { 0 })
+        .map(|_| pick(&mut rng, result_types))
+        .collect();
     returned.extend((returns && rng.u8(..4) == 0).then_some("i32"));
     let program = Program {
         triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn--amdpal"]),
@@ -158,14 +159,19 @@ impl Generator {
         }));
         for inreg in [true, false] {
             let more: Vec<Ty> = (0..self.rng.usize(..5)).map(|_| pick(&mut self.rng, PARAM_TYPES)).collect();
-            for ty in ["i32", "float"].into_iter().chain(more) {
+            let types = match (self.is_chain, inreg) {
+                (true, true) => vec!["i32"],
+                (true, false) => vec!["float"; 2 + more.len()],
+                (false, _) => ["i32", "float"].into_iter().chain(more).collect(),
+            };
+            for ty in types {
                 let name = self.fresh_name();
                 self.scope.push(Value { name: name.clone(), ty, is_uniform: inreg });
                 self.used.insert(name.clone());
                 self.program.params.push(Param { name, ty, inreg });
             }
         }
-        self.program.params.push(Param { name: "%far".into(), ty: "ptr addrspace(1)", inreg: false });
+        self.program.params.push(Param { name: "%far".into(), ty: "ptr addrspace(1)", inreg: self.is_chain });
         let lines = [
             ("%low", "i32", "call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)"),
             ("%lane", "i32", "call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)"),

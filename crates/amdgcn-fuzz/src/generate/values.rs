@@ -130,7 +130,7 @@ impl Generator {
     pub(super) fn choose_from(&mut self, scope: &[Value], ty: Ty) -> Option<String> {
         let fits = |value: &&Value| value.ty == ty && (value.is_uniform || !self.wants_uniform);
         let count = scope.iter().filter(fits).count();
-        let range = if self.rng.bool() { count.min(3) } else { count };
+        let range = if !self.is_chain && self.rng.bool() { count.min(3) } else { count };
         let value = scope.iter().rev().filter(fits).nth(self.rng.usize(..range.max(1)))?;
         self.reads_only_uniform &= value.is_uniform;
         self.used.insert(value.name.clone());

@@ -132,6 +132,10 @@ impl Alu {
     /// The order of the sum is open, so the result is only known where little cancels.
     fn dot(&self, clamp: bool, operands: [Datum; 3]) -> Datum {
         let [Some(a), Some(b), Some(c)] = operands.map(Datum::known) else { return Datum::any(Type::F32) };
+        let halves = [a, a >> 16, b, b >> 16].map(|half| half as u32);
+        if self.half.float.flush && halves.into_iter().any(|half| Format::Half.is_denormal(half)) {
+            return Datum::any(Type::F32);
+        }
         let product =
             |shift: u32| Format::Half.decode((a >> shift) as u32) * Format::Half.decode((b >> shift) as u32);
         let terms = [product(0), product(16), Format::Single.decode(c as u32)];

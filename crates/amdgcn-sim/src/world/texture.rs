@@ -39,8 +39,7 @@ struct Usage {
     requests: FxHashSet<u64>,
     /// The shapes of the requests that had open parts.
     open_shapes: FxHashSet<u64>,
-    /// The resources of samples that return something, and the requests of those that do not.
-    sampled: FxHashSet<[u32; 8]>,
+    /// The requests of samples that return nothing.
     feedback: FxHashSet<u64>,
 }
 
@@ -88,11 +87,9 @@ impl World {
 
     /// Whether a sample is one that returns nothing, given the request of a live lane. With none, it may be.
     /// The hardware tells by the descriptor.
-    pub fn is_feedback(&self, resource: &[u32; 8], request: impl FnOnce() -> Option<ImageRequest>) -> bool {
-        let usage = &self.texture.reference;
-        let was_feedback = |request| usage.feedback.contains(&self.reduce(&request).hash());
-        self.texture.model.has_feedback
-            && (!usage.sampled.contains(resource) || request().is_none_or(was_feedback))
+    pub fn is_feedback(&self, request: impl FnOnce() -> Option<ImageRequest>) -> bool {
+        let was_feedback = |request| self.texture.reference.feedback.contains(&self.reduce(&request).hash());
+        self.texture.model.has_feedback && request().is_none_or(was_feedback)
     }
 
     fn reduce(&self, request: &ImageRequest) -> Canonical {
@@ -128,9 +125,6 @@ impl World {
         let dmask = (dmask & 0xf).max(1);
         let first = u64::from(dmask.trailing_zeros());
         let (name, known) = self.name(request);
-        if self.texture.is_reference && self.texture.model.has_feedback && request.query == Query::Sample {
-            Arc::make_mut(&mut self.texture.reference).sampled.insert(request.resource);
-        }
         let four = matches!(request.query, Query::Gather | Query::GatherHorizontal | Query::FourSamples);
         let answer = mix(self.seed, name);
         let version = match request.query {

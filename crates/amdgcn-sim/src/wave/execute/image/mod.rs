@@ -55,7 +55,7 @@ impl Wave {
             // A sample that returns nothing has the bytes of one into `v0`. Its descriptor tells them apart.
             let lane = lanes(self.exec() & !self.launch.helpers).next();
             let request = || lane.map(|lane| layout.request(&descriptors, &self.registers, lane));
-            form.no_return = first == Reg::VGPR0 && world.is_feedback(&descriptors.resource, request);
+            form.no_return = first == Reg::VGPR0 && world.is_feedback(request);
         }
         if mods.base.is_store() || mods.base.is_atomic() {
             resolved.srcs[DATA] = RegRange::new(first, dwords).into();
