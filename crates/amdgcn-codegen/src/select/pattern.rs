@@ -4,7 +4,7 @@ use amdgcn_ir::{
     self as ir, BinaryOp, ConvertOp, EntityMap, LaneOp, Op, SystemValue, TernaryOp, Type, UnaryOp,
 };
 
-use super::Selector;
+use super::{Home, Selector, Word};
 
 /// How far the questions about bits look into the definitions.
 const DEPTH: u8 = 4;
@@ -59,7 +59,15 @@ impl<'a> Selector<'a> {
     #[inline]
     pub(super) fn foldable(&self, value: ir::Value) -> Option<(Op, &'a [ir::Value])> {
         let inst = self.ir.def_inst(value).filter(|_| self.use_count(value) == 1)?;
-        (self.ir.block_of(inst) == self.block).then(|| (self.ir.op(inst), self.ir.operands(inst)))
+        self.may_look_through(inst).then(|| (self.ir.op(inst), self.ir.operands(inst)))
+    }
+
+    /// Whether an instruction is of this block and still has its operands. One that has become the result
+    /// modifier of another does not.
+    #[inline]
+    pub(super) fn may_look_through(&self, inst: ir::Inst) -> bool {
+        let is_skipped = |&operand: &ir::Value| self.homes[operand] == Home::Word(Word::UNDEF);
+        self.ir.block_of(inst) == self.block && !self.ir.operands(inst).iter().any(is_skipped)
     }
 
     /// The operands of a [`Self::foldable`] value that is the result of `op`.

@@ -213,7 +213,7 @@ impl Selector<'_> {
 
     /// The factors of a product of this block. With a few users it goes if all of them fold it.
     fn shared_product(&self, value: ir::Value) -> Option<[ir::Value; 2]> {
-        let inst = self.ir.def_inst(value).filter(|&inst| self.ir.block_of(inst) == self.block)?;
+        let inst = self.ir.def_inst(value).filter(|&inst| self.may_look_through(inst))?;
         let (Op::Binary(BinaryOp::FMul), &[a, b]) = (self.ir.op(inst), self.ir.operands(inst)) else {
             return None;
         };
