@@ -29,6 +29,15 @@ impl Machine {
         Self { cpu: cpu.to_owned(), features: None }
     }
 
+    /// The machine as llvm-mc needs it for the code of `input`, whose attributes may set the wave size.
+    pub fn for_code_of(&self, input: &Path) -> Result<Self> {
+        let is_wave64 = std::fs::read_to_string(input)?
+            .lines()
+            .any(|line| line.starts_with("attributes") && line.contains("+wavefrontsize64"));
+        let features = self.features.clone().or(is_wave64.then(|| "+wavefrontsize64".to_owned()));
+        Ok(Self { cpu: self.cpu.clone(), features })
+    }
+
     pub fn flags(&self) -> Vec<String> {
         let features = self.features.iter().map(|features| format!("-mattr={features}"));
         features.chain([format!("-mcpu={}", self.cpu)]).collect()

@@ -104,6 +104,7 @@ fn compile_and_assemble(args: &Args, path: &Path, machine: &Machine, level: &str
     };
     let assembly = text_of(&mut compile()?)?;
     let ours = oracle::section(&output_of(compile()?.arg("-filetype=obj"))?, ".text")?;
+    let machine = &machine.for_code_of(path)?;
     let stand_ins = with_encodings_where_llvm_mc_fails(&assembly, machine, args)?;
     let theirs = oracle::section(&oracle::assemble(&stand_ins, machine).context(level.to_owned())?, ".text")?;
     let difference = ours.iter().zip(&theirs).position(|(ours, theirs)| ours != theirs);
