@@ -31,6 +31,7 @@ pub(crate) fn run(module: &Module, shader: Shader, options: &Options, goal: Goal
         rewrite::note_shared_reads(&shared_reads, &mut lowered.history.calls);
         opt::finish(&mut function, rules.target);
     } else {
+        opt::drop_repeated_reads(&mut function);
         opt::remove_unordered_dead_code(&mut function);
     }
     if let Err(cause) = lowered.generate(module, function, options, goal) {

@@ -9,11 +9,13 @@ mod dead;
 mod fold;
 mod hoist;
 mod merge;
+mod repeats;
 
 use amdgcn_isa::Target;
 
 use self::dead::remove_dead_code;
 pub use self::dead::remove_unordered_dead_code;
+pub use self::repeats::drop_repeated_reads;
 use crate::{Function, Location};
 
 /// An image read that went because an equal one had run before it.
