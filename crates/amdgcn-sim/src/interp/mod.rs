@@ -65,7 +65,7 @@ pub struct Outcome {
     /// The lanes that did something undefined, and the first such thing.
     pub spoiled: u64,
     pub undefined: Option<(Undefined, Option<Inst>)>,
-    /// Whether a live lane took a derivative of an open value, or read from an open address.
+    /// Whether a live lane took a derivative of an open value, or any lane may read from an open address.
     pub open_derivatives: bool,
     pub open_addresses: bool,
     /// The live lanes that ran each block.
@@ -293,6 +293,8 @@ impl Interpreter<'_> {
             self.outcome.undefined.get_or_insert((why, at));
         }
         self.outcome.spoiled |= mask & self.outcome.live;
+        // In the machine code such a helper runs on, down any path.
+        self.outcome.open_addresses |= mask & !self.outcome.live != 0;
         self.retire(mask);
     }
 
