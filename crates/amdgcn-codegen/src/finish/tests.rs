@@ -149,7 +149,7 @@ fn a_replayed_run_keeps_its_sources() {
 
 #[test]
 fn each_generation_gets_its_own_drain() {
-    let descriptor = [load(1, 0), op(SNotB32, s(0), &[s(0)]), end()];
+    let descriptor = [load(1, 0), op(SNotB32, s(0), &[s(0)]), op(VNotB32, v(2), &[s(0)]), end()];
     assert!(finished("gfx1010", false, &[&descriptor]).contains("depctr_vm_vsrc(0); s_not"));
     assert!(!finished("gfx1030", false, &[&descriptor]).contains("depctr"));
     let transcendental = [op(VRcpF32, v(1), &[v(0)]), op(VNotB32, v(2), &[v(1)]), end()];
