@@ -22,6 +22,7 @@ use crate::{Error, Walked, limits};
 /// input reads it in a process of its own, with limits on time and memory.
 #[derive(Debug)]
 pub struct Source<'a> {
+    leaks: bool,
     /// Bitcode, or text without a byte-order mark in an encoding that extends ASCII.
     bytes: Cow<'a, [u8]>,
     lines: OnceLock<Lines>,
@@ -56,7 +57,7 @@ impl<'a> Source<'a> {
             bytes if encoding == UTF_8 => Cow::Borrowed(bytes),
             bytes => Cow::Owned(encoding.decode_without_bom_handling(bytes).0.into_owned().into_bytes()),
         };
-        Self { bytes, lines: OnceLock::new() }
+        Self { leaks: false, bytes, lines: OnceLock::new() }
     }
 
     /// The decoded text; `None` for bitcode.
@@ -86,9 +87,19 @@ impl<'a> Source<'a> {
             self.locate(&mut function.unsupported);
         }
         let _span = tracing::debug_span!("drop-llvm").entered();
-        drop(module);
-        drop(context);
+        if self.leaks {
+            std::mem::forget(module);
+            std::mem::forget(context);
+        } else {
+            drop(module);
+            drop(context);
+        }
         Ok(walked)
+    }
+
+    /// Whether [`Self::read`] leaves LLVM's module allocated, which saves time in a process about to end.
+    pub fn leaking(self, leaks: bool) -> Self {
+        Self { leaks, ..self }
     }
 
     /// Parses and verifies the file, and keeps all of it. Debug information is not verified.

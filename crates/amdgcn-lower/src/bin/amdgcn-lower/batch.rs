@@ -85,8 +85,12 @@ impl Runner {
     fn run(&mut self, entry: &Entry) -> Result<Outcome, Diagnostic> {
         let destination = entry.destination.as_ref().map_err(Diagnostic::clone)?;
         let labelled = self.is_batch && *destination == Destination::Stdout;
-        let job =
-            Job { name: files::display_name(&entry.input), bytes: files::read(&entry.input)?, labelled };
+        let job = Job {
+            name: files::display_name(&entry.input),
+            bytes: files::read(&entry.input)?,
+            labelled,
+            is_only: !self.is_batch,
+        };
         let unstarted = |cause| error(format!("cannot start a process: {cause}"), "try a smaller -j");
         let mut worker =
             self.worker.take().map_or_else(|| Worker::start(self.threads).map_err(unstarted), Ok)?;

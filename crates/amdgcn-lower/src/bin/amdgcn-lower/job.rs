@@ -28,7 +28,7 @@ type Product = (Vec<u8>, Vec<Diagnostic>);
 
 impl Setup<'_> {
     pub fn run(&self, job: &Job) -> Outcome {
-        let source = Source::new(&job.bytes);
+        let source = Source::new(&job.bytes).leaking(job.is_only);
         let product = match self.task {
             Task::Compile(compile) => self.emit(job, &source, compile.emit),
             Task::Verify(verify) => self.verify(job, &source, verify),
@@ -67,7 +67,7 @@ impl Setup<'_> {
             Emit::Svg => Goal::Picture,
             Emit::Mir => Goal::Mir,
         };
-        let compiled = self.compile(job, source, self.read(job, source)?, goal)?;
+        let mut compiled = self.compile(job, source, self.read(job, source)?, goal)?;
         let body = match emit {
             Emit::Asm => compiled.image.assembly().into_bytes(),
             Emit::Obj => compiled.image.object(),
@@ -77,7 +77,11 @@ impl Setup<'_> {
             Emit::Svg => report(job, &compiled).svg().into_bytes(),
             Emit::Llvm | Emit::Null => return Ok((Vec::new(), compiled.warnings)),
         };
-        Ok((if output.is_empty() { body } else { [output, body].concat() }, compiled.warnings))
+        let warnings = std::mem::take(&mut compiled.warnings);
+        if job.is_only {
+            std::mem::forget(compiled);
+        }
+        Ok((if output.is_empty() { body } else { [output, body].concat() }, warnings))
     }
 
     fn verify(&self, job: &Job, source: &Source<'_>, verify: &Verify) -> Result<Product, Error> {

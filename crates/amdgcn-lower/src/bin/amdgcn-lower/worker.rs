@@ -33,6 +33,8 @@ pub struct Job {
     pub bytes: Vec<u8>,
     /// Whether the output must say which input it is for.
     pub labelled: bool,
+    /// No job follows, so freeing memory would only take time.
+    pub is_only: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
