@@ -6,10 +6,11 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use amdgcn_image::Piece;
 use amdgcn_image::rewrite::Origin;
+use amdgcn_image::{Described, Intrinsic, Piece};
 
 use crate::ffi::{Opcode, Ty, TypeKind, Val, ValueKind};
+use crate::walk::describe;
 
 /// Values with more slots are not looked into.
 const MOST_SLOTS: u32 = u64::BITS;
@@ -92,6 +93,20 @@ pub(super) fn rounds_to_half(inst: Val<'_>) -> bool {
         && scalar_type(inst.operand(0).ty()).kind() == TypeKind::LLVMFloatTypeKind
 }
 
+/// Whether a slot is a lane of an image read that no channel fills.
+fn is_beyond_dmask(inst: Val<'_>, slot: u32) -> bool {
+    let intrinsic =
+        super::image_callee(inst).filter(|_| slot > 0).and_then(|name| Intrinsic::resolve(&name).ok());
+    let Some(Described { desc, .. }) = intrinsic.and_then(|intrinsic| describe(intrinsic, inst).ok()) else {
+        return false;
+    };
+    let has_status = inst.ty().kind() == TypeKind::LLVMStructTypeKind;
+    let data = if has_status { inst.ty().member(0) } else { inst.ty() };
+    !desc.base.is_atomic()
+        && !desc.base.is_bvh()
+        && (desc.result_lanes() as u32..lanes(data).unwrap_or(0)).contains(&slot)
+}
+
 /// The lane that a slot copies, or within `Some(None)` poison. `None` if it is no copy.
 fn moved_from(value: Val<'_>, slot: u32) -> Option<Option<(Val<'_>, u32)>> {
     let is_vector = value.ty().kind() == TypeKind::LLVMVectorTypeKind;
@@ -100,6 +115,7 @@ fn moved_from(value: Val<'_>, slot: u32) -> Option<Option<(Val<'_>, u32)>> {
             let source = value.operand(0);
             (slots(source.ty())? == slots(value.ty())?).then_some(Some((source, slot)))
         }
+        ValueKind::LLVMInstructionValueKind if is_beyond_dmask(value, slot) => Some(None),
         ValueKind::LLVMInstructionValueKind => {
             Some(shuffled_from(value, slot)?.map(|(operand, slot)| (value.operand(operand), slot)))
         }
