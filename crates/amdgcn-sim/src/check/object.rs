@@ -16,7 +16,9 @@ const SHN_AMDGPU_LDS: u16 = 0xff00;
 const SECTION_ROOM: u64 = 1 << 26;
 const EXTERNAL_ROOM: u64 = 1 << 20;
 const MOST_SECTIONS: u64 = 16;
-const EXTERNALS: u64 = IMAGE.start + MOST_SECTIONS * SECTION_ROOM;
+/// No round number: PAL's table lies where an argument says, and arguments are often powers of two.
+const FIRST_SECTION: u64 = IMAGE.start + 0x01b5_0000;
+const EXTERNALS: u64 = FIRST_SECTION + MOST_SECTIONS * SECTION_ROOM;
 /// The table of addresses that `GOTPCREL` relocations lead to, with an entry for each symbol.
 const GOT: u64 = IMAGE.start + 0x7f00_0000;
 
@@ -69,7 +71,7 @@ impl<'a> Loaded<'a> {
         let loaded = file.sections().filter(|section| is_loaded(section.kind()));
         let sections: BTreeMap<_, _> = loaded
             .map(|section| section.index().0)
-            .zip((IMAGE.start..).step_by(SECTION_ROOM as usize))
+            .zip((FIRST_SECTION..).step_by(SECTION_ROOM as usize))
             .collect();
         if sections.len() as u64 > MOST_SECTIONS
             || file.sections().any(|section| section.size() > SECTION_ROOM)
