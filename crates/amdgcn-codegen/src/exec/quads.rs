@@ -81,7 +81,9 @@ pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
             _ => &[],
         };
         vgprs(read).for_each(|src| wanted.0[src] = true);
-        is_needed_later |= *needs;
+        // A scalar may have been read from the lanes, which must then have included the helpers.
+        is_needed_later |= *needs
+            || inst.op == Op::NeedHelpers && inst.srcs.iter().any(|src| src.file() == Some(File::Sgpr));
         // What a whole-wave register was computed from is out of sight.
         if is_marked
             && (inst.srcs.is_empty() && inst.op == Op::NeedHelpers
