@@ -40,7 +40,10 @@ fn end() -> Inst {
 
 /// The finished code, with only the mnemonic of any instruction that is no wait or hint.
 fn finished(chip: &str, optimize: bool, blocks: &[&[Inst]]) -> String {
-    let target = Target::from_name(chip).unwrap();
+    finished_for(Target::from_name(chip).unwrap(), optimize, blocks)
+}
+
+fn finished_for(target: Target, optimize: bool, blocks: &[&[Inst]]) -> String {
     let blocks = blocks.iter().map(|insts| Block { insts: insts.to_vec() }).collect();
     let mut program = Program { blocks, ..Program::default() };
     super::finish(&mut program, target, optimize);
@@ -158,6 +161,24 @@ fn each_generation_gets_its_own_drain() {
     let rewritten =
         [op(VNotB32, v(0), &[s(0)]), op(SNotB32, s(1), &[s(2)]), op(VNotB32, v(0), &[s(1)]), end()];
     assert!(finished("gfx1200", false, &[&rewritten]).contains("s_wait_alu depctr_sa_sdst(0); v_not"));
+}
+
+#[test]
+fn the_salu_waits_for_a_lane_mask_that_the_valu_has_overwritten() {
+    let (target, vcc) = (Target::from_name("gfx1100").unwrap(), super::regs::VCC);
+    for compared in [v(1), s(0)] {
+        let code = [
+            op(VCndmaskB32, v(0), &[v(0), v(1), vcc]),
+            op(VCmp(Cond::Eq, CmpType::U32), vcc, &[compared, v(0)]),
+            op(SNotB64, RegRange::sgprs(2, 2), &[vcc]),
+            op(VNotB32, v(0), &[s(2)]),
+            end(),
+        ];
+        assert_eq!(
+            finished_for(target.with_feature("wavefrontsize64", true).unwrap(), false, &[&code]),
+            "v_cndmask_b32_e32; v_cmp_eq_u32_e32; s_waitcnt_depctr depctr_va_vcc(0); s_not_b64; v_not_b32_e32; s_endpgm"
+        );
+    }
 }
 
 #[test]

@@ -117,7 +117,7 @@ impl Rules for State {
     }
 
     fn check(&self, inst: &mut Inst, target: Target, fixes: &mut Fixes) {
-        self.sgprs.check(inst, fixes);
+        self.sgprs.check(inst, target, fixes);
         if inst.unit() == Unit::Valu {
             fixes.drain(Depctr::VaVdst, self.reads_too_early(inst));
             if self.follows_cmpx {

@@ -26,18 +26,20 @@ impl State {
             | join_scalars(&mut self.written_by_valu, other.written_by_valu)
     }
 
-    pub fn check(&self, inst: &Inst, fixes: &mut Fixes) {
+    pub fn check(&self, inst: &Inst, target: Target, fixes: &mut Fixes) {
         let is_alu = matches!(inst.unit(), Unit::Salu | Unit::Valu | Unit::Control);
         if is_alu && self.written_by_salu | self.written_by_valu != 0 {
-            self.settle(scalar_reads(inst), inst.unit() == Unit::Valu, fixes);
+            // Only GFX12's SALU waits for the VALU's writes of its own accord.
+            let awaits_valu = inst.unit() == Unit::Valu || target.generation() != Gfx12;
+            self.settle(scalar_reads(inst), awaits_valu, fixes);
         }
     }
 
     /// Makes these registers safe to read.
-    pub fn settle(&self, reads: Scalars, by_valu: bool, fixes: &mut Fixes) {
+    pub fn settle(&self, reads: Scalars, awaits_valu: bool, fixes: &mut Fixes) {
         fixes.drain(Depctr::SaSdst, reads & self.written_by_salu != 0);
-        fixes.drain(Depctr::VaSdst, by_valu && reads & self.written_by_valu & SGPRS != 0);
-        fixes.drain(Depctr::VaVcc, by_valu && reads & self.written_by_valu & scalars(VCC) != 0);
+        fixes.drain(Depctr::VaSdst, awaits_valu && reads & self.written_by_valu & SGPRS != 0);
+        fixes.drain(Depctr::VaVcc, awaits_valu && reads & self.written_by_valu & scalars(VCC) != 0);
     }
 
     pub fn issue(&mut self, inst: &Inst, target: Target) {
@@ -48,6 +50,8 @@ impl State {
                 if is_gfx12 {
                     self.read_by_valu |= reads | (reads & EVEN) << 1 | reads >> 1 & EVEN;
                 } else if reads != 0 {
+                    // The instruction that displaces the mask is itself still at risk.
+                    self.written_by_valu |= scalar_writes(inst) & self.read_by_valu;
                     self.read_by_valu = masks(inst) & AFFECTED;
                 }
                 self.written_by_valu |= scalar_writes(inst) & self.read_by_valu;

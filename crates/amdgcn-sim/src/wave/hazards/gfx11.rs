@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use amdgcn_isa::Generation::Gfx11;
-use amdgcn_isa::{Features, Inst, Mods, OpFlags, Opcode, OperandType, Target, Unit};
+use amdgcn_isa::{Features, Mods, OpFlags, Opcode, Target, Unit};
 
 use super::{Dependency, Found, Hazard, Previous};
 use crate::wave::footprint::RegSet;
@@ -30,9 +30,7 @@ pub struct State {
     pipeline: VecDeque<Valu>,
     /// The VGPRs that vector memory and LDS instructions may still use.
     used_by_memory: RegSet,
-    /// The SGPRs that the VALU last read as lane masks, and those of them that the SALU has since written.
-    masks: RegSet,
-    overwritten_masks: RegSet,
+    masks: super::masks::State,
 }
 
 impl State {
@@ -54,7 +52,7 @@ impl State {
         self.follow_pipeline(step, target, found);
         self.follow_memory(step, found);
         if target.generation() == Gfx11 && target.is_wave64() {
-            self.follow_masks(step, target, found);
+            self.masks.issue(step, found);
         }
     }
 
@@ -151,31 +149,4 @@ impl State {
             _ => {}
         }
     }
-
-    fn follow_masks(&mut self, step: &Step, target: Target, found: &mut Found) {
-        let Step { inst, footprint, .. } = step;
-        if Dependency::SaSdst.is_drained_by(inst) {
-            self.overwritten_masks = RegSet::EMPTY;
-        }
-        if matches!(footprint.unit, Unit::Salu | Unit::Valu) {
-            found.when(footprint.reads.meets(self.overwritten_masks), Hazard::MaskWrite);
-        }
-        match footprint.unit {
-            Unit::Salu => self.overwritten_masks |= footprint.writes & self.masks,
-            Unit::Valu if uses_scalar_port(step, target) => self.masks = mask_sources(inst) - RegSet::EXEC,
-            _ => {}
-        }
-    }
-}
-
-/// Reading any other scalar operand displaces the mask.
-fn uses_scalar_port(step: &Step, target: Target) -> bool {
-    let mut typed = step.inst.srcs.iter().zip(step.inst.op.info().srcs);
-    step.footprint.reads.meets(RegSet::SCALARS - RegSet::EXEC)
-        || typed.any(|(source, &ty)| source.is_literal(ty, target))
-}
-
-fn mask_sources(inst: &Inst) -> RegSet {
-    let typed = inst.srcs.iter().zip(inst.op.info().srcs);
-    typed.filter(|&(_, &ty)| ty == OperandType::Mask).filter_map(|(source, _)| source.reg()).collect()
 }

@@ -7,6 +7,7 @@ mod gcn;
 mod gfx10;
 mod gfx11;
 mod gfx12;
+mod masks;
 
 use amdgcn_isa::Generation::{Gfx7, Gfx8, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::{Features, Inst, Mods, OpFlags, Opcode, RegRange, Target, Unit};
@@ -81,6 +82,8 @@ pub enum Hazard {
     PartialForwarding,
     #[error("an SGPR that was a lane mask is written and then read without a wait")]
     MaskWrite,
+    #[error("an SGPR that was a lane mask is written a second time and then read without a wait")]
+    MaskRewrite,
     #[error("a parameter load writes a VGPR that a VALU instruction may still use")]
     ValuThenParameterLoad,
     #[error("a parameter load writes a VGPR that a memory instruction may still use")]
@@ -108,7 +111,7 @@ impl Hazard {
             Self::ValuWriteThenVmem | Self::M0WriteThenUse => target.generation() <= Gfx7,
             Self::VmemReplay => target.generation() >= Gfx10,
             Self::InterpThenReadLane | Self::MixedClause | Self::VmemThenSaveexec | Self::DlcOnWrite => true,
-            Self::NsaAfterExecWrite | Self::NsaAfterWritelane => true,
+            Self::NsaAfterExecWrite | Self::NsaAfterWritelane | Self::MaskRewrite => true,
             Self::TranscendentalHalfUse | Self::OverlappingAddend => true,
             _ => false,
         }

@@ -128,6 +128,18 @@ fn gfx11() {
                 "v_cndmask_b32_e64 v0, 0, 1, s[0:1] | s_mov_b64 s[0:1], 0 | +s_waitcnt_depctr 0xfffe | s_mov_b32 s2, s0",
             ),
             (
+                MaskWrite,
+                "v_cndmask_b32 v0, v0, v1, vcc | v_cmp_eq_u32 vcc, v0, v0 | +s_waitcnt_depctr 0xfffd | s_mov_b32 s2, vcc_lo",
+            ),
+            (
+                MaskWrite,
+                "v_cndmask_b32_e64 v0, 0, 1, s[0:1] | v_mov_b32 v1, 1234 | v_readfirstlane_b32 s0, v1 | +s_waitcnt_depctr 0xf1ff | v_mov_b32 v0, s0",
+            ),
+            (
+                MaskRewrite,
+                "v_cndmask_b32_e64 v0, 0, 1, s[0:1] | s_mov_b32 s0, 0 | s_waitcnt_depctr 0xfffe | s_mov_b32 s0, 1 | +s_waitcnt_depctr 0xfffe | s_mov_b32 s2, s0",
+            ),
+            (
                 ValuThenParameterLoad,
                 "v_mov_b32 v1, v0 | +s_waitcnt_depctr 0xfff | lds_param_load v0, attr0.x wait_vdst:15",
             ),
