@@ -1,11 +1,13 @@
 //! Runs many cases, and writes a small file for each kind of failure.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use amdgcn_isa::Chip;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::case::{Case, Fault, Outcome};
@@ -45,6 +47,20 @@ struct Tally {
     failures: BTreeMap<(Fault, String), Vec<(u64, String)>>,
 }
 
+/// The last lines of a run: the counts, and every seed that failed.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut seeds: Vec<u64> = self.failures.values().flatten().map(|&(seed, _)| seed).collect();
+        seeds.sort_unstable();
+        let (passed, undefined, failed) = (self.passed, self.undefined, seeds.len());
+        write!(f, "{passed} passed, {undefined} were undefined on every input tried, {failed} failed")?;
+        if failed > 0 {
+            write!(f, "\nFailing seeds:")?;
+        }
+        seeds.iter().try_for_each(|seed| write!(f, " {seed}"))
+    }
+}
+
 /// A message less what differs between cases of one fault.
 fn gist(message: &str) -> String {
     let is_value = message.contains(" should be ") || message.contains("leaves alone");
@@ -54,7 +70,15 @@ fn gist(message: &str) -> String {
 }
 
 fn tally(seeds: Range<u64>, case: impl Fn(u64) -> Case + Sync) -> Tally {
-    let outcomes: Vec<(u64, Outcome)> = seeds.into_par_iter().map(|seed| (seed, case(seed).run())).collect();
+    let run = |seed| {
+        let outcome = case(seed).run();
+        if let Outcome::Failed(fault, _) = outcome {
+            // A long run need not end before its failures can be looked at.
+            eprintln!("seed {seed}: {fault:?}");
+        }
+        (seed, outcome)
+    };
+    let outcomes: Vec<(u64, Outcome)> = seeds.into_par_iter().map(run).collect();
     let mut tally = Tally::default();
     for (seed, outcome) in outcomes {
         match outcome {
@@ -68,7 +92,7 @@ fn tally(seeds: Range<u64>, case: impl Fn(u64) -> Case + Sync) -> Tally {
     tally
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<ExitCode> {
     let chip: Option<Chip> = args
         .mcpu
         .as_deref()
@@ -78,10 +102,8 @@ pub fn run(args: &Args) -> Result<()> {
     let case = |seed| Case::new(seed, chip, args.llc);
     // A panic is a result here, and comes with its message.
     std::panic::set_hook(Box::new(|_| {}));
-    let Tally { passed, undefined, failures } = tally(args.seed..args.seed.saturating_add(args.count), case);
-    let failed: usize = failures.values().map(Vec::len).sum();
-    println!("{passed} passed, {undefined} were undefined on every input tried, {failed} failed");
-    for ((fault, kind), seeds) in &failures {
+    let tally = tally(args.seed..args.seed.saturating_add(args.count), case);
+    for ((fault, kind), seeds) in &tally.failures {
         println!("{} times {fault:?}: {kind}", seeds.len());
         for (seed, message) in seeds.iter().skip(args.examples).take(MOST_LISTED) {
             println!("  seed {seed}: {message}");
@@ -97,8 +119,8 @@ pub fn run(args: &Args) -> Result<()> {
         });
         examples.collect::<Result<Vec<_>>>()?.iter().for_each(|line| println!("{line}"));
     }
-    ensure!(failed == 0, "{failed} programs failed");
-    Ok(())
+    println!("{tally}");
+    Ok(if tally.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[cfg(test)]
@@ -110,6 +132,16 @@ mod tests {
         let Tally { passed, undefined, failures } = tally(0..1500, |seed| Case::new(seed, None, false));
         assert_eq!(failures, BTreeMap::new());
         assert!(undefined * 20 < passed, "{undefined} programs were undefined");
+    }
+
+    #[test]
+    fn the_summary_names_the_failing_seeds_in_order() {
+        let kind = |fault, seed| ((fault, String::new()), vec![(seed, String::new())]);
+        let failures = [kind(Fault::Panic, 9), kind(Fault::Mismatch, 4)].into();
+        assert_eq!(
+            Tally { passed: 7, undefined: 1, failures }.to_string(),
+            "7 passed, 1 were undefined on every input tried, 2 failed\nFailing seeds: 4 9"
+        );
     }
 
     #[test]

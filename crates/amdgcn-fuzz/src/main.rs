@@ -8,6 +8,8 @@ mod mutants;
 mod program;
 mod shrink;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 #[derive(Parser)]
@@ -19,9 +21,9 @@ enum Task {
     Mutants(mutants::Args),
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Fuzz(args) => fuzz::run(&args),
-        Task::Mutants(args) => mutants::run(&args),
+        Task::Mutants(args) => mutants::run(&args).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -55,11 +55,15 @@ fn steps(program: &mut Program) -> Vec<Step> {
             .map(|phi| (&phi.name, phi.ty, phi.incoming.iter().map(|it| &*it.1).collect::<Vec<_>>()));
         let insts = block.insts.iter().map(|inst| (&inst.name, &*inst.ty, names(&inst.text).collect()));
         for (name, ty, operands) in phis.chain(insts).filter(|(name, ..)| !name.is_empty()) {
+            // Before GFX10 a descriptor serves one dimension, so no other can stand for it.
+            if ty == "<8 x i32>" {
+                continue;
+            }
             types.insert(name, ty);
             let params = program.params.iter().rev().map(|param| &*param.name);
             let alike = operands.into_iter().chain(params).filter(|other| types.get(other) == Some(&ty));
-            // A null pointer or descriptor would make unrelated accesses meet.
-            let zero = (!ty.starts_with("ptr") && ty != "<8 x i32>").then_some("zeroinitializer");
+            // A null pointer would make unrelated accesses meet.
+            let zero = (!ty.starts_with("ptr")).then_some("zeroinitializer");
             steps.extend(alike.chain(zero).map(|other| Step::Replace(name.clone(), other.into())));
         }
         steps.extend(block.insts.iter().map(|inst| Step::Remove(inst.text.clone())));
