@@ -80,6 +80,8 @@ pub enum OperandType {
     PkB16,
     /// Two halves.
     PkF16,
+    /// Two singles in a pair of registers. A constant is one single.
+    PkF32,
     /// A half where the source's `op_sel_hi` bit is set, and otherwise a float.
     Mix,
     /// One bit a lane, in one or two scalar registers.
@@ -91,11 +93,16 @@ pub enum OperandType {
 impl OperandType {
     pub const fn dwords(self, target: Target) -> u8 {
         match self {
-            Self::B64 | Self::I64 => 2,
+            Self::B64 | Self::I64 | Self::PkF32 => 2,
             Self::B128 => 4,
             Self::Mask => target.mask_dwords(),
             _ => 1,
         }
+    }
+
+    /// Whether a constant of this type has 64 bits.
+    pub const fn is_wide(self, target: Target) -> bool {
+        self.dwords(target) == 2 && !matches!(self, Self::PkF32)
     }
 
     pub const fn is_16bit(self) -> bool {
@@ -104,7 +111,7 @@ impl OperandType {
 
     /// Whether a VALU source of this type takes `neg` and `abs`.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::PkF16 | Self::Mix)
+        matches!(self, Self::F16 | Self::F32 | Self::PkF16 | Self::PkF32 | Self::Mix)
     }
 }
 
@@ -135,7 +142,7 @@ pub fn inline_code(bits: u32, ty: OperandType, target: Target) -> Option<u16> {
     let floats = &INLINE_FLOATS[..8 + usize::from(target.has_inv_2pi())];
     let position = match ty {
         OperandType::B16 => None,
-        _ if ty.dwords(target) == 2 => None,
+        _ if ty.is_wide(target) => None,
         // Before GFX8 the only half operand is a conversion's, which sees the float's low bits.
         OperandType::F16 | OperandType::PkF16 if !target.has_16bit_insts() => None,
         OperandType::F16 | OperandType::PkF16 => floats.iter().position(|float| float.1 == bits),

@@ -103,7 +103,7 @@ impl Writer {
                 None => self.force_literal(operand, ty),
             },
             Operand::HighDword(high) => inline_double(high)
-                .filter(|_| ty.dwords(self.target) == 2)
+                .filter(|_| ty.is_wide(self.target))
                 .map(u32::from)
                 .ok_or("no operand can hold this 64-bit constant"),
             _ => self.force_literal(operand, ty),
@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn source(&mut self, code: u32, ty: OperandType) -> Result<Operand> {
-        let is_wide = ty.dwords(self.target) == 2;
+        let is_wide = ty.is_wide(self.target);
         Ok(match code {
             128..=192 => Operand::Const(code - 128),
             193..=208 => Operand::Const(192u32.wrapping_sub(code)),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use amdgcn_ir::{CallingConvention, DenormalMode, Function, Type, Value};
 use amdgcn_isa::{Generation, Reg, Target};
 
-use super::object::RSRC1;
+use super::config::Config;
 use crate::interp::Datum;
 use crate::world::Word;
 
@@ -59,7 +59,7 @@ pub struct Abi {
 }
 
 impl Abi {
-    pub fn new(triple: &str, function: &Function, target: Target, config: &BTreeMap<u32, u32>) -> Self {
+    pub fn new(triple: &str, function: &Function, target: Target, config: &Config) -> Self {
         let is_for = |os| triple.split('-').any(|part| part == os);
         let has_scratch_pointer = is_for("mesa3d");
         // Such a stage has eight registers of the hardware's among its first arguments.
@@ -67,7 +67,7 @@ impl Abi {
             && matches!(function.convention, CallingConvention::Hull | CallingConvention::Geometry);
         let allotter = |sgprs| Allotter { next: [0, sgprs], has_16bit_insts: target.has_16bit_insts() };
         let mut registers = allotter(2 * u16::from(has_scratch_pointer));
-        let arguments = arguments(function, config, &mut registers);
+        let arguments = arguments(function, &config.registers, &mut registers);
         let mut returned = allotter(0);
         let results = function.returns.iter().flat_map(|part| {
             returned
@@ -75,12 +75,12 @@ impl Abi {
                 .into_iter()
                 .map(|home| (part.ty, home))
         });
-        let rsrc1 = RSRC1.iter().find_map(|address| config.get(address)).copied();
+        let rsrc1 = config.rsrc1;
         let declared =
             |field: fn(u32) -> u32, granule: u16| rsrc1.map(|bits| (field(bits) as u16 + 1) * granule);
         let is_compute = function.convention == CallingConvention::Compute;
         let scratch_granule = if target.generation() >= Generation::Gfx11 { 256 } else { 1024 };
-        let ring = TMPRING_SIZES.iter().find_map(|address| config.get(address));
+        let ring = TMPRING_SIZES.iter().find_map(|address| config.registers.get(address));
         Self {
             arguments,
             results: results.collect(),
@@ -88,7 +88,8 @@ impl Abi {
             scratch_offset: Reg::sgpr(if is_merged { 5 } else { registers.next[1] }),
             pal_table: is_for("amdpal").then_some(Reg::sgpr(if is_merged { 8 } else { 0 })),
             scratch_bytes: ring
-                .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes())),
+                .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
+                .or(config.scratch_bytes),
             sgprs: declared(|bits| bits >> 6 & 0xf, target.sgpr_encoding_granule())
                 .unwrap_or(Reg::VCC_LO.0 + 2),
             vgprs: declared(|bits| bits & 0x3f, target.vgpr_encoding_granule()).unwrap_or(256).min(256),

@@ -2,6 +2,7 @@
 
 mod abi;
 mod compare;
+mod config;
 mod object;
 mod reference;
 mod report;

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use object::read::elf::ElfFile64;
+use object::read::elf::{ElfFile64, SectionHeader};
 use object::{
     Endianness, Object as _, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionIndex,
     SectionKind, SymbolKind, SymbolSection, elf,
 };
 
+use super::config::Config;
 use crate::interp::IMAGE;
 use crate::world::{Address, Memory, SCRATCH_BASE};
 
 const SHN_AMDGPU_LDS: u16 = 0xff00;
+const NT_AMDGPU_METADATA: u32 = 32;
 /// The room for each section, and for each variable that another object defines.
 const SECTION_ROOM: u64 = 1 << 26;
 const EXTERNAL_ROOM: u64 = 1 << 20;
@@ -45,15 +47,11 @@ pub struct Loaded<'a> {
     sections: BTreeMap<usize, u64>,
     pub address: u64,
     pub code: Vec<u8>,
-    /// The hardware registers that the object sets for the function, by address. PAL's objects have none.
-    pub config: BTreeMap<u32, u32>,
+    pub config: Config,
     data: Vec<(u64, Vec<u8>)>,
     /// The address of each LDS symbol that the function names.
     lds: BTreeMap<usize, u64>,
 }
-
-/// The addresses of `PGM_RSRC1` for each stage. A function's settings start with one of them.
-pub const RSRC1: [u32; 7] = [0xb028, 0xb128, 0xb228, 0xb328, 0xb428, 0xb528, 0xb848];
 
 impl<'a> Loaded<'a> {
     pub fn new(bytes: &'a [u8], name: &str, elf_machine: u8) -> Result<Self, LoadError> {
@@ -93,7 +91,7 @@ impl<'a> Loaded<'a> {
         let rank = functions()
             .filter(|other| (other.address(), other.index().0) < (start, symbol.index().0))
             .count();
-        self.config = self.config_of(rank)?;
+        self.config = self.config_of(symbol.name()?, rank, functions().count())?;
         let code = self.file.section_by_index(section)?.data_range(start, size)?;
         let mut code = code.ok_or(LoadError::OutOfRange)?.to_vec();
         self.address = self.sections.get(&section.0).ok_or(LoadError::NoFunction)? + start;
@@ -102,15 +100,21 @@ impl<'a> Loaded<'a> {
         Ok(())
     }
 
-    fn config_of(&self, rank: usize) -> Result<BTreeMap<u32, u32>, LoadError> {
-        let Some(section) = self.file.section_by_name(".AMDGPU.config") else { return Ok(BTreeMap::new()) };
-        let pairs = section.data()?.as_chunks::<8>().0.iter().map(|&pair| u64::from_le_bytes(pair));
-        let mut functions = 0;
-        let is_own = |&(register, _): &(u32, u32)| {
-            functions += usize::from(RSRC1.contains(&register));
-            functions == rank + 1
-        };
-        Ok(pairs.map(|pair| (pair as u32, (pair >> 32) as u32)).filter(is_own).collect())
+    /// `rank` is the function's place among the object's `functions`.
+    fn config_of(&self, name: &str, rank: usize, functions: usize) -> Result<Config, LoadError> {
+        if let Some(section) = self.file.section_by_name(".AMDGPU.config") {
+            return Ok(Config::from_section(section.data()?, rank));
+        }
+        let endian = self.file.endian();
+        for section in self.file.elf_section_table().iter() {
+            for note in section.notes(endian, self.file.data())?.into_iter().flatten() {
+                let note = note?;
+                if note.name() == b"AMDGPU" && note.n_type(endian) == NT_AMDGPU_METADATA {
+                    return Ok(Config::from_pal(note.desc(), name, functions).unwrap_or_default());
+                }
+            }
+        }
+        Ok(Config::default())
     }
 
     fn load_data(&mut self) -> Result<(), LoadError> {

@@ -80,7 +80,9 @@ impl Datum {
 
     /// A half that may have travelled as a single, which keeps neither a NaN's bits nor, perhaps, a denormal.
     pub fn converted_if(self, is_converted: bool) -> Self {
-        let is_fragile = Format::Half.is_nan(self.bits as u32) || Format::Half.is_denormal(self.bits as u32);
+        let (least, most) = ((self.bits & !self.unknown) as u32, (self.bits | self.unknown) as u32);
+        let may_be_denormal = Format::Half.is_denormal(least | most & !Format::Half.infinity());
+        let is_fragile = Format::Half.is_nan(most) || may_be_denormal;
         if is_converted && is_fragile { Self::any(Type::F16) } else { self }
     }
 

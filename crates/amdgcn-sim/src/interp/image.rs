@@ -17,6 +17,8 @@ struct Call<'a> {
     desc: &'a ImageDesc,
     operands: &'a [Value],
     parts: SmallVec<[(Part, Value); 12]>,
+    /// A read that may be made once for the wave, but that the model answers by lane.
+    is_ambiguous: bool,
 }
 
 impl Interpreter<'_> {
@@ -24,9 +26,10 @@ impl Interpreter<'_> {
         let operands = self.function.operands(inst);
         let parts =
             desc.address_parts().into_iter().zip(operands[desc.address_range()].iter().copied()).collect();
-        let call = Call { inst, desc, operands, parts };
+        let mut call = Call { inst, desc, operands, parts, is_ambiguous: false };
         let is_open = self.has_open_descriptor(&operands[desc.resource_range().start..]);
         self.outcome.open_derivatives |= is_open;
+        call.is_ambiguous = !is_open && desc.base.has_sampler() && self.is_ambiguous(&call);
         for lane in lanes(self.active) {
             self.outcome.work += ACCESS_COST;
             let words = match desc.base {
@@ -44,6 +47,21 @@ impl Interpreter<'_> {
             }
         }
         self.races.iter_mut().for_each(|races| races.finish());
+    }
+
+    /// A sample depends on how often its lane has written to the image. If all lanes ask the same, a compiler
+    /// may take any one's answer for all, so there is none unless they have written equally often.
+    fn is_ambiguous(&mut self, call: &Call) -> bool {
+        let first = self.active.trailing_zeros() as usize;
+        let is_common = |&value: &Value| {
+            lanes(self.active).all(|lane| self.values.get(value, lane) == self.values.get(value, first))
+        };
+        let asks_alike = self.world.has_written_images() && call.operands.iter().all(is_common);
+        asks_alike
+            && self.request(call, first).is_some_and(|request| {
+                let version = |lane| self.world.version(lane, &request);
+                lanes(self.active | self.ghosts).any(|lane| version(lane) != version(first))
+            })
     }
 
     /// A part of the address in 32 bits.
@@ -100,7 +118,7 @@ impl Interpreter<'_> {
     fn read_image(&mut self, call: &Call, lane: usize) -> Option<Words> {
         let (desc, request) = (call.desc, self.request(call, lane)?);
         let now = self.moment(Mobility::Fixed);
-        let mut is_settled = true;
+        let mut is_settled = !call.is_ambiguous;
         for texel in self.world.texels_read(&request) {
             let channels = desc.dmask.channels().zip(self.function.results(call.inst));
             for (channel, result) in channels {

@@ -90,6 +90,8 @@ struct Interpreter<'a> {
     running: u64,
     /// Lanes that have ended, but that a compiler may turn on again to complete a quad.
     ghosts: u64,
+    /// The helpers that did something undefined. In the machine code they run on, down any path.
+    strays: u64,
     /// Room for one value in all lanes.
     scratch: Vec<Datum>,
     outcome: Outcome,
@@ -124,6 +126,7 @@ pub fn run<'a>(
         active: running,
         running,
         ghosts: helpers & !running,
+        strays: 0,
         scratch: vec![Datum::ZERO; MAX_LANES],
         outcome: Outcome {
             started,
@@ -225,8 +228,14 @@ impl Interpreter<'_> {
                     for lane in lanes(self.active) {
                         self.outcome.results[index][lane] = self.output(value, lane);
                     }
+                    for lane in lanes(self.strays) {
+                        self.outcome.results[index][lane] = match self.values.shared(value) {
+                            Some(_) => self.output(value, lane),
+                            None => Datum::any(self.function.ty(value)),
+                        };
+                    }
                 }
-                self.outcome.returned |= self.active;
+                self.outcome.returned |= self.active | self.strays;
                 self.running &= !self.active;
             }
             Terminator::Unreachable => self.spoil(self.active, Undefined::Unreachable, None),
@@ -293,8 +302,8 @@ impl Interpreter<'_> {
             self.outcome.undefined.get_or_insert((why, at));
         }
         self.outcome.spoiled |= mask & self.outcome.live;
-        // In the machine code such a helper runs on, down any path.
-        self.outcome.open_addresses |= mask & !self.outcome.live != 0;
+        self.strays |= mask & !self.outcome.live;
+        self.outcome.open_addresses |= self.strays != 0;
         self.retire(mask);
     }
 

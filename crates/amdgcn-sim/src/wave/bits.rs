@@ -90,11 +90,51 @@ impl Bits {
         Self { value: chosen.value, unknown: chosen.unknown | doubt }
     }
 
-    /// The result of arithmetic, in which an unknown bit spoils all above it.
+    /// The least and the greatest unsigned number that this may be.
     #[inline]
-    fn carried(self, other: Self, value: u64) -> Self {
-        let unknown = self.unknown | other.unknown;
-        Self { value, unknown: unknown | unknown.wrapping_neg() }
+    pub const fn bounds(self) -> [u64; 2] {
+        [self.value & !self.unknown, self.value | self.unknown]
+    }
+
+    /// The same for a signed number of `width` bits.
+    pub fn signed_bounds(self, width: u32) -> [i64; 2] {
+        let open_sign = self.unknown & 1 << (width - 1);
+        self.bounds().map(|bound| sign_extend(bound ^ open_sign, width))
+    }
+
+    /// The same value, given that it lies between two ends whatever the unknown bits are. It has the
+    /// leading bits that they share.
+    #[inline]
+    pub fn between(self, [least, most]: [u64; 2]) -> Self {
+        Self { unknown: self.unknown & low_bits(64 - (least ^ most).leading_zeros()), ..self }
+    }
+
+    /// The same value, given that it is never above `limit`.
+    #[inline]
+    pub fn at_most(self, limit: Self) -> Self {
+        self.between([0, limit.bounds()[1]])
+    }
+
+    /// A sum or a difference. A carry is known where it is the same at both ends of the result's range.
+    #[inline]
+    fn carried(self, other: Self, operation: fn(u64, u64) -> u64, ends_of_other: [usize; 2]) -> Self {
+        let ([least, most], ends) = (self.bounds(), ends_of_other.map(|end| other.bounds()[end]));
+        let carries = operation(least, ends[0]) ^ operation(most, ends[1]);
+        Self { value: operation(self.value, other.value), unknown: self.unknown | other.unknown | carries }
+    }
+
+    /// An unknown bit spoils the product from the other factor's lowest one upwards.
+    #[inline]
+    fn product(self, other: Self) -> Self {
+        let value = self.value.wrapping_mul(other.value);
+        if self.unknown | other.unknown == 0 {
+            return Self::known(value);
+        }
+        let ([least, most], [other_least, other_most]) = (self.bounds(), other.bounds());
+        let first = self.unknown.trailing_zeros() + other_most.trailing_zeros();
+        let first = first.min(other.unknown.trailing_zeros() + most.trailing_zeros());
+        let product = Self { value, unknown: !low_bits(first) };
+        most.checked_mul(other_most).map_or(product, |most| product.between([least * other_least, most]))
     }
 }
 
@@ -152,9 +192,9 @@ operators! {
     BitXor bitxor(a, b: Bits) Bits { value: a.value ^ b.value, unknown: a.unknown | b.unknown };
     Shl shl(a, amount: u32) a.rearrange(|bits| bits << amount);
     Shr shr(a, amount: u32) a.rearrange(|bits| bits >> amount);
-    Add add(a, b: Bits) a.carried(b, a.value.wrapping_add(b.value));
-    Sub sub(a, b: Bits) a.carried(b, a.value.wrapping_sub(b.value));
-    Mul mul(a, b: Bits) a.carried(b, a.value.wrapping_mul(b.value));
+    Add add(a, b: Bits) a.carried(b, u64::wrapping_add, [0, 1]);
+    Sub sub(a, b: Bits) a.carried(b, u64::wrapping_sub, [1, 0]);
+    Mul mul(a, b: Bits) a.product(b);
 }
 
 #[cfg(test)]
@@ -174,6 +214,14 @@ mod tests {
                 prop_assert_eq!((x.value ^ y.value) & !x.unknown, 0);
             }
         }
+    }
+
+    #[test]
+    fn small_unknown_numbers_have_small_sums_and_products() {
+        let byte = Bits::UNKNOWN.low(8);
+        assert_eq!((byte + byte).unknown, 0x1ff);
+        assert_eq!((Bits::known(0x100) - byte).unknown, 0x1ff);
+        assert_eq!((byte * Bits::known(12)).unknown, 0xffc);
     }
 
     #[test]

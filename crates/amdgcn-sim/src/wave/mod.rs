@@ -7,6 +7,7 @@
 //! None of this calls the compiler's address layout, wait or hazard logic, which it exists to check.
 
 mod bits;
+mod blends;
 mod counters;
 mod execute;
 mod footprint;
@@ -27,6 +28,7 @@ pub use stop::{Cause, Stop};
 
 use crate::world::{Word, World};
 use bits::Bits;
+use blends::Blend;
 use counters::Counters;
 use execute::{Flow, Mode};
 use footprint::Footprint;
@@ -80,6 +82,7 @@ pub struct Wave {
     counters: Counters,
     hazards: Hazards,
     swap: Option<Swap>,
+    blend: Blend,
     has_finished_exports: bool,
     warnings: Vec<Stop>,
 }
@@ -97,6 +100,7 @@ impl Wave {
             counters: Counters::new(target),
             hazards: Hazards::default(),
             swap: None,
+            blend: Blend::default(),
             has_finished_exports: false,
             warnings: Vec::new(),
         }
@@ -165,7 +169,9 @@ impl Wave {
             self.report(hazard, program, step.offset)?;
         }
         self.swap = Swap::follow(self.swap.take(), step, &self.registers);
+        let blended = self.blend.follow(step, &self.registers);
         let flow = self.execute(step, world)?;
+        blended.into_iter().for_each(|blended| Blend::complete(blended, &mut self.registers));
         Swap::complete(&mut self.swap, &mut self.registers);
         self.registers.note_writes(step.footprint.writes, step.offset);
         Ok(flow)

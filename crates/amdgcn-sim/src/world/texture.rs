@@ -127,10 +127,7 @@ impl World {
         let (name, known) = self.name(request);
         let four = matches!(request.query, Query::Gather | Query::GatherHorizontal | Query::FourSamples);
         let answer = mix(self.seed, name);
-        let version = match request.query {
-            Query::Sample | Query::Gather | Query::GatherHorizontal => self.version(lane, request),
-            _ => 0,
-        };
+        let version = self.version(lane, request);
         let status =
             if known { answer.is_multiple_of(4).then_some(Word::exact(1)) } else { Some(Word::UNKNOWN) };
         let mut fetch = Fetch { values: [Word::UNKNOWN; 4], count: 0, status };
@@ -173,12 +170,17 @@ impl World {
         }
     }
 
-    fn version(&self, lane: usize, request: &ImageRequest) -> u64 {
-        let versions = &self.texture.versions;
-        if versions.is_empty() {
+    pub fn has_written_images(&self) -> bool {
+        !self.texture.versions.is_empty()
+    }
+
+    /// How many writes of the lane the answer to a request depends on.
+    pub fn version(&self, lane: usize, request: &ImageRequest) -> u64 {
+        let is_filtered = matches!(request.query, Query::Sample | Query::Gather | Query::GatherHorizontal);
+        if !self.has_written_images() || !is_filtered {
             return 0;
         }
-        versions.get(&(mix_all(0, &request.resource), lane)).copied().unwrap_or(0)
+        self.texture.versions.get(&(mix_all(0, &request.resource), lane)).copied().unwrap_or(0)
     }
 
     /// The texel that a lane is about to write.

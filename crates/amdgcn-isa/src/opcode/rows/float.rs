@@ -246,6 +246,16 @@ macro_rules! float_rows {
             Vop3p (PkF16 = PkF16 PkF16 PkF16) [PACKED COMMUTES] {
                 VPkFmaF16 "v_pk_fma_f16" [_ _ _ 0xe 0xe 0xe 0xe];
             }
+            Vop3p (PkF32 = PkF32 PkF32) [PACKED COMMUTES] {
+                VPkMulF32 "v_pk_mul_f32" [_ _ _ 0x31 _ _ _] if GFX90A;
+                VPkAddF32 "v_pk_add_f32" [_ _ _ 0x32 _ _ _] if GFX90A;
+            }
+            Vop3p (PkF32 = PkF32 PkF32 PkF32) [PACKED COMMUTES] {
+                VPkFmaF32 "v_pk_fma_f32" [_ _ _ 0x30 _ _ _] if GFX90A;
+            }
+            Vop3p (PkF32 = PkF32 PkF32) [PACKED] {
+                VPkMovB32 "v_pk_mov_b32" [_ _ _ 0x33 _ _ _] if GFX90A;
+            }
             Valu (PkF16 = PkF16 PkF16 PkF16) [COMMUTES TIED SHORT_ONLY] {
                 VPkFmacF16 "v_pk_fmac_f16" [_ _ _ _ 0x13c 0x13c 0x13c];
             }

@@ -7,6 +7,7 @@ mod image;
 mod indexing;
 mod memory;
 mod mode;
+mod pairs;
 mod scalar;
 mod vector;
 
@@ -46,7 +47,12 @@ impl Wave {
             (Unit::Salu, Some(semantics)) => self.scalar_alu(inst, semantics)?,
             (Unit::Salu | Unit::Control, _) => return self.control(step),
             (Unit::Valu, Some(semantics)) => self.vector_alu(inst, semantics)?,
-            (Unit::Valu, None) if inst.op == Opcode::VDual => self.dual(inst)?,
+            (Unit::Valu, None) if inst.op == Opcode::VDual => {
+                self.both(&inst.split_dual().ok_or_else(|| Cause::Unknown(inst.op.name(self.target)))?)?;
+            }
+            (Unit::Valu, None) if let Some(op) = pairs::single_form(inst.op) => {
+                self.both(&[pairs::half_of(inst, op, 0)?, pairs::half_of(inst, op, 1)?])?;
+            }
             (Unit::Valu, None) if inst.op.info().format == Format::Valu => self.move_between_lanes(inst)?,
             (Unit::Valu, None) => self.interpolate(inst, world)?,
             (Unit::LdsDir, _) => self.load_parameter(inst, world)?,

@@ -1,10 +1,10 @@
 //! The MODE register, and what an instruction's arithmetic takes from it.
 
-use amdgcn_isa::{Generation, Inst, OperandType};
+use amdgcn_isa::{Generation, Inst, Opcode, OperandType};
 
 use crate::math::{Float, Format};
 use crate::wave::bits::Bits;
-use crate::wave::semantics::{Args, element_width};
+use crate::wave::semantics::{Args, element_width, is_selection};
 use crate::wave::{Cause, Wave};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +30,11 @@ impl Mode {
     }
 
     /// Only rounding to nearest is modelled, with denormals all kept or all flushed.
-    fn check(self, format: Format) -> Result<(), Cause> {
+    fn check(self, format: Format, op: Opcode) -> Result<(), Cause> {
         match self.fields(format) {
-            (0, 0 | 3) => Ok(()),
-            (0, _) => Err(Cause::Unsupported("flushing only input or only output denormals")),
-            _ => Err(Cause::Unsupported("rounding other than to nearest")),
+            (1.., _) if !is_selection(op) => Err(Cause::Unsupported("rounding other than to nearest")),
+            (_, 0 | 3) => Ok(()),
+            _ => Err(Cause::Unsupported("flushing only input or only output denormals")),
         }
     }
 }
@@ -59,7 +59,7 @@ impl Wave {
         let (info, mods) = (inst.op.info(), inst.valu_mods());
         let format = info.srcs.iter().chain(info.defs).find_map(|&ty| float_format(ty));
         if let Some(result) = info.defs.first().and_then(|&ty| float_format(ty)) {
-            self.mode.check(result)?;
+            self.mode.check(result, inst.op)?;
         }
         let sized = info.defs.iter().chain(info.srcs).find(|&&ty| ty != OperandType::Mask);
         Ok(Args {

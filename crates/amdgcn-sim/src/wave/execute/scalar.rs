@@ -26,10 +26,10 @@ impl Wave {
             .for_each(|(slot, bits)| *slot = bits);
 
         let Some(&def) = inst.defs.first() else {
-            self.registers.scc = (semantics.value)(&args).low(1);
+            self.registers.scc = semantics.evaluate(&args).low(1);
             return Ok(());
         };
-        let value = (semantics.value)(&args).low(args.width);
+        let value = semantics.evaluate(&args).low(args.width);
         if info.has(OpFlags::WRITES_SCC) {
             self.registers.scc = semantics.flag.map_or_else(|| value.any(), |flag| flag(&args).low(1));
         }

@@ -119,12 +119,12 @@ impl Wave {
     }
 
     /// Both halves read their sources before either writes.
-    pub(super) fn dual(&mut self, inst: &Inst) -> Result<(), Cause> {
-        let unknown = || Cause::Unknown(inst.op.name(self.target));
-        let halves = inst.split_dual().ok_or_else(unknown)?;
+    pub(super) fn both(&mut self, halves: &[Inst; 2]) -> Result<(), Cause> {
         let mut results = [Results::new(self.exec()), Results::new(self.exec())];
         for (half, results) in halves.iter().zip(&mut results) {
-            self.compute(half, Semantics::of(half.op).ok_or_else(unknown)?, results)?;
+            let semantics =
+                Semantics::of(half.op).ok_or_else(|| Cause::Unknown(half.op.name(self.target)))?;
+            self.compute(half, semantics, results)?;
         }
         halves.iter().zip(&mut results).for_each(|(half, results)| self.commit(half, results));
         Ok(())
@@ -166,7 +166,7 @@ impl Wave {
             [args.a, args.b, args.c, args.d] = values;
             args.lane = lane as u32;
             results.values[lane] =
-                if per_half { on_halves(semantics, &args) } else { (semantics.value)(&args) };
+                if per_half { on_halves(semantics, &args) } else { semantics.evaluate(&args) };
             if let Some(flag) = semantics.flag {
                 results.flags = results.flags | flag(&args).low(1) << lane as u32;
             }
@@ -251,7 +251,7 @@ impl Wave {
 fn on_halves(semantics: Semantics, args: &Args) -> Bits {
     let half = |first| {
         let [a, b, c] = [args.a, args.b, args.c].map(|source| source.field(first, 16));
-        (semantics.value)(&Args { a, b, c, ..*args }).low(16) << first
+        semantics.evaluate(&Args { a, b, c, ..*args }).low(16) << first
     };
     half(0) | half(16)
 }

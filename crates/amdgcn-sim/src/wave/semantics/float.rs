@@ -43,6 +43,11 @@ pub fn value(op: Opcode) -> Option<Eval> {
     arithmetic(op).or_else(|| ordering(op)).or_else(|| functions(op)).or_else(|| conversions(op))
 }
 
+/// Whether the result is one of the sources, so that nothing is rounded.
+pub fn is_selection(op: Opcode) -> bool {
+    ordering(op).is_some()
+}
+
 pub fn flag(op: Opcode) -> Option<Eval> {
     (op == VDivScaleF32).then_some(float!(|f, a, b, c| math::div_scale(f, a, b, c).1))
 }

@@ -94,12 +94,12 @@ fn logic(op: Opcode) -> Option<Eval> {
 fn shifts(op: Opcode) -> Option<Eval> {
     Some(match op {
         SLshlB32 | SLshlB64 | VLshlB32 | VLshlB64 => |x| shifted(x.b, x.width, |by| x.a << by),
-        SLshrB32 | SLshrB64 | VLshrB32 | VLshrB64 => |x| shifted(x.b, x.width, |by| x.a >> by),
+        SLshrB32 | SLshrB64 | VLshrB32 | VLshrB64 => |x| shifted_right(x.a, x.b, x.width),
         SAshrI32 | SAshrI64 | VAshrI32 | VAshrI64 => {
             |x| shifted(x.b, x.width, |by| x.a.sign_extend(x.width).shift_arithmetic(by))
         }
         VLshlrevB16 | VLshlrevB32 | VLshlrevB64 | VPkLshlrevB16 => |x| shifted(x.a, x.width, |by| x.b << by),
-        VLshrrevB16 | VLshrrevB32 | VLshrrevB64 | VPkLshrrevB16 => |x| shifted(x.a, x.width, |by| x.b >> by),
+        VLshrrevB16 | VLshrrevB32 | VLshrrevB64 | VPkLshrrevB16 => |x| shifted_right(x.b, x.a, x.width),
         VAshrrevI16 | VAshrrevI32 | VAshrrevI64 | VPkAshrrevI16 => {
             |x| shifted(x.a, x.width, |by| x.b.sign_extend(x.width).shift_arithmetic(by))
         }
@@ -130,12 +130,8 @@ fn arithmetic(op: Opcode) -> Option<Eval> {
         VAddU32 | VAddCoU32 | VAddcCoU32 | VAddU16 | VPkAddU16 => {
             |x| x.unsigned_result(x.a + x.b + x.c, || x.unsigned().into_iter().sum())
         }
-        VSubU32 | VSubCoU32 | VSubbCoU32 | VSubU16 | VPkSubU16 => {
-            |x| x.unsigned_result(x.a - x.b - x.c, || difference(x.unsigned()))
-        }
-        VSubrevU32 | VSubrevCoU32 | VSubbrevCoU32 | VSubrevU16 => {
-            |x| x.unsigned_result(x.b - x.a - x.c, || difference([1, 0, 2].map(|i| x.unsigned()[i])))
-        }
+        VSubU32 | VSubCoU32 | VSubbCoU32 | VSubU16 | VPkSubU16 => |x| unsigned_difference(x, x.a, x.b),
+        VSubrevU32 | VSubrevCoU32 | VSubbrevCoU32 | VSubrevU16 => |x| unsigned_difference(x, x.b, x.a),
         VAddI32 | VAddI16 | VPkAddI16 => |x| x.signed_result(x.a + x.b, || x.signed().into_iter().sum()),
         VSubI32 | VSubI16 | VPkSubI16 => |x| x.signed_result(x.a - x.b, || difference(x.signed())),
         SLshl1AddU32 | SLshl2AddU32 | SLshl3AddU32 | SLshl4AddU32 => scaled_sum,
@@ -162,29 +158,21 @@ fn arithmetic(op: Opcode) -> Option<Eval> {
 }
 
 fn ordering(op: Opcode) -> Option<Eval> {
-    macro_rules! pick {
-        ($view:ident, $function:expr) => {
-            |x| {
-                let function: fn([i128; 3]) -> i128 = $function;
-                x.opaque(function(x.$view()) as u64)
-            }
-        };
-    }
     Some(match op {
-        SMinI32 | VMinI32 | VMinI16 | VPkMinI16 => pick!(signed, |[a, b, _]| a.min(b)),
-        SMinU32 | VMinU32 | VMinU16 | VPkMinU16 => pick!(unsigned, |[a, b, _]| a.min(b)),
-        SMaxI32 | VMaxI32 | VMaxI16 | VPkMaxI16 => pick!(signed, |[a, b, _]| a.max(b)),
-        SMaxU32 | VMaxU32 | VMaxU16 | VPkMaxU16 => pick!(unsigned, |[a, b, _]| a.max(b)),
-        VMin3I32 | VMin3I16 => pick!(signed, |[a, b, c]| a.min(b).min(c)),
-        VMin3U32 | VMin3U16 => pick!(unsigned, |[a, b, c]| a.min(b).min(c)),
-        VMax3I32 | VMax3I16 => pick!(signed, |[a, b, c]| a.max(b).max(c)),
-        VMax3U32 | VMax3U16 => pick!(unsigned, |[a, b, c]| a.max(b).max(c)),
-        VMed3I32 | VMed3I16 => pick!(signed, median),
-        VMed3U32 | VMed3U16 => pick!(unsigned, median),
-        VMaxminI32 => pick!(signed, |[a, b, c]| a.max(b).min(c)),
-        VMaxminU32 => pick!(unsigned, |[a, b, c]| a.max(b).min(c)),
-        VMinmaxI32 => pick!(signed, |[a, b, c]| a.min(b).max(c)),
-        VMinmaxU32 => pick!(unsigned, |[a, b, c]| a.min(b).max(c)),
+        SMinI32 | VMinI32 | VMinI16 | VPkMinI16 => |x| x.picked(true, |[a, b, _]| a.min(b)),
+        SMinU32 | VMinU32 | VMinU16 | VPkMinU16 => |x| x.picked(false, |[a, b, _]| a.min(b)),
+        SMaxI32 | VMaxI32 | VMaxI16 | VPkMaxI16 => |x| x.picked(true, |[a, b, _]| a.max(b)),
+        SMaxU32 | VMaxU32 | VMaxU16 | VPkMaxU16 => |x| x.picked(false, |[a, b, _]| a.max(b)),
+        VMin3I32 | VMin3I16 => |x| x.picked(true, |[a, b, c]| a.min(b).min(c)),
+        VMin3U32 | VMin3U16 => |x| x.picked(false, |[a, b, c]| a.min(b).min(c)),
+        VMax3I32 | VMax3I16 => |x| x.picked(true, |[a, b, c]| a.max(b).max(c)),
+        VMax3U32 | VMax3U16 => |x| x.picked(false, |[a, b, c]| a.max(b).max(c)),
+        VMed3I32 | VMed3I16 => |x| x.picked(true, median),
+        VMed3U32 | VMed3U16 => |x| x.picked(false, median),
+        VMaxminI32 => |x| x.picked(true, |[a, b, c]| a.max(b).min(c)),
+        VMaxminU32 => |x| x.picked(false, |[a, b, c]| a.max(b).min(c)),
+        VMinmaxI32 => |x| x.picked(true, |[a, b, c]| a.min(b).max(c)),
+        VMinmaxU32 => |x| x.picked(false, |[a, b, c]| a.min(b).max(c)),
         _ => return None,
     })
 }
@@ -238,6 +226,12 @@ pub fn shifted(amount: Bits, range: u32, function: impl FnOnce(u32) -> Bits) -> 
     function(amount.dword()).known_if(amount.is_known())
 }
 
+/// However far it goes, the number does not grow.
+#[inline]
+fn shifted_right(bits: Bits, amount: Bits, width: u32) -> Bits {
+    shifted(amount, width, |by| bits >> by).at_most(bits)
+}
+
 pub fn pair(low: Bits, high: Bits) -> Bits {
     low.low(16) | high.low(16) << 16
 }
@@ -272,6 +266,12 @@ fn difference([a, b, c]: [i128; 3]) -> i128 {
     a - b - c
 }
 
+#[inline]
+fn unsigned_difference(x: &Args, a: Bits, b: Bits) -> Bits {
+    let result = x.unsigned_result(a - b - x.c, || difference([a, b, x.c].map(|bits| bits.value.into())));
+    if x.clamp { result.at_most(a) } else { result }
+}
+
 fn median([a, b, c]: [i128; 3]) -> i128 {
     a.min(b).max(a.max(b).min(c))
 }
@@ -291,7 +291,9 @@ fn signed_mad(x: &Args, factor_width: u32) -> Bits {
 }
 
 fn population(bits: Bits) -> Bits {
-    Bits::from(bits.value.count_ones()).known_if(bits.is_known())
+    Bits::from(bits.value.count_ones())
+        .known_if(false)
+        .between(bits.bounds().map(|end| end.count_ones().into()))
 }
 
 /// The position of the lowest one, or -1. The bits above it need not be known.

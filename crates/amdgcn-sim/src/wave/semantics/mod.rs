@@ -3,11 +3,13 @@
 //! One function serves every width of an operation, its packed form and both ALUs. Modifiers are the
 //! executor's business.
 
+mod cases;
 mod float;
 mod integer;
 
 use amdgcn_isa::{CmpType, Opcode, OperandType};
 
+pub use self::float::is_selection;
 use super::bits::Bits;
 use crate::math::{Float, low_bits, sign_extend};
 
@@ -38,7 +40,7 @@ pub type Eval = fn(&Args) -> Bits;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Semantics {
-    pub value: Eval,
+    value: Eval,
     /// The carry or SCC. Without one, SCC says whether the value is nonzero.
     pub flag: Option<Eval>,
 }
@@ -47,6 +49,16 @@ impl Semantics {
     pub fn of(op: Opcode) -> Option<Self> {
         let value = comparison(op).or_else(|| integer::value(op)).or_else(|| float::value(op))?;
         Some(Self { value, flag: integer::flag(op).or_else(|| float::flag(op)) })
+    }
+
+    #[inline]
+    pub fn evaluate(self, x: &Args) -> Bits {
+        let result = (self.value)(x);
+        if result.is_known() {
+            return result;
+        }
+        let varying = cases::varying_bits(self.value, x, result.value);
+        Bits { unknown: result.unknown & varying.unwrap_or(u64::MAX), ..result }
     }
 }
 
@@ -87,6 +99,26 @@ impl Args {
         [self.a, self.b, self.c].map(|source| sign_extend(source.value, self.width).into())
     }
 
+    /// The sources at the lower and at the upper end of what their unknown bits allow.
+    fn ends(&self, is_signed: bool) -> [[i128; 3]; 2] {
+        let bound = |source: Bits, end: usize| match is_signed {
+            true => source.signed_bounds(self.width)[end].into(),
+            false => source.bounds()[end].into(),
+        };
+        [0, 1].map(|end| [self.a, self.b, self.c].map(|source| bound(source, end)))
+    }
+
+    /// The source that `pick` chooses by size.
+    #[inline]
+    fn picked(&self, is_signed: bool, pick: fn([i128; 3]) -> i128) -> Bits {
+        let value = pick(if is_signed { self.signed() } else { self.unsigned() }) as u64;
+        if self.all_known() {
+            return Bits::known(value);
+        }
+        let [_, possible] = (self.a | self.b | self.c).bounds();
+        Bits { value, unknown: possible }.between(self.ends(is_signed).map(|end| pick(end) as u64))
+    }
+
     /// `wrapped`, or with `clamp` the nearest unsigned number to `exact`.
     #[inline]
     fn unsigned_result(&self, wrapped: Bits, exact: impl FnOnce() -> i128) -> Bits {
@@ -124,5 +156,85 @@ fn compare(x: &Args) -> Bits {
         CmpType::I16 | CmpType::I32 | CmpType::I64 => Some(x.signed()[0].cmp(&x.signed()[1])),
         CmpType::U16 | CmpType::U32 | CmpType::U64 => Some(x.a.value.cmp(&x.b.value)),
     };
-    x.opaque(cond.holds(ordering))
+    let is_settled = x.all_known()
+        || match ty {
+            CmpType::F16 | CmpType::F32 => false,
+            _ => {
+                let [least, most] = x.ends(matches!(ty, CmpType::I16 | CmpType::I32 | CmpType::I64));
+                most[0] < least[1] || most[1] < least[0]
+            }
+        };
+    Bits::new(cond.holds(ordering).into(), is_settled)
+}
+
+#[cfg(test)]
+mod tests {
+    use amdgcn_isa::Cond;
+    use proptest::prelude::*;
+
+    use super::Opcode::*;
+    use super::*;
+
+    fn evaluate(op: Opcode, [a, b, c]: [Bits; 3], clamp: bool) -> Bits {
+        let c = if op.info().srcs.len() > 2 { c } else { Bits::ZERO };
+        let (float, half, d) = (Float::single(true), Float::half(false), Bits::ZERO);
+        let (lane, width, signed_sources, min_max_flushes) = (20, 32, 0, true);
+        let args = Args {
+            a,
+            b,
+            c,
+            d,
+            op,
+            lane,
+            width,
+            clamp,
+            signed_sources,
+            float,
+            single: float,
+            half,
+            min_max_flushes,
+        };
+        Semantics::of(op).unwrap().evaluate(&args).low(32)
+    }
+
+    proptest! {
+        #[test]
+        fn known_result_bits_do_not_depend_on_unknown_ones(
+            values: [u32; 3], masks: [u32; 3], shifts in [0..32u32, 0..32u32, 0..32u32], other: [u32; 3], clamp: bool,
+        ) {
+            let first = [0, 1, 2].map(|i| Bits {
+                value: (values[i] >> shifts[i]).into(),
+                unknown: (masks[i] >> shifts[(i + 1) % 3]).into(),
+            });
+            let second = [0, 1, 2].map(|i| Bits { value: first[i].value ^ u64::from(other[i]) & first[i].unknown, ..first[i] });
+            let compares = [CmpType::I32, CmpType::U32].map(|ty| VCmp(Cond::Lt, ty));
+            let picks = [VMinU32, VMaxU32, VMinI32, VMaxI32, VMed3I32, VMed3U32, VMaxminI32];
+            let others = [VSubU32, VSubrevU32, VMulHiU32, VMulHiI32, VLshrrevB32, SLshrB32, VBcntU32B32, VMbcntLoU32B32];
+            for op in compares.into_iter().chain(picks).chain(others) {
+                let (x, y) = (evaluate(op, first, clamp), evaluate(op, second, clamp));
+                prop_assert_eq!((x.value ^ y.value) & !x.unknown, 0, "{:?}", op);
+            }
+        }
+    }
+
+    #[test]
+    fn an_unknown_sign_or_flushed_fraction_spoils_only_what_depends_on_it() {
+        let (one, less) = (Bits::from(1f32.to_bits()), VCmp(Cond::Lt, CmpType::F32));
+        let (either_one, tiny) = (Bits { unknown: 1 << 31, ..one }, Bits::UNKNOWN.low(23));
+        assert_eq!(evaluate(VMulF32, [either_one, one, one], false), either_one);
+        assert_eq!(evaluate(VAddF32, [tiny, one, one], false), one);
+        assert_eq!(evaluate(less, [tiny, one, one], false), Bits::known(1));
+        assert!(!evaluate(less, [either_one, one, one], false).is_known());
+        assert!(!evaluate(VAddF32, [Bits::UNKNOWN.low(24), one, one], false).is_known());
+    }
+
+    #[test]
+    fn what_bounds_an_unknown_number_defines_its_high_bits() {
+        let (any, byte) = (Bits::UNKNOWN.low(32), Bits::known(255));
+        assert_eq!(evaluate(VMinU32, [any, byte, any], false).unknown, 0xff);
+        assert_eq!(evaluate(VMed3I32, [any, Bits::ZERO, byte], false).unknown, 0xff);
+        assert_eq!(evaluate(VSubU32, [byte, any, any], true).unknown, 0xff);
+        assert_eq!(evaluate(VLshrrevB32, [any, byte, any], false).unknown, 0xff);
+        assert_eq!(evaluate(VBcntU32B32, [any, Bits::ZERO, any], false).unknown, 0x3f);
+    }
 }

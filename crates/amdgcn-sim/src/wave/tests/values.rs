@@ -25,6 +25,43 @@ fn a_swap_by_exclusive_or_keeps_a_value_beside_an_undefined_register() {
 }
 
 #[test]
+fn a_blend_of_masks_is_defined_where_both_sides_hold() {
+    let blend = |between| {
+        format!(
+            "s_and_b32 s0, s20, s7 | {between} | s_andn2_b32 s1, s13, s20 | s_or_b32 s0, s0, s1 | s_endpgm"
+        )
+    };
+    let programs = assemble("gfx1030", ["s_nop 0", "s_mov_b32 s20, s21"].map(blend));
+    let [same, changed] =
+        [0, 1].map(|index| run(&programs[index], &LAUNCH).0.read(amdgcn_isa::Reg::sgpr(0), 0));
+    assert_eq!((same.unknown, same.bits & 0b101, changed.unknown), (0b1010, 0b101, 0b1111));
+}
+
+#[test]
+fn pairs_of_singles() {
+    let setup = "v_mov_b32 v2, 2.0 | v_mov_b32 v3, 4.0";
+    check(
+        "gfx90a",
+        &[
+            ("v_pk_mov_b32 v[0:1], v[2:3], v[4:5] op_sel:[1,0]", 0x305),
+            ("v_pk_mov_b32 v[0:1], v[2:3], v[0:1] op_sel:[1,0] | v_mov_b32 v0, v1", 5),
+            (&format!("{setup} | v_pk_mul_f32 v[0:1], v[2:3], v[2:3] op_sel:[0,1]"), 8f32.to_bits()),
+            (
+                &format!(
+                    "{setup} | v_pk_add_f32 v[4:5], v[2:3], 1.0 op_sel_hi:[1,0] neg_hi:[1,0] | v_mov_b32 v0, v5"
+                ),
+                (-3f32).to_bits(),
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_minimum_is_the_same_in_every_rounding_mode() {
+    check("gfx1030", &[("s_round_mode 3 | v_min_f32 v0, 2.0, v0", 5)]);
+}
+
+#[test]
 fn scalar_arithmetic() {
     let cases = [
         ("s_add_u32 s0, -1, 3 | s_addc_u32 s0, s0, 4", 7),
@@ -147,6 +184,7 @@ fn every_arithmetic_instruction_has_a_meaning() {
         matches!(inst.unit(), Unit::Salu | Unit::Valu)
             && !op.info().has(OpFlags::SIDE_EFFECTS)
             && *op != VDual
+            && op.info().defs != [amdgcn_isa::OperandType::PkF32]
     };
     let missing = Opcode::all().filter(computes).filter(|&op| Semantics::of(op).is_none());
     let is_special = |name: &String| {
