@@ -109,6 +109,8 @@ pub(super) struct Copies {
     epoch: u32,
     /// By word, file, and how often the word came earlier in the same tuple.
     made: FxHashMap<(Word, File, u8), Made>,
+    /// Words of two halves, by those.
+    joined: FxHashMap<[(Word, bool); 2], Made>,
     placeholders: FxHashMap<u32, mir::Value>,
     /// For an argument, the move of its high dword.
     high_dwords: Vec<(mir::Value, Inst)>,
@@ -120,12 +122,15 @@ struct Made {
     value: mir::Value,
 }
 
-impl Copies {
-    /// How many instructions a copy may lie unused. Beyond that a new move is cheaper than the register.
-    const fn reach(file: File) -> usize {
-        if matches!(file, File::Sgpr) { 256 } else { 48 }
+impl Made {
+    /// Once a copy has lain unused for long, a new move is cheaper than its register.
+    fn is_recent(&self, epoch: u32, now: usize) -> bool {
+        let reach = if self.value.file() == File::Sgpr { 256 } else { 48 };
+        self.epoch == epoch && now <= self.last_use + reach
     }
+}
 
+impl Copies {
     /// The moves that belong right after `Op::Entry`.
     pub fn into_initial(self) -> impl Iterator<Item = Inst> {
         self.high_dwords.into_iter().map(|(_, set)| Inst { optional: true, ..set })
@@ -135,9 +140,17 @@ impl Copies {
         self.epoch += 1;
     }
 
-    fn find(&mut self, key @ (_, file, _): (Word, File, u8), now: usize) -> Option<&mut Made> {
-        let made = self.made.get_mut(&key)?;
-        (made.epoch == self.epoch && now <= made.last_use + Self::reach(file)).then_some(made)
+    fn find(&mut self, key: (Word, File, u8), now: usize) -> Option<&mut Made> {
+        self.made.get_mut(&key).filter(|made| made.is_recent(self.epoch, now))
+    }
+
+    /// The word that has recently been made of these halves.
+    pub fn find_joined(&self, halves: [(Word, bool); 2], now: usize) -> Option<Word> {
+        self.joined.get(&halves).filter(|made| made.is_recent(self.epoch, now)).map(|made| made.value.into())
+    }
+
+    pub fn note_joined(&mut self, halves: [(Word, bool); 2], value: mir::Value, now: usize) {
+        self.joined.insert(halves, Made { epoch: self.epoch, last_use: now, value });
     }
 }
 

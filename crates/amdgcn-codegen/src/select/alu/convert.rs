@@ -2,6 +2,7 @@
 
 use amdgcn_ir::BinaryOp::*;
 use amdgcn_ir::{self as ir, BufferFormat, ConvertOp, IntPredicate, Op, PackOp, TernaryOp, Type, UnaryOp};
+use amdgcn_isa::Generation;
 use amdgcn_isa::Opcode::*;
 
 use super::rounded::power_of_two;
@@ -183,11 +184,17 @@ impl Selector<'_> {
 
     /// Two 16-bit values in one word.
     pub(in crate::select) fn join_values(&mut self, low: ir::Value, high: ir::Value) -> Word {
-        let [low, high] = [low, high].map(|value| match self.homes[value] {
+        let halves @ [low, high] = [low, high].map(|value| match self.homes[value] {
             Home::HighHalf { whole, .. } => (whole, true),
             _ => (self.word(value), false),
         });
-        self.join_halves(low, high)
+        self.copies.find_joined(halves, self.insts.len()).unwrap_or_else(|| {
+            let joined = self.join_halves(low, high);
+            if let Word::Reg(value) = joined {
+                self.copies.note_joined(halves, value, self.insts.len());
+            }
+            joined
+        })
     }
 
     /// Two 16-bit values in one word. Each comes with whether it is in the high half of its own.
@@ -214,6 +221,15 @@ impl Selector<'_> {
                 }
             } else if low_is_up && !high_is_up {
                 return self.valu(VAlignbitB32, [high, low, Word::Const(16)]);
+            } else if let (Word::Const(bits), false) = (high, high_is_up || self.is_inline(high))
+                && self.target.has_vop3_literal()
+            {
+                // `v_perm` would take two literals.
+                return self.valu(VMadU32U16, [low, Word::Const(1), Word::Const(bits << 16)]);
+            } else if self.packs_exactly() {
+                // The selector of `v_perm` would take a move.
+                let halves = [(low, low_is_up), (high, high_is_up)];
+                return self.valu(VPackB32F16, halves.map(|(word, high)| Src { high, ..word.into() }));
             } else if self.target.has(VPermB32) && !self.lacks_bus_for_selector([low, high]) {
                 let selector =
                     0x0504_0100 + 0x0202 * u32::from(low_is_up) + 0x0202_0000 * u32::from(high_is_up);
@@ -223,6 +239,14 @@ impl Selector<'_> {
         let [low, high] = [(low, low_is_up), (high, high_is_up)]
             .map(|(word, is_up)| if is_up { self.high_half(word) } else { word });
         self.join_fields(16, [low, high])
+    }
+
+    /// Whether `v_pack_b32_f16` is of use and keeps all bits. In other modes it flushes denormals or quiets NaNs.
+    fn packs_exactly(&self) -> bool {
+        let attributes = &self.ir.attributes;
+        self.target.generation() == Generation::Gfx9
+            && attributes.denormals_f16 == ir::DenormalMode::IEEE
+            && attributes.get("amdgpu-ieee") != Some("true")
     }
 
     /// Whether a shift takes fewer instructions than `v_perm` with the moves that its selector forces.
