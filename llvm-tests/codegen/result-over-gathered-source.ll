@@ -1,5 +1,6 @@
 ; A result takes the register that a live source has only just been moved to, which must still get that source.
 ; RUN: amdgcn-lower verify -mcpu=gfx900 --check-allocation %s
+; RUN: amdgcn-lower verify -mcpu=gfx900 --check-allocation -O0 %s
 
 define amdgpu_vs <4 x float> @result_over_source(<8 x i32> inreg %image, <4 x i32> inreg %sampler, float %a0, float %a1, float %a2, float %a3) {
   %s0 = call float @llvm.amdgcn.image.sample.l.2d(i32 1, float %a3, float %a0, float %a1, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)

@@ -111,6 +111,7 @@ impl<'a> Job<'a> {
             first: first.into(),
             wished: wished.into(),
             limit: limit.into(),
+            optimize: self.options.optimize,
             check: self.options.check_allocation,
         };
         regalloc::allocate(function, request, self.target)

@@ -35,16 +35,16 @@ fn is_movable(inst: &Inst, target: isa::Target) -> bool {
 
 /// Reorders `insts`, and `needs` with them.
 pub fn lift_over_stores(insts: &mut [Inst], needs: &mut [bool], values: &Values, target: isa::Target) {
-    let (mut after_need, mut has_store) = (None, false);
+    // The first store since the last instruction that needs helper lanes.
+    let (mut store, mut has_need) = (None, false);
     for index in 0..insts.len() {
         if !needs[index] {
-            has_store |= insts[index].lanes == Lanes::Exact;
+            store = store.or((has_need && insts[index].lanes == Lanes::Exact).then_some(index));
             continue;
         }
-        let lifted = after_need.filter(|&to: &usize| {
+        let lifted = store.filter(|&to: &usize| {
             let inst = &insts[index];
-            has_store
-                && index - to <= REACH
+            index - to <= REACH
                 && is_movable(inst, target)
                 && insts[to..index].iter().all(|earlier| may_pass(inst, earlier, values))
         });
@@ -52,6 +52,6 @@ pub fn lift_over_stores(insts: &mut [Inst], needs: &mut [bool], values: &Values,
             insts[to..=index].rotate_right(1);
             needs[to..=index].rotate_right(1);
         }
-        (after_need, has_store) = (Some(lifted.unwrap_or(index) + 1), lifted.is_some());
+        (store, has_need) = (lifted.map(|to| to + 1), true);
     }
 }

@@ -6,9 +6,6 @@ use amdgcn_isa::{self as isa, Mods, OpFlags, Opcode, Reg, Unit};
 
 use crate::mir::{File, Inst, Lanes, Op, Operand};
 
-/// The position of the first address slot among an image instruction's sources.
-const IMAGE_ADDRESS: usize = 3;
-
 /// For each register, whether a later instruction reads its helper lanes.
 struct Wanted([bool; Reg::COUNT]);
 
@@ -74,9 +71,9 @@ pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
             Op::Swap if *needs => &inst.defs[..],
             _ if *needs => &inst.srcs[..],
             // A sample reads the helper lanes' addresses without running in them.
-            Op::Machine(Opcode::Image) if is_marked => &inst.srcs[IMAGE_ADDRESS..],
+            Op::Machine(Opcode::Image) if is_marked => &inst.srcs[Inst::IMAGE_ADDRESS..],
             // So does one that returns nothing, which the helper lanes must not run.
-            Op::Machine(Opcode::Image) if takes_derivatives(inst) => &inst.srcs[IMAGE_ADDRESS..],
+            Op::Machine(Opcode::Image) if takes_derivatives(inst) => &inst.srcs[Inst::IMAGE_ADDRESS..],
             _ if is_marked => &inst.srcs[..],
             _ => &[],
         };

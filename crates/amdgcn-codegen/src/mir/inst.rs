@@ -120,6 +120,9 @@ fn short_list<const N: usize>(operands: &[Operand]) -> SmallVec<[Operand; N]> {
 }
 
 impl Inst {
+    /// The position of the first address slot among an image instruction's sources.
+    pub const IMAGE_ADDRESS: usize = 3;
+
     #[inline]
     pub fn new(op: Op, defs: &[Operand], srcs: &[Operand]) -> Self {
         Self {

@@ -64,8 +64,14 @@ impl Bank {
         }
     }
 
-    /// Whether source `index` cannot be read from just any register.
+    /// Whether source `index` takes more than finding the register that its value is in.
     pub fn is_constrained(&self, inst: &Inst, index: usize) -> bool {
+        self.needs_window(inst, index)
+            || matches!(inst.srcs[index], Operand::Value(value) if value.file() == self.file && value.constant_number().is_some())
+    }
+
+    /// Whether source `index` cannot be read from just any register.
+    pub fn needs_window(&self, inst: &Inst, index: usize) -> bool {
         let operand = inst.srcs[index];
         self.holds(&operand)
             && (operand.width() > 1

@@ -12,6 +12,7 @@ mod liveness;
 mod parallel_copy;
 mod place;
 mod pressure;
+mod search;
 mod slots;
 mod spill;
 mod vcc;
@@ -36,6 +37,7 @@ pub struct Request {
     pub wished: usize,
     /// An instruction that needs more than that gets up to this many.
     pub limit: usize,
+    pub optimize: bool,
     pub check: bool,
 }
 
@@ -49,7 +51,7 @@ pub enum Outcome {
 
 /// Makes all operands of one file physical.
 pub fn allocate(function: &mut Function, request: Request, target: Target) -> Result<Outcome, Error> {
-    let Request { file, first, wished, limit, check } = request;
+    let Request { file, first, wished, limit, optimize, check } = request;
     let _span = tracing::debug_span!("allocate", ?file).entered();
     // The SGPR bank keeps one more register for cycles of copies.
     let spare = usize::from(file == File::Sgpr);
@@ -80,9 +82,15 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
     let stuck = || {
         Error::internal("register allocation", format!("{file:?} values do not fit {} registers", bank.size))
     };
-    let mut assignment =
-        assign::assign(function, bank, &mut liveness, free_bound(peak, file, target)).ok_or_else(stuck)?;
-    edges::resolve(function, &bank, &liveness, &mut assignment).ok_or_else(stuck)?;
+    let bound = free_bound(peak, file, target);
+    let searched =
+        (optimize && file == File::Vgpr).then(|| search::assign(function, &bank, &liveness, bound));
+    let registers = searched.flatten().or_else(|| {
+        let mut assignment = assign::assign(function, bank, &mut liveness, bound)?;
+        edges::resolve(function, &bank, &liveness, &mut assignment)?;
+        Some(assignment.used)
+    });
+    let registers = registers.ok_or_else(stuck)?;
     if let Some(before) = before {
         check::check(&before, function, &bank)
             .map_err(|fault| Error::internal("register allocation", fault))?;
@@ -91,7 +99,7 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
         block.phis.retain(|phi| phi.def.file().is_some_and(|other| other != file));
     }
     edges::place_new_blocks(function, first_new);
-    Ok(Outcome::Allocated { registers: assignment.used, spill_slots })
+    Ok(Outcome::Allocated { registers, spill_slots })
 }
 
 /// How many registers the assignment may use to avoid a copy: a few more than it must, if that costs no wave.

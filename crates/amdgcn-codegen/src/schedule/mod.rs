@@ -4,13 +4,14 @@
 
 mod graph;
 mod hoist;
+mod prepare;
 mod sink;
 
-use amdgcn_isa::Target;
+use amdgcn_isa::{Format, Mods, Target};
 
 use crate::Live;
 use crate::limits::Limits;
-use crate::mir::{Function, Inst, Op};
+use crate::mir::{Function, Inst, Lanes, Motion, Op};
 use graph::{Graph, SGPRS, VGPRS};
 use hoist::Hoister;
 
@@ -35,6 +36,14 @@ pub fn schedule(function: &mut Function, target: Target, limits: Limits) {
             block.insts = order.iter().map(&mut take).collect();
         }
     }
+    prepare::prepare_addresses(function);
+}
+
+fn is_plain_arithmetic(inst: &Inst) -> bool {
+    inst.opcode().is_some_and(|op| op.info().format == Format::Valu)
+        && (inst.motion, inst.lanes) == (Motion::Free, Lanes::Any)
+        && !matches!(inst.mods, Mods::Dpp(..))
+        && inst.implicit_reads().is_empty()
 }
 
 /// The most live values that cost no wave.

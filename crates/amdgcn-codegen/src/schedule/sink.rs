@@ -2,9 +2,8 @@
 //!
 //! There its register is usually free, so that it needs no copy, and the load before it has had the most time.
 
-use amdgcn_isa::{Format, Mods};
-
-use crate::mir::{File, Function, Inst, Lanes, Motion, Op, Operand};
+use super::is_plain_arithmetic;
+use crate::mir::{File, Function, Inst, Motion, Op, Operand};
 
 pub fn sink_results(function: &mut Function) {
     let Some(block) =
@@ -25,11 +24,4 @@ pub fn sink_results(function: &mut Function) {
     };
     let sunk: Vec<Inst> = block.insts.extract_if(..body, may_sink).collect();
     block.insert_at_end(sunk.into_iter().map(|inst| inst.with_motion(Motion::Fixed)));
-}
-
-fn is_plain_arithmetic(inst: &Inst) -> bool {
-    inst.opcode().is_some_and(|op| op.info().format == Format::Valu)
-        && (inst.motion, inst.lanes) == (Motion::Free, Lanes::Any)
-        && !matches!(inst.mods, Mods::Dpp(..))
-        && inst.implicit_reads().is_empty()
 }

@@ -7,11 +7,10 @@ use smallvec::SmallVec;
 
 use super::{Selector, Word};
 use crate::Error;
-use crate::mir::{Inst, Lanes, Motion, Operand};
+use crate::mir::{File, Inst, Lanes, Motion, Operand};
 
-/// Where the incoming data and the first address slot are among an image instruction's sources.
-const DATA: usize = 2;
-const ADDRESS: usize = 3;
+/// Where the incoming data is among an image instruction's sources.
+const DATA: usize = Inst::IMAGE_ADDRESS - 1;
 
 impl Selector<'_> {
     pub(super) fn image(&mut self, source: ir::Inst, desc: ImageDesc) -> Result<(), Error> {
@@ -72,7 +71,10 @@ impl Selector<'_> {
             Dword::Spare => Word::UNDEF,
         });
         let words: SmallVec<[Word; 12]> = words.collect();
-        self.vgpr_tuple(&words)
+        match words[..] {
+            [Word::Const(bits)] if self.vector_file() == File::Vgpr => self.placeholder(bits).into(),
+            _ => self.vgpr_tuple(&words),
+        }
     }
 
     /// The data of a store or an atomic, or what the result must hold beforehand.
@@ -97,7 +99,7 @@ impl Selector<'_> {
         let incoming = inst.srcs[DATA].width();
         inst.defs.push(self.fresh_vgprs(lowering.result.len().max(incoming)));
         inst.tied[0] = (incoming > 0).then_some(DATA as u8);
-        for slot in lowering.updated_slots().map(|slot| ADDRESS + slot) {
+        for slot in lowering.updated_slots().map(|slot| Inst::IMAGE_ADDRESS + slot) {
             inst.tied[inst.defs.len()] = Some(slot as u8);
             inst.defs.push(self.fresh_vgprs(inst.srcs[slot].width()));
             inst.early_clobber = true;
