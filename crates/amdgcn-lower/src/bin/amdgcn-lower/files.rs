@@ -60,7 +60,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (path, permissions) = match fs::metadata(path) {
         // A device or a pipe cannot be replaced.
         Ok(old) if !old.is_file() => return fs::write(path, bytes),
-        Ok(old) => (fs::canonicalize(path)?, old.permissions()),
+        Ok(old) if path.is_symlink() => (fs::canonicalize(path)?, old.permissions()),
+        Ok(old) => (std::path::absolute(path)?, old.permissions()),
         Err(_) => (std::path::absolute(path)?, Permissions::from_mode(0o666)),
     };
     let _writing = WRITING.read();

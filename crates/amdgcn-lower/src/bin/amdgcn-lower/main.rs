@@ -2,7 +2,6 @@
 
 mod args;
 mod batch;
-mod c_library;
 mod chips;
 mod console;
 mod files;
@@ -10,6 +9,8 @@ mod job;
 mod listing;
 mod llc;
 mod plan;
+#[cfg(target_os = "linux")]
+mod stand_ins;
 mod timing;
 mod worker;
 
@@ -21,6 +22,10 @@ use clap::{CommandFactory, Parser};
 use args::{Build, Cli, Command, Machine};
 use job::Task;
 use plan::Plan;
+
+/// It replaces `malloc` and `operator new` too, so it serves LLVM.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Why the program ends without success.
 enum Failure {

@@ -3,7 +3,7 @@
 //! LLVM's reader can crash, hang or exhaust memory on corrupt input. So the tool starts copies of itself
 //! with its own arguments, hands each one file at a time, and loses only that file when a copy dies.
 
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -22,9 +22,8 @@ use crate::timing::PassTimes;
 /// Set in a worker's environment, to the number of its threads.
 const MARK: &str = "AMDGCN_LOWER_WORKER";
 
-/// Otherwise glibc gives its heap back after each input, and the next one faults it in again.
-const KEEP_FREED_MEMORY: [(&str, &str); 2] =
-    [("MALLOC_TRIM_THRESHOLD_", "67108864"), ("MALLOC_MMAP_THRESHOLD_", "4194304")];
+/// The heap keeps its pages for the next input, and grows in steps far below the reader's limit on memory.
+const HEAP_OPTIONS: [(&str, &str); 2] = [("MIMALLOC_PURGE_DELAY", "-1"), ("MIMALLOC_ARENA_RESERVE", "64MiB")];
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -58,8 +57,8 @@ impl Worker {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).env(MARK, threads.to_string()).stdin(OwnedFd::from(theirs));
-        command.envs(KEEP_FREED_MEMORY);
-        Ok(Self { child: command.spawn()?, channel: Channel(BufReader::new(ours)) })
+        command.envs(HEAP_OPTIONS);
+        Ok(Self { child: command.spawn()?, channel: Channel::new(ours) })
     }
 
     /// After an error the worker is gone.
@@ -69,7 +68,7 @@ impl Worker {
 
     fn stop(&mut self) -> Option<ExitStatus> {
         // It fails only if the worker has ended already.
-        let _ = self.channel.0.get_ref().shutdown(std::net::Shutdown::Both);
+        let _ = self.channel.stream.get_ref().shutdown(std::net::Shutdown::Both);
         self.child.wait().ok()
     }
 }
@@ -105,7 +104,7 @@ pub fn assigned_threads() -> Option<usize> {
 /// Does jobs until the parent hangs up.
 pub fn serve(work: impl Fn(&Job) -> Outcome) -> io::Result<()> {
     set_limit(Resource::Core, 0);
-    let mut channel = Channel(BufReader::new(io::stdin().as_fd().try_clone_to_owned()?.into()));
+    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
     while let Ok(job) = channel.receive() {
         channel.send(&work(&job))?;
     }
@@ -144,16 +143,35 @@ fn set_limit(resource: Resource, value: u64) {
     let _ = setrlimit(resource, Rlimit { current, ..old });
 }
 
-struct Channel(BufReader<UnixStream>);
+/// Carries messages, each after its length and in one write, so that the other side wakes once.
+struct Channel {
+    stream: BufReader<UnixStream>,
+    frame: Vec<u8>,
+}
 
 impl Channel {
+    const LENGTH_BYTES: usize = size_of::<usize>();
+
+    fn new(stream: UnixStream) -> Self {
+        Self { stream: BufReader::with_capacity(64 << 10, stream), frame: Vec::new() }
+    }
+
     fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
-        let mut writer = BufWriter::new(self.0.get_ref());
-        rmp_serde::encode::write(&mut writer, message).map_err(io::Error::other)?;
-        writer.flush()
+        self.frame.resize(Self::LENGTH_BYTES, 0);
+        rmp_serde::encode::write(&mut self.frame, message).map_err(io::Error::other)?;
+        let (length, body) = self.frame.split_at_mut(Self::LENGTH_BYTES);
+        length.copy_from_slice(&body.len().to_ne_bytes());
+        self.stream.get_ref().write_all(&self.frame)
     }
 
     fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
-        rmp_serde::from_read(&mut self.0).map_err(io::Error::other)
+        let mut length = [0; Self::LENGTH_BYTES];
+        self.stream.read_exact(&mut length)?;
+        let length = usize::from_ne_bytes(length);
+        self.frame.clear();
+        self.frame.try_reserve(length)?;
+        self.frame.resize(length, 0);
+        self.stream.read_exact(&mut self.frame)?;
+        rmp_serde::from_slice(&self.frame).map_err(io::Error::other)
     }
 }
