@@ -2,6 +2,7 @@
 //!
 //! [`compile`] runs the passes; `docs/architecture.md` says what each does.
 
+mod buckets;
 mod cfg;
 pub mod emit;
 mod error;

@@ -17,8 +17,15 @@ struct Waiter {
 }
 
 /// Sorted so that the next block to run comes last.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Waiting(SmallVec<[Waiter; 4]>);
+
+impl Clone for Waiting {
+    /// The derived one copies waiter by waiter.
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Waiting {
     /// Returns whether lanes were waiting there already.
@@ -31,8 +38,11 @@ impl Waiting {
         found.is_ok()
     }
 
-    fn merge(&mut self, other: &Self) {
-        for &waiter in &other.0 {
+    fn merge(&mut self, other: Self) {
+        if self.0.is_empty() {
+            return *self = other;
+        }
+        for waiter in other.0 {
             self.add(waiter);
         }
     }
@@ -111,7 +121,7 @@ impl<'a> Reconvergence<'a> {
 
     fn run_next(&mut self, mut waiting: Waiting) {
         if let Some(next) = waiting.0.pop() {
-            self.waiting[next.at as usize].merge(&waiting);
+            self.waiting[next.at as usize].merge(waiting);
         }
     }
 }

@@ -82,7 +82,7 @@ impl Phi {
     /// The result, if it is one value of `file`.
     pub fn value_in(&self, file: File) -> Option<Value> {
         match self.def {
-            Operand::Value(value) if value.file() == file => Some(value),
+            Operand::Value(value) if value.is_in(file) => Some(value),
             _ => None,
         }
     }

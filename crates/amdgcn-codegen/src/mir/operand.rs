@@ -38,6 +38,11 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub const fn is_in(self, file: File) -> bool {
+        self.0 & 3 == file as u32
+    }
+
     /// The number within the file; 0 for a placeholder.
     pub const fn index(self) -> usize {
         if self.0 & CONSTANT == 0 { (self.0 >> 2) as usize } else { 0 }
@@ -93,6 +98,16 @@ impl Operand {
             Self::Value(value) => Some(value.file()),
             Self::Tuple(tuple) => Some(tuple.file),
             Self::Fixed(_) => None,
+        }
+    }
+
+    /// Whether the operand is virtual and of `file`.
+    #[inline]
+    pub fn is_in(self, file: File) -> bool {
+        match self {
+            Self::Value(value) => value.is_in(file),
+            Self::Tuple(tuple) => tuple.file == file,
+            Self::Fixed(_) => false,
         }
     }
 
@@ -187,10 +202,17 @@ impl Values {
         }
     }
 
+    /// The values of an operand of `file`; none for any other.
+    #[inline]
+    pub fn of_file<'a>(&'a self, operand: &'a Operand, file: File) -> &'a [Value] {
+        if operand.is_in(file) { self.of(operand) } else { &[] }
+    }
+
     /// The values of `file` in `operands`, without the placeholders.
+    #[inline]
     pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: File) -> impl Iterator<Item = Value> + 'a {
-        let of_file = operands.iter().filter(move |operand| operand.file() == Some(file));
-        of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_placeholder())
+        let members = operands.iter().flat_map(move |operand| self.of_file(operand, file));
+        members.copied().filter(|value| !value.is_placeholder())
     }
 
     /// The length of a table that [`Value::index`] indexes.

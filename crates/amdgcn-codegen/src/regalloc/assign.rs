@@ -2,32 +2,39 @@
 
 use smallvec::SmallVec;
 
-use super::bank::{Bank, Slot};
+use super::bank::{Bank, MAX_SLOTS, Slot};
 use super::hints::{Hints, Now};
 use super::liveness::{Demand, Liveness, Position};
 use super::parallel_copy::ParallelCopy;
 use super::slots::{Homes, Leftovers, SlotSet};
 use crate::mir::{Block, Function, Inst, Motion, Operand, Value, Values};
 
-/// Where the values are at the two ends of a block, in the order in which [`Liveness`] lists them.
-#[derive(Clone, Default)]
-pub struct Boundary {
-    pub entry: Vec<u8>,
-    pub exit: Vec<u8>,
-}
-
 /// The outcome of the walk. The edges still lack their copies.
 pub struct Assignment {
-    pub boundaries: Vec<Boundary>,
+    /// Where the values are at the start and then at the end of each block, in the order in which
+    /// [`Liveness`] lists them.
+    slots: Vec<u8>,
+    /// Where each of those lists starts, and one more entry for the end.
+    lists: Vec<usize>,
     /// One more than the highest slot in use.
     pub used: usize,
 }
 
 impl Assignment {
+    /// A list that the walk has not reached is empty.
+    fn list(&self, number: usize) -> &[u8] {
+        self.lists.get(number + 1).map_or(&[], |&end| &self.slots[self.lists[number]..end])
+    }
+
+    /// The registers of the values that are live into `block`.
+    pub fn entry(&self, block: usize) -> &[u8] {
+        self.list(2 * block)
+    }
+
     /// The register of a value that is live out of `block`.
     pub fn at_exit(&self, block: usize, value: Value, liveness: &Liveness) -> Option<Slot> {
         let index = liveness.live_out(block).binary_search(&value).ok()?;
-        self.boundaries.get(block)?.exit.get(index).copied().map(Slot::from)
+        self.list(2 * block + 1).get(index).copied().map(Slot::from)
     }
 
     /// The same for sorted values. It ends early at one that is not live out.
@@ -37,9 +44,13 @@ impl Assignment {
         values: &'a [Value],
         liveness: &'a Liveness,
     ) -> impl Iterator<Item = u8> + 'a {
-        let exit = self.boundaries.get(block).map_or(&[][..], |boundary| &boundary.exit);
-        let mut leaving = liveness.live_out(block).iter().zip(exit);
+        let mut leaving = liveness.live_out(block).iter().zip(self.list(2 * block + 1));
         values.iter().map_while(move |value| Some(*leaving.find(|(other, _)| *other == value)?.1))
+    }
+
+    fn add_list(&mut self, slots: impl Iterator<Item = u8>) {
+        self.slots.extend(slots);
+        self.lists.push(self.slots.len());
     }
 }
 
@@ -74,14 +85,13 @@ pub fn assign(
         leftovers: Leftovers::new(bank.file),
         position: 0,
         bound: bound.min(bank.size),
-        assignment: Assignment { boundaries: Vec::with_capacity(function.blocks.len()), used: 0 },
+        assignment: Assignment { slots: Vec::new(), lists: vec![0], used: 0 },
     };
     for (id, block) in function.blocks.iter_mut().enumerate() {
-        let entry = assigner.enter(id)?;
+        assigner.enter(id)?;
         assigner.place_phis(block)?;
         assigner.place_insts(block)?;
-        let exit = assigner.homes.of_all(assigner.liveness.live_out(id))?;
-        assigner.assignment.boundaries.push(Boundary { entry, exit });
+        assigner.assignment.add_list(assigner.homes.of_all(assigner.liveness.live_out(id))?);
     }
     Some(assigner.assignment)
 }
@@ -89,14 +99,17 @@ pub fn assign(
 impl Assigner<'_> {
     /// Starts from the registers of the first predecessor. For a join that is the block before the
     /// branch, so the copies that undo a move fall within the arm that made it.
-    fn enter(&mut self, block: usize) -> Option<Vec<u8>> {
+    fn enter(&mut self, block: usize) -> Option<()> {
         self.position = self.liveness.enter(block);
         self.leftovers.clear();
         let live_in = self.liveness.live_in(block);
-        let Some(&pred) = self.liveness.preds[block].first() else { return Some(Vec::new()) };
-        let entry: Vec<u8> = self.assignment.all_at_exit(pred as usize, live_in, self.liveness).collect();
-        self.homes.reset(live_in, &entry);
-        (entry.len() == live_in.len()).then_some(entry)
+        let mut entry: SmallVec<[u8; MAX_SLOTS]> = SmallVec::new();
+        if let Some(&pred) = self.liveness.preds[block].first() {
+            entry.extend(self.assignment.all_at_exit(pred as usize, live_in, self.liveness));
+            (entry.len() == live_in.len()).then(|| self.homes.reset(live_in, &entry))?;
+        }
+        self.assignment.add_list(entry.iter().copied());
+        Some(())
     }
 
     fn place_phis(&mut self, block: &mut Block) -> Option<()> {
@@ -182,7 +195,7 @@ impl Assigner<'_> {
         let mut dying = SlotSet::default();
         for src in &mut inst.srcs {
             let Operand::Value(value) = *src else { continue };
-            if value.file() == file {
+            if value.is_in(file) {
                 let slot = if value.is_placeholder() {
                     self.any_register(SlotSet::default())
                 } else {
@@ -197,7 +210,7 @@ impl Assigner<'_> {
         self.homes.release_all(dying);
         for def in &mut inst.defs {
             if let Operand::Value(value) = *def
-                && value.file() == file
+                && value.is_in(file)
             {
                 *def = self.define_anywhere(value, favourite)?;
             }
@@ -218,7 +231,7 @@ impl Assigner<'_> {
     #[inline]
     pub fn accumulator(&self, inst: &Inst) -> Option<Slot> {
         match inst.srcs[..] {
-            [_, _, Operand::Value(value)] if value.file() == self.bank.file => self.homes.of(value),
+            [_, _, Operand::Value(value)] if value.is_in(self.bank.file) => self.homes.of(value),
             _ => None,
         }
     }

@@ -61,8 +61,8 @@ impl Edge<'_> {
     /// The register of each value that lives on, after the edge and before it.
     fn carried(&self) -> impl Iterator<Item = (Slot, Slot)> {
         let before = self.assignment.all_at_exit(self.from, self.liveness.live_in(self.to), self.liveness);
-        self.assignment.boundaries[self.to]
-            .entry
+        self.assignment
+            .entry(self.to)
             .iter()
             .zip(before)
             .map(|(&after, before)| (after.into(), before.into()))

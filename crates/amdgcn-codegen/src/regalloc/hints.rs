@@ -194,17 +194,23 @@ impl Hints {
             self.hints[a].wish = self.hints[a].wish.or(self.hints[b].wish);
             self.hints[a].group = self.hints[a].group.into_iter().chain(self.hints[b].group).min();
         }
-        let mut members: Vec<(u32, Position, Value)> = Vec::with_capacity(2 * connected.len());
+        let mut members = Vec::new();
+        let mut is_listed = vec![false; if connected.is_empty() { 0 } else { self.webs.len() }];
         for value in connected.iter().flat_map(|&(a, b)| [a, b]) {
-            let web = find_root(&mut self.webs, value.index() as u32);
-            self.webs[value.index()] = web;
-            members.push((web, liveness.span(value).start, value));
+            if !std::mem::replace(&mut is_listed[value.index()], true) {
+                let web = find_root(&mut self.webs, value.index() as u32);
+                self.webs[value.index()] = web;
+                members.push((liveness.span(value).start, value));
+            }
         }
         members.sort_unstable();
-        members.dedup();
-        members.iter().for_each(|&(web, start, _)| _ = self.hints[web as usize].born.get_or_insert(start));
-        for pair in members.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            self.hints[pair[0].2.index()].heir = Some(pair[1].2);
+        let mut latest = vec![None::<Value>; is_listed.len()];
+        for (start, value) in members {
+            let web = self.web(value);
+            match latest[web].replace(value) {
+                Some(before) => self.hints[before.index()].heir = Some(value),
+                None => self.hints[web].born = Some(start),
+            }
         }
     }
 

@@ -117,11 +117,18 @@ impl Assigner<'_> {
         // More VGPRs mean fewer waves; SGPRs hardly do.
         let growth = if self.bank.file == File::Sgpr { 1 } else { 2 * COPY };
         let lowest = { starts }.next()?;
-        starts.take_while(|&first| first <= self.bound.max(lowest)).min_by_key(|&first| {
-            let copies: usize =
-                self.values.of(&operand).iter().zip(first..).map(|(&v, slot)| price(v, slot)).sum();
-            copies + growth * (first + width).saturating_sub(self.bound)
-        })
+        let mut best = (usize::MAX, lowest);
+        for first in starts.take_while(|&first| first <= self.bound.max(lowest)) {
+            let mut members = self.values.of(&operand).iter().zip(first..);
+            let cheaper = |total: usize| (total < best.0).then_some(total);
+            let Some(base) = cheaper(growth * (first + width).saturating_sub(self.bound)) else { break };
+            if let Some(total) =
+                members.try_fold(base, |total, (&value, slot)| cheaper(total + price(value, slot)))
+            {
+                best = (total, first);
+            }
+        }
+        Some(best.1)
     }
 
     /// The price of evicting the value in `slot`. Those in `backed` have a copy elsewhere.

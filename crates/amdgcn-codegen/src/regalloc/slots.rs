@@ -132,13 +132,11 @@ impl Homes {
         ((self.owners[slot] == value) & self.occupied.contains(slot)).then_some(slot)
     }
 
-    pub fn of_all(&self, values: &[Value]) -> Option<Vec<u8>> {
-        let slots: Vec<u8> = values.iter().map(|value| self.slots[value.index()]).collect();
-        values
-            .iter()
-            .zip(&slots)
-            .all(|(&value, &slot)| self.owners[usize::from(slot)] == value)
-            .then_some(slots)
+    pub fn of_all(&self, values: &[Value]) -> Option<impl Iterator<Item = u8>> {
+        let slots = values.iter().map(|value| self.slots[value.index()]);
+        let are_housed =
+            slots.clone().zip(values).all(|(slot, &value)| self.owners[usize::from(slot)] == value);
+        are_housed.then_some(slots)
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use amdgcn_isa::{OpFlags, Target, Unit};
 
+use crate::buckets::Buckets;
 use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Op, Operand, Value, Values};
 
 /// The files whose pressure counts, as indices.
@@ -125,10 +126,11 @@ impl Graph {
                 .for_each(|&header| latches[header as usize] = Some(id));
         }
         let mut loops = Loops::default();
-        let mut arriving = vec![Vec::new(); function.blocks.len()];
+        let mut arriving = Vec::new();
         for phi in function.blocks.iter().flat_map(|block| &block.phis) {
-            phi.incoming.iter().for_each(|&(pred, operand)| arriving[pred as usize].push(operand));
+            arriving.extend_from_slice(&phi.incoming);
         }
+        let arriving = Buckets::new(function.blocks.len(), &arriving);
         for (id, block) in function.blocks.iter().enumerate() {
             let first_node = self.nodes.len() as u32;
             loops.0.extend(latches[id].map(|last_block| Loop {

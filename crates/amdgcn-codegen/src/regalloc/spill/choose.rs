@@ -2,9 +2,10 @@
 
 use super::uses::Uses;
 use super::{COURIER, distinct_sources, most_for_one_inst};
+use crate::buckets::Buckets;
 use crate::mir::{Function, Value};
 use crate::regalloc::bank::Bank;
-use crate::regalloc::liveness::Liveness;
+use crate::regalloc::liveness::{Demand, Liveness};
 use crate::regalloc::pressure::Tally;
 
 /// By value. One walk is enough: a later choice only leaves more room at the points already passed.
@@ -29,11 +30,11 @@ pub fn choose(function: &Function, bank: &Bank, liveness: &mut Liveness, uses: &
         tally.live = held.len();
         for (inst, position) in block.insts.iter().zip(start + 1..) {
             if tally.live >= ample {
-                let sources = distinct_sources(inst, values, bank);
-                let reloaded = sources.iter().filter(|value| in_memory[value.index()]).count();
+                let reloaded = distinct_sources(inst, values, bank, |value| in_memory[value.index()]).len();
                 let excess =
                     (tally.live + reloaded + bank.headroom(inst, values) + COURIER).saturating_sub(bank.size);
                 if excess > 0 {
+                    let sources = distinct_sources(inst, values, bank, |_| true);
                     held.retain(|&value| !liveness.dies_at(value, position - 1));
                     held.sort_by_cached_key(|&value| {
                         (!sources.contains(&value), uses.merit(value, position, liveness))
@@ -42,8 +43,11 @@ pub fn choose(function: &Function, bank: &Bank, liveness: &mut Liveness, uses: &
                     held.drain(tally.live..).for_each(|value| in_memory[value.index()] = true);
                 }
             }
+            if liveness.demands[position as usize] == Demand::Nothing {
+                continue;
+            }
             tally.step((inst, position), (values, file), liveness, |value| !in_memory[value.index()]);
-            held.extend(values.in_file(&inst.defs, file));
+            values.in_file(&inst.defs, file).for_each(|value| held.push(value));
         }
     }
     add_phis(function, bank, &mut in_memory);
@@ -52,21 +56,16 @@ pub fn choose(function: &Function, bank: &Bank, liveness: &mut Liveness, uses: &
 
 /// A phi with an operand in memory lives there too, so that no edge needs more registers than its ends.
 fn add_phis(function: &Function, bank: &Bank, in_memory: &mut [bool]) {
-    let mut users: Vec<(Value, Value)> = Vec::new();
+    let mut users = Vec::new();
     for phi in function.blocks.iter().flat_map(|block| &block.phis) {
+        let Some(def) = phi.value_in(bank.file) else { continue };
         let operands = phi.incoming.iter().flat_map(|(_, operand)| function.values.of(operand));
-        users.extend(operands.filter_map(|&operand| Some((operand, phi.value_in(bank.file)?))));
+        operands.for_each(|operand| users.push((operand.index() as u32, def.index() as u32)));
     }
-    users.sort_unstable();
-    let mut work: Vec<Value> =
-        users.iter().map(|&(operand, _)| operand).filter(|operand| in_memory[operand.index()]).collect();
-    work.dedup();
+    let users = Buckets::new(in_memory.len(), &users);
+    let mut work: Vec<usize> = (0..in_memory.len()).filter(|&value| in_memory[value]).collect();
     while let Some(value) = work.pop() {
-        let first = users.partition_point(|&(operand, _)| operand < value);
-        for &(_, phi) in users[first..].iter().take_while(|&&(operand, _)| operand == value) {
-            if !std::mem::replace(&mut in_memory[phi.index()], true) {
-                work.push(phi);
-            }
-        }
+        let phis = users[value].iter().map(|&phi| phi as usize);
+        work.extend(phis.filter(|&phi| !std::mem::replace(&mut in_memory[phi], true)));
     }
 }

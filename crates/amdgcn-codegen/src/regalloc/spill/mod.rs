@@ -21,9 +21,19 @@ use crate::mir::{Function, Inst, Value, Values};
 /// The register that carries a value from one slot to another.
 const COURIER: usize = 1;
 
-/// The different values of the bank that an instruction reads.
-fn distinct_sources(inst: &Inst, values: &Values, bank: &Bank) -> SmallVec<[Value; 16]> {
-    let mut sources: SmallVec<[Value; 16]> = values.in_file(&inst.srcs, bank.file).collect();
+/// The different values of the bank that an instruction reads, if they are `wanted`.
+#[inline]
+fn distinct_sources(
+    inst: &Inst,
+    values: &Values,
+    bank: &Bank,
+    wanted: impl Fn(Value) -> bool,
+) -> SmallVec<[Value; 16]> {
+    let mut sources = SmallVec::new();
+    values
+        .in_file(&inst.srcs, bank.file)
+        .filter(|&value| wanted(value))
+        .for_each(|value| sources.push(value));
     sources.sort_unstable();
     sources.dedup();
     sources
@@ -43,7 +53,7 @@ fn most_for_one_inst(liveness: &Liveness) -> usize {
 pub fn least_registers(function: &Function, bank: &Bank) -> usize {
     let insts = function.blocks.iter().flat_map(|block| &block.insts);
     let needs = insts.map(|inst| {
-        distinct_sources(inst, &function.values, bank).len() + bank.headroom(inst, &function.values)
+        distinct_sources(inst, &function.values, bank, |_| true).len() + bank.headroom(inst, &function.values)
     });
     needs.max().unwrap_or(0) + COURIER
 }

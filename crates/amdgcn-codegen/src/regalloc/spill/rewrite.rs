@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::slots::{self, Slots};
 use super::uses::Uses;
 use super::{COURIER, distinct_sources};
+use crate::buckets::Buckets;
 use crate::mir::{Block, File, Function, Inst, Op, Operand, Value, Values};
 use crate::regalloc::bank::Bank;
 use crate::regalloc::liveness::{Demand, Liveness, Position};
@@ -36,14 +37,14 @@ pub fn rewrite(
     let (slots, count) = slots::assign(function, bank.file, liveness, |value| {
         in_memory[value.index()] && uses.constant(value).is_none()
     });
-    let mut deliveries = vec![Vec::new(); function.blocks.len()];
+    let mut deliveries = Vec::new();
     for phi in function.blocks.iter().flat_map(|block| &block.phis) {
         if let Some(def) = phi.value_in(bank.file).filter(|def| in_memory[def.index()]) {
-            phi.incoming.iter().for_each(|&(pred, operand)| {
-                deliveries[pred as usize].push((operand, slots[def.index()].inbox))
-            });
+            let inbox = slots[def.index()].inbox;
+            deliveries.extend(phi.incoming.iter().map(|&(pred, operand)| (pred, (operand, inbox))));
         }
     }
+    let deliveries = Buckets::new(function.blocks.len(), &deliveries);
     let values = &mut function.values;
     let mut rewriter = Rewriter {
         bank,
@@ -64,7 +65,7 @@ pub fn rewrite(
 
 impl Rewriter<'_> {
     fn is_in_memory(&self, value: Value) -> bool {
-        value.file() == self.bank.file && self.in_memory[value.index()]
+        value.is_in(self.bank.file) && self.in_memory[value.index()]
     }
 
     fn rewrite_block(&mut self, id: usize, block: &mut Block, deliveries: &[(Operand, u32)]) {
@@ -88,12 +89,13 @@ impl Rewriter<'_> {
                 self.out.push(inst);
                 continue;
             }
-            let mut sources = distinct_sources(&inst, self.values, self.bank);
-            sources.retain(|value| self.is_in_memory(*value));
-            let room = self.bank.size.saturating_sub(
-                self.tally.live + self.bank.headroom(&inst, self.values) + COURIER + sources.len(),
-            );
-            self.make_room(room, &sources, position, end);
+            let sources =
+                distinct_sources(&inst, self.values, self.bank, |value| self.in_memory[value.index()]);
+            if !self.cached.is_empty() {
+                let taken =
+                    self.tally.live + self.bank.headroom(&inst, self.values) + COURIER + sources.len();
+                self.make_room(self.bank.size.saturating_sub(taken), &sources, position, end);
+            }
             self.tally.step((&inst, position), (self.values, file), self.liveness, |value| {
                 !self.in_memory[value.index()]
             });
@@ -102,6 +104,10 @@ impl Rewriter<'_> {
             }
             if !sources.is_empty() {
                 self.reload_sources(&mut inst, &sources);
+            }
+            if !self.values.in_file(&inst.defs, file).any(|result| self.in_memory[result.index()]) {
+                self.out.push(inst);
+                continue;
             }
             let results: SmallVec<[Value; 16]> = self.values.in_file(&inst.defs, file).collect();
             if matches!(results[..], [only] if self.is_in_memory(only) && self.uses.constant(only).is_some())

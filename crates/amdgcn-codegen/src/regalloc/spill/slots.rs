@@ -98,10 +98,10 @@ impl Classes {
             let defined = block.insts.iter().zip(start + 1..).flat_map(|(inst, position): (_, Position)| {
                 function.values.in_file(&inst.defs, file).map(move |value| (value, 2 * position + 1))
             });
-            for (value, first) in arriving.chain(defined).filter(|&(value, _)| has_slot(value)) {
+            arriving.chain(defined).filter(|&(value, _)| has_slot(value)).for_each(|(value, first)| {
                 let last = (2 * liveness.death(value).min(end)).max(first);
                 self.stays[home(value) as usize].prolong(Stay { first, last, content: value.into() });
-            }
+            });
             for phi in &block.phis {
                 let Some(def) = phi.value_in(file).filter(|&def| has_slot(def)) else { continue };
                 // A delivery comes before the reloads for the predecessor's terminator.

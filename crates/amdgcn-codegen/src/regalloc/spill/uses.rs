@@ -2,18 +2,17 @@
 
 use amdgcn_isa::{self as isa, Mods, Opcode};
 
+use crate::buckets::Buckets;
 use crate::cfg::find_root;
 use crate::mir::{File, Function, Inst, Op, Operand, Value};
-use crate::regalloc::liveness::{Liveness, Position};
+use crate::regalloc::liveness::{Demand, Liveness, Position};
 
 /// How much more an access costs for each loop around it, as a power of two.
 const LOOP_WEIGHT: u32 = 3;
 
 pub struct Uses {
-    /// Sorted. Without the uses by phis.
-    reads: Vec<(Value, Position)>,
-    /// By value: where its reads start.
-    starts: Vec<usize>,
+    /// By value, sorted. Without the uses by phis.
+    reads: Buckets<Position>,
     costs: Vec<u64>,
     constants: Vec<Option<u32>>,
 }
@@ -67,28 +66,27 @@ impl Uses {
         let weight = |block: usize| 1u64 << (LOOP_WEIGHT * depths[block].min(8));
         for (id, block) in function.blocks.iter().enumerate() {
             for (inst, position) in block.insts.iter().zip(liveness.block_start(id) + 1..) {
-                for value in values.in_file(&inst.srcs, file) {
-                    reads.push((value, position));
-                    costs[value.index()] += weight(id);
+                if liveness.demands[position as usize] == Demand::Nothing {
+                    continue;
                 }
-                for value in values.in_file(&inst.defs, file) {
+                values.in_file(&inst.srcs, file).for_each(|value| {
+                    reads.push((value.index() as u32, position));
+                    costs[value.index()] += weight(id);
+                });
+                values.in_file(&inst.defs, file).for_each(|value| {
                     constants[value.index()] = constant_of(inst);
                     costs[value.index()] += weight(id);
-                }
+                });
             }
         }
         spread_over_phis(function, file, &mut costs);
-        reads.sort_unstable();
-        let mut starts = vec![0; count + 1];
-        reads.iter().for_each(|(value, _)| starts[value.index() + 1] += 1);
-        (0..count).for_each(|index| starts[index + 1] += starts[index]);
-        Self { reads, starts, costs, constants }
+        Self { reads: Buckets::new(count, &reads), costs, constants }
     }
 
     /// The first read after `position`.
     pub fn next(&self, value: Value, position: Position) -> Option<Position> {
-        let own = &self.reads[self.starts[value.index()]..self.starts[value.index() + 1]];
-        own.get(own.partition_point(|&(_, read)| read <= position)).map(|&(_, read)| read)
+        let own = &self.reads[value.index()];
+        own.get(own.partition_point(|&read| read <= position)).copied()
     }
 
     pub fn constant(&self, value: Value) -> Option<u32> {

@@ -3,11 +3,15 @@
 //! Every instruction has a *position*, counted through the blocks in order. A block's phis share
 //! the position before its first instruction, and it has one more position after its last.
 
-use std::cmp::Ordering;
+mod sets;
+
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value};
+use self::sets::{Set, Sets};
+use crate::buckets::Buckets;
+use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value, Values};
 
 pub type Position = u32;
 
@@ -37,21 +41,12 @@ pub enum Demand {
 
 #[derive(Clone, Default)]
 struct BlockLiveness {
-    /// Sorted, and without the block's own phis.
-    live_in: Vec<Value>,
-    /// Sorted, and with the operands that the successors' phis take from this block.
-    live_out: Vec<Value>,
-    /// Those that are live in and not out, with their last use.
-    dying: SmallVec<[(Value, Position); 2]>,
-}
-
-/// A use outside the block of the definition.
-#[derive(Clone, Copy)]
-struct FarUse {
-    block: BlockId,
-    value: Value,
-    /// [`Position::MAX`] for a phi operand, which is read on leaving `block`.
-    position: Position,
+    /// Without the block's own phis.
+    live_in: Set,
+    /// With the operands that the successors' phis take from this block.
+    live_out: Set,
+    /// Within [`Liveness::dying`].
+    dying: Range<u32>,
 }
 
 pub struct Liveness {
@@ -62,6 +57,10 @@ pub struct Liveness {
     /// The position of each block's phis, and one more entry for the end.
     block_starts: Vec<Position>,
     blocks: Vec<BlockLiveness>,
+    sets: Sets,
+    /// For each block, the values that are live in and not out, sorted and with their last use.
+    /// Until liveness is known, all that it reads from other blocks.
+    dying: Vec<(Value, Position)>,
     pub preds: Vec<SmallVec<[BlockId; 2]>>,
     /// By position.
     pub demands: Vec<Demand>,
@@ -77,83 +76,90 @@ impl Liveness {
             deaths: Vec::new(),
             entered: 0,
             block_starts: Vec::with_capacity(function.blocks.len() + 1),
-            blocks: vec![BlockLiveness::default(); function.blocks.len()],
+            blocks: Vec::with_capacity(function.blocks.len()),
+            sets: Sets::default(),
+            dying: Vec::new(),
             preds: function.predecessors(),
             demands: vec![Demand::Nothing; positions],
             widest: 0,
         };
-        let far_uses = liveness.scan(function, file);
+        let passed = liveness.scan(function, file);
         // Uses of the undefined value have stretched its span.
         liveness.spans[0] = Span::default();
         liveness.deaths = liveness.spans.iter().map(|span| span.end).collect();
-        if !far_uses.is_empty() {
-            liveness.propagate(function, far_uses);
+        if !(passed.is_empty() && liveness.dying.is_empty()) {
+            liveness.propagate(function, Buckets::new(function.blocks.len(), &passed));
         }
         liveness
     }
 
-    /// Settles the values that stay in one block, and returns the uses of the others.
-    fn scan(&mut self, function: &Function, file: File) -> Vec<FarUse> {
-        let mut far_uses = Vec::new();
+    /// Settles the values that stay in one block. Returns the operands of the phis, with their blocks.
+    fn scan(&mut self, function: &Function, file: File) -> Vec<(BlockId, Value)> {
+        let mut passed = Vec::new();
         let mut position = 0;
-        for (block, id) in function.blocks.iter().zip(0..) {
-            let start = position;
+        for block in &function.blocks {
+            let (start, first_read) = (position, self.dying.len());
             self.block_starts.push(start);
             for phi in &block.phis {
                 let Some(def) = phi.value_in(file) else { continue };
                 self.spans[def.index()] = Span { start, end: start };
-                for &(pred, operand) in &phi.incoming {
-                    if let Operand::Value(value) = operand {
-                        far_uses.push(FarUse { value, block: pred, position: Position::MAX });
-                    }
-                }
+                passed.extend(phi.incoming.iter().filter_map(|&(pred, operand)| match operand {
+                    Operand::Value(value) if !value.is_placeholder() => Some((pred, value)),
+                    _ => None,
+                }));
             }
             for inst in &block.insts {
                 position += 1;
-                let (mut operands, mut registers) = (0, 0);
-                for src in inst.srcs.iter().filter(|src| src.file() == Some(file)) {
-                    (operands, registers) = (operands + 1, registers + src.width());
-                    for &value in function.values.of(src) {
-                        let span = &mut self.spans[value.index()];
-                        span.end = position;
-                        if span.start < start {
-                            far_uses.push(FarUse { value, block: id, position });
-                        }
-                    }
-                }
-                let sources = operands;
-                for def in inst.defs.iter().filter(|def| def.file() == Some(file)) {
-                    (operands, registers) = (operands + 1, registers + def.width());
-                    for value in function.values.of(def) {
-                        self.spans[value.index()] = Span { start: position, end: position };
-                    }
-                }
-                if operands > 0 {
-                    let is_plain =
-                        registers == operands && operands - sources <= 1 && takes_any_registers(inst);
-                    self.demands[position as usize] =
-                        if is_plain { Demand::Plain } else { Demand::Constrained };
-                    self.widest = self.widest.max(registers + 3 * operands);
-                }
+                self.scan_inst(inst, (&function.values, file), start, position);
             }
             position += 2;
+            let reads = &mut self.dying[first_read..];
+            reads.iter_mut().for_each(|(value, last)| *last = self.spans[value.index()].end);
+            reads.sort_unstable_by_key(|&(value, _)| value);
+            let dying = first_read as u32..self.dying.len() as u32;
+            self.blocks.push(BlockLiveness { dying, ..BlockLiveness::default() });
         }
         self.block_starts.push(position);
-        far_uses
+        passed
+    }
+
+    #[inline]
+    fn scan_inst(
+        &mut self,
+        inst: &Inst,
+        (values, file): (&Values, File),
+        start: Position,
+        position: Position,
+    ) {
+        let (mut operands, mut registers) = (0, 0);
+        for src in inst.srcs.iter().filter(|src| src.is_in(file)) {
+            (operands, registers) = (operands + 1, registers + src.width());
+            for &value in values.of(src) {
+                let previous = std::mem::replace(&mut self.spans[value.index()].end, position);
+                if previous < start && !value.is_placeholder() {
+                    self.dying.push((value, position));
+                }
+            }
+        }
+        let sources = operands;
+        for def in inst.defs.iter().filter(|def| def.is_in(file)) {
+            (operands, registers) = (operands + 1, registers + def.width());
+            for value in values.of(def) {
+                self.spans[value.index()] = Span { start: position, end: position };
+            }
+        }
+        if operands > 0 {
+            let is_plain = registers == operands && operands - sources <= 1 && takes_any_registers(inst);
+            self.demands[position as usize] = if is_plain { Demand::Plain } else { Demand::Constrained };
+            self.widest = self.widest.max(registers + 3 * operands);
+        }
     }
 
     /// One walk back through the blocks, and one forward: what is live into a loop is live all through it.
-    fn propagate(&mut self, function: &Function, mut far_uses: Vec<FarUse>) {
-        far_uses.retain(|far| !far.value.is_placeholder());
-        far_uses.sort_unstable_by_key(|far| {
-            (u64::from(far.block) << 32 | far.value.index() as u64, far.position)
-        });
-        let mut rest = &far_uses[..];
-        for id in (0..self.blocks.len()).rev() {
-            let uses;
-            (rest, uses) = rest
-                .split_at(rest.iter().rposition(|far| far.block as usize != id).map_or(0, |last| last + 1));
-            self.flow_back(id, &function.blocks[id].succs, uses);
+    fn propagate(&mut self, function: &Function, mut passed: Buckets<Value>) {
+        for (id, block) in function.blocks.iter().enumerate().rev() {
+            passed[id].sort_unstable();
+            self.flow_back(id, &block.succs, &passed[id]);
         }
         for header in 0..self.blocks.len() {
             if let Some(&latch) = self.preds[header].last().filter(|&&pred| pred as usize >= header) {
@@ -161,42 +167,45 @@ impl Liveness {
             }
         }
         for (id, block) in self.blocks.iter_mut().enumerate() {
-            block.dying.retain(|(value, _)| block.live_out.binary_search(value).is_err());
             let end = self.block_starts[id + 1] - 1;
-            for value in &block.live_out {
+            for value in &self.sets[block.live_out] {
                 let span = &mut self.spans[value.index()];
                 (span.end, self.deaths[value.index()]) = (span.end.max(end), Position::MAX);
+            }
+            let (reads, mut leaving) = (block.dying.clone(), self.sets[block.live_out].iter().peekable());
+            block.dying.end = reads.start;
+            for read in reads {
+                let read = self.dying[read as usize];
+                while leaving.next_if(|&&value| value < read.0).is_some() {}
+                if leaving.peek() != Some(&&read.0) {
+                    self.dying[block.dying.end as usize] = read;
+                    block.dying.end += 1;
+                }
             }
         }
     }
 
-    fn flow_back(&mut self, id: usize, succs: &[BlockId], uses: &[FarUse]) {
-        let last_uses = || uses.chunk_by(|a, b| a.value == b.value).filter_map(<[FarUse]>::last);
-        let mut live_out: Vec<Value> =
-            last_uses().filter(|far| far.position == Position::MAX).map(|far| far.value).collect();
+    fn flow_back(&mut self, id: usize, succs: &[BlockId], passed: &[Value]) {
+        let mut live_out = self.sets.add(passed.chunk_by(|a, b| a == b).map(|same| same[0]));
         for &succ in succs.iter().filter(|&&succ| succ as usize > id) {
-            live_out = union(&live_out, &self.blocks[succ as usize].live_in);
+            live_out = self.sets.union(live_out, self.blocks[succ as usize].live_in);
         }
-        let dying: SmallVec<_> = last_uses()
-            .filter(|far| far.position != Position::MAX)
-            .map(|far| (far.value, far.position))
-            .collect();
-        let read: SmallVec<[Value; 16]> = dying.iter().map(|&(value, _)| value).collect();
-        let mut live_in = union(&read, &live_out);
-        live_in.retain(|value| self.spans[value.index()].start < self.block_starts[id]);
-        self.blocks[id] = BlockLiveness { live_in, live_out, dying };
+        let block = &mut self.blocks[id];
+        let read = self.sets.add(within(&self.dying, &block.dying).iter().map(|&(value, _)| value));
+        let is_older = |value: Value| self.spans[value.index()].start < self.block_starts[id];
+        (block.live_in, block.live_out) = (self.sets.union_where(live_out, read, is_older), live_out);
     }
 
     fn carry_through_loop(&mut self, header: usize, latch: usize) {
-        let carried = self.blocks[header].live_in.clone();
+        let carried = self.blocks[header].live_in;
         // A block between the two that leaves the loop for good is not part of it.
         let mut is_inside = vec![false; latch + 1 - header];
         let mut work = vec![latch];
         while let Some(id) = work.pop() {
             if id >= header && id <= latch && !std::mem::replace(&mut is_inside[id - header], true) {
                 let block = &mut self.blocks[id];
-                (block.live_in, block.live_out) =
-                    (union(&carried, &block.live_in), union(&carried, &block.live_out));
+                block.live_in = self.sets.union(block.live_in, carried);
+                block.live_out = self.sets.union(block.live_out, carried);
                 work.extend(self.preds[id].iter().map(|&pred| pred as usize).filter(|_| id != header));
             }
         }
@@ -213,8 +222,8 @@ impl Liveness {
         }
         let mut peak = 0;
         for (block, positions) in self.blocks.iter().zip(self.block_starts.windows(2)) {
-            block.dying.iter().for_each(|&(_, death)| changes[death as usize] -= 1);
-            let mut live = block.live_in.len() as i32;
+            within(&self.dying, &block.dying).iter().for_each(|&(_, death)| changes[death as usize] -= 1);
+            let mut live = self.sets[block.live_in].len() as i32;
             for change in &changes[positions[0] as usize..positions[1] as usize] {
                 peak = peak.max(live);
                 live += change;
@@ -235,10 +244,12 @@ impl Liveness {
 
     /// Makes [`Liveness::dies_at`] answer for `block`, and returns the position of its phis.
     pub fn enter(&mut self, block: usize) -> Position {
-        for &(value, _) in &self.blocks[std::mem::replace(&mut self.entered, block)].dying {
+        for &(value, _) in
+            within(&self.dying, &self.blocks[std::mem::replace(&mut self.entered, block)].dying)
+        {
             self.deaths[value.index()] = Position::MAX;
         }
-        for &(value, death) in &self.blocks[block].dying {
+        for &(value, death) in within(&self.dying, &self.blocks[block].dying) {
             self.deaths[value.index()] = death;
         }
         self.block_starts[block]
@@ -256,11 +267,11 @@ impl Liveness {
     }
 
     pub fn live_in(&self, block: usize) -> &[Value] {
-        &self.blocks[block].live_in
+        &self.sets[self.blocks[block].live_in]
     }
 
     pub fn live_out(&self, block: usize) -> &[Value] {
-        &self.blocks[block].live_out
+        &self.sets[self.blocks[block].live_out]
     }
 }
 
@@ -271,21 +282,6 @@ fn takes_any_registers(inst: &Inst) -> bool {
         && !matches!(inst.op, Op::Entry | Op::Return | Op::Machine(amdgcn_isa::Opcode::Image))
 }
 
-/// Of two sorted lists. Those of neighbouring blocks are mostly alike, so it copies whole runs.
-fn union<'a>(mut a: &'a [Value], mut b: &'a [Value]) -> Vec<Value> {
-    let mut both = Vec::with_capacity(a.len().max(b.len()) + a.len().min(b.len()).min(8));
-    while let (Some(&first_a), Some(&first_b)) = (a.first(), b.first()) {
-        let (from_a, from_b) = match first_a.cmp(&first_b) {
-            Ordering::Less => (a.partition_point(|&value| value < first_b), 0),
-            Ordering::Greater => (0, b.partition_point(|&value| value < first_a)),
-            Ordering::Equal => {
-                let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-                (common, common)
-            }
-        };
-        both.extend_from_slice(if from_a > 0 { &a[..from_a] } else { &b[..from_b] });
-        (a, b) = (&a[from_a..], &b[from_b..]);
-    }
-    both.extend_from_slice(if a.is_empty() { b } else { a });
-    both
+fn within<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &items[range.start as usize..range.end as usize]
 }
