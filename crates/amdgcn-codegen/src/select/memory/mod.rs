@@ -3,6 +3,7 @@
 mod address;
 mod buffer;
 mod order;
+mod pair;
 mod pointer;
 mod scalar;
 mod variable;
