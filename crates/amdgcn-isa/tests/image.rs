@@ -114,3 +114,13 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn lwe_data_that_fits_only_without_its_status_dword_disassembles() {
+    for (chip, data) in [("gfx90a", "v3"), ("gfx900", "v255")] {
+        let target = Target::from_name(chip).unwrap();
+        let text = format!("image_load {data}, v4, s[4:11] dmask:0x1 lwe");
+        let hex = assemble(&text, target).unwrap();
+        assert_eq!(disassemble(&hex, target).unwrap().trim(), text);
+    }
+}

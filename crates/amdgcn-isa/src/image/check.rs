@@ -164,7 +164,7 @@ fn vgprs(count: u8) -> String {
     }
 }
 
-fn check_vgprs(field: Field, range: RegRange, unit: ImageUnit) -> Checked {
+pub(super) fn check_vgprs(field: Field, range: RegRange, unit: ImageUnit) -> Checked {
     if !range.is_vgpr() || range.count == 0 || range.end().index() > Reg::COUNT {
         return refuse(field, "expected VGPRs, from v0 to v255");
     }

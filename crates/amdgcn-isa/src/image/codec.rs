@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::check::refuse;
+use super::check::{check_vgprs, refuse};
 use super::format::Format;
 use super::numbers::Numbering;
 use super::variant::address_sizes;
@@ -94,7 +94,7 @@ impl ImageInst {
             resource: descriptor(format.resource, if mods.base.is_bvh() { 4 } else { 8 }),
             sampler: mods.base.has_sampler().then(|| descriptor(format.sampler, 4)),
         };
-        if inst.data.is_some_and(|data| data.end().index() > Reg::COUNT) {
+        if inst.data.is_some_and(|data| check_vgprs(Field::Data, data, unit).is_err()) {
             inst.data = Some(RegRange::vgprs(first_data, inst.data_dwords_for_llvm_mc(unit)));
         }
         // Encoding again both checks the operands and finds stray bits.
