@@ -119,8 +119,29 @@ impl Checker<'_> {
         tally: &mut Tally,
         report: &mut Report,
     ) -> Result<(), Failure> {
+        for prefers_long_addresses in [false, true] {
+            let mut wave = Wave::new(self.plan.target, &self.launch(reference, prefers_long_addresses));
+            match self.compare(reference, &mut wave) {
+                Err(_) if wave.has_guessed_dimension() => continue,
+                Err(failure) => return Err(failure),
+                Ok(Tally { compared, open }) => {
+                    *tally = Tally { compared: tally.compared + compared, open: tally.open + open };
+                }
+            }
+            for warning in wave.warnings().iter().map(ToString::to_string) {
+                report.warnings.extend((!report.warnings.contains(&warning)).then_some(warning));
+            }
+            report.runs += 1;
+            return Ok(());
+        }
+        let cause = "one descriptor is used with several dimensions, and this chip's instructions name none";
+        let seed = Some(reference.trial.seed);
+        Err(Failure { seed, ..Failure::unchecked(self.plan.function, cause.into()) })
+    }
+
+    fn launch(&self, reference: &Reference, prefers_long_addresses: bool) -> Launch {
         let (seed, outcome) = (reference.trial.seed, &reference.outcome);
-        let launch = Launch {
+        Launch {
             exec: if self.plan.sets_exec() { self.inputs(reference).exec() } else { outcome.started },
             helpers: !outcome.started,
             doomed: !outcome.live,
@@ -133,22 +154,23 @@ impl Checker<'_> {
             undefined_uses: outcome.open_addresses,
             // A loop over the lanes, or a long expansion, may stand for one instruction of the IR.
             step_budget: 10_000 + 2_000 * outcome.steps,
+            prefers_long_addresses,
             seed,
-        };
-        let (mut wave, mut world) = (Wave::new(self.plan.target, &launch), reference.world.replay());
+        }
+    }
+
+    fn compare(&self, reference: &Reference, wave: &mut Wave) -> Result<Tally, Failure> {
+        let (mut world, mut tally) = (reference.world.replay(), Tally::default());
         self.object.preload(&mut world.memory);
-        self.pass_arguments(reference, &mut wave);
-        self.provide_system_values(&mut wave, &mut world);
+        self.pass_arguments(reference, wave);
+        self.provide_system_values(wave, &mut world);
         let end = wave.run(&self.program, &mut world).map_err(|stop| Failure {
             verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },
             lane: stop.lane(),
-            ..self.mismatch(seed, stop.to_string())
+            ..self.mismatch(reference.trial.seed, stop.to_string())
         })?;
-        for warning in wave.warnings().iter().map(ToString::to_string) {
-            report.warnings.extend((!report.warnings.contains(&warning)).then_some(warning));
-        }
-        report.runs += 1;
-        Comparison { checker: self, reference, wave: &wave, world: &world, tally }.run(end)
+        Comparison { checker: self, reference, wave, world: &world, tally: &mut tally }.run(end)?;
+        Ok(tally)
     }
 
     fn pass_arguments(&self, reference: &Reference, wave: &mut Wave) {

@@ -60,6 +60,8 @@ pub struct Launch {
     pub undefined_uses: bool,
     /// The most instructions to run.
     pub step_budget: u64,
+    /// Which way to guess where several dimensions fit an image instruction equally well.
+    pub prefers_long_addresses: bool,
     /// Chooses what unwritten registers hold.
     pub seed: u64,
 }
@@ -84,6 +86,7 @@ pub struct Wave {
     swap: Option<Swap>,
     blend: Blend,
     has_finished_exports: bool,
+    has_guessed_dimension: bool,
     warnings: Vec<Stop>,
 }
 
@@ -102,6 +105,7 @@ impl Wave {
             swap: None,
             blend: Blend::default(),
             has_finished_exports: false,
+            has_guessed_dimension: false,
             warnings: Vec::new(),
         }
     }
@@ -127,6 +131,11 @@ impl Wave {
     /// Whether an export with `done` has run, be it for no lane.
     pub fn has_finished_exports(&self) -> bool {
         self.has_finished_exports
+    }
+
+    /// Whether an image instruction may have been run with another dimension than was meant.
+    pub fn has_guessed_dimension(&self) -> bool {
+        self.has_guessed_dimension
     }
 
     pub fn exec(&self) -> u64 {

@@ -32,7 +32,7 @@ pub(super) enum Flow {
 
 impl Wave {
     /// The instruction with the registers that it really uses, where those depend on the wave's state.
-    pub(super) fn resolve(&self, step: &Step, world: &World) -> Result<Option<Box<Step>>, Cause> {
+    pub(super) fn resolve(&mut self, step: &Step, world: &World) -> Result<Option<Box<Step>>, Cause> {
         let inst = match step.inst.mods {
             Mods::Image(mods) => self.resolve_image(&step.inst, mods, world),
             Mods::Flat(_) if !self.launch.own_code => self.resolve_flat(&step.inst),

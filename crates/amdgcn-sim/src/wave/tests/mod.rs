@@ -31,6 +31,7 @@ const LAUNCH: Launch = Launch {
     undefined_derivatives: false,
     undefined_uses: false,
     step_budget: 1000,
+    prefers_long_addresses: false,
     seed: 1,
 };
 

@@ -4,6 +4,8 @@
 mod address;
 mod ray;
 
+use std::cmp::Reverse;
+
 use amdgcn_isa::image::{self, BaseOp, ImageFlags, ImageMods, Packing};
 use amdgcn_isa::{Features, Generation, Inst, Mods, Operand, Reg, RegRange};
 use smallvec::SmallVec;
@@ -38,7 +40,7 @@ fn channel_count(mods: ImageMods) -> usize {
 /// Choosing the operands.
 impl Wave {
     /// The instruction with its dimension settled, and with one source for each address dword.
-    pub(super) fn resolve_image(&self, inst: &Inst, mut mods: ImageMods, world: &World) -> Option<Inst> {
+    pub(super) fn resolve_image(&mut self, inst: &Inst, mut mods: ImageMods, world: &World) -> Option<Inst> {
         if mods.base.is_bvh() {
             return None;
         }
@@ -76,7 +78,7 @@ impl Wave {
 
     /// Before GFX10 the dimension is in the descriptor, so it is one with which the source used that.
     fn choose_layout(
-        &self,
+        &mut self,
         mods: ImageMods,
         slots: &[Reg],
         descriptors: &Descriptors,
@@ -94,18 +96,20 @@ impl Wave {
             [] => layout(encoded),
             [dim] => layout(dim),
             ref several => {
-                let rank = |layout: &Layout| {
-                    (usize::MAX - self.agreement(layout, descriptors, world), layout.dim.coordinates())
-                };
-                several.iter().map(|&dim| layout(dim)).min_by_key(rank).unwrap_or_else(|| layout(encoded))
+                let votes = |&dim: &Dim| (self.agreement(&layout(dim), descriptors, world), dim);
+                let mut ranked: SmallVec<[_; 4]> = several.iter().map(votes).collect();
+                let order = if self.launch.prefers_long_addresses { -1 } else { 1 };
+                ranked.sort_by_key(|&(votes, dim)| (Reverse(votes), order * dim.coordinates() as isize));
+                self.has_guessed_dimension |= ranked[0].0 > 0 && ranked[0].0 == ranked[1].0;
+                layout(ranked[0].1)
             }
         }
     }
 
-    /// How many of a few active lanes would, with this layout, ask what the source asked.
+    /// How many of the active lanes would, with this layout, ask what the source asked.
     fn agreement(&self, layout: &Layout, descriptors: &Descriptors, world: &World) -> usize {
         let live = self.exec() & !self.launch.helpers;
-        let voters = lanes(if live == 0 { self.exec() } else { live }).take(4);
+        let voters = lanes(if live == 0 { self.exec() } else { live });
         voters
             .filter(|&lane| world.reference_requested(&layout.request(descriptors, &self.registers, lane)))
             .count()
