@@ -32,7 +32,7 @@ pub struct State {
 fn memory_side(inst: &Inst) -> Option<usize> {
     match inst.unit() {
         Unit::Lds => Some(0),
-        Unit::Vmem if inst.op.info().format != Format::Flat => Some(1),
+        Unit::Vmem => Some(1),
         _ => None,
     }
 }
@@ -91,7 +91,10 @@ impl State {
             _ => {}
         }
         let side = memory_side(inst);
-        if side.is_some() || inst.op == Opcode::SWaitcntVscnt && inst.imm() == 0 {
+        if info.format == Format::Flat {
+            // LLVM takes it for vector memory. To Mesa it is neither, so it ends nothing that is under way.
+            self.was_last[1] = true;
+        } else if side.is_some() || inst.op == Opcode::SWaitcntVscnt && inst.imm() == 0 {
             (self.was_last, self.has_branched) = ([side == Some(0), side == Some(1)], [false; 2]);
         } else if info.has(OpFlags::BRANCH) {
             self.has_branched = self.was_last;

@@ -16,8 +16,9 @@ pub struct State {
     read_by_vmem: RegSet,
     read_by_smem: RegSet,
     exec_is_being_read: bool,
-    /// The unit of the last LDS or vector memory instruction, and whether a branch has come since.
-    last_access: Option<(Unit, bool)>,
+    /// LLVM counts a flat instruction as vector memory, and Mesa passes over it.
+    last_access: LastAccess,
+    last_but_flat: LastAccess,
     /// The wait states that a float atomic still needs.
     atomic_states: u32,
 }
@@ -108,17 +109,32 @@ impl State {
     }
 
     fn follow_accesses(&mut self, step: &Step, found: &mut Found) {
+        let is_certain = self.last_access.issue(step);
+        let is_possible = step.inst.op.info().format != Format::Flat && self.last_but_flat.issue(step);
+        found.when(is_certain, Hazard::LdsBranchVmem);
+        found.when(is_possible && !is_certain, Hazard::LdsBranchVmemPastFlat);
+    }
+}
+
+/// The unit of the last LDS or vector memory instruction, and whether a branch has come since.
+#[derive(Default)]
+struct LastAccess(Option<(Unit, bool)>);
+
+impl LastAccess {
+    /// Whether the instruction uses the other unit after a branch.
+    fn issue(&mut self, step: &Step) -> bool {
         let (inst, unit) = (&step.inst, step.footprint.unit);
-        if matches!(unit, Unit::Lds | Unit::Vmem) && inst.op.info().format != Format::Flat {
-            let alternates =
-                self.last_access.is_some_and(|(last, has_branched)| has_branched && last != unit);
-            found.when(alternates, Hazard::LdsBranchVmem);
-            self.last_access = Some((unit, false));
+        if matches!(unit, Unit::Lds | Unit::Vmem) {
+            return self
+                .0
+                .replace((unit, false))
+                .is_some_and(|(last, has_branched)| has_branched && last != unit);
         } else if inst.op == Opcode::SWaitcntVscnt && inst.imm() == 0 {
-            self.last_access = None;
-        } else if let Some((_, has_branched)) = &mut self.last_access {
+            self.0 = None;
+        } else if let Some((_, has_branched)) = &mut self.0 {
             *has_branched |= is_branch(inst);
         }
+        false
     }
 }
 

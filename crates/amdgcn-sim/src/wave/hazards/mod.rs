@@ -66,6 +66,8 @@ pub enum Hazard {
     SmemThenValuWrite,
     #[error("only a branch lies between an LDS and a vector memory instruction")]
     LdsBranchVmem,
+    #[error("only a branch and flat accesses lie between an LDS and a vector memory instruction")]
+    LdsBranchVmemPastFlat,
     #[error("s_denorm_mode comes within 3 wait states of a float atomic")]
     FloatAtomicThenModeChange,
     #[error("a branch has the offset 0x3f")]
@@ -112,7 +114,7 @@ impl Hazard {
             Self::VmemReplay => target.generation() >= Gfx10,
             Self::InterpThenReadLane | Self::MixedClause | Self::VmemThenSaveexec | Self::DlcOnWrite => true,
             Self::NsaAfterExecWrite | Self::NsaAfterWritelane | Self::MaskRewrite => true,
-            Self::TranscendentalHalfUse | Self::OverlappingAddend => true,
+            Self::TranscendentalHalfUse | Self::OverlappingAddend | Self::LdsBranchVmemPastFlat => true,
             _ => false,
         }
     }

@@ -82,6 +82,14 @@ fn gfx10() {
             (SmemThenValuWrite, "s_load_dword s20, s[0:1] | +s_mov_b32 null, 0 | v_readfirstlane_b32 s0, v0"),
             (
                 LdsBranchVmem,
+                "ds_read_b32 v20, v0 | s_branch 0 | +s_waitcnt_vscnt null, 0 | flat_load_dword v21, v[0:1]",
+            ),
+            (
+                LdsBranchVmemPastFlat,
+                "global_load_dword v20, v0, s[0:1] | s_branch 0 | flat_load_dword v21, v[0:1] | +s_waitcnt_vscnt null, 0 | ds_read_b32 v22, v0",
+            ),
+            (
+                LdsBranchVmem,
                 "ds_read_b32 v20, v0 | s_branch 0 | +s_waitcnt_vscnt null, 0 | global_load_dword v21, v0, s[0:1]",
             ),
             (
