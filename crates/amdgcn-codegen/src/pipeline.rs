@@ -67,7 +67,7 @@ impl<'a> Job<'a> {
         options: &'a Options,
     ) -> Result<Self, Error> {
         let shape = cfg::normalize(&mut function)?;
-        let uniformity = Uniformity::analyze(&mut function, &shape);
+        let uniformity = Uniformity::analyze(&mut function, &shape)?;
         let hardware = Limits::of_hardware(&function, target);
         let wished = hardware.as_wished(&function, target, options);
         Ok(Self { module, function, shape, uniformity, target, options, hardware, wished })

@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 use super::{Irreducible, Node, Shape};
 use crate::Error;
 
+/// Several passes visit a block once for each loop around it.
+const DEEPEST_LOOP: usize = 256;
+
 /// Normalises `function` and returns the shape that it then has.
 ///
 /// A preheader ends in a jump. A latch may branch, but is in no inner loop.
@@ -18,6 +21,12 @@ pub fn normalize(function: &mut Function) -> Result<Shape, Error> {
     let shape = shape_of(function)?;
     let blocks_before = function.block_count();
     for &header in shape.order().iter().filter(|&&block| shape.is_header(block)) {
+        if shape.loops_around(header).nth(DEEPEST_LOOP).is_some() {
+            return Err(Error::at(
+                start_of(function, header),
+                format!("loops nest more than {DEEPEST_LOOP} deep"),
+            ));
+        }
         normalize_loop(function, &shape, header);
     }
     if function.block_count() == blocks_before {
@@ -29,10 +38,14 @@ pub fn normalize(function: &mut Function) -> Result<Shape, Error> {
 
 fn shape_of(function: &Function) -> Result<Shape, Error> {
     Shape::of_ir(function).map_err(|Irreducible(entry)| {
-        let first = function.insts(Block::new(entry as usize)).first();
-        let location = first.map_or(Location::default(), |&inst| function.location(inst));
+        let location = start_of(function, entry);
         Error::at(location, "irreducible control flow (a loop with more than one entry) is not supported")
     })
+}
+
+fn start_of(function: &Function, block: Node) -> Location {
+    let first = function.insts(Block::new(block as usize)).first();
+    first.map_or(Location::default(), |&inst| function.location(inst))
 }
 
 /// No lane takes an edge to a block that does nothing and ends in `unreachable`.
@@ -90,23 +103,25 @@ fn join(function: &mut Function, block: Block, inputs: &[Value]) -> Value {
 }
 
 fn normalize_loop(function: &mut Function, shape: &Shape, header: Node) {
-    let (latches, entries): (SmallVec<[Node; 2]>, SmallVec<[Node; 2]>) =
+    let (mut latches, mut entries): (SmallVec<[Node; 2]>, SmallVec<[Node; 2]>) =
         shape.preds(header).iter().copied().partition(|&pred| shape.is_back_edge(pred, header));
     if !matches!(entries[..], [only] if shape.succs(only).len() == 1) {
-        funnel(function, &entries, header);
+        funnel(function, &mut entries, header);
     }
     if !matches!(latches[..], [only] if shape.innermost_loop(only) == Some(header)) {
-        funnel(function, &latches, header);
+        funnel(function, &mut latches, header);
     }
 }
 
 /// Leads the edges from `sources` to `target` through one new block.
-fn funnel(function: &mut Function, sources: &[Node], target: Node) {
+fn funnel(function: &mut Function, sources: &mut [Node], target: Node) {
     let target = Block::new(target as usize);
-    let sources: Vec<Block> = sources.iter().map(|&source| Block::new(source as usize)).collect();
+    sources.sort_unstable();
+    // The last edge is the cheapest to take away.
+    let preds = function.preds(target).iter().copied().enumerate().rev();
+    let (edges, sources): (Vec<usize>, Vec<Block>) =
+        preds.filter(|(_, pred)| sources.binary_search(&(pred.index() as Node)).is_ok()).unzip();
     let phis = function.phis(target).to_vec();
-    let edges: Vec<usize> =
-        sources.iter().filter_map(|&source| function.pred_index(target, source)).collect();
     let inputs_of = |&phi| edges.iter().map(|&edge| function.operands(phi)[edge]).collect();
     let inputs: Vec<Vec<Value>> = phis.iter().map(inputs_of).collect();
     let middle = function.add_block();

@@ -8,6 +8,10 @@
 use smallvec::SmallVec;
 
 use super::{Node, Shape};
+use crate::Error;
+
+/// Every later block pays for each block at which lanes wait, with a mask if not in time.
+const MOST_WAITING: usize = 1024;
 
 /// Lanes may be waiting at the block of position `at`; the last block to send some was at `sender`.
 #[derive(Clone, Copy)]
@@ -29,22 +33,32 @@ impl Clone for Waiting {
 
 impl Waiting {
     /// Returns whether lanes were waiting there already.
-    fn add(&mut self, waiter: Waiter) -> bool {
+    fn add(&mut self, waiter: Waiter) -> Result<bool, Error> {
         let found = self.0.binary_search_by(|other| waiter.at.cmp(&other.at));
         match found {
             Ok(index) => self.0[index].sender = self.0[index].sender.max(waiter.sender),
+            Err(_) if self.0.len() > MOST_WAITING => {
+                return Err(Error::new(format!(
+                    "divergent branches nest more than {MOST_WAITING} deep, or leave a loop in more ways than that"
+                )));
+            }
             Err(index) => self.0.insert(index, waiter),
         }
-        found.is_ok()
+        Ok(found.is_ok())
     }
 
-    fn merge(&mut self, other: Self) {
+    /// Those that wait for the latest blocks are mostly the same in both.
+    fn merge(&mut self, other: Self) -> Result<(), Error> {
         if self.0.is_empty() {
-            return *self = other;
+            *self = other;
+            return Ok(());
         }
-        for waiter in other.0 {
-            self.add(waiter);
+        let mut common = 0;
+        for (own, other) in self.0.iter_mut().zip(&other.0).take_while(|(own, other)| own.at == other.at) {
+            own.sender = own.sender.max(other.sender);
+            common += 1;
         }
+        other.0[common..].iter().try_for_each(|&waiter| self.add(waiter).map(drop))
     }
 }
 
@@ -69,14 +83,14 @@ impl<'a> Reconvergence<'a> {
     }
 
     /// The whole sweep, where the divergent branches are known beforehand.
-    pub fn of_branches(shape: &'a Shape, is_divergent: impl Fn(Node) -> bool) -> Self {
+    pub fn of_branches(shape: &'a Shape, is_divergent: impl Fn(Node) -> bool) -> Result<Self, Error> {
         let mut sweep = Self::new(shape);
         let mut position = 0;
         while let Some(&block) = shape.order().get(position as usize) {
-            let again = sweep.leave(block, is_divergent(block));
+            let again = sweep.leave(block, is_divergent(block))?;
             position = again.map_or(position + 1, |header| shape.position(header));
         }
-        sweep
+        Ok(sweep)
     }
 
     /// Final once every block before `block` has been left.
@@ -91,7 +105,7 @@ impl<'a> Reconvergence<'a> {
 
     /// Follows the edges out of `block`. If that shows a loop to be divergent, returns its header,
     /// from which the caller must sweep again.
-    pub fn leave(&mut self, block: Node, branch_is_divergent: bool) -> Option<Node> {
+    pub fn leave(&mut self, block: Node, branch_is_divergent: bool) -> Result<Option<Node>, Error> {
         let shape = self.shape;
         let sender = shape.position(block);
         let before = self.waiting[sender as usize].clone();
@@ -102,27 +116,27 @@ impl<'a> Reconvergence<'a> {
                 header = Some(succ);
                 continue;
             }
-            self.divergent_joins[succ as usize] |= after.add(Waiter { at: shape.position(succ), sender });
+            self.divergent_joins[succ as usize] |= after.add(Waiter { at: shape.position(succ), sender })?;
             if !branch_is_divergent {
-                self.run_next(std::mem::replace(&mut after, before.clone()));
+                self.run_next(std::mem::replace(&mut after, before.clone()))?;
             }
         }
         let first_inside = header.map_or(u32::MAX, |header| shape.position(header));
         let some_have_left = after.0.iter().any(|waiter| waiter.sender >= first_inside);
         // With no lanes left in this block, the wave goes on to the first that are waiting.
-        self.run_next(after);
-        let header = header.filter(|&header| some_have_left && !self.is_divergent_loop(header))?;
-        self.divergent_loops[header as usize] = true;
-        for exit in shape.loop_exits(header) {
-            self.waiting[first_inside as usize].add(Waiter { at: shape.position(exit), sender });
+        self.run_next(after)?;
+        let header = header.filter(|&header| some_have_left && !self.is_divergent_loop(header));
+        if let Some(header) = header {
+            self.divergent_loops[header as usize] = true;
+            for exit in shape.loop_exits(header) {
+                self.waiting[first_inside as usize].add(Waiter { at: shape.position(exit), sender })?;
+            }
         }
-        Some(header)
+        Ok(header)
     }
 
-    fn run_next(&mut self, mut waiting: Waiting) {
-        if let Some(next) = waiting.0.pop() {
-            self.waiting[next.at as usize].merge(waiting);
-        }
+    fn run_next(&mut self, mut waiting: Waiting) -> Result<(), Error> {
+        waiting.0.pop().map_or(Ok(()), |next| self.waiting[next.at as usize].merge(waiting))
     }
 }
 
@@ -134,7 +148,7 @@ mod tests {
     /// The divergent joins and the divergent loops.
     fn sweep(succs: &[&[Node]], divergent: &[Node]) -> (Vec<Node>, Vec<Node>) {
         let shape = Shape::new(succs.iter().map(|succs| Edges::from_slice(succs))).unwrap();
-        let sweep = Reconvergence::of_branches(&shape, |block| divergent.contains(&block));
+        let sweep = Reconvergence::of_branches(&shape, |block| divergent.contains(&block)).unwrap();
         let blocks = || 0..succs.len() as Node;
         (
             blocks().filter(|&block| sweep.is_divergent_join(block)).collect(),

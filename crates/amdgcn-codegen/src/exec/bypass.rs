@@ -16,7 +16,6 @@ pub fn bypass_empty_blocks(function: &mut Function) {
             continue;
         };
         // A loop keeps its preheader and its latch.
-
         if is_header[to as usize] || function.blocks[from as usize].succs.contains(&to) {
             continue;
         }

@@ -41,7 +41,7 @@ pub fn linearize(
     }
     let shape = Shape::new(function.blocks.iter().map(|block| block.succs.clone()))
         .map_err(|_| Error::internal("linearisation", "the CFG has become irreducible"))?;
-    let plan = Plan::new(function, &shape);
+    let plan = Plan::new(function, &shape)?;
     let count = function.blocks.len();
     let mut blocks = std::mem::take(&mut function.blocks);
     let mut prologue =
@@ -111,7 +111,7 @@ struct Linearizer<'a> {
 impl Linearizer<'_> {
     fn run_body(&mut self, block: Node, mut insts: Vec<Inst>) {
         let mut mode = self.begin_modes(block, &mut insts);
-        self.out.reserve(insts.len() + 4);
+        self.out.reserve(insts.len() + 2);
         for (index, inst) in insts.into_iter().enumerate() {
             if let Some(mode) = &mut mode {
                 self.prepare_mode(mode, index, &inst);

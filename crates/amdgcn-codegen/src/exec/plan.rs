@@ -2,6 +2,7 @@
 
 use amdgcn_isa::{OpFlags, Unit};
 
+use crate::Error;
 use crate::cfg::{Node, Reconvergence, Shape};
 use crate::mir::{Block, Function, Inst, Lanes, Op, Test};
 
@@ -48,7 +49,7 @@ fn is_harmless(inst: &Inst) -> bool {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(function: &Function, shape: &'a Shape) -> Self {
+    pub fn new(function: &Function, shape: &'a Shape) -> Result<Self, Error> {
         let block = |node: Node| &function.blocks[node as usize];
         let mut kills_before = vec![0];
         for &node in shape.order() {
@@ -70,14 +71,14 @@ impl<'a> Plan<'a> {
         let last_need = shape.order().iter().rposition(has_need);
         let after = last_need.map_or(&[][..], |position| &shape.order()[position..]);
         let last_with_helpers = after.iter().copied().find(|&node| shape.is_top_level(node));
-        Self {
+        Ok(Self {
             shape,
-            lanes: Reconvergence::of_branches(shape, |node| is_divergent(block(node))),
+            lanes: Reconvergence::of_branches(shape, |node| is_divergent(block(node)))?,
             kills_before,
             is_cheap: is_cheap.collect(),
             needs_helpers: last_need.is_some(),
             last_with_helpers,
-        }
+        })
     }
 
     /// The position that stands for the end of a wave some of whose lanes have returned.

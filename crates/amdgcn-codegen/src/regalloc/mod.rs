@@ -45,7 +45,7 @@ pub struct Request {
 pub enum Outcome {
     /// `Op::Spill` and `Op::Reload` number their slots below `spill_slots`.
     Allocated { registers: usize, spill_slots: u32 },
-    /// It takes this many registers at least. The function is unchanged.
+    /// It takes this many registers at least.
     Needs(usize),
 }
 
@@ -56,10 +56,9 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
     // The SGPR bank keeps one more register for cycles of copies.
     let spare = usize::from(file == File::Sgpr);
     let mut bank = Bank::new(file, first, wished.min(limit).saturating_sub(spare), &target);
-    let mut liveness = Liveness::new(function, file);
+    let (mut liveness, mut spill_slots) = spill::disperse(function, file);
     let mut peak = liveness.peak();
     let sufficient = pressure::sufficient(function, &bank, &mut liveness, peak);
-    let mut spill_slots = 0;
     if sufficient > bank.size {
         // A spill would lose the inactive lanes.
         let least = match file {
@@ -72,7 +71,7 @@ pub fn allocate(function: &mut Function, request: Request, target: Target) -> Re
         }
         bank.size = bank.size.max(least);
         if sufficient > bank.size {
-            spill_slots = spill::spill(function, &bank, &mut liveness);
+            spill_slots = spill::spill(function, &bank, &mut liveness, spill_slots);
             liveness = Liveness::new(function, file);
             peak = liveness.peak();
         }

@@ -8,6 +8,7 @@ mod nature;
 
 use amdgcn_ir::{Block, EntityMap, Function, Inst, Terminator, Value};
 
+use crate::Error;
 use crate::cfg::{Node, Reconvergence, Shape};
 use nature::Nature;
 
@@ -21,15 +22,15 @@ pub struct Uniformity {
 
 impl Uniformity {
     /// Analyses a normalised function, and moves each value that leaves a divergent loop into a VGPR.
-    pub fn analyze(function: &mut Function, shape: &Shape) -> Self {
+    pub fn analyze(function: &mut Function, shape: &Shape) -> Result<Self, Error> {
         let _span = tracing::debug_span!("uniformity").entered();
         let mut sweep = Sweep::new(function, shape);
-        sweep.run();
+        sweep.run()?;
         let escapes = escape::find(&sweep);
         let mut divergent = sweep.divergent;
         escape::isolate(function, &escapes);
         divergent.grow(function.value_count(), true);
-        Self { divergent }
+        Ok(Self { divergent })
     }
 
     #[inline]
@@ -59,7 +60,7 @@ impl<'a> Sweep<'a> {
         Self { function, shape, lanes: Reconvergence::new(shape), divergent, has_divergent_loop: false }
     }
 
-    fn run(&mut self) {
+    fn run(&mut self) -> Result<(), Error> {
         let shape = self.shape;
         let mut sweeps = vec![0; shape.block_count()];
         let mut position = 0;
@@ -69,7 +70,7 @@ impl<'a> Sweep<'a> {
             self.function.insts(block).iter().for_each(|&inst| self.visit(inst, block));
             let diverges = matches!(*self.function.terminator(block),
                 Terminator::Branch { condition, .. } if self.is_divergent_in(condition, block));
-            let found_divergent = self.lanes.leave(id, diverges).is_some();
+            let found_divergent = self.lanes.leave(id, diverges)?.is_some();
             self.has_divergent_loop |= found_divergent;
             position += 1;
             if let Some(&header) = shape.succs(id).iter().find(|&&succ| shape.is_back_edge(id, succ))
@@ -78,6 +79,7 @@ impl<'a> Sweep<'a> {
                 position = shape.position(header);
             }
         }
+        Ok(())
     }
 
     /// Whether the back edge has made a phi divergent, so that the loop needs another sweep.

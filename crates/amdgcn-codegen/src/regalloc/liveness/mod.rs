@@ -3,12 +3,14 @@
 //! Every instruction has a *position*, counted through the blocks in order. A block's phis share
 //! the position before its first instruction, and it has one more position after its last.
 
+mod crowd;
 mod sets;
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
+pub use self::crowd::Crowd;
 use self::sets::{Set, Sets};
 use crate::buckets::Buckets;
 use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value, Values};
@@ -70,6 +72,18 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn new(function: &Function, file: File) -> Self {
+        let (liveness, passed) = Self::within_blocks(function, file);
+        liveness.across_blocks(function, &passed)
+    }
+
+    /// As [`Liveness::new`], unless that would take more than linear time and memory.
+    pub fn unless_crowded(function: &Function, file: File) -> Result<Self, Crowd> {
+        let (liveness, passed) = Self::within_blocks(function, file);
+        Crowd::find(&liveness, &passed).map_or_else(|| Ok(liveness.across_blocks(function, &passed)), Err)
+    }
+
+    /// Also returns the operands of the phis, with their blocks.
+    fn within_blocks(function: &Function, file: File) -> (Self, Vec<(BlockId, Value)>) {
         let positions = function.blocks.iter().map(|block| block.insts.len() + 2).sum();
         let mut liveness = Self {
             spans: vec![Span::default(); function.values.count(file)],
@@ -86,14 +100,17 @@ impl Liveness {
         let passed = liveness.scan(function, file);
         // Uses of the undefined value have stretched its span.
         liveness.spans[0] = Span::default();
-        liveness.deaths = liveness.spans.iter().map(|span| span.end).collect();
-        if !(passed.is_empty() && liveness.dying.is_empty()) {
-            liveness.propagate(function, Buckets::new(function.blocks.len(), &passed));
-        }
-        liveness
+        (liveness, passed)
     }
 
-    /// Settles the values that stay in one block. Returns the operands of the phis, with their blocks.
+    fn across_blocks(mut self, function: &Function, passed: &[(BlockId, Value)]) -> Self {
+        self.deaths = self.spans.iter().map(|span| span.end).collect();
+        if !(passed.is_empty() && self.dying.is_empty()) {
+            self.propagate(function, Buckets::new(function.blocks.len(), passed));
+        }
+        self
+    }
+
     fn scan(&mut self, function: &Function, file: File) -> Vec<(BlockId, Value)> {
         let mut passed = Vec::new();
         let mut position = 0;

@@ -26,10 +26,14 @@ impl Sets {
     }
 
     pub fn union(&mut self, a: Set, b: Set) -> Set {
-        if b.len == 0 || (a.start, a.len) == (b.start, b.len) {
+        if (a.start, a.len) == (b.start, b.len) {
             return a;
         }
-        if a.len == 0 { b } else { self.union_where(a, b, |_| true) }
+        let (long, short) = if a.len < b.len { (b, a) } else { (a, b) };
+        let mut members = self[long].iter();
+        let is_within =
+            self[short].iter().all(|value| members.find(|member| *member >= value) == Some(value));
+        if is_within { long } else { self.union_where(a, b, |_| true) }
     }
 
     /// The values of either set that `keeps` takes.

@@ -5,6 +5,7 @@
 //! A constant needs no memory: it is made again.
 
 mod choose;
+mod crowd;
 mod rewrite;
 mod slots;
 mod storage;
@@ -12,6 +13,7 @@ mod uses;
 
 use smallvec::SmallVec;
 
+pub use crowd::disperse;
 pub use storage::{spill_to_lanes, spill_to_scratch};
 
 use super::bank::Bank;
@@ -58,10 +60,11 @@ pub fn least_registers(function: &Function, bank: &Bank) -> usize {
     needs.max().unwrap_or(0) + COURIER
 }
 
-/// Spills until the bank, of at least [`least_registers`], is enough. Returns the number of slots.
-pub fn spill(function: &mut Function, bank: &Bank, liveness: &mut Liveness) -> u32 {
+/// Spills until the bank, of at least [`least_registers`], is enough. Returns the number of slots,
+/// with those that were `taken` before.
+pub fn spill(function: &mut Function, bank: &Bank, liveness: &mut Liveness, taken: u32) -> u32 {
     let _span = tracing::debug_span!("spill").entered();
     let uses = uses::Uses::new(function, bank.file, liveness);
     let in_memory = choose::choose(function, bank, liveness, &uses);
-    rewrite::rewrite(function, bank, liveness, &uses, &in_memory)
+    rewrite::rewrite(function, bank, liveness, &uses, &in_memory, taken)
 }

@@ -26,15 +26,16 @@ struct Rewriter<'a> {
     out: Vec<Inst>,
 }
 
-/// Returns the number of slots.
+/// Returns the number of slots, with those that were `taken` before.
 pub fn rewrite(
     function: &mut Function,
     bank: &Bank,
     liveness: &mut Liveness,
     uses: &Uses,
     in_memory: &[bool],
+    taken: u32,
 ) -> u32 {
-    let (slots, count) = slots::assign(function, bank.file, liveness, |value| {
+    let (slots, count) = slots::assign(function, bank.file, liveness, taken, |value| {
         in_memory[value.index()] && uses.constant(value).is_none()
     });
     let mut deliveries = Vec::new();

@@ -119,11 +119,12 @@ impl Classes {
     }
 }
 
-/// The slots by value, and how many there are.
+/// The slots by value, after those that are `taken`, and how many there then are.
 pub fn assign(
     function: &Function,
     file: File,
     liveness: &mut Liveness,
+    taken: u32,
     has_slot: impl Fn(Value) -> bool,
 ) -> (Vec<Slots>, u32) {
     let count = function.values.count(file);
@@ -140,10 +141,10 @@ pub fn assign(
             .for_each(|&operand| classes.try_join(home(operand), home(def) + 1));
     }
     let (numbers, used) = number(&classes.stays);
-    let mut slot = |member: u32| numbers[find_root(&mut classes.parents, member) as usize];
+    let mut slot = |member: u32| taken + numbers[find_root(&mut classes.parents, member) as usize];
     (
         (0..count as u32).map(|index| Slots { home: slot(2 * index), inbox: slot(2 * index + 1) }).collect(),
-        used,
+        taken + used,
     )
 }
 
