@@ -15,19 +15,23 @@ pub(crate) fn rewrite(function: &mut Function, rules: Rules, calls: &mut [Call])
         return;
     }
     let _span = tracing::debug_span!("rewrite-images").entered();
-    let (insts, sites) = sites(function);
+    let (insts, sites) = sites(function, calls.len());
     let plans = rewrite::plan(&Shader { function, usage: usage(function) }, &sites, rules);
+    drop(sites);
     apply(function, &insts, &plans);
 
-    calls.iter_mut().for_each(|call| call.record = Record::deleted(call.record.written, rules.target));
     let place =
         |inst: &Inst| calls.binary_search_by_key(&function.location(*inst), |call| call.location).ok();
     let places: Vec<_> = insts.iter().map(place).collect();
+    let mut is_gone = vec![true; calls.len()];
     for (Plan { mut record, .. }, place) in plans.into_iter().zip(&places) {
         record.notes.iter_mut().for_each(|note| note.partner = note.partner.and_then(|site| places[site]));
         if let Some(place) = *place {
-            calls[place].record = record;
+            (calls[place].record, is_gone[place]) = (record, false);
         }
+    }
+    for (call, _) in calls.iter_mut().zip(is_gone).filter(|&(_, is_gone)| is_gone) {
+        call.record = Record::deleted(call.record.written, rules.target);
     }
 }
 
@@ -112,8 +116,8 @@ fn usage(function: &Function) -> EntityMap<Value, Usage> {
     usage
 }
 
-fn sites(function: &Function) -> (Vec<Inst>, Vec<Site<Piece>>) {
-    let (mut insts, mut sites, mut stretch) = (Vec::new(), Vec::new(), 0);
+fn sites(function: &Function, calls: usize) -> (Vec<Inst>, Vec<Site<Piece>>) {
+    let (mut insts, mut sites, mut stretch) = (Vec::with_capacity(calls), Vec::with_capacity(calls), 0);
     for block in function.blocks() {
         stretch += 1;
         for &inst in function.insts(block) {

@@ -171,33 +171,38 @@ impl ImageDesc {
     }
 
     /// What each address operand is. This is the order of the intrinsic's arguments too.
-    pub fn address_parts(&self) -> SmallVec<[Part; 12]> {
+    pub fn address_parts(&self) -> SmallVec<[Part; 16]> {
         let (base, dim) = (self.base, self.dim);
         if let BaseOp::Bvh(query) = base {
             return ray_parts(query);
         }
         let form = base.sampling().unwrap_or_default();
-        let mut parts = SmallVec::new();
-        parts.extend(form.offset.then_some(Part::Offset));
-        parts.extend((form.level == Level::Bias).then_some(Part::Bias));
-        parts.extend(form.compare.then_some(Part::Compare));
+        let (mut parts, mut count) = ([Part::Offset; 16], 0);
+        let mut add = |is_there: bool, part| {
+            if is_there {
+                parts[count] = part;
+                count += 1;
+            }
+        };
+        add(form.offset, Part::Offset);
+        add(form.level == Level::Bias, Part::Bias);
+        add(form.compare, Part::Compare);
         if base.takes_derivatives() {
-            parts.extend((0..dim.axes()).map(Part::Dh));
-            parts.extend((0..dim.axes()).map(Part::Dv));
+            (0..dim.axes()).for_each(|axis| add(true, Part::Dh(axis)));
+            (0..dim.axes()).for_each(|axis| add(true, Part::Dv(axis)));
         }
         if base.has_coordinates() {
-            parts.extend((0..dim.axes()).map(Part::Coord));
-            parts.extend(dim.is_layered().then_some(if dim == Dim::Cube { Part::Face } else { Part::Slice }));
-            parts.extend(dim.is_msaa().then_some(Part::Sample));
+            (0..dim.axes()).for_each(|axis| add(true, Part::Coord(axis)));
+            add(dim.is_layered(), if dim == Dim::Cube { Part::Face } else { Part::Slice });
+            add(dim.is_msaa(), Part::Sample);
         }
-        if base.has_level_operand() {
-            parts.push(match (base.has_sampler(), form.clamp) {
-                (true, true) => Part::Clamp,
-                (true, false) => Part::Lod,
-                (false, _) => Part::Mip,
-            });
-        }
-        parts
+        let level = match (base.has_sampler(), form.clamp) {
+            (true, true) => Part::Clamp,
+            (true, false) => Part::Lod,
+            (false, _) => Part::Mip,
+        };
+        add(base.has_level_operand(), level);
+        SmallVec::from_buf_and_len(parts, count)
     }
 
     /// How the hardware reads `part`: as a float through a sampler, else as an unsigned integer.
@@ -210,7 +215,7 @@ impl ImageDesc {
     }
 }
 
-fn ray_parts(query: RayQuery) -> SmallVec<[Part; 12]> {
+fn ray_parts(query: RayQuery) -> SmallVec<[Part; 16]> {
     let (node_dwords, inverse_axes, node_offsets) = match query {
         RayQuery::Node32 => (1, 3, 0),
         RayQuery::Node64 => (2, 3, 0),

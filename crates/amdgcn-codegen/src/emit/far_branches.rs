@@ -43,9 +43,9 @@ pub fn reroute(pieces: Vec<Piece>, target: Target) -> Result<Vec<Piece>, EmitErr
         out.extend(stretch);
         if !station.is_empty() {
             let beyond = new_label();
-            out.push(Piece { label: new_label(), insts: bypass(beyond, target) });
-            out.extend(station.into_values().map(|(label, next)| Piece { label, insts: vec![jump(next)] }));
-            out.push(Piece { label: beyond, insts: Vec::new() });
+            out.push(Piece::new(new_label(), bypass(beyond, target)));
+            out.extend(station.into_values().map(|(label, next)| Piece::new(label, vec![jump(next)])));
+            out.push(Piece::new(beyond, Vec::new()));
         }
     }
     Ok(out)
@@ -57,17 +57,23 @@ fn cut(
     mut new_label: impl FnMut() -> u32,
 ) -> Result<Vec<Vec<Piece>>, EmitError> {
     let (mut stretches, mut stretch, mut words) = (Vec::new(), Vec::new(), Vec::new());
-    let mut must_follow = 0u16;
-    for Piece { label, insts } in pieces {
-        let mut piece = Piece { label, insts: Vec::new() };
-        for inst in insts {
-            if words.len() >= STRETCH && must_follow == 0 {
-                stretch.push(std::mem::replace(&mut piece, Piece { label: new_label(), insts: Vec::new() }));
+    let (mut filled, mut must_follow) = (0, 0u16);
+    let after = |must_follow: u16, inst: &Inst| bound_successors(inst).max(must_follow.saturating_sub(1));
+    for whole in pieces {
+        if filled + whole.dwords < STRETCH {
+            (filled, must_follow) = (filled + whole.dwords, whole.insts.iter().fold(must_follow, after));
+            stretch.push(whole);
+            continue;
+        }
+        let mut piece = Piece::new(whole.label, Vec::new());
+        for inst in whole.insts {
+            if filled >= STRETCH && must_follow == 0 {
+                stretch.push(std::mem::replace(&mut piece, Piece::new(new_label(), Vec::new())));
                 stretches.push(std::mem::take(&mut stretch));
-                words.clear();
+                filled = 0;
             }
-            must_follow = bound_successors(&inst).max(must_follow.saturating_sub(1));
             encode(&inst, target, &mut words)?;
+            (filled, must_follow) = (filled + words.drain(..).len(), after(must_follow, &inst));
             piece.insts.push(inst);
         }
         stretch.push(piece);

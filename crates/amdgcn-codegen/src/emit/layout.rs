@@ -13,6 +13,8 @@ const FAULTY_DISTANCE: i64 = 0x3f;
 pub struct Piece {
     pub label: u32,
     pub insts: Vec<Inst>,
+    /// Its size when it was last encoded.
+    pub dwords: usize,
 }
 
 /// A function's final instructions and their encoding.
@@ -33,7 +35,7 @@ struct Branch {
 
 impl Layout {
     pub fn new(blocks: Vec<Block>, target: Target) -> Result<Self, EmitError> {
-        let pieces = (0..).zip(blocks).map(|(label, block)| Piece { label, insts: block.insts }).collect();
+        let pieces = (0..).zip(blocks).map(|(label, block)| Piece::new(label, block.insts)).collect();
         let mut layout = Self { pieces, words: Vec::new(), symbols: Vec::new() };
         let mut rerouted = false;
         loop {
@@ -91,6 +93,7 @@ impl Layout {
                     }
                 }
             }
+            piece.dwords = self.words.len() - starts[piece.label as usize];
         }
         let measure = |(piece, word, label): (usize, usize, u32)| Branch {
             piece,
@@ -102,6 +105,10 @@ impl Layout {
 }
 
 impl Piece {
+    pub fn new(label: u32, insts: Vec<Inst>) -> Self {
+        Self { label, insts, dwords: 0 }
+    }
+
     fn drop_padding(&mut self) {
         if let Some(branch) = self.insts.iter().rposition(|inst| branch_label(inst).is_some()) {
             self.insts.truncate(branch + 1);

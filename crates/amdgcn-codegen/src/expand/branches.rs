@@ -6,6 +6,9 @@ use amdgcn_isa::{Inst, Operand};
 use crate::machine::Block;
 use crate::mir::{self, Op, Test};
 
+/// The instructions of a block, and apart from them its terminator.
+pub type Body = (Block, Option<Op>);
+
 fn inverted(branch: Opcode) -> Opcode {
     let pairs =
         [(SCbranchScc0, SCbranchScc1), (SCbranchVccz, SCbranchVccnz), (SCbranchExecz, SCbranchExecnz)];
@@ -15,11 +18,11 @@ fn inverted(branch: Opcode) -> Opcode {
 }
 
 /// Where control really goes on reaching each block, past those that only jump forward.
-fn destinations(blocks: &[mir::Block], bodies: &[Block]) -> Vec<usize> {
+fn destinations(blocks: &[mir::Block], bodies: &[Body]) -> Vec<usize> {
     let mut destinations: Vec<usize> = (0..blocks.len()).collect();
     for id in (1..blocks.len()).rev() {
         if let [succ] = blocks[id].succs[..]
-            && bodies[id].insts.is_empty()
+            && bodies[id].0.insts.is_empty()
             && succ as usize > id
         {
             destinations[id] = destinations[succ as usize];
@@ -28,17 +31,17 @@ fn destinations(blocks: &[mir::Block], bodies: &[Block]) -> Vec<usize> {
     destinations
 }
 
-/// The blocks in their final form. `bodies` has the instructions of `blocks` without the terminators.
-pub fn connect(blocks: &[mir::Block], bodies: Vec<Block>) -> Vec<Block> {
+/// The blocks in their final form. Of `blocks` only the edges count.
+pub fn connect(blocks: &[mir::Block], bodies: Vec<Body>) -> Vec<Block> {
     let (destinations, end) = (destinations(blocks, &bodies), blocks.len());
     let mut out = Vec::with_capacity(blocks.len());
     let mut starts = vec![0; end + 1];
-    for (id, body) in bodies.into_iter().enumerate().filter(|&(id, _)| destinations[id] == id) {
+    for (id, (body, terminator)) in bodies.into_iter().enumerate().filter(|&(id, _)| destinations[id] == id) {
         starts[id] = out.len() as u32;
         add_body(body, &mut out);
         let next = (id + 1..end).find(|&later| destinations[later] == later).unwrap_or(end);
         let target = |index: usize| destinations[blocks[id].succs[index] as usize];
-        let onward = match blocks[id].insts.last().map(|inst| inst.op) {
+        let onward = match terminator {
             Some(Op::Branch(Test::Flag(op))) if target(0) != target(1) => {
                 let (op, taken, other) = if target(0) == next {
                     (inverted(op), target(1), next)

@@ -11,7 +11,10 @@ pub fn append_move(to: RegRange, from: Operand, out: &mut Vec<Inst>) {
 
     match out.last_mut().and_then(|last| Some((joined(last, &inst)?, last))) {
         Some((both, last)) => *last = both,
-        None => append_merging_exec(inst, out),
+        None => {
+            out.push(inst);
+            merge_exec(out);
+        }
     }
 }
 
@@ -45,16 +48,17 @@ pub fn append_swap(a: RegRange, b: RegRange, target: Target, out: &mut Vec<Inst>
     }
 }
 
-/// Appends an instruction. If it replaces an `exec` that was only just set, that move goes.
-pub fn append_merging_exec(mut next: Inst, out: &mut Vec<Inst>) {
-    let sets_exec = next.defs.first().is_some_and(|def| def.first == Reg::EXEC_LO);
-    let is_move_of_registers =
-        |last: &mut Inst| matches!(last.op, SMovB32 | SMovB64) && last.src(0).reg().is_some();
-    if sets_exec
-        && let Some(last) = out.pop_if(|last| last.defs[..] == next.defs[..] && is_move_of_registers(last))
+/// If the last instruction replaces an `exec` that was only just set, that move goes.
+#[inline]
+pub fn merge_exec(out: &mut Vec<Inst>) {
+    if let [.., before, last] = &mut out[..]
+        && last.defs.first().is_some_and(|def| def.first == Reg::EXEC_LO)
+        && before.defs[..] == last.defs[..]
+        && matches!(before.op, SMovB32 | SMovB64)
+        && before.src(0).reg().is_some()
     {
-        let exec = Operand::from(last.defs[0]);
-        next.srcs.iter_mut().filter(|src| **src == exec).for_each(|src| *src = last.src(0));
+        let exec = Operand::from(before.defs[0]);
+        last.srcs.iter_mut().filter(|src| **src == exec).for_each(|src| *src = before.src(0));
+        out.swap_remove(out.len() - 2);
     }
-    out.push(next);
 }

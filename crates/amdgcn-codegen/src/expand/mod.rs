@@ -13,19 +13,21 @@ use crate::mir::{Function, Inst, Op, Operand};
 /// The position of the incoming data among an image instruction's sources.
 const IMAGE_DATA: usize = 2;
 
-pub fn expand(function: Function, target: Target) -> Result<Program, Error> {
+pub fn expand(mut function: Function, target: Target) -> Result<Program, Error> {
     let _span = tracing::debug_span!("expand").entered();
     let mut image_calls = Vec::new();
     let mut bodies = Vec::with_capacity(function.blocks.len());
-    for block in &function.blocks {
-        let mut insts = Vec::with_capacity(block.insts.len() + block.insts.len() / 4);
-        for inst in &block.insts {
+    for block in &mut function.blocks {
+        // The next block's instructions can take the memory of these.
+        let old = std::mem::take(&mut block.insts);
+        let mut insts = Vec::with_capacity(old.len() + old.len() / 4);
+        for inst in &old {
             image_calls.extend(inst.image_call);
             append(inst, target, &mut insts).ok_or_else(|| {
                 Error::internal("expansion", format!("{:?} has a virtual operand", inst.op))
             })?;
         }
-        bodies.push(Block { insts });
+        bodies.push((Block { insts }, old.last().map(|inst| inst.op)));
     }
     let blocks = branches::connect(&function.blocks, bodies);
     Ok(Program { blocks, sgprs: 0, vgprs: 0, interface: function.interface, image_calls })
@@ -43,7 +45,9 @@ fn append(inst: &Inst, target: Target, out: &mut Vec<isa::Inst>) -> Option<()> {
         }
         Op::Swap => copies::append_swap(def(0)?, def(1)?, target, out),
         Op::Machine(op) => {
-            let mut real = isa::Inst::new(op, &[], &[]).with_mods(inst.mods);
+            let (defs, srcs) = (isa::Defs::new(), isa::Srcs::with_capacity(inst.srcs.len()));
+            out.push(isa::Inst { op, defs, srcs, mods: inst.mods });
+            let real = out.last_mut()?;
             for index in 0..inst.defs.len() {
                 real.defs.push(def(index)?);
             }
@@ -51,9 +55,9 @@ fn append(inst: &Inst, target: Target, out: &mut Vec<isa::Inst>) -> Option<()> {
                 real.srcs.push(physical(src)?);
             }
             if op == Opcode::Image {
-                settle_image(&mut real, target);
+                settle_image(real, target);
             }
-            copies::append_merging_exec(real, out);
+            copies::merge_exec(out);
         }
         _ => {}
     }

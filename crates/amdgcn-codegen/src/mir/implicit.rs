@@ -44,7 +44,7 @@ impl Inst {
 
     #[inline]
     pub fn sets_m0(&self) -> bool {
-        self.op == Op::Machine(Opcode::SMovB32) && named(&self.defs).contains(Implicit::M0)
+        matches!(self.op, Op::Machine(Opcode::SMovB32)) && named(&self.defs).contains(Implicit::M0)
     }
 
     #[inline]

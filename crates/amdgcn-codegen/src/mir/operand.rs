@@ -202,21 +202,47 @@ impl Values {
         }
     }
 
-    /// The values of an operand of `file`; none for any other.
-    #[inline]
-    pub fn of_file<'a>(&'a self, operand: &'a Operand, file: File) -> &'a [Value] {
-        if operand.is_in(file) { self.of(operand) } else { &[] }
-    }
-
     /// The values of `file` in `operands`, without the placeholders.
     #[inline]
     pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: File) -> impl Iterator<Item = Value> + 'a {
-        let members = operands.iter().flat_map(move |operand| self.of_file(operand, file));
-        members.copied().filter(|value| !value.is_placeholder())
+        InFile { values: self, file, operands: operands.iter(), members: [].iter() }
     }
 
     /// The length of a table that [`Value::index`] indexes.
     pub fn count(&self, file: File) -> usize {
         self.defined[file as usize] as usize + 1
+    }
+}
+
+/// The innermost loop of most passes. Made of `flat_map`, it is not inlined.
+struct InFile<'a> {
+    values: &'a Values,
+    file: File,
+    operands: std::slice::Iter<'a, Operand>,
+    /// What is left of a tuple.
+    members: std::slice::Iter<'a, Value>,
+}
+
+impl Iterator for InFile<'_> {
+    type Item = Value;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Value> {
+        loop {
+            let value = match self.members.next() {
+                Some(&member) => member,
+                None => match self.operands.next()? {
+                    &Operand::Value(value) if value.is_in(self.file) => value,
+                    operand @ Operand::Tuple(tuple) if tuple.file == self.file => {
+                        self.members = self.values.of(operand).iter();
+                        continue;
+                    }
+                    _ => continue,
+                },
+            };
+            if !value.is_placeholder() {
+                return Some(value);
+            }
+        }
     }
 }

@@ -117,7 +117,7 @@ impl Selector<'_> {
         let ir = self.ir;
         let phis = self.create_phis(block);
         self.enter(block);
-        self.insts.reserve(ir.insts(block).len() * 5 / 4 + 4);
+        self.insts.reserve(ir.insts(block).len() * 5 / 4 + 2);
         if block == ir::Function::ENTRY {
             self.enter_function()?;
         }

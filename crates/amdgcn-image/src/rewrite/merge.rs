@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Fate, cost};
@@ -22,19 +22,18 @@ pub(super) struct EarlierReads<V> {
 
 /// An operation with all its operands, less the fields in which reads of one address may differ.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Address<V>(pub ImageDesc, pub SmallVec<[Identity<V>; 16]>);
+pub(super) struct Address<V>(pub ImageDesc, pub Vec<Identity<V>>);
 
-impl<V> Default for EarlierReads<V> {
-    fn default() -> Self {
+impl<V: Copy + Eq + Hash> EarlierReads<V> {
+    /// With room for `sites` addresses.
+    pub fn new(sites: usize) -> Self {
         Self {
-            by_address: FxHashMap::default(),
+            by_address: FxHashMap::with_capacity_and_hasher(sites, FxBuildHasher),
             aliases: FxHashMap::default(),
             holders: FxHashMap::default(),
         }
     }
-}
 
-impl<V: Copy + Eq + Hash> EarlierReads<V> {
     pub fn identify(&self, host: &impl Host<Value = V>, operand: Operand<V>) -> Identity<V> {
         let resolve = |value| self.aliases.get(&value).copied().unwrap_or(value);
         match (operand, operand.origin(host)) {

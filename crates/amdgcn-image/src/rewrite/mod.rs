@@ -32,7 +32,7 @@ pub struct Rules {
 /// Plans the rewrites of one function's operations, which come in the order of the program.
 pub fn plan<H: Host>(host: &H, sites: &[Site<H::Value>], rules: Rules) -> Vec<Plan<H::Value>> {
     let mut drafts = Vec::with_capacity(sites.len());
-    let mut earlier = merge::EarlierReads::default();
+    let mut earlier = merge::EarlierReads::new(sites.len());
     for site in sites {
         let mut draft = Draft::new(site, host, rules.target);
         if narrow::delete_if_unused(&mut draft) {
@@ -48,5 +48,6 @@ pub fn plan<H: Host>(host: &H, sites: &[Site<H::Value>], rules: Rules) -> Vec<Pl
         earlier.merge_last(&mut drafts, host);
     }
     msaa::merge_samples(&mut drafts, |operand| earlier.identify(host, operand));
+    drop(earlier);
     (0..drafts.len()).map(|index| Plan::new(&drafts, index)).collect()
 }

@@ -27,7 +27,7 @@ pub(super) fn merge_samples<V: Copy + Eq + Hash>(
 ) {
     let mut texels: FxHashMap<_, SmallVec<[Load; 4]>> = FxHashMap::default();
     for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| is_candidate(draft)) {
-        let mut operands: SmallVec<_> = draft.operands.iter().map(|&operand| identify(operand)).collect();
+        let mut operands: Vec<_> = draft.operands.iter().map(|&operand| identify(operand)).collect();
         let position = sample_position(&draft.desc);
         let Identity::Known(Origin::Constant(sample)) = operands[position] else { continue };
         operands[position] = Identity::constant(sample / SAMPLES);

@@ -149,7 +149,7 @@ impl Combiner<'_> {
     #[inline]
     fn visit(&mut self, inst: Inst) {
         self.resolve_operands(inst);
-        let op = self.function.op(inst);
+        let mut op = self.function.op(inst);
         let effects = op.effects();
         if !effects.is_pure() {
             self.fold_address(inst);
@@ -157,18 +157,20 @@ impl Combiner<'_> {
                 self.hoister.note_kill(self.block);
             }
         }
-        if let Some(operands) = Operands::new(self.function.operands(inst))
+        if let Some(mut operands) = Operands::new(self.function.operands(inst))
             && self.function.results(inst).len() == 1
         {
             let result = self.function.result(inst);
-            let (op, operands) = self.ordered(op, operands);
+            if let Some((swapped, values)) = self.reordered(op, &operands) {
+                (op, operands) = (swapped, Operands::of(&values));
+                self.function.set_op(inst, op);
+                self.function.operands_mut(inst).swap(0, 1);
+            }
             self.location = self.function.location(inst);
             if let Some(value) = self.fold(op, &operands, self.function.ty(result), self.function.flags(inst))
             {
                 return self.replacements.insert(result, value);
             }
-            self.function.set_op(inst, op);
-            self.function.operands_mut(inst).copy_from_slice(&operands);
         } else if self.does_nothing(inst) {
             return;
         }
@@ -184,21 +186,18 @@ impl Combiner<'_> {
         }
     }
 
-    /// Puts a constant second, and otherwise the older operand first, where the order is free.
-    #[inline]
-    fn ordered(&self, op: Op, mut operands: Operands) -> (Op, Operands) {
+    /// Puts a constant second, and otherwise the older operand first, if that is allowed and a change.
+    #[inline(always)]
+    fn reordered(&self, op: Op, operands: &[Value]) -> Option<(Op, [Value; 2])> {
+        let &[a, b] = operands else { return None };
         let swapped = match op {
             Op::Binary(binary) if binary.commutes() => op,
             Op::ICmp(predicate) => Op::ICmp(predicate.swapped()),
             Op::FCmp(predicate) => Op::FCmp(predicate.swapped()),
-            _ => return (op, operands),
+            _ => return None,
         };
         let rank = |value| (self.function.as_const(value).is_some(), value);
-        if rank(operands[0]) <= rank(operands[1]) {
-            return (op, operands);
-        }
-        operands.values.swap(0, 1);
-        (swapped, operands)
+        (rank(a) > rank(b)).then_some((swapped, [b, a]))
     }
 
     /// Replaces `inst` with an equal instruction that has always run before it, if there is one.
@@ -218,7 +217,7 @@ impl Combiner<'_> {
     #[inline]
     fn find_or_offer(&mut self, inst: Inst, epoch: u32) -> Option<Inst> {
         let function = &*self.function;
-        let key = |inst| (function.op(inst), function.operands(inst));
+        let key = |inst| (&function.insts[inst].op, function.operands(inst));
         let types = |inst| function.results(inst).map(|result| function.ty(result));
         let hash = FxBuildHasher.hash_one((key(inst), types(inst).next())) as u32;
         let entry = self.available.entry(hash).or_insert((inst, epoch));
@@ -227,11 +226,11 @@ impl Combiner<'_> {
             && earlier_epoch == epoch
             && key(earlier) == key(inst)
             && types(earlier).eq(types(inst));
-        let flags = function.flags(earlier) & function.flags(inst);
         if !is_equal {
             *entry = (inst, epoch);
             return None;
         }
+        let flags = function.flags(earlier) & function.flags(inst);
         let is_available = self.dominators.dominates(function.block_of(earlier), self.block)
             || !self.epochs.has_regions
                 && self.hoister.hoist(self.function, &self.dominators, earlier, self.block);
@@ -245,12 +244,13 @@ impl Combiner<'_> {
 
     /// The result of a pure operation of up to three operands: folded, shared, or else appended.
     pub fn make(&mut self, op: Op, operands: &[Value], ty: Type, flags: Flags) -> Value {
-        let (op, operands) = self.ordered(op, Operands::of(operands));
+        let reordered = self.reordered(op, operands);
+        let (op, operands) = reordered.as_ref().map_or((op, operands), |(op, values)| (*op, values));
         self.depth += 1;
-        let folded = (self.depth < Self::MAX_DEPTH).then(|| self.fold(op, &operands, ty, flags)).flatten();
+        let folded = (self.depth < Self::MAX_DEPTH).then(|| self.fold(op, operands, ty, flags)).flatten();
         self.depth -= 1;
         folded.unwrap_or_else(|| {
-            let new = self.function.create_inst(op, &operands, &[ty], flags, self.location);
+            let new = self.function.create_inst(op, operands, &[ty], flags, self.location);
             let earlier = self.find_or_offer(new, 0);
             if earlier.is_none() {
                 self.function.append(self.block, new);

@@ -26,11 +26,11 @@ fn sweep(function: &mut Function, kept_before_writes: Effects) {
         function.terminator(block).operands().iter().for_each(|&value| needs.is_used[value] = true);
         let mut kept = Effects::ORDERED;
         for &inst in function.insts(block).iter().rev() {
-            let effects = function.op(inst).effects();
-            if effects.intersects(kept) || function.results(inst).any(|result| needs.is_used[result]) {
+            let effects = || function.op(inst).effects();
+            if function.results(inst).any(|result| needs.is_used[result]) || effects().intersects(kept) {
                 needs.keep(inst);
             }
-            if effects.contains(Effects::WRITES) {
+            if !kept.contains(kept_before_writes) && effects().contains(Effects::WRITES) {
                 kept |= kept_before_writes;
             }
         }

@@ -178,11 +178,7 @@ impl Liveness {
             passed[id].sort_unstable();
             self.flow_back(id, &block.succs, &passed[id]);
         }
-        for header in 0..self.blocks.len() {
-            if let Some(&latch) = self.preds[header].last().filter(|&&pred| pred as usize >= header) {
-                self.carry_through_loop(header, latch as usize);
-            }
-        }
+        self.carry_through_loops();
         for (id, block) in self.blocks.iter_mut().enumerate() {
             let end = self.block_starts[id + 1] - 1;
             for value in &self.sets[block.live_out] {
@@ -213,18 +209,37 @@ impl Liveness {
         (block.live_in, block.live_out) = (self.sets.union_where(live_out, read, is_older), live_out);
     }
 
-    fn carry_through_loop(&mut self, header: usize, latch: usize) {
-        let carried = self.blocks[header].live_in;
-        // A block between the two that leaves the loop for good is not part of it.
-        let mut is_inside = vec![false; latch + 1 - header];
-        let mut work = vec![latch];
-        while let Some(id) = work.pop() {
-            if id >= header && id <= latch && !std::mem::replace(&mut is_inside[id - header], true) {
-                let block = &mut self.blocks[id];
-                block.live_in = self.sets.union(block.live_in, carried);
-                block.live_out = self.sets.union(block.live_out, carried);
-                work.extend(self.preds[id].iter().map(|&pred| pred as usize).filter(|_| id != header));
+    /// A header gets all that is live into the loops around it, so a block need only ask the nearest.
+    fn carry_through_loops(&mut self) {
+        let mut headers: Vec<Option<BlockId>> = vec![None; self.blocks.len()];
+        let (mut work, mut latest) = (Vec::new(), ([Set::default(); 2], Set::default()));
+        for id in 0..self.blocks.len() {
+            let mut carry = |header: Option<BlockId>, set: Set| {
+                let sets =
+                    [set, header.map_or(Set::default(), |header| self.blocks[header as usize].live_in)];
+                // What leaves one block often enters the next.
+                if latest.0 != sets {
+                    latest = (sets, self.sets.union(sets[0], sets[1]));
+                }
+                latest.1
+            };
+            let BlockLiveness { live_in, live_out, .. } = self.blocks[id];
+            let (live_in, mut live_out) = (carry(headers[id], live_in), carry(headers[id], live_out));
+            let header = id as BlockId;
+            if let Some(&latch) = self.preds[id].last().filter(|&&pred| pred >= header) {
+                live_out = self.sets.union(live_out, live_in);
+                // A block between the two that leaves the loop for good is not part of it.
+                work.push(latch);
+                while let Some(inner) = work.pop() {
+                    if inner > header
+                        && inner <= latch
+                        && headers[inner as usize].replace(header) != Some(header)
+                    {
+                        work.extend_from_slice(&self.preds[inner as usize]);
+                    }
+                }
             }
+            (self.blocks[id].live_in, self.blocks[id].live_out) = (live_in, live_out);
         }
     }
 

@@ -1,11 +1,12 @@
 //! Sorted sets of values in one allocation. None ever changes, so blocks share those that are equal.
 
+use std::cmp::Ordering;
 use std::ops::Index;
 
 use crate::mir::Value;
 
 /// A run of [`Sets`]; the default is empty.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Set {
     start: usize,
     len: usize,
@@ -26,37 +27,49 @@ impl Sets {
     }
 
     pub fn union(&mut self, a: Set, b: Set) -> Set {
-        if (a.start, a.len) == (b.start, b.len) {
+        if a == b || b.len == 0 {
             return a;
         }
-        let (long, short) = if a.len < b.len { (b, a) } else { (a, b) };
-        let mut members = self[long].iter();
-        let is_within =
-            self[short].iter().all(|value| members.find(|member| *member >= value) == Some(value));
-        if is_within { long } else { self.union_where(a, b, |_| true) }
+        if a.len == 0 {
+            return b;
+        }
+        self.merge(a, b);
+        let whole = [a, b].into_iter().find(|set| set.len == self.merged.len());
+        whole.unwrap_or_else(|| self.add_merged())
     }
 
     /// The values of either set that `keeps` takes.
     #[inline]
     pub fn union_where(&mut self, a: Set, b: Set, keeps: impl Fn(Value) -> bool) -> Set {
-        let mut merged = std::mem::take(&mut self.merged);
-        merged.clear();
-        let (mut long, short) = if a.len < b.len { (&self[b], &self[a]) } else { (&self[a], &self[b]) };
-        for &value in short {
-            while let [first, rest @ ..] = long
-                && *first <= value
-            {
-                merged.extend((*first < value).then_some(*first));
-                long = rest;
-            }
-            merged.push(value);
+        self.merge(a, b);
+        let all = self.merged.len();
+        self.merged.retain(|&value| keeps(value));
+        if a.len == all && a.len == self.merged.len() { a } else { self.add_merged() }
+    }
+
+    fn add_merged(&mut self) -> Set {
+        let start = self.values.len();
+        self.values.extend_from_slice(&self.merged);
+        Set { start, len: self.merged.len() }
+    }
+
+    /// The sets of neighbouring blocks are mostly alike, so it copies whole runs.
+    fn merge(&mut self, a: Set, b: Set) {
+        let [mut a, mut b] = [a, b].map(|set| &self.values[set.start..][..set.len]);
+        self.merged.clear();
+        while let (Some(&first_a), Some(&first_b)) = (a.first(), b.first()) {
+            let (from_a, from_b) = match first_a.cmp(&first_b) {
+                Ordering::Less => (a.partition_point(|&value| value < first_b), 0),
+                Ordering::Greater => (0, b.partition_point(|&value| value < first_a)),
+                Ordering::Equal => {
+                    let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+                    (common, common)
+                }
+            };
+            self.merged.extend_from_slice(if from_a > 0 { &a[..from_a] } else { &b[..from_b] });
+            (a, b) = (&a[from_a..], &b[from_b..]);
         }
-        merged.extend_from_slice(long);
-        merged.retain(|&value| keeps(value));
-        let known = [a, b].into_iter().find(|&set| self[set] == merged);
-        let set = known.unwrap_or_else(|| self.add(merged.iter().copied()));
-        self.merged = merged;
-        set
+        self.merged.extend_from_slice(if a.is_empty() { b } else { a });
     }
 }
 

@@ -7,40 +7,22 @@
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
 /// The lexer compares each word with every keyword of the same length, and nearly all differ in the
-/// first byte. The C library is tuned for long inputs and is reached through a table.
+/// first bytes. The C library is tuned for long inputs and is reached through a table.
 ///
 /// # Safety
 ///
 /// As for `bcmp`: both pointers are valid for `len` bytes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap_bcmp(a: *const u8, b: *const u8, len: usize) -> c_int {
-    // SAFETY: the first byte is read only if there is one.
-    let first = if len == 0 { 0 } else { unsafe { c_int::from(*a) - c_int::from(*b) } };
-    // SAFETY: the caller's promise.
-    if first != 0 { first } else { unsafe { first_difference(a, b, len) } }
-}
-
-/// # Safety
-///
-/// Both pointers are valid for `len` bytes.
-#[inline(never)]
-unsafe extern "C" fn first_difference(a: *const u8, b: *const u8, len: usize) -> c_int {
-    let mut at = 0;
     // SAFETY: every read ends at or before `len`.
     unsafe {
-        let word = |start: *const u8, at| start.add(at).cast::<u64>().read_unaligned();
-        while len - at >= 8 && word(a, at) == word(b, at) {
-            at += 8;
+        let differ =
+            |at| a.add(at).cast::<u32>().read_unaligned() != b.add(at).cast::<u32>().read_unaligned();
+        if len >= 4 {
+            return (differ(0) || (4..len - 4).step_by(4).any(differ) || differ(len - 4)).into();
         }
-        while at < len {
-            let difference = c_int::from(*a.add(at)) - c_int::from(*b.add(at));
-            if difference != 0 {
-                return difference;
-            }
-            at += 1;
-        }
+        (len > 0 && [0, len / 2, len - 1].into_iter().any(|at| *a.add(at) != *b.add(at))).into()
     }
-    0
 }
 
 /// The program never leaves the "C" locale, in which only ASCII has letters and digits. The argument is
@@ -103,12 +85,12 @@ mod tests {
 
     proptest::proptest! {
         #[test]
-        fn bytes_are_ordered_by_the_first_difference(common: Vec<u8>, a: u8, b: u8, rests: [[u8; 9]; 2]) {
-            let [x, y] = [(a, rests[0]), (b, rests[1])].map(|(byte, rest)| [&common[..], &[byte], &rest].concat());
+        fn one_byte_makes_a_difference(before in 0..14usize, a: u8, b: u8, rest: [u8; 9]) {
+            let [x, y] = [a, b].map(|byte| [&vec![7; before][..], &[byte], &rest].concat());
             for len in 0..=x.len() {
                 // SAFETY: both are at least `len` long.
-                let order = unsafe { super::__wrap_bcmp(x.as_ptr(), y.as_ptr(), len) }.cmp(&0);
-                assert_eq!(order, x[..len].iter().cmp(&y[..len]));
+                let are_equal = unsafe { super::__wrap_bcmp(x.as_ptr(), y.as_ptr(), len) } == 0;
+                assert_eq!(are_equal, a == b || len <= before);
             }
         }
     }

@@ -3,7 +3,7 @@
 //! LLVM's reader can crash, hang or exhaust memory on corrupt input. So the tool starts copies of itself
 //! with its own arguments, hands each one file at a time, and loses only that file when a copy dies.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -28,7 +28,7 @@ const HEAP_OPTIONS: [(&str, &str); 2] = [("MIMALLOC_PURGE_DELAY", "-1"), ("MIMAL
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub name: String,
-    #[serde(with = "serde_bytes")]
+    #[serde(skip)]
     pub bytes: Vec<u8>,
     /// Whether the output must say which input it is for.
     pub labelled: bool,
@@ -39,7 +39,7 @@ pub struct Job {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub succeeded: bool,
-    #[serde(with = "serde_bytes")]
+    #[serde(skip)]
     pub output: Vec<u8>,
     /// Styled text for standard error.
     pub messages: String,
@@ -63,12 +63,13 @@ impl Worker {
 
     /// After an error the worker is gone.
     pub fn run(&mut self, job: &Job) -> Result<Outcome, Diagnostic> {
-        self.channel.send(job).and_then(|()| self.channel.receive()).map_err(|_| cause_of_death(self.stop()))
+        let answer = self.channel.send(job, &job.bytes).and_then(|()| self.channel.receive());
+        answer.map(|(outcome, output)| Outcome { output, ..outcome }).map_err(|_| cause_of_death(self.stop()))
     }
 
     fn stop(&mut self) -> Option<ExitStatus> {
         // It fails only if the worker has ended already.
-        let _ = self.channel.stream.get_ref().shutdown(std::net::Shutdown::Both);
+        let _ = self.channel.0.get_ref().shutdown(std::net::Shutdown::Both);
         self.child.wait().ok()
     }
 }
@@ -105,8 +106,9 @@ pub fn assigned_threads() -> Option<usize> {
 pub fn serve(work: impl Fn(&Job) -> Outcome) -> io::Result<()> {
     set_limit(Resource::Core, 0);
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
-    while let Ok(job) = channel.receive() {
-        channel.send(&work(&job))?;
+    while let Ok((job, bytes)) = channel.receive() {
+        let outcome = work(&Job { bytes, ..job });
+        channel.send(&outcome, &outcome.output)?;
     }
     Ok(())
 }
@@ -143,35 +145,28 @@ fn set_limit(resource: Resource, value: u64) {
     let _ = setrlimit(resource, Rlimit { current, ..old });
 }
 
-/// Carries messages, each after its length and in one write, so that the other side wakes once.
-struct Channel {
-    stream: BufReader<UnixStream>,
-    frame: Vec<u8>,
-}
+/// Carries messages, each followed by the contents of a file, which are copied as little as may be.
+struct Channel(BufReader<UnixStream>);
 
 impl Channel {
-    const LENGTH_BYTES: usize = size_of::<usize>();
+    /// Most messages fit, and so wake the other side once.
+    const BUFFER_BYTES: usize = 64 << 10;
 
     fn new(stream: UnixStream) -> Self {
-        Self { stream: BufReader::with_capacity(64 << 10, stream), frame: Vec::new() }
+        Self(BufReader::with_capacity(Self::BUFFER_BYTES, stream))
     }
 
-    fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
-        self.frame.resize(Self::LENGTH_BYTES, 0);
-        rmp_serde::encode::write(&mut self.frame, message).map_err(io::Error::other)?;
-        let (length, body) = self.frame.split_at_mut(Self::LENGTH_BYTES);
-        length.copy_from_slice(&body.len().to_ne_bytes());
-        self.stream.get_ref().write_all(&self.frame)
+    fn send(&mut self, message: &impl Serialize, contents: &[u8]) -> io::Result<()> {
+        let mut writer = BufWriter::with_capacity(Self::BUFFER_BYTES, self.0.get_ref());
+        rmp_serde::encode::write(&mut writer, &(message, contents.len())).map_err(io::Error::other)?;
+        writer.write_all(contents)?;
+        writer.flush()
     }
 
-    fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
-        let mut length = [0; Self::LENGTH_BYTES];
-        self.stream.read_exact(&mut length)?;
-        let length = usize::from_ne_bytes(length);
-        self.frame.clear();
-        self.frame.try_reserve(length)?;
-        self.frame.resize(length, 0);
-        self.stream.read_exact(&mut self.frame)?;
-        rmp_serde::from_slice(&self.frame).map_err(io::Error::other)
+    fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<u8>)> {
+        let (message, length) = rmp_serde::from_read(&mut self.0).map_err(io::Error::other)?;
+        let mut contents = vec![0; length];
+        self.0.read_exact(&mut contents)?;
+        Ok((message, contents))
     }
 }
