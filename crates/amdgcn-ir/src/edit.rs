@@ -233,9 +233,7 @@ impl Replacements {
     /// Makes `new` stand for `old`. `new` may be replaced in turn, but not by `old`.
     #[inline]
     pub fn insert(&mut self, old: Value, new: Value) {
-        while self.targets.len() <= old.index() {
-            self.targets.push(Value::new(self.targets.len()));
-        }
+        self.targets.extend((self.targets.len()..=old.index()).map(Value::new));
         self.targets[old] = self.resolve(new);
     }
 

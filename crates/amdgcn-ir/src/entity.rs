@@ -171,6 +171,11 @@ impl<K: Entity, V> EntityMap<K, V> {
         self.items.reserve(additional);
     }
 
+    /// Adds entries.
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = V>) {
+        self.items.extend(entries);
+    }
+
     /// Adds an entry and returns its handle.
     #[inline]
     pub fn push(&mut self, item: V) -> K {

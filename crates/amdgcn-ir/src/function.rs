@@ -162,9 +162,14 @@ impl Function {
 
     /// Makes room for about `insts` more instructions.
     pub fn reserve(&mut self, insts: usize) {
-        self.insts.reserve(insts);
-        self.values.reserve(insts + insts / 2);
+        self.insts.reserve(insts + insts / 4);
+        self.values.reserve(2 * insts);
         self.operand_pool.reserve(insts * 3);
+    }
+
+    /// Makes room in a block's list for `insts` more instructions.
+    pub fn reserve_in(&mut self, block: Block, insts: usize) {
+        self.blocks[block].insts.reserve(insts);
     }
 
     /// Adds a parameter of `lanes` values, marked as used.

@@ -90,6 +90,8 @@ impl<'m> Walker<'_, 'm> {
         for (number, &node) in order.iter().enumerate() {
             self.build.block = Block::new(number);
             let Node { source, first, .. } = graph.nodes[node];
+            let end = graph.nodes.get(node + 1).map_or(graph.instruction_count, |next| next.first as usize);
+            self.build.function.reserve_in(self.build.block, end - first as usize - 1);
             for (inst, position) in source.instructions().zip(first..) {
                 self.build.location = Location(position);
                 let result = self.step(graph, inst);

@@ -35,9 +35,9 @@ pub fn rewrite(
     in_memory: &[bool],
     taken: u32,
 ) -> u32 {
-    let (slots, count) = slots::assign(function, bank.file, liveness, taken, |value| {
-        in_memory[value.index()] && uses.constant(value).is_none()
-    });
+    let is_stored = |index| in_memory[index] && uses.constant(Value::from_index(bank.file, index)).is_none();
+    let has_slot: Vec<bool> = (0..in_memory.len()).map(is_stored).collect();
+    let (slots, count) = slots::assign(function, bank.file, liveness, taken, &has_slot);
     let mut deliveries = Vec::new();
     for phi in function.blocks.iter().flat_map(|block| &block.phis) {
         if let Some(def) = phi.value_in(bank.file).filter(|def| in_memory[def.index()]) {
@@ -73,7 +73,7 @@ impl Rewriter<'_> {
         let (file, start, end) = (self.bank.file, self.liveness.enter(id), self.liveness.block_start(id + 1));
         self.tally.live =
             self.liveness.live_in(id).iter().filter(|value| !self.in_memory[value.index()]).count();
-        self.out.reserve(block.insts.len());
+        self.out.reserve(block.insts.len() + block.insts.len() / 2);
         self.cached.clear();
         for phi in block.phis.iter().filter_map(|phi| phi.value_in(file)) {
             let Slots { home, inbox } = self.slots[phi.index()];

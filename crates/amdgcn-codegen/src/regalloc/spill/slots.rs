@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::cfg::find_root;
 use crate::mir::{File, Function, Operand, Value};
-use crate::regalloc::liveness::{Liveness, Position};
+use crate::regalloc::liveness::Liveness;
 
 /// Where a value is kept, and where a phi's operands are put.
 ///
@@ -84,26 +84,22 @@ impl Classes {
         }
     }
 
-    fn note_stays(
-        &mut self,
-        function: &Function,
-        file: File,
-        liveness: &mut Liveness,
-        has_slot: &impl Fn(Value) -> bool,
-    ) {
+    fn note_stays(&mut self, function: &Function, file: File, liveness: &mut Liveness, has_slot: &[bool]) {
         for (id, block) in function.blocks.iter().enumerate() {
             let (start, end) = (liveness.enter(id), liveness.block_start(id + 1) - 1);
             let phis = block.phis.iter().filter_map(|phi| phi.value_in(file));
-            let arriving = liveness.live_in(id).iter().copied().chain(phis).map(|value| (value, 2 * start));
-            let defined = block.insts.iter().zip(start + 1..).flat_map(|(inst, position): (_, Position)| {
-                function.values.in_file(&inst.defs, file).map(move |value| (value, 2 * position + 1))
-            });
-            arriving.chain(defined).filter(|&(value, _)| has_slot(value)).for_each(|(value, first)| {
-                let last = (2 * liveness.death(value).min(end)).max(first);
-                self.stays[home(value) as usize].prolong(Stay { first, last, content: value.into() });
-            });
+            let mut note = |value: Value, first: Moment| {
+                if has_slot[value.index()] {
+                    let last = (2 * liveness.death(value).min(end)).max(first);
+                    self.stays[home(value) as usize].prolong(Stay { first, last, content: value.into() });
+                }
+            };
+            liveness.live_in(id).iter().copied().chain(phis).for_each(|value| note(value, 2 * start));
+            for (inst, position) in block.insts.iter().zip(start + 1..) {
+                function.values.in_file(&inst.defs, file).for_each(|value| note(value, 2 * position + 1));
+            }
             for phi in &block.phis {
-                let Some(def) = phi.value_in(file).filter(|&def| has_slot(def)) else { continue };
+                let Some(def) = phi.value_in(file).filter(|def| has_slot[def.index()]) else { continue };
                 // A delivery comes before the reloads for the predecessor's terminator.
                 let deliveries = phi.incoming.iter().map(|&(pred, operand)| {
                     let end = liveness.block_start(pred as usize + 1) - 1;
@@ -125,19 +121,19 @@ pub fn assign(
     file: File,
     liveness: &mut Liveness,
     taken: u32,
-    has_slot: impl Fn(Value) -> bool,
+    has_slot: &[bool],
 ) -> (Vec<Slots>, u32) {
     let count = function.values.count(file);
     let mut classes =
         Classes { parents: (0..2 * count as u32).collect(), stays: vec![Stays::default(); 2 * count] };
-    classes.note_stays(function, file, liveness, &has_slot);
+    classes.note_stays(function, file, liveness, has_slot);
     let phis = function.blocks.iter().flat_map(|block| &block.phis);
-    let phis = phis.filter_map(|phi| Some((phi, phi.value_in(file).filter(|&def| has_slot(def))?)));
+    let phis = phis.filter_map(|phi| Some((phi, phi.value_in(file).filter(|def| has_slot[def.index()])?)));
     phis.clone().for_each(|(_, def)| classes.try_join(home(def), home(def) + 1));
     for (phi, def) in phis {
         let operands = phi.incoming.iter().flat_map(|(_, operand)| function.values.of(operand));
         operands
-            .filter(|&&operand| has_slot(operand))
+            .filter(|operand| has_slot[operand.index()])
             .for_each(|&operand| classes.try_join(home(operand), home(def) + 1));
     }
     let (numbers, used) = number(&classes.stays);
