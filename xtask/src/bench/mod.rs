@@ -1,8 +1,11 @@
 //! `cargo xtask bench`: our time and memory beside llc's, measured in one run.
+//!
+//! A shared machine changes its speed from second to second, so whatever is compared takes turns.
 
 mod large;
 mod usage;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -21,9 +24,9 @@ pub struct Args {
     shared: PathBuf,
     /// The parts to measure; all of them by default
     parts: Vec<Part>,
-    /// How often our tool runs; the least time counts
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    rounds: u32,
+    /// How often our tool runs; the median counts
+    #[arg(long, value_name = "N", default_value = "9")]
+    rounds: NonZeroUsize,
     /// Leave out llc, which takes most of the time
     #[arg(long)]
     no_llc: bool,
@@ -77,16 +80,31 @@ impl Bench<'_> {
         Ok(command)
     }
 
-    fn ours(&self, input: &Path, cpu: &str, threads: u32) -> Result<Usage> {
-        Usage::least_of(self.args.rounds, &mut self.command(input, cpu, threads)?)
+    /// The medians of two commands that take turns.
+    fn in_turns(&self, mut commands: [Command; 2]) -> Result<[Usage; 2]> {
+        let mut runs = [Vec::new(), Vec::new()];
+        for _ in 0..self.args.rounds.get() {
+            for (command, runs) in commands.iter_mut().zip(&mut runs) {
+                runs.push(Usage::of(command)?);
+            }
+        }
+        Ok(runs.map(|runs| Usage::median(&runs)))
     }
 
     fn against_llc(&self, input: &Path, cpu: &str) -> Result<()> {
-        let ours = self.ours(input, cpu, 1)?;
+        let files = if self.args.no_llc { Vec::new() } else { files_in(input, "ll")? };
+        let (rounds, mut runs) = (self.args.rounds.get(), Vec::new());
+        let (mut llc, mut start_up) = (Usage::default(), 0.0);
+        for round in 0..rounds {
+            runs.push(Usage::of(&mut self.command(input, cpu, 1)?)?);
+            let share = &files[files.len() * round / rounds..files.len() * (round + 1) / rounds];
+            let (usage, idle) = self.llc(share, cpu)?;
+            (llc, start_up) = (llc.then(usage), start_up + idle);
+        }
+        let ours = Usage::median(&runs);
         println!("  amdgcn-lower  {ours}");
         let passes = String::from_utf8(self.command(input, cpu, 1)?.arg("--time-passes").output()?.stderr)?;
         if !self.args.no_llc {
-            let (llc, start_up) = self.llc(&files_in(input, "ll")?, cpu)?;
             let net = llc.cpu - start_up;
             println!("  llc -O2       {llc}; {start_up:.3} s of that is start-up");
             println!(
@@ -126,7 +144,8 @@ impl Bench<'_> {
     }
 
     fn threads(&self, corpus: &Path) -> Result<()> {
-        let (one, two) = (self.ours(corpus, "gfx1030", 1)?, self.ours(corpus, "gfx1030", 2)?);
+        let [one, two] =
+            self.in_turns([self.command(corpus, "gfx1030", 1)?, self.command(corpus, "gfx1030", 2)?])?;
         println!("  -j1  {one}\n  -j2  {two}\n  two threads are {:.2} times as fast", one.wall / two.wall);
         Ok(())
     }
@@ -136,9 +155,10 @@ impl Bench<'_> {
             let [small, big] = [5_000, 50_000].map(|count| {
                 let input = target_path(what, count)?;
                 std::fs::write(&input, module(count))?;
-                self.ours(&input, "gfx1030", 1).inspect(|usage| println!("  {count:>6} {what:<6}  {usage}"))
+                self.command(&input, "gfx1030", 1)
             });
-            let (small, big) = (small?, big?);
+            let [small, big] = self.in_turns([small?, big?])?;
+            println!("    5000 {what:<6}  {small}\n   50000 {what:<6}  {big}");
             println!(
                 "  ten times the {what}: {:.1} times the time, {:.1} times the memory",
                 big.cpu / small.cpu,

@@ -25,16 +25,18 @@ impl Usage {
         Ok(Self { cpu, wall, megabytes: ended.rusage.maxrss as f64 / 1e6 })
     }
 
-    /// The least of several runs, which is the one that other processes disturbed least.
-    pub fn least_of(rounds: u32, command: &mut Command) -> Result<Self> {
-        (1..rounds).try_fold(Self::of(command)?, |least, _| {
-            let next = Self::of(command)?;
-            Ok(Self {
-                cpu: least.cpu.min(next.cpu),
-                wall: least.wall.min(next.wall),
-                megabytes: least.megabytes.min(next.megabytes),
-            })
-        })
+    /// Each figure's median. There must be a run.
+    pub fn median(runs: &[Self]) -> Self {
+        let median = |figure: fn(&Self) -> f64| {
+            let mut figures: Vec<f64> = runs.iter().map(figure).collect();
+            figures.sort_by(f64::total_cmp);
+            figures[figures.len() / 2]
+        };
+        Self {
+            cpu: median(|run| run.cpu),
+            wall: median(|run| run.wall),
+            megabytes: median(|run| run.megabytes),
+        }
     }
 
     /// The cost of this process followed by another.
