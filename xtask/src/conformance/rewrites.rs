@@ -58,6 +58,8 @@ fn failing_functions(
         .command()?
         .arg("verify")
         .args(machine.flags())
+        // llc breaks the XNACK rule in long runs of samples, which would end the run before its values are compared.
+        .arg("-mattr=-xnack")
         .arg(source)
         .arg("--against")
         .arg(object)
