@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
+use std::vec;
 
 use amdgcn_driver::{Diagnostic, error};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,7 +13,7 @@ use crate::console::{self, Excerpts};
 use crate::files;
 use crate::plan::{Destination, Entry, Plan};
 use crate::timing::PassTimes;
-use crate::worker::{Job, Outcome, Worker};
+use crate::worker::{GROUP_BYTES, Job, Outcome, Worker};
 
 /// Returns whether every file succeeded. `verb` says what was done to them, as in "compiled".
 pub fn run(plan: &Plan, build: &Build, verb: &str) -> bool {
@@ -31,11 +32,15 @@ pub fn run(plan: &Plan, build: &Build, verb: &str) -> bool {
         times: PassTimes::default(),
     });
     let work = || {
-        let mut runner = Runner { worker: None, threads: build.jobs() / workers, is_batch: plan.is_batch };
-        while let Some(index) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let entry = &plan.entries[index];
-            let outcome = runner.run(entry).unwrap_or_else(|cause| failure(entry, &cause));
+        let mut runner = Runner { worker: None, threads: build.jobs() / workers };
+        let report = |index: usize, outcome: Result<Outcome, Diagnostic>| {
+            let outcome = outcome.unwrap_or_else(|cause| failure(&plan.entries[index], &cause));
             reporter.lock().unwrap_or_else(PoisonError::into_inner).take(index, outcome);
+        };
+        while let Some(Group { indices, jobs }) = next_group(plan, &queue, workers, report) {
+            for (index, outcome) in indices.into_iter().zip(runner.run(&jobs)) {
+                report(index, outcome.and_then(|outcome| store(&plan.entries[index], outcome)));
+            }
         }
     };
     std::thread::scope(|scope| {
@@ -73,39 +78,85 @@ fn failure(entry: &Entry, cause: &Diagnostic) -> Outcome {
     Outcome { messages, ..Outcome::default() }
 }
 
+/// The jobs that a worker gets at once, and their positions in the plan.
+#[derive(Default)]
+struct Group {
+    indices: Vec<usize>,
+    jobs: Vec<Job>,
+}
+
+/// Reads files off the queue, and leaves enough of them for the other workers. Those that cannot become jobs
+/// go to `report`.
+fn next_group(
+    plan: &Plan,
+    queue: &Mutex<vec::IntoIter<usize>>,
+    workers: usize,
+    report: impl Fn(usize, Result<Outcome, Diagnostic>),
+) -> Option<Group> {
+    let next = |taken: usize| queue.lock().ok().filter(|queue| taken <= queue.len() / (2 * workers))?.next();
+    let (mut group, mut bytes) = (Group::default(), 0);
+    while bytes < GROUP_BYTES
+        && let Some(index) = next(group.jobs.len())
+    {
+        match job(&plan.entries[index], plan.is_batch) {
+            Ok(job) => {
+                bytes += job.bytes.len();
+                group.indices.push(index);
+                group.jobs.push(job);
+            }
+            Err(cause) => report(index, Err(cause)),
+        }
+    }
+    (!group.jobs.is_empty()).then_some(group)
+}
+
+fn job(entry: &Entry, is_batch: bool) -> Result<Job, Diagnostic> {
+    let destination = entry.destination.as_ref().map_err(Diagnostic::clone)?;
+    Ok(Job {
+        name: files::display_name(&entry.input),
+        bytes: files::read(&entry.input)?,
+        labelled: is_batch && *destination == Destination::Stdout,
+        is_only: !is_batch,
+    })
+}
+
+/// Writes the entry's file. Only what goes to standard output is left in the outcome.
+fn store(entry: &Entry, mut outcome: Outcome) -> Result<Outcome, Diagnostic> {
+    if let (true, Ok(destination @ (Destination::File(path) | Destination::InFolder(path)))) =
+        (outcome.succeeded, &entry.destination)
+    {
+        if matches!(destination, Destination::InFolder(_)) {
+            // Writing the file reports a failure.
+            let _ = std::fs::create_dir_all(path.with_file_name(""));
+        }
+        files::write(path, &std::mem::take(&mut outcome.output))?;
+    }
+    Ok(outcome)
+}
+
 /// Keeps one worker busy, and replaces it when it dies.
 struct Runner {
     worker: Option<Worker>,
     threads: usize,
-    is_batch: bool,
 }
 
 impl Runner {
-    /// Writes the entry's file. Only what goes to standard output is left in the outcome.
-    fn run(&mut self, entry: &Entry) -> Result<Outcome, Diagnostic> {
-        let destination = entry.destination.as_ref().map_err(Diagnostic::clone)?;
-        let labelled = self.is_batch && *destination == Destination::Stdout;
-        let job = Job {
-            name: files::display_name(&entry.input),
-            bytes: files::read(&entry.input)?,
-            labelled,
-            is_only: !self.is_batch,
-        };
+    /// A result for each job. If the worker dies of one, the jobs are done again one by one.
+    fn run(&mut self, jobs: &[Job]) -> Vec<Result<Outcome, Diagnostic>> {
+        match self.run_together(jobs) {
+            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
+            Err(cause) if jobs.len() == 1 => vec![Err(cause)],
+            Err(_) => jobs.chunks(1).flat_map(|job| self.run(job)).collect(),
+        }
+    }
+
+    fn run_together(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>, Diagnostic> {
         let unstarted = |cause| error(format!("cannot start a process: {cause}"), "try a smaller -j");
         let mut worker =
             self.worker.take().map_or_else(|| Worker::start(self.threads).map_err(unstarted), Ok)?;
-        let mut outcome = worker.run(&job)?;
+        let outcomes = worker.run(jobs)?;
         self.worker = Some(worker);
-        if let (true, Destination::File(path) | Destination::InFolder(path)) =
-            (outcome.succeeded, destination)
-        {
-            if matches!(destination, Destination::InFolder(_)) {
-                // Writing the file reports a failure.
-                let _ = std::fs::create_dir_all(path.with_file_name(""));
-            }
-            files::write(path, &std::mem::take(&mut outcome.output))?;
-        }
-        Ok(outcome)
+        Ok(outcomes)
     }
 }
 
