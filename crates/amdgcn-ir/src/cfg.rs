@@ -96,32 +96,38 @@ impl Dominators {
         if function.block_count() == 1 {
             return Self { nodes: EntityMap::filled(1, Node { size: 1, ..Node::default() }) };
         }
-        let order = function.reverse_postorder();
-        let mut positions = EntityMap::filled(function.block_count(), u32::MAX);
+        let (count, order) = (function.block_count(), function.reverse_postorder());
+        Self::of_reducible(count, &order, |block| function.preds(block)).unwrap_or_else(|| {
+            let general = petgraph::algo::dominators::simple_fast(function, Function::ENTRY);
+            Self::with_parents(count, &order, |block| general.immediate_dominator(block))
+        })
+    }
+
+    /// The tree of any graph of `count` blocks, given the reachable ones in reverse postorder; `None` if
+    /// it is irreducible.
+    pub fn of_reducible<'g>(
+        count: usize,
+        order: &[Block],
+        preds: impl Fn(Block) -> &'g [Block],
+    ) -> Option<Self> {
+        let mut positions = EntityMap::filled(count, u32::MAX);
         order.iter().zip(0..).for_each(|(&block, position)| positions[block] = position);
-        let parents = forward_dominators(
-            order.iter().map(|&block| function.preds(block).iter().map(|&pred| positions[pred])),
-        );
+        let parents =
+            forward_dominators(order.iter().map(|&block| preds(block).iter().map(|&pred| positions[pred])));
         let parent = |block: Block| {
             (block != Function::ENTRY).then(|| order[parents[positions[block] as usize] as usize])
         };
-        let tree = Self::with_parents(function, &order, parent);
-        let is_reducible = order.iter().all(|&from| {
-            function.succs(from).iter().all(|&to| positions[to] > positions[from] || tree.dominates(to, from))
+        let tree = Self::with_parents(count, order, parent);
+        let is_reducible = order.iter().all(|&to| {
+            let mut back =
+                preds(to).iter().filter(|&&from| (positions[to]..u32::MAX).contains(&positions[from]));
+            back.all(|&from| tree.dominates(to, from))
         });
-        if is_reducible {
-            return tree;
-        }
-        let general = petgraph::algo::dominators::simple_fast(function, Function::ENTRY);
-        Self::with_parents(function, &order, |block| general.immediate_dominator(block))
+        is_reducible.then_some(tree)
     }
 
-    fn with_parents(
-        function: &Function,
-        order: &[Block],
-        parent_of: impl Fn(Block) -> Option<Block>,
-    ) -> Self {
-        let mut nodes = EntityMap::filled(function.block_count(), Node::default());
+    fn with_parents(count: usize, order: &[Block], parent_of: impl Fn(Block) -> Option<Block>) -> Self {
+        let mut nodes = EntityMap::filled(count, Node::default());
         for &block in order.iter().rev() {
             nodes[block].parent = parent_of(block);
             nodes[block].size += 1;
@@ -129,7 +135,7 @@ impl Dominators {
                 nodes[parent].size += nodes[block].size;
             }
         }
-        let mut next_child = EntityMap::filled(function.block_count(), 1);
+        let mut next_child = EntityMap::filled(count, 1);
         for &block in order {
             if let Some(parent) = nodes[block].parent {
                 nodes[block].first = nodes[parent].first + next_child[parent];

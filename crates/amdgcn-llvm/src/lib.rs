@@ -6,6 +6,8 @@
 
 #![warn(missing_docs)]
 
+mod body;
+mod digest;
 mod error;
 mod ffi;
 pub mod limits;

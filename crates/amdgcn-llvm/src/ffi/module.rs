@@ -83,6 +83,7 @@ impl<'m> Mod<'m> {
 
     /// Runs LLVM's verifier; the error is all that it has to say.
     pub fn verify(self) -> Result<(), String> {
+        let _span = tracing::debug_span!("verify-llvm").entered();
         let mut message = null_mut();
         // SAFETY: this action neither prints nor aborts, and the message is ours to free.
         unsafe {

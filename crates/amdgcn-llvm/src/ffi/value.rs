@@ -46,8 +46,6 @@ impl<'m> Val<'m> {
         /// Of an instruction.
         fn has_metadata() -> bool = LLVMHasMetadata => truth;
         /// Of an instruction.
-        fn parent() -> BasicBlock<'m> = LLVMGetInstructionParent => BasicBlock::new;
-        /// Of an instruction.
         fn metadata(kind: u32) -> Option<Self> = LLVMGetMetadata => Self::optional;
         /// Of an instruction.
         fn takes_fast_math() -> bool = LLVMCanValueUseFastMathFlags => truth;
@@ -227,6 +225,16 @@ impl<'m> Val<'m> {
         let (own, named) =
             unsafe { (LLVMGetIntrinsicID(self.0), LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len())) };
         own != 0 && own == named
+    }
+
+    /// Of an instruction or a constant expression.
+    pub fn operands(self) -> impl Iterator<Item = Self> {
+        (0..self.operand_count()).map(move |index| self.operand(index))
+    }
+
+    /// Of a function.
+    pub fn params(self) -> impl Iterator<Item = Self> {
+        (0..self.param_count()).map(move |index| self.param(index))
     }
 
     /// A function's blocks, in the order of the text.

@@ -2,7 +2,7 @@
 
 mod diagnose;
 mod lines;
-mod tokens;
+pub(crate) mod tokens;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -13,7 +13,9 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 use self::lines::Lines;
+use crate::digest::Digest;
 use crate::ffi::{self, Mod};
+use crate::walk::walk_bodies;
 use crate::{Error, Walked, limits};
 
 /// The contents of a `.ll` or `.bc` file.
@@ -30,7 +32,6 @@ pub struct Source<'a> {
 
 /// Runs LLVM's verifier.
 pub fn verify(module: &Module<'_>) -> Result<(), Vec<Error>> {
-    let _span = tracing::debug_span!("verify-llvm").entered();
     Mod::new(module).verify().map_err(|message| diagnose::verifier_errors(Mod::new(module), &message))
 }
 
@@ -73,6 +74,28 @@ impl<'a> Source<'a> {
 
     /// Parses, verifies and walks the file. Errors, those of single functions too, have their lines.
     pub fn read(&self) -> Result<Walked, Vec<Error>> {
+        self.read_digest().map_or_else(|| self.read_whole(), Ok)
+    }
+
+    /// The quick way, for a text in which nothing is wrong or unusual.
+    pub(crate) fn read_digest(&self) -> Option<Walked> {
+        if !self.is_text() || self.bytes.len() > limits::INPUT_BYTES {
+            return None;
+        }
+        let reading = tracing::debug_span!("read").entered();
+        let (digest, context) = (Digest::of(&self.bytes)?, Context::create());
+        let module = Source::new(&digest.text).parse_unverified(&context).ok()?;
+        Mod::new(&module).verify().ok()?;
+        let bodies = digest.link(Mod::new(&module))?;
+        drop(reading);
+        let walked = tracing::debug_span!("walk").in_scope(|| walk_bodies(Mod::new(&module), &bodies));
+        self.free(module);
+        self.free(context);
+        // The verifier has rules of its own for what we do not support, and its errors come first.
+        walked.functions.iter().all(|function| function.index.is_some()).then_some(walked)
+    }
+
+    pub(crate) fn read_whole(&self) -> Result<Walked, Vec<Error>> {
         let reading = tracing::debug_span!("read").entered();
         let context = Context::create();
         let module = self.parse_unverified(&context)?;
@@ -86,15 +109,14 @@ impl<'a> Source<'a> {
             self.locate(&mut function.errors);
             self.locate(&mut function.unsupported);
         }
-        let _span = tracing::debug_span!("drop-llvm").entered();
-        if self.leaks {
-            std::mem::forget(module);
-            std::mem::forget(context);
-        } else {
-            drop(module);
-            drop(context);
-        }
+        self.free(module);
+        self.free(context);
         Ok(walked)
+    }
+
+    fn free<T>(&self, llvm: T) {
+        let _span = tracing::debug_span!("drop-llvm").entered();
+        if self.leaks { std::mem::forget(llvm) } else { drop(llvm) }
     }
 
     /// Whether [`Self::read`] leaves LLVM's module allocated, which saves time in a process about to end.

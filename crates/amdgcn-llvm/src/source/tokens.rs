@@ -2,7 +2,7 @@
 
 /// A word, a quoted string with its sigil, or one other character.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub text: &'a [u8],
     /// From 1.
     pub line: u32,
@@ -24,52 +24,94 @@ fn nesting(byte: u8) -> i8 {
     i8::from(opens) - i8::from(closes)
 }
 
+/// The length of the line comment that a text starts with. For LLVM a carriage return ends it too.
+pub(crate) fn comment_len(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+/// For each byte, whether it is an ASCII letter, a digit or one of `others`.
+pub(crate) const fn alphanumerics_and(mut others: &[u8]) -> [bool; 256] {
+    let (mut members, mut byte) = ([false; 256], 0);
+    while byte < members.len() {
+        members[byte] = (byte as u8).is_ascii_alphanumeric();
+        byte += 1;
+    }
+    while let [other, rest @ ..] = others {
+        (members[*other as usize], others) = (true, rest);
+    }
+    members
+}
+
 /// The tokens of a text, without white space and comments.
 #[derive(Clone)]
-pub(super) struct Tokens<'a> {
+pub(crate) struct Tokens<'a> {
     rest: &'a [u8],
     line: u32,
+    is_cut_off: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { rest: text, line: 1 }
+        Self { rest: text, line: 1, is_cut_off: false }
     }
 
-    /// The length of the text up to and with the first `end` after `start`, or else all of it.
-    fn len_through(&self, start: usize, end: &[u8]) -> usize {
-        let found = self.rest[start..].windows(end.len()).position(|window| window == end);
-        found.map_or(self.rest.len(), |at| start + at + end.len())
+    /// The text after the last token.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// Whether the text has ended inside a string or a block comment.
+    pub fn is_cut_off(&self) -> bool {
+        self.is_cut_off
+    }
+
+    #[inline]
+    fn advance(&mut self, len: usize) -> Token<'a> {
+        let text;
+        (text, self.rest) = self.rest.split_at(len);
+        Token { text, line: self.line }
+    }
+
+    /// Takes the text up to and with the first `end` after `start`, or else all of it.
+    fn advance_through(&mut self, start: usize, end: &[u8]) -> Token<'a> {
+        let found = memchr::memmem::find(&self.rest[start..], end);
+        self.is_cut_off = found.is_none();
+        let token = self.advance(found.map_or(self.rest.len(), |at| start + at + end.len()));
+        self.line += token.text.iter().filter(|&&byte| byte == b'\n').count() as u32;
+        token
     }
 }
 
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
-        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._%@!#\\".contains(byte);
+        const IN_WORD: [bool; 256] = alphanumerics_and(b"-$._%@!#\\");
         loop {
-            let (len, is_token) = match self.rest {
-                [] => return None,
-                [b';', ..] => (self.len_through(1, b"\n"), false),
-                [b'/', b'*', ..] => (self.len_through(2, b"*/"), false),
-                [b'"', ..] => (self.len_through(1, b"\""), true),
-                [b'%' | b'@', b'"', ..] => (self.len_through(2, b"\""), true),
-                [byte, ..] if byte.is_ascii_whitespace() => (1, false),
-                rest => (rest.iter().take_while(|byte| in_word(byte)).count().max(1), true),
-            };
-            let token = Token { text: &self.rest[..len], line: self.line };
-            self.line += token.text.iter().filter(|&&byte| byte == b'\n').count() as u32;
-            self.rest = &self.rest[len..];
-            if is_token {
-                return Some(token);
+            if let [b' ', rest @ ..] = self.rest {
+                self.rest = rest;
             }
+            let word = self.rest.iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+            match self.rest {
+                _ if word > 1 => return Some(self.advance(word)),
+                [] => return None,
+                [b'"', ..] => return Some(self.advance_through(1, b"\"")),
+                [b'%' | b'@', b'"', ..] => return Some(self.advance_through(2, b"\"")),
+                [b';', ..] => self.advance(comment_len(self.rest)),
+                [b'/', b'*', ..] => self.advance_through(2, b"*/"),
+                [byte, ..] if byte.is_ascii_whitespace() => {
+                    self.line += u32::from(*byte == b'\n');
+                    self.advance(1)
+                }
+                _ => return Some(self.advance(1)),
+            };
         }
     }
 }
 
 /// The first line where brackets nest deeper than `limit`.
-pub(super) fn line_nested_deeper_than(text: &[u8], limit: usize) -> Option<u32> {
+pub(crate) fn line_nested_deeper_than(text: &[u8], limit: usize) -> Option<u32> {
     // Every input pays for this, so a count that compiles to vector code rules out the usual case first.
     const CHUNK: usize = 96;
     let mut depth = 0;

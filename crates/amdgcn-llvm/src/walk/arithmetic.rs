@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::bits::{Bits, Scalars, push_lane_types};
 use super::shape::{Element, Shape};
 use super::{Result, Walker, unsupported};
-use crate::ffi::{Opcode, Val, ValueKind};
+use crate::body::Node;
+use crate::ffi::{Opcode, ValueKind};
 
 /// How an integer that the IR cannot compute with (`i1`, or an odd width such as `i24`) is widened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +27,7 @@ impl Extend {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn float_arithmetic(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+    pub(super) fn float_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
         let op = match opcode {
             Opcode::LLVMFNeg => return self.float_op(inst, Op::Unary(UnaryOp::FNeg), 1),
             Opcode::LLVMFAdd => BinaryOp::FAdd,
@@ -39,7 +40,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// An operation whose first `arity` operands and result have one floating-point type or vector of it.
-    pub(super) fn float_op(&mut self, inst: Val<'m>, op: Op, arity: usize) -> Result<Bits> {
+    pub(super) fn float_op(&mut self, inst: Node<'m>, op: Op, arity: usize) -> Result<Bits> {
         let shape = self.shape(inst.ty())?;
         let lane_type = shape.arithmetic_type()?;
         let flags = self.fast_math(inst);
@@ -63,18 +64,18 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The flags of an instruction that takes fast-math flags.
-    pub(super) fn fast_math(&self, inst: Val<'m>) -> Flags {
+    pub(super) fn fast_math(&self, inst: Node<'m>) -> Flags {
         // LLVM has reassociation in bit 0, and then our first six flags in our order.
-        let raw = inst.fast_math() as u16;
+        let raw = inst.llvm.fast_math() as u16;
         let flags = Flags::from_bits_retain(raw >> 1 & 0x3f | (raw & 1) << 6) | self.float_flags;
-        let fpmath = || inst.metadata(self.shared.kinds.fpmath)?.only_node_operand()?.constant_bits();
-        let Some(ulps) = inst.has_metadata().then(fpmath).flatten() else { return flags };
+        let fpmath = || inst.llvm.metadata(self.shared.kinds.fpmath)?.only_node_operand()?.constant_bits();
+        let Some(ulps) = inst.llvm.has_metadata().then(fpmath).flatten() else { return flags };
         let steps = [(1.0, Flags::ULP_1), (2.0, Flags::ULP_2), (2.5, Flags::ULP_2_5)];
         let allowed = steps.into_iter().filter(|&(least, _)| f32::from_bits(ulps as u32) >= least);
         flags | allowed.map(|(_, flag)| flag).collect()
     }
 
-    pub(super) fn int_arithmetic(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+    pub(super) fn int_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
         use {BinaryOp::*, Opcode::*};
         let (op, extend) = match opcode {
             LLVMAdd => (Add, Extend::Zero),
@@ -97,17 +98,17 @@ impl<'m> Walker<'_, 'm> {
         }
         let mut flags = Flags::empty();
         let is_exact_width = shape.lane_bits > 1 && shape.lane_type().is_some();
-        if is_exact_width && inst.kind() == ValueKind::LLVMInstructionValueKind {
+        if is_exact_width && inst.llvm.kind() == ValueKind::LLVMInstructionValueKind {
             let wraps = matches!(op, Add | Sub | Mul | Shl);
-            flags.set(Flags::NO_UNSIGNED_WRAP, wraps && inst.no_unsigned_wrap());
-            flags.set(Flags::NO_SIGNED_WRAP, wraps && inst.no_signed_wrap());
-            flags.set(Flags::DISJOINT, op == Or && inst.is_disjoint());
+            flags.set(Flags::NO_UNSIGNED_WRAP, wraps && inst.llvm.no_unsigned_wrap());
+            flags.set(Flags::NO_SIGNED_WRAP, wraps && inst.llvm.no_signed_wrap());
+            flags.set(Flags::DISJOINT, op == Or && inst.llvm.is_disjoint());
         }
         self.map_lanes(inst, extend, flags, |build, [a, b]| build.binary(op, a, b))
     }
 
     /// Integers of more than 64 bits are containers of descriptors: they are masked, merged and shifted.
-    fn wide_arithmetic(&mut self, inst: Val<'m>, op: BinaryOp, shape: Shape) -> Result<Bits> {
+    fn wide_arithmetic(&mut self, inst: Node<'m>, op: BinaryOp, shape: Shape) -> Result<Bits> {
         let (width, a, b) = (shape.lane_bits, self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
         let mut parts = Scalars::new();
         let shift = self.parts(b).first().and_then(|&low| self.build.function.as_const(low));
@@ -134,7 +135,7 @@ impl<'m> Walker<'_, 'm> {
     /// integer that is wider than the lane.
     pub(super) fn map_lanes<const N: usize>(
         &mut self,
-        inst: Val<'m>,
+        inst: Node<'m>,
         extend: Extend,
         flags: Flags,
         mut compute: impl FnMut(&mut Builder<'_>, [Value; N]) -> Value,
@@ -184,12 +185,12 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The first lane of an operand, in a type that the IR computes with.
-    pub(super) fn number(&mut self, value: Val<'m>, extend: Extend) -> Result<Value> {
+    pub(super) fn number(&mut self, value: Node<'m>, extend: Extend) -> Result<Value> {
         let (bits, shape) = (self.bits(value)?, self.shape(value.ty())?);
         self.lane(bits, shape, 0, extend)
     }
 
-    pub(super) fn compare_ints(&mut self, inst: Val<'m>, predicate: u64) -> Result<Bits> {
+    pub(super) fn compare_ints(&mut self, inst: Node<'m>, predicate: u64) -> Result<Bits> {
         let predicate = int_predicate(predicate)?;
         let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
         if is_equality && self.shape(inst.operand(0).ty())?.lane_bits == 1 {
@@ -206,12 +207,12 @@ impl<'m> Walker<'_, 'm> {
         self.map_lanes(inst, extend, Flags::empty(), |build, [a, b]| build.icmp(predicate, a, b))
     }
 
-    pub(super) fn compare_floats(&mut self, inst: Val<'m>, predicate: u64) -> Result<Bits> {
+    pub(super) fn compare_floats(&mut self, inst: Node<'m>, predicate: u64) -> Result<Bits> {
         let flags = self.fast_math(inst);
         self.map_lanes(inst, Extend::Zero, flags, |build, [a, b]| float_comparison(build, predicate, a, b))
     }
 
-    pub(super) fn select(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn select(&mut self, inst: Node<'m>) -> Result<Bits> {
         let (shape, conditions) = (self.shape(inst.ty())?, self.shape(inst.operand(0).ty())?.lanes);
         let is_float = matches!(shape.element, Element::Half | Element::Float);
         let flags = if is_float { self.fast_math(inst) } else { Flags::empty() };

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::shape::{Element, Shape};
 use super::{Refusal, Result, Walker};
-use crate::ffi::{Ty, Val, ValueKind};
+use crate::body::Node;
+use crate::ffi::Ty;
 
 /// A run of [`Walker::parts`]: scalars of any types, lowest bits first.
 #[derive(Clone, Copy, Debug)]
@@ -37,17 +38,24 @@ pub(super) fn int_pieces(mut bits: u32) -> impl Iterator<Item = Type> {
 impl<'m> Walker<'_, 'm> {
     /// The bits of an operand.
     #[inline]
-    pub(super) fn bits(&mut self, value: Val<'m>) -> Result<Bits> {
-        match self.values.get(&value) {
-            Some(&bits) => Ok(bits),
-            None if value.kind() == ValueKind::LLVMInstructionValueKind => Err(Refusal::Reported),
-            None => self.constant(value),
+    pub(super) fn bits(&mut self, value: Node<'m>) -> Result<Bits> {
+        match value.index() {
+            Some(index) => self.locals[index].ok_or(Refusal::Reported),
+            None => self.constant(value.llvm),
+        }
+    }
+
+    #[inline]
+    pub(super) fn remember(&mut self, value: Node<'m>, bits: Bits) {
+        match value.index() {
+            Some(index) => self.locals[index] = Some(bits),
+            None => _ = self.constants.insert(value.llvm, bits),
         }
     }
 
     /// All of an operand as one scalar, which has its width.
     #[inline]
-    pub(super) fn scalar(&mut self, value: Val<'m>, ty: Type) -> Result<Value> {
+    pub(super) fn scalar(&mut self, value: Node<'m>, ty: Type) -> Result<Value> {
         let bits = self.bits(value)?;
         Ok(self.piece(bits, 0, ty))
     }

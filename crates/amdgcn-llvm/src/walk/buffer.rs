@@ -7,7 +7,7 @@ use super::bits::{Bits, Scalars};
 use super::call::{immediate, unsupported_types};
 use super::shape::Shape;
 use super::{Result, Walker};
-use crate::ffi::Val;
+use crate::body::Node;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum BufferCall {
@@ -86,7 +86,7 @@ fn data_types(shape: Shape, format: BufferFormat, max_dwords: u32) -> Option<Typ
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn buffer_call(&mut self, call: Val<'m>, kind: BufferCall) -> Result<Bits> {
+    pub(super) fn buffer_call(&mut self, call: Node<'m>, kind: BufferCall) -> Result<Bits> {
         match kind {
             BufferCall::Access { action, access } => self.buffer_access(call, action, access),
             BufferCall::ScalarLoad => self.scalar_buffer_load(call),
@@ -95,7 +95,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The arguments are data, descriptor, index, offset, scalar offset, format and `aux`, as far as they exist.
-    fn buffer_access(&mut self, call: Val<'m>, action: Action, mut access: BufferAccess) -> Result<Bits> {
+    fn buffer_access(&mut self, call: Node<'m>, action: Action, mut access: BufferAccess) -> Result<Bits> {
         let descriptor = match action {
             Action::Load => 0,
             Action::Store => 1,
@@ -110,7 +110,7 @@ impl<'m> Walker<'_, 'm> {
         if let BufferFormat::Typed(format) = &mut access.format {
             *format = immediate(call, after_address, 7)? as u8;
         }
-        let aux = immediate(call, call.argument_count() - 1, 32)?;
+        let aux = immediate(call, call.llvm.argument_count() - 1, 32)?;
         access.cache_policy = aux as u8;
         access.volatile |= aux >> 31 != 0;
 
@@ -145,7 +145,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(results))
     }
 
-    fn scalar_buffer_load(&mut self, call: Val<'m>) -> Result<Bits> {
+    fn scalar_buffer_load(&mut self, call: Node<'m>) -> Result<Bits> {
         let Some(types) = data_types(self.shape(call.ty())?, BufferFormat::Untyped, 16) else {
             return unsupported_types(call);
         };
@@ -156,13 +156,13 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(results))
     }
 
-    fn descriptor(&mut self, descriptor: Val<'m>) -> Result<Scalars> {
+    fn descriptor(&mut self, descriptor: Node<'m>) -> Result<Scalars> {
         let bits = self.bits(descriptor)?;
         Ok(self.split(bits, &[Type::I32; 4]))
     }
 
     /// 48 bits of address, 16 of stride, the number of records, and the flags.
-    fn make_descriptor(&mut self, call: Val<'m>) -> Result<Bits> {
+    fn make_descriptor(&mut self, call: Node<'m>) -> Result<Bits> {
         if self.shape(call.ty())?.bits() != 128 || self.shape(call.operand(0).ty())?.bits() != 64 {
             return unsupported_types(call);
         }

@@ -9,26 +9,27 @@ use super::bits::{Bits, Scalars};
 use super::intrinsic::{Callee, FieldCall};
 use super::shape::Element;
 use super::{Result, Walker, refuse, unsupported};
-use crate::ffi::{Ty, Val, ValueKind};
+use crate::body::Node;
+use crate::ffi::{Ty, ValueKind};
 
 /// A constant argument that must fit in `bits` bits.
-pub(super) fn immediate(call: Val<'_>, index: u32, bits: u32) -> Result<u32> {
+pub(super) fn immediate(call: Node<'_>, index: u32, bits: u32) -> Result<u32> {
     match call.operand(index).constant_bits() {
         Some(value) if value >> bits == 0 => Ok(value as u32),
         _ => refuse(
-            format!("argument {} of `{}` does not fit its field", index + 1, call.callee().name()),
+            format!("argument {} of `{}` does not fit its field", index + 1, call.llvm.callee().name()),
             format!("pass a constant below {}", 1u64 << bits),
         ),
     }
 }
 
 /// A constant `i1` argument.
-pub(super) fn flag(call: Val<'_>, index: u32) -> bool {
-    !call.operand(index).is_zero()
+pub(super) fn flag(call: Node<'_>, index: u32) -> bool {
+    !call.operand(index).llvm.is_zero()
 }
 
-pub(super) fn unsupported_types<T>(call: Val<'_>) -> Result<T> {
-    unsupported(format_args!("`{}`, with these types,", call.callee().name()))
+pub(super) fn unsupported_types<T>(call: Node<'_>) -> Result<T> {
+    unsupported(format_args!("`{}`, with these types,", call.llvm.callee().name()))
 }
 
 /// Whether assembly text has only comments.
@@ -37,8 +38,8 @@ pub(super) fn is_blank_assembly(text: &str) -> bool {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn call(&mut self, call: Val<'m>) -> Result<Bits> {
-        let callee = call.callee();
+    pub(super) fn call(&mut self, call: Node<'m>) -> Result<Bits> {
+        let callee = call.llvm.callee();
         match self.shared.callee(callee) {
             Callee::Image(intrinsic) => self.image_call(call, intrinsic),
             Callee::Float(op, arity) => self.float_op(call, op, arity.into()),
@@ -65,7 +66,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// One instruction on these arguments, each of which is one scalar.
-    fn direct(&mut self, call: Val<'m>, op: Op, arguments: impl IntoIterator<Item = u32>) -> Result<Bits> {
+    fn direct(&mut self, call: Node<'m>, op: Op, arguments: impl IntoIterator<Item = u32>) -> Result<Bits> {
         let (mut operands, mut types) = (SmallVec::<[Value; 4]>::new(), SmallVec::<[Type; 4]>::new());
         for index in arguments {
             let Some(ty) = self.whole_type(call.operand(index).ty())? else { return unsupported_types(call) };
@@ -91,7 +92,7 @@ impl<'m> Walker<'_, 'm> {
         })
     }
 
-    fn with_fields(&mut self, call: Val<'m>, kind: FieldCall) -> Result<Bits> {
+    fn with_fields(&mut self, call: Node<'m>, kind: FieldCall) -> Result<Bits> {
         let attribute = |channel: u32| -> Result<Attribute> {
             Ok(Attribute {
                 channel: immediate(call, channel, 2)? as u8,
@@ -138,7 +139,7 @@ impl<'m> Walker<'_, 'm> {
                 (Op::Dot { op, clamp: flag(call, 5) }, arguments)
             }
             FieldCall::InitExecFromInput => {
-                if call.operand(0).kind() != ValueKind::LLVMArgumentValueKind {
+                if call.operand(0).llvm.kind() != ValueKind::LLVMArgumentValueKind {
                     return refuse(
                         "`init.exec.from.input` reads a computed value",
                         "pass an `inreg` argument",
@@ -149,13 +150,13 @@ impl<'m> Walker<'_, 'm> {
             FieldCall::GetRegister => (Op::System(SystemValue::HardwareRegister(short(call)?)), &[]),
             FieldCall::WaitCounter(counter) => (Op::Wave(WaveOp::WaitCounter(counter, short(call)?)), &[]),
             FieldCall::Immediate(op) => {
-                (Op::Wave(op(short(call)?)), &[1][..call.argument_count() as usize - 1])
+                (Op::Wave(op(short(call)?)), &[1][..call.llvm.argument_count() as usize - 1])
             }
         };
         self.direct(call, op, arguments.iter().copied())
     }
 
-    fn export(&mut self, call: Val<'m>, compressed: bool) -> Result<Bits> {
+    fn export(&mut self, call: Node<'m>, compressed: bool) -> Result<Bits> {
         let data: Range<u32> = if compressed { 2..4 } else { 2..6 };
         let export = Export {
             target: immediate(call, 0, 6)? as u8,
@@ -177,8 +178,8 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// Assembly without instructions is a barrier to optimisation, for the values that pass through it.
-    fn assembly(&mut self, call: Val<'m>) -> Result<Bits> {
-        let [text, constraints] = call.callee().assembly();
+    fn assembly(&mut self, call: Node<'m>) -> Result<Bits> {
+        let [text, constraints] = call.llvm.callee().assembly();
         let refusal = || {
             let help =
                 "only empty assembly is, whose constraints are `v`, `s` or tied; use an intrinsic instead";
@@ -217,7 +218,7 @@ impl<'m> Walker<'_, 'm> {
 }
 
 /// The first argument as a 16-bit immediate, which may be written as a negative number.
-fn short(call: Val<'_>) -> Result<u16> {
+fn short(call: Node<'_>) -> Result<u16> {
     match call.operand(0).constant_bits() {
         Some(value @ 0xffff_8000..=0xffff_ffff) => Ok(value as u16),
         _ => Ok(immediate(call, 0, 16)? as u16),

@@ -5,7 +5,8 @@ use amdgcn_ir::{Builder, ConvertOp, Flags, Type, Value};
 use super::arithmetic::Extend;
 use super::bits::{Bits, Scalars};
 use super::{Result, Walker};
-use crate::ffi::{Opcode, Val};
+use crate::body::Node;
+use crate::ffi::Opcode;
 
 /// An integer as another integer type.
 pub(super) fn resize_int(build: &mut Builder<'_>, value: Value, ty: Type, extend: Extend) -> Value {
@@ -23,7 +24,7 @@ pub(super) fn resize_int(build: &mut Builder<'_>, value: Value, ty: Type, extend
 
 impl<'m> Walker<'_, 'm> {
     /// Cuts each lane or fills it up with zeros: `trunc`, `zext`, `ptrtoint` and `inttoptr`.
-    pub(super) fn resize(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn resize(&mut self, inst: Node<'m>) -> Result<Bits> {
         let (from, to) = (self.shape(inst.operand(0).ty())?, self.shape(inst.ty())?);
         let bits = self.bits(inst.operand(0))?;
         if from.lane_bits == to.lane_bits {
@@ -42,14 +43,14 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(parts))
     }
 
-    pub(super) fn sign_extend(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn sign_extend(&mut self, inst: Node<'m>) -> Result<Bits> {
         let ty = self.shape(inst.ty())?.arithmetic_type()?;
         let is_condition = self.shape(inst.operand(0).ty())?.lane_bits == 1;
         let extend = if is_condition { Extend::Logical } else { Extend::Sign };
         self.map_lanes(inst, extend, Flags::empty(), |build, [x]| resize_int(build, x, ty, Extend::Sign))
     }
 
-    pub(super) fn convert(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+    pub(super) fn convert(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
         let op = match opcode {
             Opcode::LLVMFPToUI => ConvertOp::FpToUi,
             Opcode::LLVMFPToSI => ConvertOp::FpToSi,
@@ -62,14 +63,14 @@ impl<'m> Walker<'_, 'm> {
             Type::I1 => Type::I32,
             ty => ty,
         };
-        let flags = if inst.takes_fast_math() { self.fast_math(inst) } else { Flags::empty() };
+        let flags = if inst.llvm.takes_fast_math() { self.fast_math(inst) } else { Flags::empty() };
         self.map_lanes(inst, Extend::of(op == ConvertOp::SiToFp), flags, |build, [x]| {
             build.convert(op, x, ty)
         })
     }
 
     /// Only undef itself may differ from use to use: whatever an instruction computes sits in a register.
-    pub(super) fn freeze(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn freeze(&mut self, inst: Node<'m>) -> Result<Bits> {
         let bits = self.bits(inst.operand(0))?;
         let mut parts = Scalars::from(self.parts(bits));
         let function = &mut *self.build.function;

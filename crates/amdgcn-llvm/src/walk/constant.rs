@@ -3,7 +3,8 @@
 use amdgcn_ir::{Function, Op, Type, Value};
 
 use super::bits::{Bits, Scalars, int_pieces};
-use super::{Refusal, Result, Walker, too_large, unsupported};
+use super::{Result, Walker, too_large, unsupported};
+use crate::body::Node;
 use crate::ffi::{Ty, TypeKind, Val, ValueKind};
 use crate::limits;
 
@@ -11,8 +12,11 @@ use crate::limits;
 const EXPRESSIONS: u32 = 4096;
 
 impl<'m> Walker<'_, 'm> {
-    /// Translates an operand that is not known yet. What needs no instruction here is remembered.
+    /// The bits of a constant. What needs no instruction here is remembered.
     pub(super) fn constant(&mut self, value: Val<'m>) -> Result<Bits> {
+        if let Some(&bits) = self.constants.get(&value) {
+            return Ok(bits);
+        }
         if self.constant_depth == 0 {
             self.constant_expressions = 0;
         }
@@ -26,7 +30,7 @@ impl<'m> Walker<'_, 'm> {
         let bits = bits?;
         let is_global = value.kind() == ValueKind::LLVMGlobalVariableValueKind;
         if is_global || before == self.build.function.insts(self.build.block).len() {
-            self.values.insert(value, bits);
+            self.remember(Node::constant(value), bits);
         }
         Ok(bits)
     }
@@ -41,13 +45,12 @@ impl<'m> Walker<'_, 'm> {
             (LLVMUndefValueValueKind | LLVMPoisonValueKind, _) => return self.undefined(ty),
             (LLVMConstantExprValueKind, _) => {
                 self.constant_expressions += 1;
-                return self.operation(value, value.constant_opcode());
+                return self.operation(Node::constant(value), value.constant_opcode());
             }
             (LLVMGlobalVariableValueKind, _) => [self.global_address(value)?].into_iter().collect(),
             (LLVMFunctionValueKind | LLVMGlobalAliasValueKind | LLVMGlobalIFuncValueKind, _) => {
                 return unsupported(format_args!("the address of `{}`", value.name()));
             }
-            (LLVMArgumentValueKind, _) => return Err(Refusal::Reported),
             (_, Some(count)) => self.constant_members(value, count as u32)?,
             _ if let (Some(bits), Some(ty)) = (value.constant_bits(), shape.lane_type()) => {
                 [self.build.constant(ty, bits)].into_iter().collect()
@@ -73,7 +76,7 @@ impl<'m> Walker<'_, 'm> {
         let mut parts = Scalars::new();
         for index in 0..count {
             let Some(member) = value.element(index) else { return unsupported("this aggregate constant") };
-            let bits = self.bits(member)?;
+            let bits = self.constant(member)?;
             parts.extend_from_slice(self.parts(bits));
         }
         Ok(parts)

@@ -1,101 +1,62 @@
 //! Blocks, terminators and phis.
 
-use amdgcn_ir::{BinaryOp, Block, Function, Inst, IntPredicate, Location, Type, Value};
-use rustc_hash::FxHashMap;
+use amdgcn_ir::{BinaryOp, Block, EntityMap, Function, Inst, IntPredicate, Location, Type, Value};
 
 use super::arithmetic::Extend;
 use super::bits::Scalars;
 use super::{Result, Walker, opcode_name, unsupported};
-use crate::ffi::{BasicBlock, Opcode, Val};
+use crate::body::{Body, Node};
+use crate::ffi::Opcode;
 
-/// A function's blocks, and what has become of them.
+/// What has become of a function's blocks.
 pub(super) struct Graph<'m> {
-    nodes: Vec<Node<'m>>,
-    numbers: FxHashMap<BasicBlock<'m>, usize>,
-    /// For each block of the shader IR, the node that it came from. A `switch` makes several of one.
-    origins: Vec<usize>,
+    /// For each block of the source that was walked, its first block in the shader IR.
+    blocks: EntityMap<Block, Option<Block>>,
+    /// For each block of the shader IR, the source's that it came from. A `switch` makes several of one.
+    origins: Vec<Block>,
     phis: Vec<PendingPhi<'m>>,
-    pub instruction_count: usize,
-}
-
-struct Node<'m> {
-    source: BasicBlock<'m>,
-    /// The location of its first instruction.
-    first: u32,
-    block: Option<Block>,
 }
 
 /// A phi whose inputs are filled in once every block has been walked.
 struct PendingPhi<'m> {
-    source: Val<'m>,
+    source: Node<'m>,
     location: Location,
+    block: Block,
     /// The first of its consecutive scalar phis.
     first: Inst,
 }
 
 impl<'m> Graph<'m> {
-    pub fn new(function: Val<'m>) -> Self {
-        let mut instruction_count = 0;
-        let node = |source: BasicBlock<'m>| {
-            let first = instruction_count as u32;
-            instruction_count += source.instructions().count();
-            Node { source, first, block: None }
-        };
-        let nodes: Vec<_> = function.blocks().map(node).collect();
-        let numbers = nodes.iter().map(|node| node.source).zip(0..).collect();
-        Self { nodes, numbers, origins: Vec::new(), phis: Vec::new(), instruction_count }
+    pub fn new(source: &Body<'m>) -> Self {
+        Self { blocks: EntityMap::filled(source.blocks().len(), None), origins: Vec::new(), phis: Vec::new() }
     }
 
-    /// The blocks that were not walked, each with its first location.
-    pub fn unwalked(&self) -> impl Iterator<Item = (BasicBlock<'m>, u32)> {
-        self.nodes.iter().filter(|node| node.block.is_none()).map(|node| (node.source, node.first))
-    }
-
-    /// In this order, every value but a phi's input is defined before it is used.
-    fn reverse_postorder(&self) -> Vec<usize> {
-        let entry = |node: usize| {
-            let terminator = self.nodes[node].source.terminator();
-            (node, terminator, terminator.map_or(0, Val::successor_count))
-        };
-        let (mut seen, mut order, mut stack) = (vec![false; self.nodes.len()], Vec::new(), vec![entry(0)]);
-        while let Some((node, terminator, left)) = stack.pop() {
-            let Some(terminator) = terminator.filter(|_| left > 0) else {
-                order.push(node);
-                continue;
-            };
-            stack.push((node, Some(terminator), left - 1));
-            let next = self.numbers[&terminator.successor(left - 1)];
-            if !std::mem::replace(&mut seen[next], true) {
-                stack.push(entry(next));
-            }
-        }
-        order.reverse();
-        order
+    pub fn is_walked(&self, source: Block) -> bool {
+        self.blocks[source].is_some()
     }
 
     /// The successor of a reachable block is reachable, so it has a block.
-    fn target(&self, terminator: Val<'m>, index: u32) -> Block {
-        self.nodes[self.numbers[&terminator.successor(index)]].block.unwrap_or(Function::ENTRY)
+    fn target(&self, terminator: Node<'m>, index: u32) -> Block {
+        self.blocks[terminator.labels()[index as usize]].unwrap_or(Function::ENTRY)
     }
 }
 
 impl<'m> Walker<'_, 'm> {
     pub(super) fn walk_blocks(&mut self, graph: &mut Graph<'m>) {
-        let order = graph.reverse_postorder();
-        for &node in &order {
-            graph.nodes[node].block =
-                Some(if node == 0 { Function::ENTRY } else { self.build.function.add_block() });
+        let order = self.source.reverse_postorder();
+        for &source in &order {
+            let is_entry = source == Function::ENTRY;
+            graph.blocks[source] = Some(if is_entry { source } else { self.build.function.add_block() });
         }
         graph.origins.clone_from(&order);
-        for (number, &node) in order.iter().enumerate() {
+        for (number, &source) in order.iter().enumerate() {
             self.build.block = Block::new(number);
-            let Node { source, first, .. } = graph.nodes[node];
-            let end = graph.nodes.get(node + 1).map_or(graph.instruction_count, |next| next.first as usize);
-            self.build.function.reserve_in(self.build.block, end - first as usize - 1);
-            for (inst, position) in source.instructions().zip(first..) {
-                self.build.location = Location(position);
+            let instructions = self.source.instructions(source);
+            self.build.function.reserve_in(self.build.block, instructions.len() - 1);
+            for (inst, location) in instructions {
+                self.build.location = location;
                 let result = self.step(graph, inst);
-                self.report(result, Some(Location(position)));
+                self.report(result, Some(location));
             }
         }
         if self.errors.is_empty() && self.unsupported.is_empty() {
@@ -107,10 +68,10 @@ impl<'m> Walker<'_, 'm> {
     }
 
     #[inline]
-    fn step(&mut self, graph: &mut Graph<'m>, inst: Val<'m>) -> Result {
-        match inst.opcode() {
+    fn step(&mut self, graph: &mut Graph<'m>, inst: Node<'m>) -> Result {
+        match inst.llvm.opcode() {
             Opcode::LLVMPHI => self.phi(graph, inst)?,
-            Opcode::LLVMBr if inst.successor_count() == 1 => self.build.jump(graph.target(inst, 0)),
+            Opcode::LLVMBr if inst.labels().len() == 1 => self.build.jump(graph.target(inst, 0)),
             Opcode::LLVMBr => {
                 let condition = self.scalar(inst.operand(0), Type::I1)?;
                 self.build.branch(condition, graph.target(inst, 0), graph.target(inst, 1));
@@ -127,11 +88,12 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// A chain of branches, one for each target other than the default.
-    fn switch(&mut self, graph: &mut Graph<'m>, inst: Val<'m>) -> Result {
+    fn switch(&mut self, graph: &mut Graph<'m>, inst: Node<'m>) -> Result {
         let (selector, default) = (self.number(inst.operand(0), Extend::Zero)?, graph.target(inst, 0));
-        let case = |index| (graph.target(inst, index), inst.case_value(index).constant_bits().unwrap_or(0));
+        let case =
+            |index| (graph.target(inst, index), inst.llvm.case_value(index).constant_bits().unwrap_or(0));
         let mut cases: Vec<_> =
-            (1..inst.successor_count()).map(case).filter(|case| case.0 != default).collect();
+            (1..inst.labels().len() as u32).map(case).filter(|case| case.0 != default).collect();
         cases.sort_unstable();
         if cases.is_empty() {
             self.build.jump(default);
@@ -163,7 +125,7 @@ impl<'m> Walker<'_, 'm> {
         self.build.icmp(predicate, value, bound)
     }
 
-    fn phi(&mut self, graph: &mut Graph<'m>, inst: Val<'m>) -> Result {
+    fn phi(&mut self, graph: &mut Graph<'m>, inst: Node<'m>) -> Result {
         let first = Inst::new(self.build.function.inst_count());
         let types = self.carrier_types(inst.ty())?;
         let (function, block) = (&mut *self.build.function, self.build.block);
@@ -173,36 +135,31 @@ impl<'m> Walker<'_, 'm> {
         };
         let parts: Scalars = types.iter().map(add).collect();
         let bits = self.join(parts);
-        self.values.insert(inst, bits);
-        graph.phis.push(PendingPhi { source: inst, location: self.build.location, first });
+        self.remember(inst, bits);
+        graph.phis.push(PendingPhi { source: inst, location: self.build.location, block, first });
         Ok(())
     }
 
     fn fill_phis(&mut self, graph: &Graph<'m>) {
-        // For each node, the block that its edge to the current phi's block leaves, and that edge's position.
-        let mut edges = vec![None; graph.nodes.len()];
-        let mut current = None;
-        for phi in &graph.phis {
-            if current.replace(phi.source.parent()) != Some(phi.source.parent()) {
-                let block = graph.nodes[graph.numbers[&phi.source.parent()]].block.unwrap_or(Function::ENTRY);
-                for (position, &pred) in self.build.function.preds(block).iter().enumerate() {
-                    edges[graph.origins[pred.index()]] = Some((pred, position));
-                }
+        // For each block of the source, the block that its edge to the current phi's block leaves, and that
+        // edge's position.
+        let mut edges = EntityMap::filled(graph.blocks.len(), None);
+        for phis in graph.phis.chunk_by(|a, b| a.block == b.block) {
+            for (position, &pred) in self.build.function.preds(phis[0].block).iter().enumerate() {
+                edges[graph.origins[pred.index()]] = Some((pred, position));
             }
-            self.build.location = phi.location;
-            let result = self.fill_phi(phi, |source| edges[graph.numbers[&source]]);
-            self.report(result, Some(phi.location));
+            for phi in phis {
+                self.build.location = phi.location;
+                let result = self.fill_phi(phi, &edges);
+                self.report(result, Some(phi.location));
+            }
         }
     }
 
-    fn fill_phi(
-        &mut self,
-        phi: &PendingPhi<'m>,
-        edge: impl Fn(BasicBlock<'m>) -> Option<(Block, usize)>,
-    ) -> Result {
+    fn fill_phi(&mut self, phi: &PendingPhi<'m>, edges: &EntityMap<Block, Option<(Block, usize)>>) -> Result {
         let types = self.carrier_types(phi.source.ty())?;
-        for index in 0..phi.source.operand_count() {
-            let Some((pred, position)) = edge(phi.source.incoming_block(index)) else { continue };
+        for (&from, index) in phi.source.labels().iter().zip(0..) {
+            let Some((pred, position)) = edges[from] else { continue };
             self.build.block = pred;
             let bits = self.bits(phi.source.operand(index))?;
             for (input, scalar) in self.split(bits, &types).into_iter().zip(phi.first.index()..) {

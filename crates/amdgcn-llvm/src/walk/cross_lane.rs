@@ -6,7 +6,7 @@ use super::arithmetic::{Extend, float_comparison, int_predicate};
 use super::bits::{Bits, Scalars};
 use super::call::{flag, immediate, unsupported_types};
 use super::{Result, Walker};
-use crate::ffi::Val;
+use crate::body::Node;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum LaneCall {
@@ -54,7 +54,7 @@ impl LaneCall {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn lane_call(&mut self, call: Val<'m>, kind: LaneCall) -> Result<Bits> {
+    pub(super) fn lane_call(&mut self, call: Node<'m>, kind: LaneCall) -> Result<Bits> {
         let op = match kind {
             LaneCall::Plain(op) => op,
             LaneCall::UpdateDpp => LaneOp::Dpp(dpp(call, 2)?),
@@ -104,7 +104,7 @@ impl<'m> Walker<'_, 'm> {
     /// Computes each dword of a result from that dword of operands of its type, filled up with zeros.
     pub(super) fn map_dwords<const N: usize>(
         &mut self,
-        operands: [Val<'m>; N],
+        operands: [Node<'m>; N],
         mut compute: impl FnMut(&mut Builder<'_>, [Value; N], Type) -> Value,
     ) -> Result<Bits> {
         let shape = self.shape(operands[0].ty())?;
@@ -122,7 +122,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.slice(dwords, 0, shape.bits()))
     }
 
-    fn compare_ballot(&mut self, call: Val<'m>, float: bool) -> Result<Bits> {
+    fn compare_ballot(&mut self, call: Node<'m>, float: bool) -> Result<Bits> {
         let (result, operand) = (self.shape(call.ty())?, self.shape(call.operand(0).ty())?);
         let (Some(ty @ (Type::I32 | Type::I64)), 1, 1) = (result.lane_type(), result.lanes, operand.lanes)
         else {
@@ -141,7 +141,7 @@ impl<'m> Walker<'_, 'm> {
     }
 }
 
-fn dpp(call: Val<'_>, first: u32) -> Result<Dpp> {
+fn dpp(call: Node<'_>, first: u32) -> Result<Dpp> {
     Ok(Dpp {
         control: immediate(call, first, 9)? as u16,
         row_mask: immediate(call, first + 1, 4)? as u8,

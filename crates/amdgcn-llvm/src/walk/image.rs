@@ -8,6 +8,7 @@ use super::bits::{Bits, Scalars, int_pieces};
 use super::intrinsic::Callee;
 use super::{ImageCall, Refusal, Result, Walker};
 use crate::Error;
+use crate::body::Node;
 use crate::ffi::{Opcode, Ty, TypeKind, Val, ValueKind};
 
 /// Checks a call of an image intrinsic, as far as no chip is concerned, and describes its operation.
@@ -46,19 +47,19 @@ pub(crate) fn image_type(ty: Ty<'_>) -> amdgcn_image::Type {
 
 impl<'m> Walker<'_, 'm> {
     /// Lists or reports an instruction if it calls an image intrinsic, and makes no code.
-    pub(super) fn note_if_image_call(&mut self, inst: Val<'m>) {
-        if inst.opcode() == Opcode::LLVMCall
-            && let Callee::Image(intrinsic) = self.shared.callee(inst.callee())
+    pub(super) fn note_if_image_call(&mut self, inst: Node<'m>) {
+        if inst.llvm.opcode() == Opcode::LLVMCall
+            && let Callee::Image(intrinsic) = self.shared.callee(inst.llvm.callee())
         {
             self.note_image_call(inst, intrinsic);
         }
     }
 
     /// `intrinsic` is `None` for a misspelt or a retired one.
-    fn note_image_call(&mut self, call: Val<'m>, intrinsic: Option<Intrinsic>) -> Option<Described> {
+    fn note_image_call(&mut self, call: Node<'m>, intrinsic: Option<Intrinsic>) -> Option<Described> {
         let location = self.build.location;
-        let intrinsic = intrinsic.map_or_else(|| Intrinsic::resolve(&call.callee().name()), Ok);
-        match intrinsic.and_then(|intrinsic| Ok((intrinsic, describe(intrinsic, call)?))) {
+        let intrinsic = intrinsic.map_or_else(|| Intrinsic::resolve(&call.llvm.callee().name()), Ok);
+        match intrinsic.and_then(|intrinsic| Ok((intrinsic, describe(intrinsic, call.llvm)?))) {
             Ok((intrinsic, described)) => {
                 self.calls.push(ImageCall {
                     intrinsic,
@@ -76,7 +77,7 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn image_call(&mut self, call: Val<'m>, intrinsic: Option<Intrinsic>) -> Result<Bits> {
+    pub(super) fn image_call(&mut self, call: Node<'m>, intrinsic: Option<Intrinsic>) -> Result<Bits> {
         let Described { desc, operands: pieces, .. } =
             self.note_image_call(call, intrinsic).ok_or(Refusal::Reported)?;
         if desc.is_empty_read() {

@@ -7,7 +7,7 @@ use super::bits::{Bits, Scalars};
 use super::call::{flag, unsupported_types};
 use super::cast::resize_int;
 use super::{Result, Walker};
-use crate::ffi::Val;
+use crate::body::Node;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum MathCall {
@@ -27,11 +27,11 @@ pub(super) enum MathCall {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn math(&mut self, call: Val<'m>, kind: MathCall) -> Result<Bits> {
+    pub(super) fn math(&mut self, call: Node<'m>, kind: MathCall) -> Result<Bits> {
         use BinaryOp::{And, SMax, SMin, UMax, UMin};
         let operand = self.shape(call.operand(0).ty())?;
         operand.arithmetic_type()?;
-        let mut flags = if call.takes_fast_math() { self.fast_math(call) } else { Flags::empty() };
+        let mut flags = if call.llvm.takes_fast_math() { self.fast_math(call) } else { Flags::empty() };
         match kind {
             // These are right on an extended integer too; the others depend on the width.
             MathCall::IntBinary(op @ (SMin | SMax | UMin | UMax | And)) => {
@@ -44,7 +44,7 @@ impl<'m> Walker<'_, 'm> {
             MathCall::Reduce(op) => self.reduce(call, op, flags),
             _ if operand.lane_type().is_none_or(|ty| ty == Type::I1) => unsupported_types(call),
             MathCall::IntUnary(op) => {
-                flags.set(Flags::ZERO_UNDEFINED, call.argument_count() == 2 && flag(call, 1));
+                flags.set(Flags::ZERO_UNDEFINED, call.llvm.argument_count() == 2 && flag(call, 1));
                 self.map_lanes(call, Extend::Zero, flags, |build, [x]| build.unary(op, x))
             }
             MathCall::IntBinary(op) => {
@@ -91,13 +91,13 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// Folds the lanes of every argument from the left: `fadd` and `fmul` have a start value first.
-    fn reduce(&mut self, call: Val<'m>, op: BinaryOp, flags: Flags) -> Result<Bits> {
+    fn reduce(&mut self, call: Node<'m>, op: BinaryOp, flags: Flags) -> Result<Bits> {
         let extend = match op {
             BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => Extend::Logical,
             _ => Extend::of(matches!(op, BinaryOp::SMin | BinaryOp::SMax)),
         };
         let mut total = None;
-        for argument in (0..call.argument_count()).map(|index| call.operand(index)) {
+        for argument in (0..call.llvm.argument_count()).map(|index| call.operand(index)) {
             let (bits, shape) = (self.bits(argument)?, self.shape(argument.ty())?);
             for lane in 0..shape.lanes {
                 let next = self.lane(bits, shape, lane, extend)?;
@@ -109,7 +109,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.slice(total, 0, width))
     }
 
-    fn frexp(&mut self, call: Val<'m>, with_mantissa: bool) -> Result<Bits> {
+    fn frexp(&mut self, call: Node<'m>, with_mantissa: bool) -> Result<Bits> {
         let exponents = self.shape(if with_mantissa { call.ty().member(1) } else { call.ty() })?;
         let Some(ty) = exponents.lane_type().filter(|&ty| ty != Type::I1) else {
             return unsupported_types(call);
@@ -128,7 +128,7 @@ impl<'m> Walker<'_, 'm> {
     /// As [`Self::map_lanes`], for a result that is a struct of two scalars or vectors.
     fn map_to_pair<const N: usize>(
         &mut self,
-        call: Val<'m>,
+        call: Node<'m>,
         mut compute: impl FnMut(&mut Builder<'_>, [Value; N]) -> (Value, Value),
     ) -> Result<Bits> {
         let shape = self.shape(call.operand(0).ty())?;

@@ -10,7 +10,8 @@ use super::bits::{Bits, Scalars};
 use super::pointer::address_space;
 use super::shape::{Element, Shape};
 use super::{Result, Walker, refuse, too_large, unsupported};
-use crate::ffi::{Ty, Val, ValueKind};
+use crate::body::Node;
+use crate::ffi::{Ty, ValueKind};
 use crate::limits;
 
 /// An address with all that is known of the access to it.
@@ -41,8 +42,8 @@ fn chunks(bytes: u32, access: MemoryAccess) -> impl Iterator<Item = Chunk> {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn load(&mut self, inst: Val<'m>) -> Result<Bits> {
-        let place = self.place(inst, inst.operand(0), ordering(inst.ordering()), inst.ty())?;
+    pub(super) fn load(&mut self, inst: Node<'m>) -> Result<Bits> {
+        let place = self.place(inst, inst.operand(0), ordering(inst.llvm.ordering()), inst.ty())?;
         let mut parts = Scalars::new();
         for (shape, offset) in self.leaves(inst.ty())? {
             let place = self.advance(place, offset);
@@ -52,9 +53,9 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(parts))
     }
 
-    pub(super) fn store(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn store(&mut self, inst: Node<'m>) -> Result<Bits> {
         let value = inst.operand(0);
-        let place = self.place(inst, inst.operand(1), ordering(inst.ordering()), value.ty())?;
+        let place = self.place(inst, inst.operand(1), ordering(inst.llvm.ordering()), value.ty())?;
         let (bits, mut position) = (self.bits(value)?, 0);
         for (shape, offset) in self.leaves(value.ty())? {
             let (place, leaf) = (self.advance(place, offset), self.slice(bits, position, shape.bits()));
@@ -92,13 +93,20 @@ impl<'m> Walker<'_, 'm> {
         Place { address, access: place.access.at_offset(offset) }
     }
 
-    fn place(&mut self, inst: Val<'m>, pointer: Val<'m>, ordering: Ordering, data: Ty<'m>) -> Result<Place> {
-        let mut place = self.plain_place(pointer, inst.alignment())?;
+    fn place(
+        &mut self,
+        inst: Node<'m>,
+        pointer: Node<'m>,
+        ordering: Ordering,
+        data: Ty<'m>,
+    ) -> Result<Place> {
+        let mut place = self.plain_place(pointer, inst.llvm.alignment())?;
         let (kinds, access) = (&self.shared.kinds, &mut place.access);
-        let has = |inst: Val<'m>, kind| inst.metadata(kind).is_some();
-        let is_uniform = pointer.kind() == ValueKind::LLVMInstructionValueKind && has(pointer, kinds.uniform);
+        let has = |inst: Node<'m>, kind| inst.llvm.metadata(kind).is_some();
+        let is_uniform =
+            pointer.llvm.kind() == ValueKind::LLVMInstructionValueKind && has(pointer, kinds.uniform);
         access.flags.set(MemoryFlags::UNIFORM, is_uniform);
-        access.flags.set(MemoryFlags::VOLATILE, inst.is_volatile());
+        access.flags.set(MemoryFlags::VOLATILE, inst.llvm.is_volatile());
         access.flags.set(MemoryFlags::INVARIANT, has(inst, kinds.invariant));
         access.flags.set(MemoryFlags::NON_TEMPORAL, has(inst, kinds.non_temporal));
         if ordering != Ordering::NotAtomic {
@@ -116,7 +124,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(place)
     }
 
-    fn plain_place(&mut self, pointer: Val<'m>, align: u32) -> Result<Place> {
+    fn plain_place(&mut self, pointer: Node<'m>, align: u32) -> Result<Place> {
         self.shape(pointer.ty())?;
         let space = address_space(pointer.ty())?;
         let address = self.scalar(pointer, space.pointer_type())?;
@@ -124,7 +132,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The scope, and whether it is one of those that order a single address space.
-    fn scope(&self, inst: Val<'m>) -> Result<(Scope, bool)> {
+    fn scope(&self, inst: Node<'m>) -> Result<(Scope, bool)> {
         const SCOPES: [(Scope, [&str; 2]); 5] = [
             (Scope::Workgroup, ["workgroup", "workgroup-one-as"]),
             (Scope::Agent, ["agent", "agent-one-as"]),
@@ -132,22 +140,22 @@ impl<'m> Walker<'_, 'm> {
             (Scope::Wavefront, ["wavefront", "wavefront-one-as"]),
             (Scope::SingleThread, ["singlethread", "singlethread-one-as"]),
         ];
-        let is_named = |name: &&str| self.shared.module.sync_scope(name) == inst.sync_scope();
+        let is_named = |name: &&str| self.shared.module.sync_scope(name) == inst.llvm.sync_scope();
         match SCOPES.iter().find_map(|(scope, names)| Some((*scope, names.iter().position(is_named)? == 1))) {
             Some(found) => Ok(found),
             None => refuse("the `syncscope` is unknown", "use wavefront, workgroup, agent or the default"),
         }
     }
 
-    pub(super) fn fence(&mut self, inst: Val<'m>) -> Result<Bits> {
-        let fence = Fence { ordering: ordering(inst.ordering()), scope: self.scope(inst)?.0 };
+    pub(super) fn fence(&mut self, inst: Node<'m>) -> Result<Bits> {
+        let fence = Fence { ordering: ordering(inst.llvm.ordering()), scope: self.scope(inst)?.0 };
         self.build.inst(Op::Fence(fence), &[], &[]);
         Ok(Bits::NONE)
     }
 
-    pub(super) fn atomic_update(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn atomic_update(&mut self, inst: Node<'m>) -> Result<Bits> {
         use LLVMAtomicRMWBinOp::*;
-        let op = match inst.atomic_op() {
+        let op = match inst.llvm.atomic_op() {
             LLVMAtomicRMWBinOpXchg => AtomicOp::Swap,
             LLVMAtomicRMWBinOpAdd => AtomicOp::Add,
             LLVMAtomicRMWBinOpSub => AtomicOp::Sub,
@@ -168,10 +176,10 @@ impl<'m> Walker<'_, 'm> {
                 return unsupported(format_args!("`atomicrmw {name}`"));
             }
         };
-        let place = self.place(inst, inst.operand(0), ordering(inst.ordering()), inst.ty())?;
+        let place = self.place(inst, inst.operand(0), ordering(inst.llvm.ordering()), inst.ty())?;
         check_writable(place)?;
         let mut data = self.atomic_data(op, inst.operand(1))?;
-        if inst.atomic_op() == LLVMAtomicRMWBinOpFSub {
+        if inst.llvm.atomic_op() == LLVMAtomicRMWBinOpFSub {
             data = self.build.unary(UnaryOp::FNeg, data);
         }
         let old = self.build.value(
@@ -182,8 +190,8 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join([old]))
     }
 
-    pub(super) fn compare_exchange(&mut self, inst: Val<'m>) -> Result<Bits> {
-        let merged = match (ordering(inst.success_ordering()), ordering(inst.failure_ordering())) {
+    pub(super) fn compare_exchange(&mut self, inst: Node<'m>) -> Result<Bits> {
+        let merged = match (ordering(inst.llvm.success_ordering()), ordering(inst.llvm.failure_ordering())) {
             (_, Ordering::SequentiallyConsistent) => Ordering::SequentiallyConsistent,
             (Ordering::Relaxed, failure) => failure,
             (Ordering::Release, Ordering::Acquire) => Ordering::AcquireRelease,
@@ -201,7 +209,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// An atomic's operand, in the type that the IR has for it.
-    pub(super) fn atomic_data(&mut self, op: AtomicOp, data: Val<'m>) -> Result<Value> {
+    pub(super) fn atomic_data(&mut self, op: AtomicOp, data: Node<'m>) -> Result<Value> {
         let shape = self.shape(data.ty())?;
         let ty = match (op.is_float(), shape.element, shape.bits()) {
             (false, _, 32) => Type::I32,
@@ -214,7 +222,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// `memcpy` and `memmove`, or with `fill` `memset`. All is read before anything is written.
-    pub(super) fn copy_memory(&mut self, call: Val<'m>, fill: bool) -> Result<Bits> {
+    pub(super) fn copy_memory(&mut self, call: Node<'m>, fill: bool) -> Result<Bits> {
         let Some(bytes) = call.operand(2).constant_bits() else {
             return refuse("copying or filling memory of a variable size is not supported", "write a loop");
         };
@@ -235,10 +243,10 @@ impl<'m> Walker<'_, 'm> {
         self.write(target, shape, data).map(|()| Bits::NONE)
     }
 
-    fn argument_place(&mut self, call: Val<'m>, index: u32) -> Result<Place> {
-        let align = call.call_attribute(index + 1, self.shared.kinds.align).unwrap_or(1);
+    fn argument_place(&mut self, call: Node<'m>, index: u32) -> Result<Place> {
+        let align = call.llvm.call_attribute(index + 1, self.shared.kinds.align).unwrap_or(1);
         let mut place = self.plain_place(call.operand(index), align.min(16) as u32)?;
-        place.access.flags.set(MemoryFlags::VOLATILE, !call.operand(3).is_zero());
+        place.access.flags.set(MemoryFlags::VOLATILE, !call.operand(3).llvm.is_zero());
         Ok(place)
     }
 }

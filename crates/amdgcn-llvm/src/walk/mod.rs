@@ -31,6 +31,7 @@ use self::control::Graph;
 pub(crate) use self::image::{describe, image_type};
 use self::intrinsic::Callee;
 use self::shape::Shape;
+use crate::body::{Body, Node};
 use crate::ffi::{Layout, Mod, Opcode, Ty, Val};
 use crate::{Error, limits};
 
@@ -79,8 +80,12 @@ pub struct ImageCall {
 pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
     let _span = tracing::debug_span!("walk").entered();
     let module = Mod::new(module);
+    walk_bodies(module, &module.definitions().map(Body::of).collect::<Vec<_>>())
+}
+
+pub(crate) fn walk_bodies<'m>(module: Mod<'m>, bodies: &'m [Body<'m>]) -> Walked {
     let mut shared = Shared::new(module);
-    let functions = module.definitions().map(|function| shared.walk_function(function)).collect();
+    let functions = bodies.iter().map(|body| shared.walk_function(body)).collect();
     Walked { module: shared.output, functions }
 }
 
@@ -159,14 +164,15 @@ impl<'m> Shared<'m> {
         }
     }
 
-    fn walk_function(&mut self, source: Val<'m>) -> WalkedFunction {
-        let name = source.name().into_owned();
+    fn walk_function(&mut self, source: &'m Body<'m>) -> WalkedFunction {
+        let name = source.function.name().into_owned();
         let mut function = Function::new(name.clone(), amdgcn_ir::CallingConvention::Compute);
         let mut walker = Walker {
             shared: self,
             source,
             build: Builder::new(&mut function, Function::ENTRY),
-            values: FxHashMap::default(),
+            locals: vec![None; source.local_count()],
+            constants: FxHashMap::default(),
             parts: Vec::new(),
             float_flags: Flags::empty(),
             constant_depth: 0,
@@ -196,9 +202,11 @@ impl<'m> Shared<'m> {
 /// The state of the walk through one function.
 struct Walker<'w, 'm> {
     shared: &'w mut Shared<'m>,
-    source: Val<'m>,
+    source: &'m Body<'m>,
     build: Builder<'w>,
-    values: FxHashMap<Val<'m>, Bits>,
+    /// `None` until it is translated, and if that failed.
+    locals: Vec<Option<Bits>>,
+    constants: FxHashMap<Val<'m>, Bits>,
     /// The scalars that every [`Bits`] points into.
     parts: Vec<Value>,
     /// What the function's attributes allow all its floating-point operations.
@@ -213,14 +221,14 @@ struct Walker<'w, 'm> {
 impl<'m> Walker<'_, 'm> {
     fn walk(&mut self) {
         let mut graph = Graph::new(self.source);
-        let started = self.start(graph.instruction_count);
+        let started = self.start(self.source.instruction_count());
         if self.report(started, None) {
             self.walk_blocks(&mut graph);
         }
         // Image calls are listed and checked even where no code is made for them.
-        for (block, first) in graph.unwalked() {
-            for (inst, position) in block.instructions().zip(first..) {
-                self.build.location = Location(position);
+        for block in self.source.blocks().filter(|&block| !graph.is_walked(block)) {
+            for (inst, location) in self.source.instructions(block) {
+                self.build.location = location;
                 self.note_if_image_call(inst);
             }
         }
@@ -231,7 +239,6 @@ impl<'m> Walker<'_, 'm> {
         if instruction_count > limits::INSTRUCTIONS {
             return too_large("the function", limits::INSTRUCTIONS, "instructions");
         }
-        self.values.reserve(instruction_count + instruction_count / 4);
         self.parts.reserve(instruction_count * 2);
         self.build.function.reserve(instruction_count);
         Ok(())
@@ -248,17 +255,17 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// Translates an instruction that is neither a phi nor a terminator.
-    fn instruction(&mut self, inst: Val<'m>, opcode: Opcode) -> Result {
+    fn instruction(&mut self, inst: Node<'m>, opcode: Opcode) -> Result {
         let bits = self.operation(inst, opcode)?;
         if self.parts.len() + self.build.function.value_count() > limits::SCALARS {
             return too_large("the function", limits::SCALARS, "scalar values");
         }
-        self.values.insert(inst, bits);
+        self.remember(inst, bits);
         Ok(())
     }
 
     /// Translates an instruction or a constant expression.
-    fn operation(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Bits> {
+    fn operation(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
         use Opcode::*;
         match opcode {
             LLVMCall => self.call(inst),
@@ -267,8 +274,8 @@ impl<'m> Walker<'_, 'm> {
             }
             LLVMAdd | LLVMSub | LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem | LLVMShl | LLVMLShr
             | LLVMAShr | LLVMAnd | LLVMOr | LLVMXor => self.int_arithmetic(inst, opcode),
-            LLVMICmp => self.compare_ints(inst, inst.int_predicate()),
-            LLVMFCmp => self.compare_floats(inst, inst.float_predicate()),
+            LLVMICmp => self.compare_ints(inst, inst.llvm.int_predicate()),
+            LLVMFCmp => self.compare_floats(inst, inst.llvm.float_predicate()),
             LLVMSelect => self.select(inst),
             LLVMBitCast => self.shape(inst.ty()).and_then(|_| self.bits(inst.operand(0))),
             LLVMTrunc | LLVMZExt | LLVMPtrToInt | LLVMIntToPtr => self.resize(inst),

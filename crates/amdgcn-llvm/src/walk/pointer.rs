@@ -1,12 +1,15 @@
 //! Computing addresses: `getelementptr`, `addrspacecast` and `alloca`.
 
-use amdgcn_ir::{AddressSpace, BinaryOp, Flags, IntPredicate, Op, SlotLayout, SystemValue, Type, Value};
+use amdgcn_ir::{
+    AddressSpace, BinaryOp, Flags, Function, IntPredicate, Op, SlotLayout, SystemValue, Type, Value,
+};
 
 use super::arithmetic::Extend;
 use super::bits::Bits;
 use super::cast::resize_int;
 use super::{Result, Walker, refuse, unsupported};
-use crate::ffi::{Ty, TypeKind, Val};
+use crate::body::Node;
+use crate::ffi::{Ty, TypeKind};
 
 /// Where a pointer type points.
 pub(super) fn address_space(ty: Ty<'_>) -> Result<AddressSpace> {
@@ -32,19 +35,19 @@ pub(super) fn aperture(space: AddressSpace) -> Option<SystemValue> {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn element_pointer(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn element_pointer(&mut self, inst: Node<'m>) -> Result<Bits> {
         self.shape(inst.ty())?;
         let ty = address_space(inst.ty())?.pointer_type();
-        let wrap = inst.no_wrap_flags();
+        let wrap = inst.llvm.no_wrap_flags();
         let mut flags = Flags::empty();
         flags.set(Flags::IN_BOUNDS, wrap & llvm_sys::LLVMGEPFlagInBounds != 0);
         flags.set(Flags::NO_UNSIGNED_WRAP, wrap & llvm_sys::LLVMGEPFlagNUW != 0);
         let mut address = self.scalar(inst.operand(0), ty)?;
-        let (mut indexed, mut constant) = (inst.source_type(), 0u64);
+        let (mut indexed, mut constant) = (inst.llvm.source_type(), 0u64);
         if indexed.kind() == TypeKind::LLVMScalableVectorTypeKind {
             return unsupported(format_args!("the type `{indexed}`"));
         }
-        for position in 1..inst.operand_count() {
+        for position in 1..inst.llvm.operand_count() {
             let index = self.number(inst.operand(position), Extend::Sign)?;
             let index = resize_int(&mut self.build, index, ty, Extend::Sign);
             let known = self.build.function.as_const(index);
@@ -99,7 +102,7 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn address_space_cast(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn address_space_cast(&mut self, inst: Node<'m>) -> Result<Bits> {
         use AddressSpace::{Constant32, Flat};
         let (from, to) = (address_space(inst.operand(0).ty())?, address_space(inst.ty())?);
         let bits = self.bits(inst.operand(0))?;
@@ -131,19 +134,20 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join([result]))
     }
 
-    pub(super) fn alloca(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn alloca(&mut self, inst: Node<'m>) -> Result<Bits> {
         if address_space(inst.ty())? != AddressSpace::Private {
             return refuse("an `alloca` is outside private memory", "add `addrspace(5)` to it");
         }
-        let in_entry = self.source.first_block() == Some(inst.parent());
+        let in_entry = inst.block() == Some(Function::ENTRY);
         let Some(count) = inst.operand(0).constant_bits().filter(|_| in_entry) else {
             return refuse(
                 "a dynamic `alloca` is not supported",
                 "give it a constant size, in the entry block",
             );
         };
-        let size = self.shared.object_size(inst.allocated_type(), count)?;
-        let slot = self.build.function.stack_slots.push(SlotLayout { size, align: inst.alignment().max(4) });
+        let size = self.shared.object_size(inst.llvm.allocated_type(), count)?;
+        let slot =
+            self.build.function.stack_slots.push(SlotLayout { size, align: inst.llvm.alignment().max(4) });
         let address = self.build.value(Op::StackAddress(slot), &[], Type::I32);
         Ok(self.join([address]))
     }

@@ -8,22 +8,22 @@ use super::call::is_blank_assembly;
 use super::cast::resize_int;
 use super::shape::{Element, Shape};
 use super::{Result, Walker, global, refuse, unsupported};
-use crate::ffi::Val;
+use crate::body::Node;
 
 impl<'m> Walker<'_, 'm> {
     pub(super) fn signature(&mut self) -> Result {
         self.attributes()?;
         let function = &mut *self.build.function;
-        function.convention = convention(self.source.calling_convention())?;
-        function.linkage = global::linkage(self.source);
+        function.convention = convention(self.source.function.calling_convention())?;
+        function.linkage = global::linkage(self.source.function);
         if function.name.is_empty() {
             return refuse("the function has no name to give its symbol", "name it, as in `@main`");
         }
         if !is_blank_assembly(&self.shared.module.assembly()) {
             return unsupported("module-level assembly");
         }
-        (0..self.source.param_count()).try_for_each(|index| self.param(index))?;
-        for (shape, _) in self.leaves(self.source.value_type().return_type())? {
+        self.source.params().zip(1..).try_for_each(|(param, position)| self.param(param, position))?;
+        for (shape, _) in self.leaves(self.source.function.value_type().return_type())? {
             let part = match (shape.element, registers(shape)?) {
                 // Floats return in vector registers, which the type must show.
                 (Element::Double, (_, lanes)) => ReturnPart { ty: Type::F32, lanes: 2 * lanes },
@@ -37,10 +37,10 @@ impl<'m> Walker<'_, 'm> {
         Ok(())
     }
 
-    fn param(&mut self, index: u32) -> Result {
-        let (source, kinds) = (self.source, &self.shared.kinds);
-        let (param, inreg) = (source.param(index), source.has_attribute(index + 1, kinds.inreg));
-        if kinds.in_memory.iter().any(|&kind| source.has_attribute(index + 1, kind)) {
+    fn param(&mut self, param: Node<'m>, position: u32) -> Result {
+        let (source, kinds) = (self.source.function, &self.shared.kinds);
+        let inreg = source.has_attribute(position, kinds.inreg);
+        if kinds.in_memory.iter().any(|&kind| source.has_attribute(position, kind)) {
             return refuse(
                 "an argument is passed in memory (`byval`, `byref` or `sret`)",
                 "pass a plain pointer",
@@ -53,17 +53,20 @@ impl<'m> Walker<'_, 'm> {
             self.build.function.params.last_mut().into_iter().for_each(|added| added.used = param.is_used());
         }
         let bits = self.join(parts);
-        self.values.insert(param, bits);
+        self.remember(param, bits);
         Ok(())
     }
 
     fn result_extension(&self) -> Option<Extend> {
         let kinds = &self.shared.kinds;
         let extensions = [(kinds.sign_extend, Extend::Sign), (kinds.zero_extend, Extend::Zero)];
-        extensions.into_iter().find(|&(kind, _)| self.source.has_attribute(0, kind)).map(|(_, extend)| extend)
+        extensions
+            .into_iter()
+            .find(|&(kind, _)| self.source.function.has_attribute(0, kind))
+            .map(|(_, extend)| extend)
     }
 
-    pub(super) fn ret(&mut self, inst: Val<'m>) -> Result {
+    pub(super) fn ret(&mut self, inst: Node<'m>) -> Result {
         let returns = self.build.function.returns.iter();
         let types: Vec<_> = returns.flat_map(|part| (0..part.lanes).map(|_| part.ty)).collect();
         let values = match (&types[..], self.result_extension()) {
@@ -83,7 +86,7 @@ impl<'m> Walker<'_, 'm> {
 
     fn attributes(&mut self) -> Result {
         let attributes = &mut self.build.function.attributes;
-        attributes.strings = self.source.string_attributes();
+        attributes.strings = self.source.function.string_attributes();
         let mut f32_mode = None;
         for (key, value) in &attributes.strings {
             let parsed = match key.as_str() {

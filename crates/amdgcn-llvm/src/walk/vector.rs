@@ -8,10 +8,11 @@ use super::bits::{Bits, Scalars, push_lane_types};
 use super::cast::resize_int;
 use super::shape::Shape;
 use super::{Result, Walker};
-use crate::ffi::{Ty, Val};
+use crate::body::Node;
+use crate::ffi::Ty;
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn extract_element(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn extract_element(&mut self, inst: Node<'m>) -> Result<Bits> {
         let (vector, shape) = (self.bits(inst.operand(0))?, self.shape(inst.operand(0).ty())?);
         let index = self.lane_index(inst.operand(1))?;
         match self.build.function.as_const(index) {
@@ -28,7 +29,7 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn insert_element(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn insert_element(&mut self, inst: Node<'m>) -> Result<Bits> {
         let shape = self.shape(inst.ty())?;
         let (vector, element) = (self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
         let index = self.lane_index(inst.operand(2))?;
@@ -46,12 +47,12 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn shuffle(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn shuffle(&mut self, inst: Node<'m>) -> Result<Bits> {
         let (from, to) = (self.shape(inst.operand(0).ty())?, self.shape(inst.ty())?);
         let sources = [self.bits(inst.operand(0))?, self.bits(inst.operand(1))?];
         let (mut parts, mut lane) = (Scalars::new(), 0);
         while lane < to.lanes {
-            let Some(first) = inst.mask_lane(lane) else {
+            let Some(first) = inst.llvm.mask_lane(lane) else {
                 let mut types = SmallVec::new();
                 push_lane_types(to, &mut types);
                 parts.extend(types.into_iter().map(|ty| self.build.function.undef(ty)));
@@ -62,7 +63,7 @@ impl<'m> Walker<'_, 'm> {
             let (source, start) = (sources[(first / from.lanes) as usize], first % from.lanes);
             let longest = (to.lanes - lane).min(from.lanes - start);
             let run = (1..longest)
-                .find(|step| inst.mask_lane(lane + step) != Some(first + step))
+                .find(|step| inst.llvm.mask_lane(lane + step) != Some(first + step))
                 .unwrap_or(longest);
             self.slice_into(source, start * to.lane_bits, run * to.lane_bits, &mut parts);
             lane += run;
@@ -70,16 +71,17 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(parts))
     }
 
-    pub(super) fn extract_value(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn extract_value(&mut self, inst: Node<'m>) -> Result<Bits> {
         let aggregate = self.bits(inst.operand(0))?;
-        let offset = self.member_offset(inst.operand(0).ty(), inst.indices())?;
+        let offset = self.member_offset(inst.operand(0).ty(), inst.llvm.indices())?;
         let width = self.shape(inst.ty())?.bits();
         Ok(self.slice(aggregate, offset, width))
     }
 
-    pub(super) fn insert_value(&mut self, inst: Val<'m>) -> Result<Bits> {
+    pub(super) fn insert_value(&mut self, inst: Node<'m>) -> Result<Bits> {
         let (aggregate, member) = (self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
-        let (width, offset) = (self.shape(inst.ty())?.bits(), self.member_offset(inst.ty(), inst.indices())?);
+        let (width, offset) =
+            (self.shape(inst.ty())?.bits(), self.member_offset(inst.ty(), inst.llvm.indices())?);
         Ok(self.splice(aggregate, width, offset, member))
     }
 
@@ -107,7 +109,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// An index past the end gives poison, so the high bits of a variable one do not matter.
-    fn lane_index(&mut self, index: Val<'m>) -> Result<Value> {
+    fn lane_index(&mut self, index: Node<'m>) -> Result<Value> {
         let index = self.number(index, Extend::Zero)?;
         Ok(resize_int(&mut self.build, index, Type::I32, Extend::Zero))
     }

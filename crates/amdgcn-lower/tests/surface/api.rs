@@ -44,7 +44,7 @@ fn items_in(folder: &Path) -> Vec<Item> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let files = entries.filter_entry(|entry| entry.file_name() != "bin").map(Result::unwrap);
     let texts = files
-        .filter(|entry| entry.file_type().is_file())
+        .filter(|entry| entry.path().extension().is_some_and(|extension| extension == "rs"))
         .map(|file| std::fs::read_to_string(file.path()).unwrap());
     texts.flat_map(|text| syn::parse_file(&text).unwrap().items).collect()
 }
