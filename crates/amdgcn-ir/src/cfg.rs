@@ -58,22 +58,56 @@ impl Function {
 ///
 /// The general algorithm is quadratic where many blocks lead to one, as early returns do.
 pub fn forward_dominators(preds: impl Iterator<Item = impl Iterator<Item = u32>>) -> Vec<u32> {
-    let mut parents = Vec::<u32>::new();
-    // The last node for which each was found below the common ancestor, so that no path is climbed twice.
-    let mut climbed_for = Vec::new();
+    let mut tree = GrowingTree(Vec::with_capacity(preds.size_hint().0));
     for (preds, node) in preds.zip(0..) {
-        let common = preds.filter(|&pred| pred < node).reduce(|mut common, mut other| {
-            while common != other && climbed_for[other as usize] != node {
-                let lower = if common > other { &mut common } else { &mut other };
-                climbed_for[*lower as usize] = node;
-                *lower = parents[*lower as usize];
-            }
-            common
-        });
-        parents.push(common.unwrap_or(0));
-        climbed_for.push(0);
+        tree.add(preds.filter(|&pred| pred < node).reduce(|a, b| tree.common(a, b)).unwrap_or(0));
     }
-    parents
+    tree.0.iter().map(|link| link.parent).collect()
+}
+
+/// A tree that gains leaves, and finds a common ancestor in logarithmic time.
+struct GrowingTree(Vec<Link>);
+
+#[derive(Clone, Copy, Default)]
+struct Link {
+    depth: u32,
+    parent: u32,
+    /// An ancestor at a distance that depends only on the depth, as in Myers's skew-binary lists.
+    jump: u32,
+}
+
+impl GrowingTree {
+    fn link(&self, node: u32) -> Link {
+        self.0[node as usize]
+    }
+
+    fn add(&mut self, parent: u32) {
+        let Some(&near) = self.0.get(parent as usize) else { return self.0.push(Link::default()) };
+        let far = self.link(near.jump);
+        let are_equally_long = near.depth - far.depth == far.depth - self.link(far.jump).depth;
+        let jump = if are_equally_long { far.jump } else { parent };
+        self.0.push(Link { depth: near.depth + 1, parent, jump });
+    }
+
+    fn ancestor_at(&self, mut node: u32, depth: u32) -> u32 {
+        while let Link { depth: own, parent, jump } = self.link(node)
+            && own > depth
+        {
+            node = if self.link(jump).depth >= depth { jump } else { parent };
+        }
+        node
+    }
+
+    fn common(&self, a: u32, b: u32) -> u32 {
+        let depth = self.link(a).depth.min(self.link(b).depth);
+        let [mut a, mut b] = [a, b].map(|node| self.ancestor_at(node, depth));
+        while a != b {
+            let (left, right) = (self.link(a), self.link(b));
+            (a, b) =
+                if left.jump == right.jump { (left.parent, right.parent) } else { (left.jump, right.jump) };
+        }
+        a
+    }
 }
 
 /// Which blocks lie on every path from the entry to which others.
@@ -170,5 +204,36 @@ impl Dominators {
             a = parent;
         }
         a
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petgraph::algo::dominators::simple_fast;
+    use petgraph::graph::DiGraph;
+    use proptest::prelude::*;
+
+    use super::forward_dominators;
+
+    proptest! {
+        /// Short steps back make the deep trees in which the jumps count.
+        #[test]
+        fn forward_dominators_agree_with_the_general_algorithm(
+            steps in prop::collection::vec(
+                prop::collection::vec(prop_oneof![20 => 1..3u32, 1 => 1..100u32], 1..4),
+                1..200,
+            ),
+        ) {
+            let others = steps.iter().zip(1u32..).map(|(steps, node)| {
+                steps.iter().map(|&step| node.saturating_sub(step)).collect()
+            });
+            let preds: Vec<Vec<u32>> = std::iter::once(Vec::new()).chain(others).collect();
+            let edges = preds.iter().zip(0u32..).flat_map(|(from, to)| from.iter().map(move |&from| (from, to)));
+            let general = simple_fast(&DiGraph::<(), ()>::from_edges(edges), 0.into());
+            let parents = forward_dominators(preds.iter().map(|preds| preds.iter().copied()));
+            for (node, &parent) in (0u32..).zip(&parents).skip(1) {
+                prop_assert_eq!(general.immediate_dominator(node.into()), Some(parent.into()));
+            }
+        }
     }
 }

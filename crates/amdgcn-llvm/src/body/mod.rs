@@ -52,20 +52,17 @@ impl<'m> Body<'m> {
 
         let mut builder = BodyBuilder::new(function, locals.len());
         for block in function.blocks() {
-            builder.start_block();
-            let terminator = block.terminator();
             for inst in block.instructions() {
-                let (count, label): (_, fn(_, _) -> _) = match inst.opcode() {
-                    Opcode::LLVMPHI => (inst.operand_count(), Val::incoming_block),
-                    _ if Some(inst) == terminator => (inst.successor_count(), Val::successor),
-                    _ => (0, Val::successor),
-                };
-                builder.push(
-                    inst,
-                    inst.operands().map(operand),
-                    (0..count).map(|at| blocks[&label(inst, at)]),
-                );
+                inst.operands().for_each(|value| builder.add_operands(&[operand(value)]));
+                if inst.opcode() == Opcode::LLVMPHI {
+                    (0..inst.operand_count())
+                        .for_each(|at| builder.add_label(blocks[&inst.incoming_block(at)]));
+                } else if inst.next_instruction().is_none() {
+                    (0..inst.successor_count()).for_each(|at| builder.add_label(blocks[&inst.successor(at)]));
+                }
+                builder.end_instruction(inst);
             }
+            builder.end_block();
         }
         builder.finish()
     }
@@ -130,45 +127,60 @@ impl<'m> Body<'m> {
 }
 
 /// Takes the blocks in order, each ending in a terminator. All that they refer to must exist in the end.
-pub(crate) struct BodyBuilder<'m>(Body<'m>);
+pub(crate) struct BodyBuilder<'m> {
+    body: Body<'m>,
+    /// Where the current block's locals start, and the current instruction's operands and labels.
+    first_local: u32,
+    first_operand: u32,
+    first_label: u32,
+}
 
 impl<'m> BodyBuilder<'m> {
     /// Makes room for `locals` parameters and instructions.
     pub fn new(function: Val<'m>, locals: usize) -> Self {
-        let param =
-            |llvm| Local { llvm, block: Function::ENTRY, operands: 0..0, labels: 0..0, is_used: false };
-        let mut body = Body {
+        let body = Body {
             function,
             locals: Vec::with_capacity(locals),
             operands: Vec::with_capacity(3 * locals),
             labels: Vec::new(),
             blocks: EntityMap::default(),
         };
-        body.locals.extend(function.params().map(param));
-        Self(body)
-    }
-
-    pub fn start_block(&mut self) {
-        let start = self.0.locals.len() as u32;
-        self.0.blocks.push(start..start);
+        let mut builder =
+            Self { body, first_local: function.param_count(), first_operand: 0, first_label: 0 };
+        function.params().for_each(|param| builder.end_instruction(param));
+        builder
     }
 
     #[inline]
-    pub fn push(
-        &mut self,
-        llvm: Val<'m>,
-        operands: impl Iterator<Item = Operand<'m>>,
-        labels: impl Iterator<Item = Block>,
-    ) {
-        let body = &mut self.0;
-        let block = Block::new(body.blocks.len() - 1);
-        let (operands, labels) = (append(&mut body.operands, operands), append(&mut body.labels, labels));
-        body.locals.push(Local { llvm, block, operands, labels, is_used: false });
-        body.blocks[block].end += 1;
+    pub fn add_operands(&mut self, operands: &[Operand<'m>]) {
+        self.body.operands.extend_from_slice(operands);
+    }
+
+    /// Replaces an operand of the current instruction.
+    #[inline]
+    pub fn set_operand(&mut self, index: u32, operand: Operand<'m>) {
+        self.body.operands[(self.first_operand + index) as usize] = operand;
+    }
+
+    #[inline]
+    pub fn add_label(&mut self, block: Block) {
+        self.body.labels.push(block);
+    }
+
+    #[inline]
+    pub fn end_instruction(&mut self, llvm: Val<'m>) {
+        let operands = cut(&mut self.first_operand, &self.body.operands);
+        let labels = cut(&mut self.first_label, &self.body.labels);
+        let block = Block::new(self.body.blocks.len());
+        self.body.locals.push(Local { llvm, block, operands, labels, is_used: false });
+    }
+
+    pub fn end_block(&mut self) {
+        self.body.blocks.push(cut(&mut self.first_local, &self.body.locals));
     }
 
     pub fn finish(self) -> Body<'m> {
-        let mut body = self.0;
+        let mut body = self.body;
         for operand in &body.operands {
             if let Operand::Local(index) = *operand {
                 body.locals[index as usize].is_used = true;
@@ -178,9 +190,8 @@ impl<'m> BodyBuilder<'m> {
     }
 }
 
+/// The end of a list from `start` on, which then moves past it.
 #[inline]
-fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Range<u32> {
-    let start = list.len() as u32;
-    list.extend(items);
-    start..list.len() as u32
+fn cut<T>(start: &mut u32, list: &[T]) -> Range<u32> {
+    std::mem::replace(start, list.len() as u32)..list.len() as u32
 }

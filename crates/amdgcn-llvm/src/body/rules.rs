@@ -8,30 +8,35 @@ use crate::ffi::Opcode;
 
 impl<'m> Body<'m> {
     /// Whether LLVM's verifier would take the references, given that it takes each instruction alone.
-    /// An irreducible function is never taken.
+    /// A function that is irreducible, or has a block that nothing reaches, is never taken.
     pub fn is_well_formed(&self) -> bool {
         // Each list is in ascending order, with an entry for each edge.
         let mut preds = EntityMap::filled(self.blocks.len(), SmallVec::<[Block; 2]>::new());
         for block in self.blocks() {
             self.successors(block).iter().for_each(|&next| preds[next].push(block));
         }
-        if !preds[Function::ENTRY].is_empty() {
+        let order = self.reverse_postorder();
+        if !preds[Function::ENTRY].is_empty() || order.len() != self.blocks.len() {
             return false;
         }
-        let tree = Dominators::of_reducible(self.blocks.len(), &self.reverse_postorder(), |to| &preds[to]);
+        let tree = Dominators::of_reducible(self.blocks.len(), &order, |to| &preds[to]);
         tree.is_some_and(|tree| self.blocks().all(|block| self.is_sound(block, &preds[block], &tree)))
     }
 
     fn is_sound(&self, block: Block, preds: &[Block], tree: &Dominators) -> bool {
-        let mut past_phis = false;
-        self.blocks[block].clone().all(|index| {
-            let local = &self.locals[index as usize];
-            if local.llvm.opcode() == Opcode::LLVMPHI {
-                return !past_phis && self.is_sound_phi(local, preds, tree);
-            }
-            past_phis = true;
-            self.operands(local).iter().all(|&operand| self.is_available(operand, block, index, tree))
-        })
+        let is_phi = |&index: &u32| self.locals[index as usize].llvm.opcode() == Opcode::LLVMPHI;
+        let locals = self.blocks[block].clone();
+        let first_other = locals.start + locals.clone().take_while(is_phi).count() as u32;
+        (locals.start..first_other).all(|phi| self.is_sound_phi(&self.locals[phi as usize], preds, tree))
+            && (first_other..locals.end).all(|index| {
+                let local = &self.locals[index as usize];
+                // Of these, only a phi out of place has labels without being the last.
+                (local.labels.is_empty() || index + 1 == locals.end)
+                    && self
+                        .operands(local)
+                        .iter()
+                        .all(|&operand| self.is_available(operand, block, index, tree))
+            })
     }
 
     /// A phi has an input for each edge, and the same one for edges from the same block.
@@ -50,7 +55,6 @@ impl<'m> Body<'m> {
     fn is_available(&self, operand: Operand<'m>, block: Block, before: u32, tree: &Dominators) -> bool {
         let Operand::Local(index) = operand else { return true };
         let home = self.locals[index as usize].block;
-        (if home == block { index < before } else { tree.dominates(home, block) })
-            || !tree.is_reachable(block)
+        if home == block { index < before } else { tree.dominates(home, block) }
     }
 }

@@ -1,10 +1,9 @@
 //! Puts the function bodies together again, from their names and the models that LLVM has read.
 
-use amdgcn_ir::Block;
 use smallvec::SmallVec;
 
 use super::Digest;
-use super::form::{Form, Hole, Role};
+use super::form::{Form, Role};
 use super::names::Meaning;
 use super::scan::Outline;
 use crate::body::{Body, BodyBuilder, Operand};
@@ -15,7 +14,8 @@ struct Model<'d, 'm> {
     form: &'d Form,
     llvm: Val<'m>,
     ty: Ty<'m>,
-    operands: SmallVec<[(Val<'m>, Ty<'m>); 3]>,
+    operands: SmallVec<[Operand<'m>; 3]>,
+    operand_types: SmallVec<[Ty<'m>; 3]>,
 }
 
 impl Digest<'_> {
@@ -26,11 +26,19 @@ impl Digest<'_> {
         let blocks = functions.iter().flat_map(|function| function.blocks());
         let instructions: Vec<_> = blocks.flat_map(BasicBlock::instructions).collect();
         // Every line starts an instruction, so with the right total no line has two.
-        if (functions.len(), instructions.len()) != (self.functions.len(), self.forms.instruction_count) {
+        if (functions.len(), instructions.len()) != (self.functions.len(), self.models.written.len()) {
             return None;
         }
-        let model = |form| Model::new(form, self.forms.callee(form), instructions[form.model]);
-        let models: Vec<_> = self.forms.list.iter().map(model).collect::<Option<_>>()?;
+        let mut positions = vec![0; self.models.forms.len()];
+        for (position, form) in self.models.written.iter().enumerate() {
+            if let Some(form) = *form {
+                positions[form as usize] = position;
+            }
+        }
+        let mut models = Vec::with_capacity(positions.len());
+        for (form, position) in self.models.forms.iter().zip(positions) {
+            models.push(Model::new(form, instructions[position])?);
+        }
         self.functions
             .iter()
             .zip(functions)
@@ -40,26 +48,33 @@ impl Digest<'_> {
 }
 
 impl<'d, 'm> Model<'d, 'm> {
-    fn new(form: &'d Form, callee: &[u8], llvm: Val<'m>) -> Option<Self> {
-        let operands: SmallVec<[_; 3]> = llvm.operands().map(|operand| (operand, operand.ty())).collect();
-        let is_open = |hole: &Hole| match *hole {
-            Hole::Value(at) => {
-                operands.get(at as usize).is_some_and(|it| it.0.kind() == ValueKind::LLVMPoisonValueKind)
-            }
-            Hole::Label => true,
+    fn new(form: &'d Form, llvm: Val<'m>) -> Option<Self> {
+        let (mut operands, mut operand_types) = (SmallVec::new(), SmallVec::new());
+        for operand in llvm.operands() {
+            operands.push(Operand::Constant(operand));
+            operand_types.push(operand.ty());
+        }
+        let is_open = |at: u32| {
+            (at as usize) < operands.len() && llvm.operand(at).kind() == ValueKind::LLVMPoisonValueKind
         };
         // The parser replaces the calls of retired intrinsics. For a current one it only completes the name.
-        let is_as_written = form.role != Role::Call
-            || llvm.opcode() == Opcode::LLVMCall && llvm.callee().name().as_bytes().starts_with(callee);
+        let is_as_written = match llvm.opcode() {
+            Opcode::LLVMCall => {
+                form.role == Role::Call && llvm.callee().name().as_bytes().starts_with(&form.callee)
+            }
+            Opcode::LLVMLoad | Opcode::LLVMGetElementPtr | Opcode::LLVMAlloca => form.role == Role::Typed,
+            _ => !matches!(form.role, Role::Call | Role::Typed),
+        };
         // A result without a name would take a number.
         let is_named = form.has_result || llvm.ty().kind() == TypeKind::LLVMVoidTypeKind;
-        let is_sound = form.holes.iter().all(is_open) && is_as_written && is_named;
-        is_sound.then(|| Self { form, llvm, ty: llvm.ty(), operands })
+        let is_sound =
+            is_as_written && is_named && form.holes.iter().filter_map(|hole| hole.operand).all(is_open);
+        is_sound.then(|| Self { form, llvm, ty: llvm.ty(), operands, operand_types })
     }
 
     /// The model of a `ret` may be in another function.
     fn can_end(&self, function: Val<'m>) -> bool {
-        let returned = self.operands.first().map_or(self.ty, |&(_, ty)| ty);
+        let returned = *self.operand_types.first().unwrap_or(&self.ty);
         self.llvm.opcode() != Opcode::LLVMRet || returned == function.value_type().return_type()
     }
 }
@@ -73,27 +88,22 @@ impl Outline<'_> {
         let types: Vec<_> =
             function.params().map(Val::ty).chain(models.clone().map(|model| model.ty)).collect();
         let (mut builder, mut uses) = (BodyBuilder::new(function, types.len()), self.uses.iter());
-        let (mut operands, mut labels, mut in_block) = (Vec::new(), Vec::<Block>::new(), false);
         for model in models {
-            operands.extend(model.operands.iter().map(|&(constant, _)| Operand::Constant(constant)));
-            for &hole in &model.form.holes {
-                match (hole, self.names.meaning(*uses.next()?)?) {
-                    (Hole::Label, Meaning::Block(block)) => labels.push(block),
-                    (Hole::Value(at), Meaning::Local(local))
-                        if types[local as usize] == model.operands[at as usize].1 =>
+            builder.add_operands(&model.operands);
+            for hole in &model.form.holes {
+                match (hole.operand, self.names.meaning(*uses.next()?)?) {
+                    (None, Meaning::Block(block)) => builder.add_label(block),
+                    (Some(at), Meaning::Local(local))
+                        if types[local as usize] == model.operand_types[at as usize] =>
                     {
-                        operands[at as usize] = Operand::Local(local);
+                        builder.set_operand(at, Operand::Local(local));
                     }
                     _ => return None,
                 }
             }
-            if !in_block {
-                builder.start_block();
-            }
-            builder.push(model.llvm, operands.drain(..), labels.drain(..));
-            in_block = model.form.role != Role::Terminator;
-            if !in_block && !model.can_end(function) {
-                return None;
+            builder.end_instruction(model.llvm);
+            if model.form.role == Role::Terminator {
+                model.can_end(function).then(|| builder.end_block())?;
             }
         }
         Some(builder.finish()).filter(Body::is_well_formed)

@@ -10,52 +10,61 @@
 
 mod form;
 mod link;
+mod models;
 mod names;
 mod scan;
 #[cfg(test)]
 mod tests;
 
-use self::form::Forms;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use self::models::Models;
 use self::scan::Outline;
 use crate::source::tokens::Tokens;
+
+/// Each brings a rule about the users or the origin of a value, which a model would escape. Debug
+/// information has such rules too.
+const BEYOND_MODELS: [&str; 9] = [
+    "!DI",
+    "blockaddress",
+    "inalloca",
+    "llvm.lifetime.",
+    "musttail",
+    "naked",
+    "preallocated",
+    "swifterror",
+    "uselistorder",
+];
+
+/// About how much text a real shader has for each form.
+const BYTES_PER_FORM: usize = 256;
 
 pub(crate) struct Digest<'a> {
     /// What LLVM is to read.
     pub text: Vec<u8>,
-    forms: Forms,
+    models: Models,
     functions: Vec<Outline<'a>>,
 }
 
 impl<'a> Digest<'a> {
     pub fn of(source: &'a [u8]) -> Option<Self> {
         let _span = tracing::debug_span!("digest").entered();
-        let mut digest = Self { text: Vec::new(), forms: Forms::default(), functions: Vec::new() };
+        let mut models = Models::with_capacity((source.len() / BYTES_PER_FORM).min(1024));
+        let (mut text, mut functions) = (Vec::new(), Vec::new());
         let (mut uncopied, mut tokens) = (source, Tokens::new(source));
-        while let Some(token) = tokens.next() {
-            if needs_whole_text(token.text) {
-                return None;
-            }
-            if token.text == b"define" {
-                let mut outline = Outline::of_header(&mut tokens)?;
-                let body = tokens.rest();
-                digest.text.extend_from_slice(&uncopied[..uncopied.len() - body.len()]);
-                uncopied = outline.scan_body(body, &mut digest.forms)?;
-                digest.forms.write_new_models(&mut digest.text);
-                digest.functions.push(outline);
-                tokens = Tokens::new(uncopied);
-            }
+        while tokens.any(|token| token.text == b"define") {
+            let mut outline = Outline::of_header(&mut tokens)?;
+            let body = tokens.rest();
+            text.extend_from_slice(&uncopied[..uncopied.len() - body.len()]);
+            uncopied = outline.scan_body(body, &mut models)?;
+            models.end_function(&mut text)?;
+            functions.push(outline);
+            tokens = Tokens::new(uncopied);
         }
-        digest.text.extend_from_slice(uncopied);
-        Some(digest)
+        text.extend_from_slice(uncopied);
+        static FINDERS: LazyLock<[Finder<'_>; 9]> = LazyLock::new(|| BEYOND_MODELS.map(Finder::new));
+        FINDERS.iter().all(|word| word.find(&text).is_none()).then_some(Self { text, models, functions })
     }
-}
-
-/// Whether a token brings a rule about the users or the origin of a value, which a model would escape.
-/// Debug information has such rules too.
-#[inline]
-fn needs_whole_text(token: &[u8]) -> bool {
-    matches!(token, b"swifterror" | b"inalloca" | b"preallocated" | b"naked" | b"musttail" | b"blockaddress")
-        || token.starts_with(b"!DI")
-        || token.starts_with(b"uselistorder")
-        || token.starts_with(b"@llvm.lifetime.")
 }

@@ -31,34 +31,45 @@ pub(super) struct Names<'a> {
     definitions: usize,
 }
 
+const IN_NAME: [bool; 256] = alphanumerics_and(b"-$._");
+
 /// Splits a text after the name that it starts with, which may be empty.
 #[inline]
 pub(super) fn split_name(text: &[u8]) -> (&[u8], &[u8]) {
-    const IN_NAME: [bool; 256] = alphanumerics_and(b"-$._");
     text.split_at(text.iter().take_while(|&&byte| IN_NAME[usize::from(byte)]).count())
 }
 
 impl<'a> Names<'a> {
+    /// The name or the number that a text starts with, and the text after it.
     #[inline]
-    pub fn symbol(&mut self, name: &'a [u8]) -> Option<Symbol> {
-        if name.first()?.is_ascii_digit() {
-            let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
-            let number =
-                name.iter().try_fold(0u32, |high, &byte| high.checked_mul(10)?.checked_add(digit(byte)?));
-            return number.map(Symbol::Number);
+    pub fn read(&mut self, text: &'a [u8]) -> Option<(Symbol, &'a [u8])> {
+        let (mut number, mut rest) = (0u32, text);
+        while let [digit @ b'0'..=b'9', tail @ ..] = rest {
+            (number, rest) = (number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')), tail);
         }
+        match text.len() - rest.len() {
+            0 => self.read_name(text),
+            1..=9 if rest.first().is_none_or(|&next| !IN_NAME[usize::from(next)]) => {
+                Some((Symbol::Number(number), rest))
+            }
+            _ => None,
+        }
+    }
+
+    fn read_name(&mut self, text: &'a [u8]) -> Option<(Symbol, &'a [u8])> {
+        let (name, rest) = split_name(text);
         let index = *self.known.entry(name).or_insert_with(|| {
             self.named.push(None);
             self.named.len() as u32 - 1
         });
-        (name.len() <= LONGEST).then_some(Symbol::Name(index))
+        (1..=LONGEST).contains(&name.len()).then_some((Symbol::Name(index), rest))
     }
 
     /// What has no name takes the next number.
     #[inline]
-    pub fn define(&mut self, name: Option<&'a [u8]>, meaning: Meaning) -> Option<()> {
+    pub fn define(&mut self, name: Option<Symbol>, meaning: Meaning) -> Option<()> {
         self.definitions += 1;
-        match name.map_or(Some(Symbol::Number(self.numbered.len() as u32)), |name| self.symbol(name))? {
+        match name.unwrap_or(Symbol::Number(self.numbered.len() as u32)) {
             Symbol::Name(index) => self.named[index as usize].replace(meaning).is_none().then_some(()),
             Symbol::Number(number) => {
                 // Numbers rise. They may skip, but our table is not to outgrow the text.

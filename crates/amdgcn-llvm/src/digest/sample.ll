@@ -34,13 +34,12 @@ next: %i.next = add nuw i32 %i, 1
   %byte = load i8, ptr addrspace(4) @table
   %wide = zext i8 %byte to i32
   %kept = call i32 asm "; 1", "=v,0"(i32 %wide)
-  br label %exit
-  %dead = add i32 %dead, %i
+  br label %10
   br label %exit
 
 exit:
-  %f = phi float [ %sum, %loop ], [ %more, %next ], [ 2.0, %9 ], [ undef, %10 ]
-  %k = phi i32 [ %i, %loop ], [ %old, %next ], [ %kept, %9 ], [ %dead, %10 ]
+  %f = phi float [ %sum, %loop ], [ %more, %next ], [ 2.0, %10 ]
+  %k = phi i32 [ %i, %loop ], [ %old, %next ], [ %kept, %10 ]
   %stored = load i32, ptr addrspace(5) %slot
   %chosen = select i1 %less, i32 %k, i32 %stored
   %half = insertvalue { float, i32 } poison, float %f, 0

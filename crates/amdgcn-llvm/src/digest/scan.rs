@@ -3,9 +3,9 @@
 use amdgcn_ir::Block;
 use memchr::memchr;
 
-use super::form::{Forms, Role};
+use super::form::Role;
+use super::models::Models;
 use super::names::{Meaning, Names, Symbol, split_name};
-use super::needs_whole_text;
 use crate::source::tokens::{Tokens, comment_len};
 
 /// What a function has besides its forms.
@@ -24,27 +24,24 @@ impl<'a> Outline<'a> {
     pub fn of_header(tokens: &mut Tokens<'a>) -> Option<Self> {
         let mut outline = Self::default();
         tokens.find(|token| token.text[0] == b'@')?;
-        let (mut depth, mut param) = (0, Vec::new());
-        for token in tokens.by_ref() {
+        tokens.next().filter(|token| token.text == b"(")?;
+        let (mut depth, mut param) = (1, Vec::new());
+        while depth > 0 {
+            let token = tokens.next()?;
             depth += token.nesting();
             match (depth, token.text) {
-                (_, text) if needs_whole_text(text) || text[1..].contains(&b'%') => return None,
-                (1, b"(") => {}
-                (0, b")") if param.is_empty() => break,
-                (1, b",") | (0, b")") => outline.add_param(&std::mem::take(&mut param))?,
+                (0, _) if param.is_empty() => {}
+                (0, _) | (1, b",") => outline.add_param(&std::mem::take(&mut param))?,
                 (_, text) => param.push(text),
             }
-            if depth == 0 {
-                break;
-            }
         }
-        let end = tokens.find(|token| token.text == b"{" || needs_whole_text(token.text))?;
-        (end.text == b"{").then_some(outline)
+        tokens.any(|token| token.text == b"{").then_some(outline)
     }
 
+    /// A name comes last, after at least a type.
     fn add_param(&mut self, tokens: &[&'a [u8]]) -> Option<()> {
         let name = match tokens {
-            [_, .., [b'%', name @ ..]] => Some(split_name(name).1.is_empty().then_some(name)?),
+            [_, .., [b'%', name @ ..]] => Some(self.names.read(name).filter(|(_, rest)| rest.is_empty())?.0),
             _ => None,
         };
         self.names.define(name, Meaning::Local(self.params))?;
@@ -53,21 +50,25 @@ impl<'a> Outline<'a> {
     }
 
     /// Reads from after the opening brace, and returns the text from the closing one on.
-    pub fn scan_body(&mut self, mut text: &'a [u8], forms: &mut Forms) -> Option<&'a [u8]> {
+    pub fn scan_body(&mut self, mut text: &'a [u8], models: &mut Models) -> Option<&'a [u8]> {
         let (mut blocks, mut form) = (0, Vec::new());
         loop {
             text = skip_blanks(text);
             if text.starts_with(b"}") {
                 return (blocks > 0).then_some(text);
             }
-            let (word, after_word) = split_name(text);
-            let after_label = after_word.strip_prefix(b":");
-            self.names.define(after_label.map(|_| word), Meaning::Block(Block::new(blocks)))?;
-            (blocks, text) = (blocks + 1, after_label.unwrap_or(text));
+            let mut label = None;
+            if split_name(text).1.starts_with(b":") {
+                let (symbol, rest) = self.names.read(text)?;
+                (label, text) = (Some(symbol), rest.strip_prefix(b":")?);
+            }
+            self.names.define(label, Meaning::Block(Block::new(blocks)))?;
+            blocks += 1;
             loop {
                 form.clear();
+                let earlier_uses = self.uses.len();
                 text = self.scan_instruction(skip_blanks(text), &mut form)?;
-                let (index, role) = forms.intern(&form)?;
+                let (index, role) = models.intern(&form, self.uses.len() - earlier_uses)?;
                 self.instructions.push(index);
                 if role == Role::Terminator {
                     break;
@@ -78,9 +79,10 @@ impl<'a> Outline<'a> {
 
     /// Writes the form of the instruction at the start of the text, and returns the text after it.
     fn scan_instruction(&mut self, mut text: &'a [u8], form: &mut Vec<u8>) -> Option<&'a [u8]> {
-        let result = text.strip_prefix(b"%").map(split_name);
-        if let Some((name, rest)) = result {
-            self.names.define(Some(name), Meaning::Local(self.params + self.instructions.len() as u32))?;
+        let result = text.strip_prefix(b"%");
+        if let Some(name) = result {
+            let (symbol, rest) = self.names.read(name)?;
+            self.names.define(Some(symbol), Meaning::Local(self.params + self.instructions.len() as u32))?;
             text = skip_blanks(rest);
         }
         if result.is_some() != text.starts_with(b"=") {
@@ -90,8 +92,8 @@ impl<'a> Outline<'a> {
         let end = if text.starts_with(b"switch") { memchr(b']', text)? } else { 0 };
         let (mut line, after) = text.split_at(end + memchr(b'\n', &text[end..])?);
         while let Some(sigil) = memchr(b'%', line) {
-            let (name, rest) = split_name(&line[sigil + 1..]);
-            self.uses.push(self.names.symbol(name)?);
+            let (symbol, rest) = self.names.read(&line[sigil + 1..])?;
+            self.uses.push(symbol);
             form.extend_from_slice(&line[..=sigil]);
             line = rest;
         }

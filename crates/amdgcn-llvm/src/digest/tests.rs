@@ -28,6 +28,8 @@ fn usual_texts_are_digested() {
     assert!(is_digested(SAMPLE));
     assert!(is_digested(&edited("\n", "\r\n")));
     assert!(is_digested(&edited("  ", "\t")));
+    assert!(is_digested(&edited("= getelementptr", "= \0getelementptr")));
+    assert!(is_digested(&edited("float %", "float%")));
 }
 
 #[test]
@@ -36,6 +38,11 @@ fn llvm_reads_each_form_once() {
     let count = |word| digest.matches(word).count();
     // The comment makes a second form of `fmul`.
     assert_eq!([count("fmul"), count("image.sample"), count("ret float")], [2, 1, 1]);
+}
+
+#[test]
+fn debug_information_has_no_digest() {
+    assert!(Digest::of(edited("distinct !{!0}", "distinct!DILocation(scope: !0)").as_bytes()).is_none());
 }
 
 #[test]
@@ -59,9 +66,9 @@ fn broken_connections_are_left_to_llvm() {
         ("(i32 15, float %4", "(i32 %n, float %4"),
         ("<2 x i32> <i32 1, i32 0>", "<2 x i32> <i32 1, i32 %n>"),
         ("i32 %k, i32 %stored", "i32 %i, i32 %stored"),
-        ("[ 2.0, %9 ]", "[ %more, %9 ]"),
-        ("[ 2.0, %9 ], ", ""),
-        ("[ 2.0, %9 ]", "[ 2.0, %3 ]"),
+        ("[ 2.0, %10 ]", "[ %more, %10 ]"),
+        (", [ 2.0, %10 ]", ""),
+        ("[ 2.0, %10 ]", "[ 2.0, %3 ]"),
         ("[ %i.next, %next ], [ %i.next, %next ]", "[ %i.next, %next ]"),
         ("[ %i.next, %next ], [ %i.next, %next ]", "[ %i.next, %next ], [ %i, %next ]"),
         ("  %k = phi", "  fence release\n  %k = phi"),
@@ -72,6 +79,12 @@ fn broken_connections_are_left_to_llvm() {
         ("label %9\n", "label %x\n"),
         ("i32 2, label %loop", "i32 1, label %loop"),
         ("#0 = {", "#0 = { naked"),
+        ("float %y) #0", "float %y) naked#0"),
+        ("float 2.0, float %y)", "float 2.0, float %y), !named !{float %x}"),
+        ("float 2.0, float %y)", "float 2.0, float poison), !named !DIArgList(float %x)"),
+        ("void @llvm.amdgcn.kill(i1 true)", "void bitcast (ptr %x to ptr)(ptr poison)"),
+        ("  %stored =", "  %none = phi i32\n  %stored ="),
+        ("  call void @llvm.amdgcn.kill", "  %late = phi i32\n  call void @llvm.amdgcn.kill"),
         ("  %lane =", "  call void @llvm.lifetime.start.p1(ptr addrspace(1) %2)\n  %lane ="),
     ];
     for (old, new) in faults {
@@ -89,10 +102,12 @@ fn unusual_texts_are_left_to_llvm() {
         ("; a comment", "/* over\n %a = two lines */"),
         ("%lane", "%\"a lane\""),
         ("%idle = ", ""),
+        ("\nexit:", "\ndead:\n  unreachable\nexit:"),
+        ("float %y, %x", "float %y, /** old: **/ %x /* new: */ poison"),
         ("%y", "%$end"),
         (
-            "  %dead =",
-            "  %retired = call i32 @llvm.amdgcn.atomic.inc.i32.p3(ptr addrspace(3) %at, i32 %n, i32 0, i32 0, i1 false)\n  %dead =",
+            "  %more =",
+            "  %retired = call i32 @llvm.amdgcn.atomic.inc.i32.p3(ptr addrspace(3) %at, i32 %n, i32 0, i32 0, i1 false)\n  %more =",
         ),
     ];
     for (old, new) in oddities {

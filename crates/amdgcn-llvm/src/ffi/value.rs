@@ -275,7 +275,6 @@ impl<'m> BasicBlock<'m> {
     getters! {
         fn next() -> Option<Self> = LLVMGetNextBasicBlock => Self::optional;
         fn first_instruction() -> Option<Val<'m>> = LLVMGetFirstInstruction => Val::optional;
-        fn terminator() -> Option<Val<'m>> = LLVMGetBasicBlockTerminator => Val::optional;
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Val<'m>> {

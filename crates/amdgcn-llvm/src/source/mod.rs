@@ -91,7 +91,7 @@ impl<'a> Source<'a> {
         let walked = tracing::debug_span!("walk").in_scope(|| walk_bodies(Mod::new(&module), &bodies));
         self.free(module);
         self.free(context);
-        // The verifier has rules of its own for what we do not support, and its errors come first.
+        // The verifier has further rules for what we do not support, and its errors come first.
         walked.functions.iter().all(|function| function.index.is_some()).then_some(walked)
     }
 

@@ -29,6 +29,21 @@ pub(crate) fn comment_len(text: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
+fn string_end(text: &[u8]) -> Option<usize> {
+    Some(memchr::memchr(b'"', text)? + 1)
+}
+
+/// LLVM takes the byte after a star along with it, so `**/` ends no comment.
+fn block_comment_end(text: &[u8]) -> Option<usize> {
+    let mut end = 0;
+    loop {
+        end += memchr::memchr(b'*', text.get(end..)?)? + 2;
+        if *text.get(end - 1)? == b'/' {
+            return Some(end);
+        }
+    }
+}
+
 /// For each byte, whether it is an ASCII letter, a digit or one of `others`.
 pub(crate) const fn alphanumerics_and(mut others: &[u8]) -> [bool; 256] {
     let (mut members, mut byte) = ([false; 256], 0);
@@ -72,11 +87,11 @@ impl<'a> Tokens<'a> {
         Token { text, line: self.line }
     }
 
-    /// Takes the text up to and with the first `end` after `start`, or else all of it.
-    fn advance_through(&mut self, start: usize, end: &[u8]) -> Token<'a> {
-        let found = memchr::memmem::find(&self.rest[start..], end);
+    /// Takes `start` bytes and as many more as `end` says, or else all of the text.
+    fn advance_through(&mut self, start: usize, end: fn(&[u8]) -> Option<usize>) -> Token<'a> {
+        let found = end(&self.rest[start..]);
         self.is_cut_off = found.is_none();
-        let token = self.advance(found.map_or(self.rest.len(), |at| start + at + end.len()));
+        let token = self.advance(found.map_or(self.rest.len(), |at| start + at));
         self.line += token.text.iter().filter(|&&byte| byte == b'\n').count() as u32;
         token
     }
@@ -87,20 +102,22 @@ impl<'a> Iterator for Tokens<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
-        const IN_WORD: [bool; 256] = alphanumerics_and(b"-$._%@!#\\");
+        const IN_WORD: [bool; 256] = alphanumerics_and(b"-$._\\");
         loop {
             if let [b' ', rest @ ..] = self.rest {
                 self.rest = rest;
             }
-            let word = self.rest.iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+            let sigil = usize::from(matches!(self.rest, [b'%' | b'@' | b'!' | b'#', ..]));
+            let word =
+                sigil + self.rest[sigil..].iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
             match self.rest {
                 _ if word > 1 => return Some(self.advance(word)),
                 [] => return None,
-                [b'"', ..] => return Some(self.advance_through(1, b"\"")),
-                [b'%' | b'@', b'"', ..] => return Some(self.advance_through(2, b"\"")),
+                [b'"', ..] => return Some(self.advance_through(1, string_end)),
+                [b'%' | b'@', b'"', ..] => return Some(self.advance_through(2, string_end)),
                 [b';', ..] => self.advance(comment_len(self.rest)),
-                [b'/', b'*', ..] => self.advance_through(2, b"*/"),
-                [byte, ..] if byte.is_ascii_whitespace() => {
+                [b'/', b'*', ..] => self.advance_through(2, block_comment_end),
+                [byte, ..] if byte.is_ascii_whitespace() || *byte == 0 => {
                     self.line += u32::from(*byte == b'\n');
                     self.advance(1)
                 }

@@ -93,7 +93,9 @@ fn next_group(
     workers: usize,
     report: impl Fn(usize, Result<Outcome, Diagnostic>),
 ) -> Option<Group> {
-    let next = |taken: usize| queue.lock().ok().filter(|queue| taken <= queue.len() / (2 * workers))?.next();
+    // Groups shrink towards the end, so that the workers finish together.
+    let fair_share = |waiting: usize| waiting / (2 * workers);
+    let next = |taken: usize| queue.lock().ok().filter(|queue| taken <= fair_share(queue.len()))?.next();
     let (mut group, mut bytes) = (Group::default(), 0);
     while bytes < GROUP_BYTES
         && let Some(index) = next(group.jobs.len())
