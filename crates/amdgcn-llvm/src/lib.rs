@@ -1,6 +1,7 @@
 //! Reads LLVM IR into the shader IR. Internal to `amdgcn-lower`: its interface changes without notice.
 //!
-//! [`Source`] decodes, parses and verifies a file, and finds its lines again. [`walk`] turns a module's
+//! [`Source`] decodes, parses and verifies a file, and finds its lines again; a [`Reader`] keeps what
+//! is worth keeping for the next one. [`walk`] turns a module's
 //! functions into shader IR, and lists their image calls even where it cannot. [`Definition`] rewrites those
 //! calls in place.
 
@@ -15,6 +16,7 @@ mod rewrite;
 mod source;
 mod walk;
 
+pub use digest::Reader;
 pub use error::Error;
 pub use inkwell;
 pub use rewrite::{Definition, Rewritten, definitions};

@@ -3,16 +3,20 @@
 //! A form is an instruction with a bare `%`, a *hole*, for each name that it uses, and with `=` first if it
 //! defines one.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
+use super::mention::Mentions;
 use crate::source::tokens::Tokens;
 
 pub(super) struct Form {
     pub role: Role,
     pub has_result: bool,
     pub holes: SmallVec<[Hole; 4]>,
-    /// The name of the function that it calls, or else empty.
-    pub callee: SmallVec<[u8; 40]>,
+    /// Where it has the name of the function that it calls, or else empty.
+    pub callee: Range<usize>,
+    pub mentions: Mentions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,19 +59,23 @@ impl Form {
         let mut tokens = Tokens::new(&text[usize::from(has_result)..]);
         let opcode = tokens.find(|token| !matches!(token.text, b"tail" | b"notail"))?.text;
         let role = Role::of(opcode, has_result)?;
-        let mut form = Self { role, has_result, holes: SmallVec::new(), callee: SmallVec::new() };
+        let mut form =
+            Self { role, has_result, holes: SmallVec::new(), callee: 0..0, mentions: Mentions::default() };
         let (mut position, mut previous) = (Position::default(), opcode);
         while let Some(token) = tokens.next() {
+            let end = text.len() - tokens.rest().len();
+            form.mentions.pass(text, token.text, end)?;
             match token.text {
                 b"%" => {
-                    let offset = (text.len() - tokens.rest().len() - 1) as u32;
                     let operand = match (role, position.depth, previous) {
                         (Role::Terminator, _, b"label") | (Role::Phi, 1, b",") => None,
                         _ => Some(position.operand(role)?),
                     };
-                    form.holes.push(Hole { offset, operand });
+                    form.holes.push(Hole { offset: end as u32 - 1, operand });
                 }
-                [b'@', name @ ..] if role == Role::Call && position.depth == 0 => form.callee = name.into(),
+                [b'@', name @ ..] if role == Role::Call && position.depth == 0 => {
+                    form.callee = end - name.len()..end
+                }
                 // A label.
                 b":" => return None,
                 _ => position.pass(token.text, token.nesting())?,

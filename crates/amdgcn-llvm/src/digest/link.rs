@@ -2,53 +2,60 @@
 
 use smallvec::SmallVec;
 
-use super::Digest;
+use super::catalogue::Table;
 use super::form::{Form, Role};
 use super::names::Meaning;
 use super::scan::Outline;
+use super::write::Digest;
 use crate::body::{Body, BodyBuilder, Operand};
 use crate::ffi::{BasicBlock, Mod, Opcode, Ty, TypeKind, Val, ValueKind};
 
-/// A form, and what LLVM made of it.
-struct Model<'d, 'm> {
-    form: &'d Form,
+/// What LLVM made of a form.
+pub(super) struct Model<'m> {
     llvm: Val<'m>,
     ty: Ty<'m>,
+    is_terminator: bool,
+    /// The operand that each hole stands for; `None` if it stands for a block.
+    holes: SmallVec<[Option<u32>; 3]>,
     operands: SmallVec<[Operand<'m>; 3]>,
     operand_types: SmallVec<[Ty<'m>; 3]>,
 }
 
 impl Digest<'_> {
-    /// The functions of the original text, given the verified module of the digest.
-    pub fn link<'m>(&self, module: Mod<'m>) -> Option<Vec<Body<'m>>> {
+    /// The functions of the original text, given the verified module of the digest. Its models are added to those
+    /// of the earlier digests.
+    pub fn link<'m>(
+        &self,
+        module: Mod<'m>,
+        forms: &Table<Form>,
+        models: &mut Vec<Model<'m>>,
+    ) -> Option<Vec<Body<'m>>> {
         let _span = tracing::debug_span!("link").entered();
         let functions: Vec<_> = module.definitions().collect();
         let blocks = functions.iter().flat_map(|function| function.blocks());
         let instructions: Vec<_> = blocks.flat_map(BasicBlock::instructions).collect();
         // Every line starts an instruction, so with the right total no line has two.
-        if (functions.len(), instructions.len()) != (self.functions.len(), self.models.written.len()) {
+        if (functions.len(), instructions.len()) != (self.functions.len(), self.written.len()) {
             return None;
         }
-        let mut positions = vec![0; self.models.forms.len()];
-        for (position, form) in self.models.written.iter().enumerate() {
-            if let Some(form) = *form {
-                positions[form as usize] = position;
+        let mut novelties = vec![None; self.novel_forms.len()];
+        for (model, llvm) in self.written.iter().zip(instructions) {
+            if let Some(model) = *model {
+                novelties[model as usize - models.len()] = Some(llvm);
             }
         }
-        let mut models = Vec::with_capacity(positions.len());
-        for (form, position) in self.models.forms.iter().zip(positions) {
-            models.push(Model::new(form, instructions[position])?);
+        for (&form, llvm) in self.novel_forms.iter().zip(novelties) {
+            let (text, form) = forms.get(form)?;
+            models.push(Model::new(text, form, llvm?)?);
         }
-        self.functions
-            .iter()
-            .zip(functions)
-            .map(|(outline, function)| outline.link(function, &models))
-            .collect()
+        let model_of = |form: u32| Some(&models[self.models[form as usize]? as usize]);
+        let outlines = self.functions.iter().zip(functions);
+        outlines.map(|(outline, function)| outline.link(function, model_of)).collect()
     }
 }
 
-impl<'d, 'm> Model<'d, 'm> {
-    fn new(form: &'d Form, llvm: Val<'m>) -> Option<Self> {
+impl<'m> Model<'m> {
+    fn new(text: &[u8], form: &Form, llvm: Val<'m>) -> Option<Self> {
         let (mut operands, mut operand_types) = (SmallVec::new(), SmallVec::new());
         for operand in llvm.operands() {
             operands.push(Operand::Constant(operand));
@@ -60,16 +67,18 @@ impl<'d, 'm> Model<'d, 'm> {
         // The parser replaces the calls of retired intrinsics. For a current one it only completes the name.
         let is_as_written = match llvm.opcode() {
             Opcode::LLVMCall => {
-                form.role == Role::Call && llvm.callee().name().as_bytes().starts_with(&form.callee)
+                form.role == Role::Call
+                    && llvm.callee().name().as_bytes().starts_with(&text[form.callee.clone()])
             }
             Opcode::LLVMLoad | Opcode::LLVMGetElementPtr | Opcode::LLVMAlloca => form.role == Role::Typed,
             _ => !matches!(form.role, Role::Call | Role::Typed),
         };
         // A result without a name would take a number.
         let is_named = form.has_result || llvm.ty().kind() == TypeKind::LLVMVoidTypeKind;
-        let is_sound =
-            is_as_written && is_named && form.holes.iter().filter_map(|hole| hole.operand).all(is_open);
-        is_sound.then(|| Self { form, llvm, ty: llvm.ty(), operands, operand_types })
+        let holes: SmallVec<_> = form.holes.iter().map(|hole| hole.operand).collect();
+        let is_sound = is_as_written && is_named && holes.iter().flatten().copied().all(is_open);
+        let is_terminator = form.role == Role::Terminator;
+        is_sound.then(|| Self { llvm, ty: llvm.ty(), is_terminator, holes, operands, operand_types })
     }
 
     /// The model of a `ret` may be in another function.
@@ -80,18 +89,25 @@ impl<'d, 'm> Model<'d, 'm> {
 }
 
 impl Outline<'_> {
-    fn link<'m>(&self, function: Val<'m>, models: &[Model<'_, 'm>]) -> Option<Body<'m>> {
+    fn link<'l, 'm: 'l>(
+        &self,
+        function: Val<'m>,
+        model_of: impl Fn(u32) -> Option<&'l Model<'m>>,
+    ) -> Option<Body<'m>> {
         if function.param_count() != self.params {
             return None;
         }
-        let models = self.instructions.iter().map(|&form| &models[form as usize]);
-        let types: Vec<_> =
-            function.params().map(Val::ty).chain(models.clone().map(|model| model.ty)).collect();
+        let mut types = Vec::with_capacity(self.params as usize + self.instructions.len());
+        types.extend(function.params().map(Val::ty));
+        for &form in &self.instructions {
+            types.push(model_of(form)?.ty);
+        }
         let (mut builder, mut uses) = (BodyBuilder::new(function, types.len()), self.uses.iter());
-        for model in models {
+        for &form in &self.instructions {
+            let model = model_of(form)?;
             builder.add_operands(&model.operands);
-            for hole in &model.form.holes {
-                match (hole.operand, self.names.meaning(*uses.next()?)?) {
+            for &hole in &model.holes {
+                match (hole, self.names.meaning(*uses.next()?)?) {
                     (None, Meaning::Block(block)) => builder.add_label(block),
                     (Some(at), Meaning::Local(local))
                         if types[local as usize] == model.operand_types[at as usize] =>
@@ -102,7 +118,7 @@ impl Outline<'_> {
                 }
             }
             builder.end_instruction(model.llvm);
-            if model.form.role == Role::Terminator {
+            if model.is_terminator {
                 model.can_end(function).then(|| builder.end_block())?;
             }
         }

@@ -1,92 +1,63 @@
-//! The distinct forms of a text, and the models that LLVM reads for them.
+//! Writes a function body that holds the models of some forms.
 //!
 //! A model has `poison` in each hole for a value, which takes whatever type the hole has. The blocks that it
 //! needs have names that start with `$`.
 
 use std::collections::BTreeMap;
-use std::io::Write;
-
-use rustc_hash::FxHashMap;
+use std::io::{self, Write};
 
 use super::form::{Form, Role};
 
-#[derive(Default)]
-pub(super) struct Models {
-    indices: FxHashMap<Box<[u8]>, (u32, Role)>,
-    pub forms: Vec<Form>,
-    /// The form of each instruction of the digest so far; `None` for those that only join its blocks.
-    pub written: Vec<Option<u32>>,
-    /// The models of the forms that the current function is the first to have, apart from the phis.
-    body: Piece,
-    /// Those phis, by the number of their inputs.
-    phis: BTreeMap<usize, Piece>,
+/// A form that LLVM has not read yet.
+pub(super) struct Novelty<'c> {
+    pub model: u32,
+    pub text: &'c [u8],
+    pub form: &'c Form,
 }
 
-/// Instructions, and the form of each.
-#[derive(Default)]
-struct Piece {
-    text: Vec<u8>,
-    forms: Vec<Option<u32>>,
+pub(super) struct BodyWriter<'d> {
+    pub text: &'d mut Vec<u8>,
+    /// Gains the model that each instruction is; `None` for those that only join the blocks.
+    pub written: &'d mut Vec<Option<u32>>,
+    /// Above the number of every parameter, value and block so far.
+    pub free_number: u32,
 }
 
-impl Models {
-    pub fn with_capacity(forms: usize) -> Self {
-        let mut models = Self::default();
-        models.indices.reserve(forms);
-        models.forms.reserve(forms);
-        models
-    }
-
-    /// The position of a form with `names` holes in the list, to which it is added if it is new.
-    #[inline]
-    pub fn intern(&mut self, text: &[u8], names: usize) -> Option<(u32, Role)> {
-        self.indices.get(text).copied().or_else(|| self.add(text, names))
-    }
-
-    fn add(&mut self, text: &[u8], names: usize) -> Option<(u32, Role)> {
-        let (index, form) = (self.forms.len() as u32, Form::of(text, names)?);
-        let role = form.role;
-        let piece =
-            if role == Role::Phi { self.phis.entry(block_count(&form)).or_default() } else { &mut self.body };
-        piece.add_model(index, &form, text).ok()?;
-        self.forms.push(form);
-        self.indices.insert(text.into(), (index, role));
-        Some((index, role))
-    }
-
-    /// Writes the body of a function of the digest.
-    pub fn end_function(&mut self, digest: &mut Vec<u8>) -> Option<()> {
-        let body = &mut self.body;
-        body.add_filler(format_args!("unreachable")).ok()?;
-        // The verifier wants a predecessor for each input of a phi.
-        for (inputs, mut phis) in std::mem::take(&mut self.phis) {
-            for input in 0..inputs {
-                body.add_filler(format_args!("${inputs}.{input}: br label %${inputs}.phis")).ok()?;
+impl BodyWriter<'_> {
+    pub fn write(mut self, novelties: &[Novelty<'_>]) -> io::Result<()> {
+        let mut phis = BTreeMap::<_, Vec<_>>::new();
+        for novelty in novelties {
+            match novelty.form.role {
+                Role::Phi => phis.entry(block_count(novelty.form)).or_default().push(novelty),
+                _ => self.add_model(novelty)?,
             }
-            write!(body.text, "\n${inputs}.phis:").ok()?;
-            body.text.append(&mut phis.text);
-            body.forms.append(&mut phis.forms);
-            body.add_filler(format_args!("unreachable")).ok()?;
         }
-        body.add_filler(format_args!("$end: unreachable\n")).ok()?;
-        digest.append(&mut body.text);
-        self.written.append(&mut body.forms);
-        Some(())
+        self.add_filler(format_args!("unreachable"))?;
+        // The verifier wants a predecessor for each input of a phi.
+        for (inputs, phis) in phis {
+            for input in 0..inputs {
+                self.add_filler(format_args!("${inputs}.{input}: br label %${inputs}.phis"))?;
+            }
+            write!(self.text, "\n${inputs}.phis:")?;
+            phis.into_iter().try_for_each(|phi| self.add_model(phi))?;
+            self.add_filler(format_args!("unreachable"))?;
+        }
+        self.add_filler(format_args!("$end: unreachable\n}}\n"))
     }
-}
 
-impl Piece {
-    fn add_filler(&mut self, instruction: std::fmt::Arguments<'_>) -> std::io::Result<()> {
-        self.forms.push(None);
+    fn add_filler(&mut self, instruction: std::fmt::Arguments<'_>) -> io::Result<()> {
+        self.written.push(None);
         write!(self.text, "\n{instruction}")
     }
 
-    fn add_model(&mut self, index: u32, form: &Form, text: &[u8]) -> std::io::Result<()> {
-        self.forms.push(Some(index));
-        let out = &mut self.text;
+    fn add_model(&mut self, &Novelty { model, text, form }: &Novelty<'_>) -> io::Result<()> {
+        self.written.push(Some(model));
+        let out = &mut *self.text;
         out.push(b'\n');
+        // The block that the model starts may take a number too.
+        self.free_number += 2;
         if form.has_result {
-            write!(out, "%${index}")?;
+            write!(out, "%{}", self.free_number - 1)?;
         }
         let (mut copied, mut input, inputs) = (0, 0, block_count(form));
         for hole in &form.holes {

@@ -82,6 +82,11 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// A number above all that are defined.
+    pub fn free_number(&self) -> u32 {
+        self.numbered.len() as u32
+    }
+
     #[inline]
     pub fn meaning(&self, symbol: Symbol) -> Option<Meaning> {
         match symbol {

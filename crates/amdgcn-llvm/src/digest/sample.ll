@@ -1,4 +1,6 @@
 ; Has every kind of instruction and of name that a digest takes.
+target datalayout = "A5"
+target triple = "amdgcn--"
 @lds = external addrspace(3) global [64 x i32], align 4
 @table = addrspace(4) constant [4 x i8] c"%;\22}"
 
@@ -50,17 +52,25 @@ exit:
 define amdgpu_ps float @second(float %x, float %y) #0 {
 entry:
   %0 = fmul float %y, %x
-  %1 = call float @llvm.fma.f32(float %0, float 2.0, float %y)
+  %1 = call float @llvm.fma.f32(float %0, float 2.0, float %y) #2
   call void @llvm.amdgcn.kill(i1 true)
   ret float %1
 }
 
 define amdgpu_vs float @third(float %a) {
   %1 = fmul float %a, %a
-  ret float %1
+  %2 = fdiv float %1, %a, !fpmath !2
+  %3 = call float @llvm.sqrt.f32(float %2) #1, !fpmath !1
+  ret float %3
 }
 
-declare float @llvm.fma.f32(float, float, float)
+declare float @llvm.fma.f32(float, float, float) #1
+declare void @llvm.amdgcn.kill(i1)
+declare float @llvm.unused(float) #3
 attributes #0 = { "no-nans-fp-math"="true" }
+attributes #1 = { nounwind memory(none) }
+attributes #2 = { nounwind }
+attributes #3 = { cold }
 !0 = distinct !{!0}
 !1 = !{float 2.5}
+!2 = !{float 0.5}

@@ -1,12 +1,43 @@
-//! Splits the text of a function, written an instruction to a line, into forms and names.
+//! Splits a text into lines, and its functions, written an instruction to a line, into forms and names.
 
 use amdgcn_ir::Block;
 use memchr::memchr;
 
-use super::form::Role;
-use super::models::Models;
+use super::catalogue::{Catalogue, Table};
+use super::form::{Form, Role};
+use super::line::{Kind, Line};
 use super::names::{Meaning, Names, Symbol, split_name};
 use crate::source::tokens::{Tokens, comment_len};
+
+#[derive(Default)]
+pub(super) struct Scan<'a> {
+    /// All that is outside of the bodies, with its number in the catalogue.
+    pub lines: Vec<(&'a [u8], u32)>,
+    /// One for each header among the lines.
+    pub functions: Vec<Outline<'a>>,
+}
+
+impl<'a> Scan<'a> {
+    pub fn of(mut text: &'a [u8], catalogue: &mut Catalogue) -> Option<Self> {
+        let mut scan = Self::default();
+        while let start @ [_, ..] = skip_blanks(text) {
+            let is_header = split_name(start).0 == b"define";
+            let line;
+            if is_header {
+                let mut tokens = Tokens::new(start);
+                let mut outline = Outline::of_header(&mut tokens)?;
+                line = &start[..start.len() - tokens.rest().len()];
+                text = outline.scan_body(tokens.rest(), &mut catalogue.forms)?;
+                scan.functions.push(outline);
+            } else {
+                (line, text) = start.split_at(memchr(b'\n', start).unwrap_or(start.len()));
+            }
+            let (number, known) = catalogue.lines.intern(line, Line::of)?;
+            (is_header == (known.kind == Kind::Header)).then(|| scan.lines.push((line, number)))?;
+        }
+        Some(scan)
+    }
+}
 
 /// What a function has besides its forms.
 #[derive(Default)]
@@ -20,8 +51,8 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// Reads from after `define` to the opening brace.
-    pub fn of_header(tokens: &mut Tokens<'a>) -> Option<Self> {
+    /// Reads up to the opening brace.
+    fn of_header(tokens: &mut Tokens<'a>) -> Option<Self> {
         let mut outline = Self::default();
         tokens.find(|token| token.text[0] == b'@')?;
         tokens.next().filter(|token| token.text == b"(")?;
@@ -49,13 +80,13 @@ impl<'a> Outline<'a> {
         Some(())
     }
 
-    /// Reads from after the opening brace, and returns the text from the closing one on.
-    pub fn scan_body(&mut self, mut text: &'a [u8], models: &mut Models) -> Option<&'a [u8]> {
+    /// Reads from after the opening brace, and returns the text after the closing one.
+    fn scan_body(&mut self, mut text: &'a [u8], forms: &mut Table<Form>) -> Option<&'a [u8]> {
         let (mut blocks, mut form) = (0, Vec::new());
         loop {
             text = skip_blanks(text);
-            if text.starts_with(b"}") {
-                return (blocks > 0).then_some(text);
+            if let Some(rest) = text.strip_prefix(b"}") {
+                return (blocks > 0).then_some(rest);
             }
             let mut label = None;
             if split_name(text).1.starts_with(b":") {
@@ -68,9 +99,10 @@ impl<'a> Outline<'a> {
                 form.clear();
                 let earlier_uses = self.uses.len();
                 text = self.scan_instruction(skip_blanks(text), &mut form)?;
-                let (index, role) = models.intern(&form, self.uses.len() - earlier_uses)?;
-                self.instructions.push(index);
-                if role == Role::Terminator {
+                let names = self.uses.len() - earlier_uses;
+                let (number, known) = forms.intern(&form, |text| Form::of(text, names))?;
+                self.instructions.push(number);
+                if known.role == Role::Terminator {
                     break;
                 }
             }

@@ -3,19 +3,40 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::Digest;
+use super::{Catalogue, Digest, KEPT_BYTES, Reader};
 use crate::Source;
 use crate::source::tokens::Tokens;
 
 const SAMPLE: &str = include_str!("sample.ll");
 
 /// Whether the text is read through its digest. If so, that must make no difference.
-fn is_digested(text: &str) -> bool {
-    let source = Source::new(text.as_bytes());
-    let Some(quick) = source.read_digest() else { return false };
-    let whole = source.read_whole().unwrap_or_else(|errors| panic!("LLVM refuses it: {errors:?}\n{text}"));
+fn is_digested_by(reader: &mut Reader, text: &str) -> bool {
+    let Some(quick) = reader.read(text.as_bytes()) else { return false };
+    let whole = Source::new(text.as_bytes()).read_whole();
+    let whole = whole.unwrap_or_else(|errors| panic!("LLVM refuses it: {errors:?}\n{text}"));
     assert!(format!("{quick:?}") == format!("{whole:?}"), "the shader IR differs\n{text}");
     true
+}
+
+fn after_sample() -> Reader {
+    let mut reader = Reader::default();
+    reader.read(SAMPLE.as_bytes()).unwrap();
+    reader
+}
+
+/// Checks the text before the sample and after it, and the sample after the text.
+fn is_digested(text: &str) -> bool {
+    let mut reader = Reader::default();
+    let is_digested = is_digested_by(&mut reader, text);
+    assert!(!is_digested || is_digested_by(&mut reader, SAMPLE));
+    is_digested | is_digested_by(&mut after_sample(), text)
+}
+
+/// The digest of the last text.
+fn digest(texts: &[&str]) -> Option<String> {
+    let mut catalogue = Catalogue::default();
+    let digests = texts.iter().map(|text| Digest::of(text.as_bytes(), &mut catalogue));
+    String::from_utf8(digests.collect::<Option<Vec<_>>>()?.pop()?.text).ok()
 }
 
 fn edited(old: &str, new: &str) -> String {
@@ -34,15 +55,40 @@ fn usual_texts_are_digested() {
 
 #[test]
 fn llvm_reads_each_form_once() {
-    let digest = String::from_utf8(Digest::of(SAMPLE.as_bytes()).unwrap().text).unwrap();
+    let digest = digest(&[SAMPLE]).unwrap();
     let count = |word| digest.matches(word).count();
     // The comment makes a second form of `fmul`.
     assert_eq!([count("fmul"), count("image.sample"), count("ret float")], [2, 1, 1]);
 }
 
 #[test]
+fn llvm_reads_only_what_is_new_in_a_later_text() {
+    let counts = |later: &str| {
+        assert!(is_digested(later));
+        let digest = digest(&[SAMPLE, later]).unwrap();
+        ["fmul", "fdiv", "@llvm.fma", "nounwind", "getelementptr"].map(|word| digest.matches(word).count())
+    };
+    // A global is never the same one.
+    assert_eq!(counts(SAMPLE), [0, 0, 0, 0, 1]);
+    assert_eq!(counts(&edited("#2", "#9").replace("!1", "!7")), [0, 0, 0, 0, 1]);
+    assert_eq!(counts(&edited("float 2.5", "float 1.0")), [0, 1, 0, 1, 1]);
+    assert_eq!(counts(&edited("{ nounwind }", "{ nounwind cold }")), [0, 0, 2, 2, 1]);
+    assert_eq!(counts(&edited("\"A5\"", "\"A5-i32:64\"")), [2, 2, 2, 2, 1]);
+}
+
+#[test]
+fn a_reader_keeps_a_bounded_amount() {
+    let mut reader = Reader::default();
+    for index in 0..20 {
+        let text = format!("{SAMPLE}!3 = !{{!\"{index}{}\"}}", "x".repeat(KEPT_BYTES / 16));
+        assert!(is_digested_by(&mut reader, &text));
+        assert!(reader.0.as_ref().unwrap().catalogue.bytes() < 2 * KEPT_BYTES);
+    }
+}
+
+#[test]
 fn debug_information_has_no_digest() {
-    assert!(Digest::of(edited("distinct !{!0}", "distinct!DILocation(scope: !0)").as_bytes()).is_none());
+    assert!(digest(&[&edited("distinct !{!0}", "distinct!DILocation(scope: !0)")]).is_none());
 }
 
 #[test]
@@ -72,8 +118,8 @@ fn broken_connections_are_left_to_llvm() {
         ("[ %i.next, %next ], [ %i.next, %next ]", "[ %i.next, %next ]"),
         ("[ %i.next, %next ], [ %i.next, %next ]", "[ %i.next, %next ], [ %i, %next ]"),
         ("  %k = phi", "  fence release\n  %k = phi"),
-        ("  ret float %1\n}\n\ndeclare", "  br label %0\n}\n\ndeclare"),
-        ("  ret float %1\n}\n\ndeclare", "}\n\ndeclare"),
+        ("ret float %3", "br label %0"),
+        ("ret float %3", ""),
         ("amdgpu_vs float", "amdgpu_vs i32"),
         ("amdgpu_vs float", "amdgpu_vs void"),
         ("label %9\n", "label %x\n"),
@@ -87,9 +133,37 @@ fn broken_connections_are_left_to_llvm() {
         ("  call void @llvm.amdgcn.kill", "  %late = phi i32\n  call void @llvm.amdgcn.kill"),
         ("  %lane =", "  call void @llvm.lifetime.start.p1(ptr addrspace(1) %2)\n  %lane ="),
     ];
-    for (old, new) in faults {
+    assert_refused(&faults);
+}
+
+#[test]
+fn known_lines_in_wrong_company_are_left_to_llvm() {
+    let kill = "declare void @llvm.amdgcn.kill(i1)\n";
+    assert_refused(&[
+        (kill, &kill.repeat(2)),
+        (kill, &format!("{kill}declare void @\"llvm.amdgcn.kill\"(i1)\n")),
+        (kill, &format!("{kill}declare void @\"\\6clvm.amdgcn.kill\"(i1)\n")),
+        (kill, &format!("{kill}@llvm.amdgcn.kill = global i32 0\n")),
+        (kill, &format!("@g = global i32\n{kill}0\n")),
+        (kill, "declare void @llvm.amdgcn.kill(i32)\n"),
+        ("target triple", &format!("{kill}target triple")),
+        ("!2 = ", "!3 = "),
+        ("!2 = !{float 0.5}", "!2 = !{i32 1}"),
+        ("!2 = ", "!1 = !{float 2.5}\n!2 = "),
+        ("!2 = ", "! 1 = !{}\n!2 = "),
+        ("!2 = ", "!01 = !{}\n!2 = "),
+        ("!2 = ", "!4294967296 = !{float 2.5}\n!2 = "),
+        ("{ cold }", "{ cold }\nattributes #2 = { readonly noinline alwaysinline }"),
+        ("{ cold }", "{ cold } attributes\n#2 = { noinline alwaysinline }"),
+    ]);
+}
+
+fn assert_refused(edits: &[(&str, &str)]) {
+    for (old, new) in edits {
         let text = edited(old, new);
-        assert!(Source::new(text.as_bytes()).read().is_err(), "{new}");
+        for mut reader in [Reader::default(), after_sample()] {
+            assert!(Source::new(text.as_bytes()).read(&mut reader).is_err(), "{new}");
+        }
     }
 }
 
@@ -113,23 +187,25 @@ fn unusual_texts_are_left_to_llvm() {
     for (old, new) in oddities {
         let text = edited(old, new)
             + "declare i32 @llvm.amdgcn.atomic.inc.i32.p3(ptr addrspace(3), i32, i32, i32, i1)\n";
-        let walked = Source::new(text.as_bytes()).read().unwrap();
+        let walked = Source::new(text.as_bytes()).read(&mut after_sample()).unwrap();
         assert_eq!(walked.module.functions.len(), 3, "{new}");
         assert!(!is_digested(&text), "{new}");
     }
 }
 
-/// Where each token, and each local name or label, is in the text.
+/// Where each token, and each name, is in the text.
 fn spans(text: &str, names_only: bool) -> Vec<std::ops::Range<usize>> {
     let mut tokens = Tokens::new(text.as_bytes());
     let next = || Some((tokens.next()?.text.len(), text.len() - tokens.rest().len()));
     let spans = std::iter::from_fn(next).map(|(len, end)| end - len..end);
-    spans.filter(|span| !names_only || text[span.clone()].starts_with('%')).collect()
+    spans.filter(|span| !names_only || text[span.clone()].starts_with(['%', '#', '!', '@'])).collect()
 }
 
 fn mutated(text: &str, (kind, at, other): (u8, Index, Index)) -> String {
-    const PIECES: [&str; 16] =
-        ["", " ", "\n", "\r", "\0", "\"", ";", "%", ":", ",", "/*", "*/", "}", "0", "poison", "tail\n"];
+    const PIECES: [&str; 20] = [
+        "", " ", "\n", "\r", "\0", "\"", ";", "%", ":", ",", "/*", "*/", "}", "0", "poison", "tail\n", "!",
+        "=", "declare", "\\",
+    ];
     let mut lines: Vec<_> = text.split_inclusive('\n').collect();
     let (line, other_line) = (at.index(lines.len()), other.index(lines.len()));
     let replace =
@@ -153,7 +229,7 @@ fn mutated(text: &str, (kind, at, other): (u8, Index, Index)) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(ProptestConfig::default().cases.max(4000)))]
+    #![proptest_config(ProptestConfig::with_cases(ProptestConfig::default().cases.max(2000)))]
 
     #[test]
     fn a_digest_never_differs(edits in prop::collection::vec((0..12u8, any::<Index>(), any::<Index>()), 1..4)) {

@@ -13,10 +13,8 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 use self::lines::Lines;
-use crate::digest::Digest;
 use crate::ffi::{self, Mod};
-use crate::walk::walk_bodies;
-use crate::{Error, Walked, limits};
+use crate::{Error, Reader, Walked, limits};
 
 /// The contents of a `.ll` or `.bc` file.
 ///
@@ -73,26 +71,9 @@ impl<'a> Source<'a> {
     }
 
     /// Parses, verifies and walks the file. Errors, those of single functions too, have their lines.
-    pub fn read(&self) -> Result<Walked, Vec<Error>> {
-        self.read_digest().map_or_else(|| self.read_whole(), Ok)
-    }
-
-    /// The quick way, for a text in which nothing is wrong or unusual.
-    pub(crate) fn read_digest(&self) -> Option<Walked> {
-        if !self.is_text() || self.bytes.len() > limits::INPUT_BYTES {
-            return None;
-        }
-        let reading = tracing::debug_span!("read").entered();
-        let (digest, context) = (Digest::of(&self.bytes)?, Context::create());
-        let module = Source::new(&digest.text).parse_unverified(&context).ok()?;
-        Mod::new(&module).verify().ok()?;
-        let bodies = digest.link(Mod::new(&module))?;
-        drop(reading);
-        let walked = tracing::debug_span!("walk").in_scope(|| walk_bodies(Mod::new(&module), &bodies));
-        self.free(module);
-        self.free(context);
-        // The verifier has further rules for what we do not support, and its errors come first.
-        walked.functions.iter().all(|function| function.index.is_some()).then_some(walked)
+    pub fn read(&self, reader: &mut Reader) -> Result<Walked, Vec<Error>> {
+        let is_digestible = self.is_text() && self.check_size().is_ok();
+        is_digestible.then(|| reader.read(&self.bytes)).flatten().map_or_else(|| self.read_whole(), Ok)
     }
 
     pub(crate) fn read_whole(&self) -> Result<Walked, Vec<Error>> {
@@ -145,9 +126,9 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn parse_unverified<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
+    pub(crate) fn parse_unverified<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
         let _span = tracing::debug_span!("parse").entered();
-        self.check_limits().map_err(|error| vec![error])?;
+        self.check_size().and_then(|()| self.check_nesting()).map_err(|error| vec![error])?;
         ffi::parse(context, &self.bytes).map_err(|message| vec![diagnose::parse_error(self, &message)])
     }
 
@@ -158,7 +139,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn check_limits(&self) -> Result<(), Error> {
+    fn check_size(&self) -> Result<(), Error> {
         if self.bytes.len() > limits::INPUT_BYTES {
             let cause = format!("the input is larger than {} MiB", limits::INPUT_BYTES >> 20);
             return Err(Error::new(cause, "split the module, for example with llvm-extract"));
@@ -166,6 +147,10 @@ impl<'a> Source<'a> {
         if self.bytes.iter().all(|byte| byte.is_ascii_whitespace() || *byte == 0) {
             return Err(Error::new("the input is empty", "pass LLVM IR, as text (.ll) or bitcode (.bc)"));
         }
+        Ok(())
+    }
+
+    fn check_nesting(&self) -> Result<(), Error> {
         match self.is_text().then(|| tokens::line_nested_deeper_than(&self.bytes, limits::BRACKET_DEPTH)) {
             Some(line @ Some(_)) => {
                 let cause = format!("brackets nest more than {} deep", limits::BRACKET_DEPTH);

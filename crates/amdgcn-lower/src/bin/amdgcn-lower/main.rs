@@ -14,9 +14,11 @@ mod stand_ins;
 mod timing;
 mod worker;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use amdgcn_driver::{Diagnostic, Request, error};
+use amdgcn_llvm::Reader;
 use clap::{CommandFactory, Parser};
 
 use args::{Build, Cli, Command, Machine};
@@ -81,7 +83,10 @@ fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
         |cause| error(format!("cannot set up the process: {cause}"), "check its limits, with ulimit -a");
     if let Some(threads) = worker::assigned_threads() {
         timing::install(build.time_passes);
-        let setup = job::Setup { task, request, options: build.options(), threads };
+        let setup =
+            job::Setup { task, request, options: build.options(), threads, reader: Reader::default() };
+        // Freeing what the reader keeps would only take time.
+        let mut setup = ManuallyDrop::new(setup);
         // Only a parent that has ended stops listening.
         return worker::serve(|job| setup.run(job)).map_err(|_| Failure::Reported);
     }

@@ -107,11 +107,11 @@ pub fn assigned_threads() -> Option<usize> {
 }
 
 /// Does jobs until the parent hangs up.
-pub fn serve(work: impl Fn(&Job) -> Outcome) -> io::Result<()> {
+pub fn serve(mut work: impl FnMut(&Job) -> Outcome) -> io::Result<()> {
     set_limit(Resource::Core, 0);
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
     while let Ok(jobs) = channel.receive(|job: &mut Job| &mut job.bytes) {
-        channel.send(&jobs.iter().map(&work).collect::<Vec<_>>(), |outcome| &outcome.output)?;
+        channel.send(&jobs.iter().map(&mut work).collect::<Vec<_>>(), |outcome| &outcome.output)?;
     }
     Ok(())
 }
