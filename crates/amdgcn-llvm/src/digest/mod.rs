@@ -23,9 +23,11 @@ mod tests;
 mod write;
 
 use inkwell::context::Context;
+use tracing::span::EnteredSpan;
 
 use self::catalogue::Catalogue;
 use self::link::Model;
+use self::scan::Scan;
 use self::write::Digest;
 use crate::ffi::Mod;
 use crate::walk::walk_bodies;
@@ -69,11 +71,15 @@ impl std::fmt::Debug for Reader {
 }
 
 impl Reader {
-    /// The quick way, for a text in which nothing is wrong or unusual. After any other, all is forgotten.
+    /// The quick way, for a text in which nothing is wrong or unusual.
     pub(crate) fn read(&mut self, text: &[u8]) -> Option<Walked> {
         let has_room = |memory: &Memory| memory.catalogue.bytes() + memory.digest_bytes < KEPT_BYTES;
-        let mut memory = self.0.take().filter(has_room).unwrap_or_else(Memory::new);
-        let walked = memory.read(text)?;
+        let reading = tracing::debug_span!("read").entered();
+        let memory = self.0.take().filter(has_room).unwrap_or_else(Memory::new);
+        let scan = Scan::of(text, &mut self.0.insert(memory).catalogue)?;
+        // A failure from here on would leave it believing in what LLVM has not accepted.
+        let mut memory = self.0.take()?;
+        let walked = memory.read(scan, reading)?;
         self.0 = Some(memory);
         Some(walked)
     }
@@ -85,9 +91,8 @@ impl Memory {
         Self { catalogue: Catalogue::default(), llvm, digest_bytes: 0 }
     }
 
-    fn read(&mut self, text: &[u8]) -> Option<Walked> {
-        let reading = tracing::debug_span!("read").entered();
-        let digest = Digest::of(text, &mut self.catalogue)?;
+    fn read(&mut self, scan: Scan<'_>, reading: EnteredSpan) -> Option<Walked> {
+        let digest = Digest::of(scan, &mut self.catalogue)?;
         self.digest_bytes += digest.text.len();
         self.llvm.with_dependent_mut(|context, models| {
             let module = Mod::leak(Source::new(&digest.text).parse_unverified(context).ok()?);

@@ -19,6 +19,7 @@ pub(super) struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn of(mut text: &'a [u8], catalogue: &mut Catalogue) -> Option<Self> {
+        let _span = tracing::debug_span!("scan").entered();
         let mut scan = Self::default();
         while let start @ [_, ..] = skip_blanks(text) {
             let is_header = split_name(start).0 == b"define";

@@ -19,7 +19,7 @@ pub(super) struct Scope<'a> {
 
 #[derive(Clone, Copy)]
 enum Binding {
-    /// The name of a single definition, of which nothing else outside of the bodies depends on the spelling.
+    /// It has one definition, and only instructions and declarations mention it. The key is that definition's.
     Shared { key: Option<u32>, is_needed: bool },
     /// Means nothing in another text. Its definition is always read.
     Own,

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::{Catalogue, Digest, KEPT_BYTES, Reader};
+use super::{Catalogue, Digest, KEPT_BYTES, Reader, Scan};
 use crate::Source;
 use crate::source::tokens::Tokens;
 
@@ -28,14 +28,15 @@ fn after_sample() -> Reader {
 fn is_digested(text: &str) -> bool {
     let mut reader = Reader::default();
     let is_digested = is_digested_by(&mut reader, text);
-    assert!(!is_digested || is_digested_by(&mut reader, SAMPLE));
+    assert!(is_digested_by(&mut reader, SAMPLE));
     is_digested | is_digested_by(&mut after_sample(), text)
 }
 
 /// The digest of the last text.
 fn digest(texts: &[&str]) -> Option<String> {
     let mut catalogue = Catalogue::default();
-    let digests = texts.iter().map(|text| Digest::of(text.as_bytes(), &mut catalogue));
+    let digests =
+        texts.iter().map(|text| Digest::of(Scan::of(text.as_bytes(), &mut catalogue)?, &mut catalogue));
     String::from_utf8(digests.collect::<Option<Vec<_>>>()?.pop()?.text).ok()
 }
 
@@ -145,6 +146,7 @@ fn known_lines_in_wrong_company_are_left_to_llvm() {
         (kill, &format!("{kill}declare void @\"\\6clvm.amdgcn.kill\"(i1)\n")),
         (kill, &format!("{kill}@llvm.amdgcn.kill = global i32 0\n")),
         (kill, &format!("@g = global i32\n{kill}0\n")),
+        (kill, &format!("@g = global i32 ; module asm \"\"\n{kill}0\n")),
         (kill, "declare void @llvm.amdgcn.kill(i32)\n"),
         ("target triple", &format!("{kill}target triple")),
         ("!2 = ", "!3 = "),

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, Table};
+use super::form::Form;
 use super::line::{Kind, Line};
 use super::models::{BodyWriter, Novelty};
 use super::scan::{Outline, Scan};
@@ -25,8 +26,9 @@ const BEYOND_MODELS: [&str; 9] = [
 ];
 
 /// Says nothing, but no line can go on into it or from it. So a definition that parses next to it is whole.
-const FENCE: &[u8] = b"module asm \"\"\n";
+const FENCE: &[u8] = b"module asm \"\"";
 
+#[derive(Default)]
 pub(super) struct Digest<'a> {
     pub text: Vec<u8>,
     pub functions: Vec<Outline<'a>>,
@@ -40,9 +42,8 @@ pub(super) struct Digest<'a> {
 
 impl<'a> Digest<'a> {
     /// The catalogue then counts all of the text as read. Unless LLVM accepts the digest, it is of no more use.
-    pub fn of(source: &'a [u8], catalogue: &mut Catalogue) -> Option<Self> {
+    pub fn of(scan: Scan<'a>, catalogue: &mut Catalogue) -> Option<Self> {
         let _span = tracing::debug_span!("digest").entered();
-        let scan = Scan::of(source, catalogue)?;
         let Catalogue { forms, lines, targets, definitions, models: keys, texts } = catalogue;
         let lines: Vec<_> =
             scan.lines.iter().map(|&(text, line)| Some((text, lines.get(line)?.1))).collect::<Option<_>>()?;
@@ -50,58 +51,64 @@ impl<'a> Digest<'a> {
         *texts += 1;
         let mut scope = Scope::new(&lines, targets.add(&target.join(&b'\n')).0, *texts, definitions);
 
-        let (mut text, mut written, mut novel_forms) = (Vec::with_capacity(4096), Vec::new(), Vec::new());
-        let (mut models, mut outlines) = (vec![None; forms.len()], scan.functions.iter());
-        for &(words, line) in &lines {
-            if line.kind.is_definition() {
-                if !text.ends_with(FENCE) {
-                    text.extend_from_slice(FENCE);
-                }
-                continue;
-            }
-            text.extend_from_slice(words);
-            text.push(b'\n');
+        let mut digest = Self { models: vec![None; forms.len()], ..Self::default() };
+        let mut outlines = scan.functions.into_iter();
+        for run in lines.chunk_by(|(_, a), (_, b)| a.kind.is_definition() && b.kind.is_definition()) {
+            let (text, line) = run[0];
+            digest.add_line(if line.kind.is_definition() { FENCE } else { text });
             if line.kind == Kind::Header {
-                let (outline, mut novelties) = (outlines.next()?, Vec::new());
-                for &number in &outline.instructions {
-                    if models[number as usize].is_none() {
-                        let (text, form) = forms.get(number)?;
-                        let (model, is_new) = keys.add(scope.key(text, &form.mentions));
-                        models[number as usize] = Some(model);
-                        if is_new {
-                            scope.need(text, &form.mentions);
-                            novelties.push(Novelty { model, text, form });
-                            novel_forms.push(number);
-                        }
-                    }
-                }
-                let free_number = outline.names.free_number();
-                BodyWriter { text: &mut text, written: &mut written, free_number }.write(&novelties).ok()?;
+                digest.add_body(outlines.next()?, forms, keys, &mut scope)?;
             }
         }
-        add_definitions(&lines, scope, &mut text);
-        is_within_models(&text).then_some(Self {
-            text,
-            functions: scan.functions,
-            written,
-            novel_forms,
-            models,
-        })
+        digest.add_definitions(&lines, scope);
+        Some(digest).filter(|digest| is_within_models(&digest.text))
+    }
+
+    fn add_line(&mut self, line: &[u8]) {
+        self.text.extend_from_slice(line);
+        self.text.push(b'\n');
+    }
+
+    fn add_body(
+        &mut self,
+        outline: Outline<'a>,
+        forms: &Table<Form>,
+        keys: &mut Table<()>,
+        scope: &mut Scope<'_>,
+    ) -> Option<()> {
+        let mut novelties = Vec::new();
+        for &number in &outline.instructions {
+            if self.models[number as usize].is_some() {
+                continue;
+            }
+            let (text, form) = forms.get(number)?;
+            let (model, is_new) = keys.add(scope.key(text, &form.mentions));
+            self.models[number as usize] = Some(model);
+            if is_new {
+                scope.need(text, &form.mentions);
+                novelties.push(Novelty { model, text, form });
+                self.novel_forms.push(number);
+            }
+        }
+        let free_number = outline.names.free_number();
+        self.functions.push(outline);
+        BodyWriter { text: &mut self.text, written: &mut self.written, free_number }.write(&novelties).ok()
+    }
+
+    /// Those that are new, or that something in the digest names.
+    fn add_definitions(&mut self, lines: &[(&[u8], &Line)], mut scope: Scope<'_>) {
+        for (text, line) in of_kind(lines, Kind::Declaration).chain(of_kind(lines, Kind::Leaf)) {
+            if scope.is_needed(text, &line.mentions) {
+                scope.need(text, &line.mentions);
+                self.add_line(text);
+                self.add_line(FENCE);
+            }
+        }
     }
 }
 
 fn of_kind<'a, 'l>(lines: &[(&'a [u8], &'l Line)], kind: Kind) -> impl Iterator<Item = (&'a [u8], &'l Line)> {
     lines.iter().copied().filter(move |(_, line)| line.kind == kind)
-}
-
-/// Those that are new, or that something in the digest names.
-fn add_definitions(lines: &[(&[u8], &Line)], mut scope: Scope<'_>, digest: &mut Vec<u8>) {
-    for (text, line) in of_kind(lines, Kind::Declaration).chain(of_kind(lines, Kind::Leaf)) {
-        if scope.is_needed(text, &line.mentions) {
-            scope.need(text, &line.mentions);
-            [text, b"\n", FENCE].iter().for_each(|part| digest.extend_from_slice(part));
-        }
-    }
 }
 
 fn is_within_models(digest: &[u8]) -> bool {

@@ -44,8 +44,10 @@ impl Plan {
     /// Gives each input its own output. An error is one of usage.
     pub fn with_outputs(mut self, output: Option<&Path>, emit: Emit) -> Result<Self, Diagnostic> {
         let output = output.map(|path| if path == "/dev/stdout" { Path::new("-") } else { path });
-        for entry in self.entries.iter_mut().filter(|entry| entry.destination.is_ok() && emit != Emit::Null) {
-            entry.destination = Ok(entry.destination_for(output, emit, self.is_batch)?);
+        let mut open = self.entries.iter_mut().filter(|entry| entry.destination.is_ok()).peekable();
+        if emit != Emit::Null && open.peek().is_some() {
+            let named = output.map(|path| Destination::named(path, self.is_batch)).transpose()?;
+            open.for_each(|entry| entry.destination = Ok(entry.destination_for(named.as_ref(), emit)));
         }
         if self.entries.iter().any(|entry| entry.destination == Ok(Destination::Stdout)) {
             if self.entries.len() > 1 && matches!(emit, Emit::Obj | Emit::Svg) {
@@ -62,8 +64,9 @@ impl Plan {
     /// Fails each entry whose output is an input, or the output of an earlier entry.
     fn refuse_clashes(&mut self) {
         let inputs = self.entries.iter().filter(|entry| !is_standard_stream(&entry.input));
+        let mut identities = Identities::default();
         let mut taken: HashMap<_, _> =
-            inputs.map(|it| (identity(&it.input), "an input".to_owned())).collect();
+            inputs.map(|it| (identities.of(&it.input), "an input".to_owned())).collect();
         for entry in &mut self.entries {
             let Ok(Destination::File(path) | Destination::InFolder(path)) = &entry.destination else {
                 continue;
@@ -72,7 +75,7 @@ impl Plan {
                 continue;
             }
             let claim = format!("the output of {}", display_name(&entry.input));
-            let owner = taken.entry(identity(path)).or_insert_with(|| claim.clone());
+            let owner = taken.entry(identities.of(path)).or_insert_with(|| claim.clone());
             if *owner != claim {
                 let help = "rename the file, or compile it apart with another -o";
                 entry.destination = Err(error(format!("its output, {}, is {owner}", path.display()), help));
@@ -81,27 +84,33 @@ impl Plan {
     }
 }
 
+impl Destination {
+    /// What `-o` names. That may be the folder itself.
+    fn named(path: &Path, is_batch: bool) -> Result<Self, Diagnostic> {
+        if is_standard_stream(path) {
+            Ok(Self::Stdout)
+        } else if is_batch && path.is_file() {
+            Err(error(format!("{} is a file", path.display()), "several inputs need a folder"))
+        } else if is_folder(path) || is_batch && !is_device(path) {
+            Ok(Self::InFolder(path.to_owned()))
+        } else {
+            Ok(Self::File(path.to_owned()))
+        }
+    }
+}
+
 impl Entry {
-    fn destination_for(
-        &self,
-        output: Option<&Path>,
-        emit: Emit,
-        is_batch: bool,
-    ) -> Result<Destination, Diagnostic> {
-        Ok(match output {
+    fn destination_for(&self, named: Option<&Destination>, emit: Emit) -> Destination {
+        match named {
             None if emit == Emit::Obj && !is_standard_stream(&self.input) => {
                 Destination::File(self.input.with_extension(emit.extension()))
             }
             None => Destination::Stdout,
-            Some(path) if is_standard_stream(path) => Destination::Stdout,
-            Some(path) if is_batch && path.is_file() => {
-                return Err(error(format!("{} is a file", path.display()), "several inputs need a folder"));
+            Some(Destination::InFolder(folder)) => {
+                Destination::InFolder(folder.join(&self.relative).with_extension(emit.extension()))
             }
-            Some(path) if is_folder(path) || is_batch && !is_device(path) => {
-                Destination::InFolder(path.join(&self.relative).with_extension(emit.extension()))
-            }
-            Some(path) => Destination::File(path.to_owned()),
-        })
+            Some(named) => named.clone(),
+        }
     }
 }
 
@@ -127,7 +136,8 @@ fn find(input: &Path) -> Vec<Entry> {
         .filter_map(|found| match found {
             Ok(found) => {
                 let path = found.path();
-                let is_wanted = is_ir(path) && !path.is_dir() && !is_device(path);
+                let is_wanted =
+                    is_ir(path) && (found.file_type().is_file() || !path.is_dir() && !is_device(path));
                 is_wanted
                     .then(|| entry(path, path.strip_prefix(input).unwrap_or(path), Ok(Destination::Stdout)))
             }
@@ -149,7 +159,22 @@ fn is_device(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// One spelling for all the paths of a file.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+/// Finds one spelling for all the paths of a file. Each folder is resolved once.
+#[derive(Default)]
+struct Identities(HashMap<PathBuf, PathBuf>);
+
+impl Identities {
+    fn of(&mut self, path: &Path) -> PathBuf {
+        let resolve = |path: &Path| {
+            path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+        };
+        match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !path.is_symlink() => self
+                .0
+                .entry(folder.to_owned())
+                .or_insert_with(|| resolve(&Path::new(".").join(folder)))
+                .join(name),
+            _ => resolve(path),
+        }
+    }
 }
