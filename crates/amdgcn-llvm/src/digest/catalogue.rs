@@ -14,13 +14,27 @@ pub(super) struct Catalogue {
     /// The [keys](super::scope) of the definitions that LLVM has read.
     pub definitions: Table<()>,
     /// The keys of the forms that it has read. Their numbers are those of the models.
-    pub models: Table<()>,
-    pub texts: u32,
+    pub form_keys: Table<()>,
+    pub text_count: u32,
 }
 
 impl Catalogue {
     pub fn bytes(&self) -> usize {
-        self.forms.bytes + self.lines.bytes + self.targets.bytes + self.definitions.bytes + self.models.bytes
+        self.forms.bytes
+            + self.lines.bytes
+            + self.targets.bytes
+            + self.definitions.bytes
+            + self.form_keys.bytes
+    }
+}
+
+/// Whether a word makes a vector or an integer so long that a constant could take far more memory than its text.
+/// The size of the texts would then no longer bound what is kept.
+pub(super) fn is_bulky(previous: &[u8], word: &[u8]) -> bool {
+    match word {
+        [b'i', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] => true,
+        [b'0'..=b'9', _, _, ..] | [b'u' | b's', b'0', ..] | b"+" => previous == b"<",
+        _ => false,
     }
 }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::catalogue::is_bulky;
 use super::mention::Mentions;
 use crate::source::tokens::Tokens;
 
@@ -78,6 +79,7 @@ impl Form {
                 }
                 // A label.
                 b":" => return None,
+                word if is_bulky(previous, word) => return None,
                 _ => position.pass(token.text, token.nesting())?,
             }
             previous = token.text;

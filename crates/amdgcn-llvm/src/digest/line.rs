@@ -1,5 +1,6 @@
 //! What a line outside of the function bodies shows.
 
+use super::catalogue::is_bulky;
 use super::mention::{Mentions, is_intrinsic};
 use crate::source::tokens::Tokens;
 
@@ -25,18 +26,18 @@ pub(super) enum Kind {
 impl Line {
     pub fn of(text: &[u8]) -> Option<Self> {
         let (mut mentions, mut tokens, mut words) = (Mentions::default(), Tokens::new(text), Vec::new());
+        let (mut depth, mut entities) = (0, 0);
         while let Some(token) = tokens.next() {
             mentions.pass(text, token.text, text.len() - tokens.rest().len())?;
-            words.push(token);
+            if is_bulky(words.last().copied().unwrap_or_default(), token.text) {
+                return None;
+            }
+            depth += token.nesting();
+            // All else at the top of a module has an `=`, apart from `define` and `module asm`.
+            entities += usize::from(depth == 0 && matches!(token.text, b"=" | b"declare"));
+            words.push(token.text);
         }
-        let (mut depth, mut entities, mut has_local) = (0, 0, false);
-        for word in &words {
-            depth += word.nesting();
-            entities += usize::from(depth == 0 && matches!(word.text, b"=" | b"declare" | b"module"));
-            has_local |= matches!(word.text[0], b'%' | b'$' | b'^');
-        }
-        let words: Vec<_> = words.iter().map(|word| word.text).collect();
-        let is_closed = (depth, entities, has_local) == (0, 1, false);
+        let is_closed = (depth, entities) == (0, 1) && !words.iter().any(|word| reaches_out(word));
         let names: Vec<_> = mentions.names(text).collect();
         let kind = match (&words[..], &names[..]) {
             _ if tokens.is_cut_off() || words.iter().skip(1).any(|word| *word == b"define") => return None,
@@ -59,9 +60,15 @@ impl Line {
     }
 }
 
+/// Whether a word may name a type, a comdat or a summary, or add module assembly. LLVM needs no blank between a
+/// number and a keyword.
+fn reaches_out(word: &[u8]) -> bool {
+    matches!(word, [b'%' | b'$' | b'^', ..]) || word.ends_with(b"comdat") || word.ends_with(b"module")
+}
+
 impl Kind {
     /// Whether a digest may leave the line out, once LLVM has accepted its like.
-    pub fn is_definition(self) -> bool {
+    pub fn can_be_left_out(self) -> bool {
         matches!(self, Self::Leaf | Self::Declaration)
     }
 }

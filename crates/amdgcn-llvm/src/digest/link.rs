@@ -48,7 +48,7 @@ impl Digest<'_> {
             let (text, form) = forms.get(form)?;
             models.push(Model::new(text, form, llvm?)?);
         }
-        let model_of = |form: u32| Some(&models[self.models[form as usize]? as usize]);
+        let model_of = |form: u32| Some(&models[self.model_of_form[form as usize]? as usize]);
         let outlines = self.functions.iter().zip(functions);
         outlines.map(|(outline, function)| outline.link(function, model_of)).collect()
     }

@@ -16,9 +16,8 @@ impl Mentions {
         let is_usual = match token {
             [b'@', b'"', name @ ..] => !name.starts_with(b"llvm") && !name.contains(&b'\\'),
             [b'@', name @ ..] => !name.is_empty() && !name.contains(&b'\\'),
-            [b'#', number @ ..] | [b'!', number @ ..] if token[0] == b'#' || starts_with_digit(number) => {
-                is_plain_number(number)
-            }
+            [b'#', number @ ..] => is_plain_number(number),
+            [b'!', b'0'..=b'9', ..] => is_plain_number(&token[1..]),
             // For LLVM, `! 0` is `!0`.
             b"!" => return matches!(text.get(end), Some(b'{' | b'"')).then_some(()),
             _ => return Some(()),
@@ -37,10 +36,6 @@ impl Mentions {
 
 pub(super) fn is_intrinsic(name: &[u8]) -> bool {
     name.starts_with(b"@llvm.")
-}
-
-fn starts_with_digit(text: &[u8]) -> bool {
-    text.first().is_some_and(u8::is_ascii_digit)
 }
 
 fn is_plain_number(text: &[u8]) -> bool {

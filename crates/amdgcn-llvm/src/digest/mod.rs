@@ -36,6 +36,9 @@ use crate::{Source, Walked};
 /// How much text, counting what LLVM has read, a reader keeps before it starts afresh.
 const KEPT_BYTES: usize = 4 << 20;
 
+/// What even an empty module counts as. Freeing a context is quadratic in its modules.
+const MODULE_BYTES: usize = 2048;
+
 /// Keeps what LLVM has accepted of earlier texts, which makes the next one quicker to read. No result depends on it.
 #[derive(Default)]
 pub struct Reader(Option<Memory>);
@@ -93,7 +96,7 @@ impl Memory {
 
     fn read(&mut self, scan: Scan<'_>, reading: EnteredSpan) -> Option<Walked> {
         let digest = Digest::of(scan, &mut self.catalogue)?;
-        self.digest_bytes += digest.text.len();
+        self.digest_bytes += digest.text.len() + MODULE_BYTES;
         self.llvm.with_dependent_mut(|context, models| {
             let module = Mod::leak(Source::new(&digest.text).parse_unverified(context).ok()?);
             module.verify().ok()?;

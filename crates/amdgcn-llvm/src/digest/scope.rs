@@ -12,27 +12,35 @@ use super::mention::{Mentions, is_intrinsic};
 pub(super) struct Scope<'a> {
     names: FxHashMap<&'a [u8], Binding>,
     target: u32,
-    /// Counts the texts.
-    text: u32,
+    text_number: u32,
     key: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
 enum Binding {
-    /// It has one definition, and only instructions and declarations mention it. The key is that definition's.
+    /// Defined once, and named only by bodies and by declarations of intrinsics. The definition has no key while
+    /// that is being made.
     Shared { key: Option<u32>, is_needed: bool },
-    /// Means nothing in another text. Its definition is always read.
+    /// Means nothing in another text. Its definition stays where it is.
     Own,
+}
+
+/// What the number beside a name in a key is.
+enum Tag {
+    Definition,
+    BeingDefined,
+    DeclaredByLlvm,
+    TextNumber,
 }
 
 impl<'a> Scope<'a> {
     /// Adds the keys of the text's definitions to those that are `known`.
-    pub fn new(lines: &[(&'a [u8], &Line)], target: u32, text: u32, known: &mut Table<()>) -> Self {
-        let mut scope = Self { names: FxHashMap::default(), target, text, key: Vec::new() };
+    pub fn new(lines: &[(&'a [u8], &Line)], target: u32, text_number: u32, known: &mut Table<()>) -> Self {
+        let mut scope = Self { names: FxHashMap::default(), target, text_number, key: Vec::new() };
         scope.names.reserve(lines.len());
         for &(text, line) in lines {
             let mut names = line.mentions.names(text);
-            if !line.kind.is_definition() {
+            if !line.kind.can_be_left_out() {
                 scope.names.extend(names.map(|name| (name, Binding::Own)));
             } else if let Some(name) = names.next() {
                 let first = Binding::Shared { key: None, is_needed: false };
@@ -62,16 +70,15 @@ impl<'a> Scope<'a> {
         for span in mentions.spans() {
             let name = &text[span.clone()];
             let (tag, meaning, is_spelt) = match self.names.get(name) {
-                Some(Binding::Shared { key: Some(key), .. }) => (0, *key, false),
-                // The name that is being defined. Only that of an intrinsic says something.
-                Some(Binding::Shared { key: None, .. }) => (1, 0, is_intrinsic(name)),
-                // LLVM declares it.
-                None if is_intrinsic(name) => (2, 0, true),
-                Some(Binding::Own) | None => (3, self.text, true),
+                Some(Binding::Shared { key: Some(key), .. }) => (Tag::Definition, *key, false),
+                // Only the name of an intrinsic says something.
+                Some(Binding::Shared { key: None, .. }) => (Tag::BeingDefined, 0, is_intrinsic(name)),
+                None if is_intrinsic(name) => (Tag::DeclaredByLlvm, 0, true),
+                Some(Binding::Own) | None => (Tag::TextNumber, self.text_number, true),
             };
             let words = &text[copied..if is_spelt { span.end } else { span.start }];
             // A length keeps the words apart from what follows them.
-            [words.len() as u32, tag, meaning].iter().for_each(|it| self.key.extend(it.to_le_bytes()));
+            [words.len() as u32, tag as u32, meaning].iter().for_each(|it| self.key.extend(it.to_le_bytes()));
             self.key.extend_from_slice(words);
             copied = span.end;
         }
@@ -89,8 +96,17 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Whether a line is a definition that other texts can have too.
+    pub fn is_shared(&self, text: &[u8], line: &Line) -> bool {
+        line.kind.can_be_left_out()
+            && matches!(self.defined(text, &line.mentions), Some(Binding::Shared { .. }))
+    }
+
     pub fn is_needed(&self, definition: &[u8], mentions: &Mentions) -> bool {
-        let binding = mentions.names(definition).next().and_then(|name| self.names.get(name));
-        !matches!(binding, Some(Binding::Shared { is_needed: false, .. }))
+        matches!(self.defined(definition, mentions), Some(Binding::Shared { is_needed: true, .. }))
+    }
+
+    fn defined(&self, definition: &[u8], mentions: &Mentions) -> Option<Binding> {
+        self.names.get(mentions.names(definition).next()?).copied()
     }
 }

@@ -85,6 +85,13 @@ fn a_reader_keeps_a_bounded_amount() {
         assert!(is_digested_by(&mut reader, &text));
         assert!(reader.0.as_ref().unwrap().catalogue.bytes() < 2 * KEPT_BYTES);
     }
+    for bulky in ["<4000 x i32> splat (i32 1)", "<u0xFFF x i32> splat (i32 1)", "i80000 -1"] {
+        assert!(!is_digested(&format!("{SAMPLE}!3 = !{{{bulky}}}")), "{bulky}");
+        assert!(
+            !is_digested(&edited("  %stored =", &format!("  %big = freeze {bulky}\n  %stored ="))),
+            "{bulky}"
+        );
+    }
 }
 
 #[test]
@@ -148,6 +155,7 @@ fn known_lines_in_wrong_company_are_left_to_llvm() {
         (kill, &format!("@g = global i32\n{kill}0\n")),
         (kill, &format!("@g = global i32 ; module asm \"\"\n{kill}0\n")),
         (kill, "declare void @llvm.amdgcn.kill(i32)\n"),
+        ("target datalayout", "\u{feff}target datalayout"),
         ("target triple", &format!("{kill}target triple")),
         ("!2 = ", "!3 = "),
         ("!2 = !{float 0.5}", "!2 = !{i32 1}"),
@@ -158,6 +166,31 @@ fn known_lines_in_wrong_company_are_left_to_llvm() {
         ("{ cold }", "{ cold }\nattributes #2 = { readonly noinline alwaysinline }"),
         ("{ cold }", "{ cold } attributes\n#2 = { noinline alwaysinline }"),
     ]);
+}
+
+#[test]
+fn what_an_earlier_text_got_away_with_does_not_count() {
+    let deoptimize = "declare void @llvm.experimental.deoptimize.isVoid(...)\n";
+    let comdat = "declare float @llvm.fabs(float) comdat\n";
+    let assembly = "declare void @llvm.amdgcn.s.barrier() align 4module asm \"s_nop 0\"\n";
+    let pairs = [
+        (deoptimize.into(), format!("{deoptimize}declare fastcc i32 @llvm.experimental.deoptimize.i32(...)")),
+        (format!("$llvm.fabs = comdat any\n{comdat}"), comdat.into()),
+        (assembly.into(), format!("{assembly}define amdgpu_ps void @f() {{\nret void\n}}")),
+    ];
+    for (earlier, later) in pairs {
+        let mut reader = Reader::default();
+        Source::new(earlier.as_bytes()).read(&mut reader).unwrap();
+        assert!(!is_digested_by(&mut reader, &later), "{later}");
+    }
+}
+
+#[test]
+fn the_later_of_two_attribute_groups_wins() {
+    assert!(is_digested(&edited(
+        "\"true\" }",
+        "\"true\" }\nattributes #0 = { \"no-nans-fp-math\"=\"false\"\n}"
+    )));
 }
 
 fn assert_refused(edits: &[(&str, &str)]) {

@@ -11,12 +11,14 @@ use super::models::{BodyWriter, Novelty};
 use super::scan::{Outline, Scan};
 use super::scope::Scope;
 
-/// Each brings a rule about the users or the origin of a value, which a model would escape. Debug
-/// information has such rules too.
-const BEYOND_MODELS: [&str; 9] = [
+/// Each brings a rule that spans several instructions or declarations, which a digest would escape. For `jumptable`
+/// on a call, LLVM's verdict varies from run to run.
+const BEYOND_MODELS: [&str; 11] = [
     "!DI",
     "blockaddress",
     "inalloca",
+    "jumptable",
+    "llvm.experimental.deoptimize",
     "llvm.lifetime.",
     "musttail",
     "naked",
@@ -37,27 +39,36 @@ pub(super) struct Digest<'a> {
     /// The form of each model that the digest adds.
     pub novel_forms: Vec<u32>,
     /// For each form of the catalogue that the text has, its model.
-    pub models: Vec<Option<u32>>,
+    pub model_of_form: Vec<Option<u32>>,
 }
 
 impl<'a> Digest<'a> {
     /// The catalogue then counts all of the text as read. Unless LLVM accepts the digest, it is of no more use.
     pub fn of(scan: Scan<'a>, catalogue: &mut Catalogue) -> Option<Self> {
         let _span = tracing::debug_span!("digest").entered();
-        let Catalogue { forms, lines, targets, definitions, models: keys, texts } = catalogue;
+        let Catalogue { forms, lines, targets, definitions, form_keys, text_count } = catalogue;
         let lines: Vec<_> =
             scan.lines.iter().map(|&(text, line)| Some((text, lines.get(line)?.1))).collect::<Option<_>>()?;
         let target: Vec<_> = of_kind(&lines, Kind::Target).map(|(text, _)| text).collect();
-        *texts += 1;
-        let mut scope = Scope::new(&lines, targets.add(&target.join(&b'\n')).0, *texts, definitions);
+        *text_count += 1;
+        let mut scope = Scope::new(&lines, targets.add(&target.join(&b'\n')).0, *text_count, definitions);
 
-        let mut digest = Self { models: vec![None; forms.len()], ..Self::default() };
-        let mut outlines = scan.functions.into_iter();
-        for run in lines.chunk_by(|(_, a), (_, b)| a.kind.is_definition() && b.kind.is_definition()) {
-            let (text, line) = run[0];
-            digest.add_line(if line.kind.is_definition() { FENCE } else { text });
+        let mut digest = Self { model_of_form: vec![None; forms.len()], ..Self::default() };
+        // Nothing of the text is to be taken for a byte-order mark, or for the start of bitcode.
+        digest.add_line(b"; digest");
+        let (mut outlines, mut is_fenced) = (scan.functions.into_iter(), false);
+        for &(text, line) in &lines {
+            if scope.is_shared(text, line) {
+                if !std::mem::replace(&mut is_fenced, true) {
+                    digest.add_line(FENCE);
+                }
+                continue;
+            }
+            is_fenced = false;
+            scope.need(text, &line.mentions);
+            digest.add_line(text);
             if line.kind == Kind::Header {
-                digest.add_body(outlines.next()?, forms, keys, &mut scope)?;
+                digest.add_body(outlines.next()?, forms, form_keys, &mut scope)?;
             }
         }
         digest.add_definitions(&lines, scope);
@@ -78,12 +89,12 @@ impl<'a> Digest<'a> {
     ) -> Option<()> {
         let mut novelties = Vec::new();
         for &number in &outline.instructions {
-            if self.models[number as usize].is_some() {
+            if self.model_of_form[number as usize].is_some() {
                 continue;
             }
             let (text, form) = forms.get(number)?;
             let (model, is_new) = keys.add(scope.key(text, &form.mentions));
-            self.models[number as usize] = Some(model);
+            self.model_of_form[number as usize] = Some(model);
             if is_new {
                 scope.need(text, &form.mentions);
                 novelties.push(Novelty { model, text, form });
@@ -95,7 +106,7 @@ impl<'a> Digest<'a> {
         BodyWriter { text: &mut self.text, written: &mut self.written, free_number }.write(&novelties).ok()
     }
 
-    /// Those that are new, or that something in the digest names.
+    /// The shared ones that are new, or that something in the digest names.
     fn add_definitions(&mut self, lines: &[(&[u8], &Line)], mut scope: Scope<'_>) {
         for (text, line) in of_kind(lines, Kind::Declaration).chain(of_kind(lines, Kind::Leaf)) {
             if scope.is_needed(text, &line.mentions) {
@@ -112,6 +123,6 @@ fn of_kind<'a, 'l>(lines: &[(&'a [u8], &'l Line)], kind: Kind) -> impl Iterator<
 }
 
 fn is_within_models(digest: &[u8]) -> bool {
-    static FINDERS: LazyLock<[Finder<'_>; 9]> = LazyLock::new(|| BEYOND_MODELS.map(Finder::new));
+    static FINDERS: LazyLock<[Finder<'_>; 11]> = LazyLock::new(|| BEYOND_MODELS.map(Finder::new));
     FINDERS.iter().all(|word| word.find(digest).is_none())
 }
