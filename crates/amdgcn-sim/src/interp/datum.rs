@@ -79,10 +79,10 @@ impl Datum {
     }
 
     /// A half that may have travelled as a single, which keeps neither a NaN's bits nor, perhaps, a denormal.
+    /// As in every conversion, one open bit leaves all of them open.
     pub fn converted_if(self, is_converted: bool) -> Self {
-        let (least, most) = ((self.bits & !self.unknown) as u32, (self.bits | self.unknown) as u32);
-        let may_be_denormal = Format::Half.is_denormal(least | most & !Format::Half.infinity());
-        let is_fragile = Format::Half.is_nan(most) || may_be_denormal;
+        let bits = self.bits as u32;
+        let is_fragile = self.unknown != 0 || Format::Half.is_nan(bits) || Format::Half.is_denormal(bits);
         if is_converted && is_fragile { Self::any(Type::F16) } else { self }
     }
 
