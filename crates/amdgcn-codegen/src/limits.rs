@@ -1,9 +1,10 @@
 //! How many registers a function may use.
 
-use amdgcn_ir::{CallingConvention, Function};
+use amdgcn_ir::CallingConvention;
 use amdgcn_isa::{Generation, Target};
 
 use crate::Options;
+use crate::info::FunctionInfo;
 
 /// The largest workgroup, which a compute shader must allow unless it states its own.
 const MAX_WORKGROUP: u32 = 1024;
@@ -14,17 +15,9 @@ pub struct Limits {
     pub vgprs: u16,
 }
 
-/// An attribute's number, in decimal or hexadecimal.
-pub fn parse_number(text: &str) -> Option<u32> {
-    match text.strip_prefix("0x") {
-        Some(digits) => u32::from_str_radix(digits, 16).ok(),
-        None => text.parse().ok(),
-    }
-}
-
 impl Limits {
     /// What the chip allows, with room for a whole workgroup.
-    pub fn of_hardware(function: &Function, target: Target) -> Self {
+    pub fn of_hardware(function: &FunctionInfo, target: Target) -> Self {
         let default = if function.convention == CallingConvention::Compute { MAX_WORKGROUP } else { 1 };
         let lanes = function.attributes.workgroup_size.map_or(default, |(_, most)| most.min(MAX_WORKGROUP));
         let simds = if target.generation() >= Generation::Gfx10 && target.cu_mode() { 2 } else { 4 };
@@ -38,21 +31,19 @@ impl Limits {
     }
 
     /// What the attributes and the options ask for. The widest instruction may need more.
-    pub fn as_wished(self, function: &Function, target: Target, options: &Options) -> Self {
-        let number = |key| {
-            let first = function.attributes.get(key)?.split(',').next()?;
-            u16::try_from(parse_number(first)?).ok().filter(|&number| number > 0)
-        };
-        let by_waves = number("amdgpu-waves-per-eu").map(|waves| Self::for_waves(waves, target));
+    pub fn as_wished(self, function: &FunctionInfo, target: Target, options: &Options) -> Self {
+        let attributes = &function.attributes;
+        let number = |wish: Option<u32>| u16::try_from(wish?).ok();
+        let by_waves = number(attributes.min_waves).map(|waves| Self::for_waves(waves, target));
         let least = |own: u16, wishes: [Option<u16>; 3]| wishes.into_iter().flatten().fold(own, u16::min);
         Self {
             sgprs: least(
                 self.sgprs,
-                [by_waves.map(|limits| limits.sgprs), number("amdgpu-num-sgpr"), options.max_sgprs],
+                [by_waves.map(|limits| limits.sgprs), number(attributes.max_sgprs), options.max_sgprs],
             ),
             vgprs: least(
                 self.vgprs,
-                [by_waves.map(|limits| limits.vgprs), number("amdgpu-num-vgpr"), options.max_vgprs],
+                [by_waves.map(|limits| limits.vgprs), number(attributes.max_vgprs), options.max_vgprs],
             ),
         }
     }

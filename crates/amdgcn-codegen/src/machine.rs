@@ -1,11 +1,14 @@
-//! A function in physical instructions: what `finish` makes safe and `emit` writes out.
+//! A function in physical instructions: what `post_ra` makes safe and `object` writes out.
 
 use amdgcn_isa::{Inst, Opcode, Operand};
 use smallvec::SmallVec;
 
+use crate::info::FunctionInfo;
+
 /// One function after register allocation.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    pub info: FunctionInfo,
     /// In layout order. `Operand::Label(n)` names block `n`. Running off the end of the last block
     /// returns values to the next shader part.
     pub blocks: Vec<Block>,

@@ -11,8 +11,8 @@ use amdgcn_isa::{
 };
 use smallvec::SmallVec;
 
-use crate::emit::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
 use crate::mir::{File, Inst, Operand, Value, Values};
+use crate::object::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
 
 /// The largest offset that an access holds on every chip.
 pub const MAX_OFFSET: u32 = 0xfff;

@@ -1,10 +1,10 @@
 //! A module on its way out.
 
-use amdgcn_codegen::emit::{Code, Image, Os};
+use amdgcn_codegen::object::{Code, Image, Os};
 use amdgcn_ir::{EntityMap, Global, GlobalId};
 use amdgcn_isa::Target;
 
-use crate::pipeline::Lowered;
+use crate::lowered::Lowered;
 use crate::{Diagnostic, Report};
 
 /// The outcome of [`Unit::compile`](crate::Unit::compile).
@@ -44,8 +44,7 @@ impl Compiled {
 
     /// The machine IR of each function, after [`Goal::Mir`](crate::Goal::Mir).
     pub fn mir(&self) -> String {
-        let insights = self.functions.iter().filter_map(|(function, _)| function.insight.as_ref());
-        insights.map(|insight| insight.mir.as_str()).collect::<Vec<_>>().join("\n")
+        self.functions.iter().map(|(function, _)| function.text.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     /// Passes each image call's location through `map`, which may give it a line too.

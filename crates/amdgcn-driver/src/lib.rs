@@ -8,18 +8,17 @@ mod compiled;
 mod diagnostic;
 #[cfg(feature = "llvm")]
 pub mod llvm;
-mod options;
+mod lowered;
 mod parallel;
 mod pipeline;
 mod report;
-mod rewrite;
 mod target;
 mod unit;
 mod verify;
 
+pub use amdgcn_ir::Options;
 pub use compiled::Compiled;
 pub use diagnostic::{Diagnostic, Error, Severity, error, image_error, only_warnings, warning};
-pub use options::Options;
 pub use report::Report;
 pub use target::{Feature, Request, check_triple, find_chip};
 pub use unit::{Goal, Unit};

@@ -1,12 +1,13 @@
 //! LLVM IR as the input: compiling it, or only rewriting its image calls.
 
-use amdgcn_codegen::emit::Os;
-use amdgcn_ir::{Attributes, Location};
+use amdgcn_codegen::object::Os;
+use amdgcn_image::rewrite::Rules;
+use amdgcn_ir::{Attributes, CallRecord, Location};
 use amdgcn_llvm::inkwell::context::Context;
 use amdgcn_llvm::inkwell::module::Module;
 use amdgcn_llvm::{ImageCall, Reader, Source, Walked};
 
-use crate::unit::{Call, History, Shader};
+use crate::unit::{History, Shader};
 use crate::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, error, warning};
 
 /// The report on a rewritten module, and the warnings.
@@ -104,9 +105,10 @@ fn rewrite_function(
     function: amdgcn_llvm::Definition<'_>,
     history: &History,
     options: &Options,
-) -> (Vec<Call>, Vec<amdgcn_llvm::Error>) {
-    let rewritten = function.rewrite_images(history.target, options.rules(history.target));
-    let with_record = |(found, record)| Call { record, ..call(&found) };
+) -> (Vec<CallRecord>, Vec<amdgcn_llvm::Error>) {
+    let rules = Rules { target: history.target, demote_d16: options.demote_d16 };
+    let rewritten = function.rewrite_images(history.target, options.optimize.then_some(rules));
+    let with_record = |(found, record)| CallRecord { record, ..call(&found) };
     (rewritten.calls.into_iter().map(with_record).collect(), rewritten.errors)
 }
 
@@ -140,8 +142,8 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
     Ok(Unit { module, target, os, shaders, diagnostics })
 }
 
-fn call(found: &ImageCall) -> Call {
-    Call::new(found.location, found.desc, found.is_used)
+fn call(found: &ImageCall) -> CallRecord {
+    CallRecord::new(found.location, found.desc, found.is_used)
 }
 
 fn diagnostic(cause: amdgcn_llvm::Error) -> Diagnostic {

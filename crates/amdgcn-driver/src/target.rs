@@ -26,13 +26,13 @@ pub struct Feature {
 impl Request {
     /// The target of a function with these attributes.
     pub fn target(&self, attributes: &Attributes) -> Result<Target, Diagnostic> {
-        let chip = match (self.chip, attributes.get("target-cpu")) {
+        let chip = match (self.chip, attributes.target_cpu.as_str()) {
             (Some(chip), _) => chip,
-            (None, Some(name)) if !name.is_empty() => find_chip(name)?,
-            (None, _) => return Err(error("no chip is named", format!("pass -mcpu={}", chip_names()))),
+            (None, "") => return Err(error("no chip is named", format!("pass -mcpu={}", chip_names()))),
+            (None, name) => find_chip(name)?,
         };
         // Front ends list many features that change nothing here.
-        let own = Feature::list(attributes.get("target-features").unwrap_or_default()).flatten();
+        let own = Feature::list(&attributes.target_features).flatten();
         // Only the last word on a feature must suit the chip.
         let own = own.filter(|own| !self.features.iter().any(|asked| asked.overrides(*own)));
         own.chain(self.features.iter().copied()).try_fold(Target::new(chip), Feature::apply)

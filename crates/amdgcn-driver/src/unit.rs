@@ -1,12 +1,10 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_codegen::emit::Os;
-use amdgcn_image::ImageDesc;
-use amdgcn_image::rewrite::Record;
-use amdgcn_ir::{Function, Location, Module, Op};
+use amdgcn_codegen::object::Os;
+use amdgcn_ir::{CallRecord, Function, Module, Op};
 use amdgcn_isa::Target;
 
-use crate::{Compiled, Diagnostic, Error, Options, error, image_error, only_warnings, parallel, pipeline};
+use crate::{Compiled, Diagnostic, Error, Options, error, image_error, lowered, only_warnings, parallel};
 
 /// The functions of one input, ready to be compiled.
 #[derive(Clone, Debug)]
@@ -35,20 +33,9 @@ pub(crate) struct History {
     pub name: String,
     pub target: Target,
     /// Sorted by location. The partner of a note is a place in this list.
-    pub calls: Vec<Call>,
+    pub calls: Vec<CallRecord>,
     /// What keeps the function from being compiled, though its image calls are sound.
     pub refusals: Vec<Diagnostic>,
-}
-
-/// One image call.
-#[derive(Clone, Debug)]
-pub(crate) struct Call {
-    pub location: Location,
-    /// The location as the user knows it.
-    pub tag: u32,
-    pub line: Option<u32>,
-    pub is_used: bool,
-    pub record: Record,
 }
 
 /// What a compilation is for.
@@ -62,12 +49,6 @@ pub enum Goal {
     Picture,
     /// The machine IR of every function.
     Mir,
-}
-
-impl Call {
-    pub fn new(location: Location, desc: ImageDesc, is_used: bool) -> Self {
-        Self { location, tag: location.0, line: None, is_used, record: Record::unchanged(desc) }
-    }
 }
 
 impl History {
@@ -86,7 +67,7 @@ impl Unit {
         let uses = function.use_counts();
         let call = |inst| {
             let Op::Image(desc) = function.op(inst) else { return None };
-            Some(Call::new(
+            Some(CallRecord::new(
                 function.location(inst),
                 desc,
                 function.results(inst).any(|result| uses[result] > 0),
@@ -114,7 +95,7 @@ impl Unit {
         let is_refused = diagnostics.iter().any(Diagnostic::is_error);
         let functions = parallel::map(shaders, threads, |mut shader| {
             shader.body.take_if(|_| is_refused);
-            pipeline::run(&module, shader, options, goal)
+            lowered::lower(&module, shader, options, goal)
         });
         for function in &functions {
             let refusals = function.history.refusals.iter().cloned();

@@ -123,7 +123,7 @@ impl<'a> Subject<'a> {
     }
 
     fn target(&self, function: &Function) -> Target {
-        let features = function.attributes.get("target-features").unwrap_or_default().split(',');
+        let features = function.attributes.target_features.split(',');
         features.filter(|it| it.len() > 1).fold(self.chip, |target, feature| {
             target.with_feature(&feature[1..], feature.starts_with('+')).unwrap_or(target)
         })

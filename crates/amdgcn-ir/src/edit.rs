@@ -24,6 +24,21 @@ impl Function {
         std::mem::replace(insts, Vec::with_capacity(insts.len()))
     }
 
+    /// Makes `insts` the block's list. They must have been in it before, or be appended to it.
+    pub fn set_insts(&mut self, block: Block, insts: Vec<Inst>) {
+        self.blocks[block].insts = insts;
+    }
+
+    /// Empties a block's list of phis, and returns it.
+    pub fn take_phis(&mut self, block: Block) -> Vec<Inst> {
+        std::mem::take(&mut self.blocks[block].phis)
+    }
+
+    /// Lists a phi that [`Self::take_phis`] took from this block.
+    pub fn restore_phi(&mut self, block: Block, phi: Inst) {
+        self.blocks[block].phis.push(phi);
+    }
+
     /// Drops the phis and instructions of `block` that `keep` refuses.
     pub fn retain(&mut self, block: Block, mut keep: impl FnMut(Inst) -> bool) {
         let data = &mut self.blocks[block];

@@ -6,26 +6,35 @@
 
 #![warn(missing_docs)]
 
+mod attributes;
 mod builder;
 mod cfg;
+mod context;
 mod edit;
 mod entity;
+mod error;
+mod float_mode;
 mod function;
 pub mod known;
 mod module;
 mod op;
-pub mod opt;
+mod options;
 mod print;
 mod signature;
 mod types;
 mod verify;
 
+pub use attributes::Attributes;
 pub use builder::Builder;
 pub use cfg::{Dominators, forward_dominators};
+pub use context::{CallRecord, Context};
 pub use edit::{Edits, Replacements};
 pub use entity::{Block, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values};
+pub use error::Error;
+pub use float_mode::{DenormalMode, FloatMode};
 pub use function::{Function, Terminator, ValueDef};
 pub use module::*;
 pub use op::*;
+pub use options::Options;
 pub use types::{Flags, Location, Type};
 pub use verify::{VerifyError, verify};

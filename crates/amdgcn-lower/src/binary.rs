@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use amdgcn_codegen::emit::Code;
+use amdgcn_codegen::object::Code;
 use amdgcn_driver::{Compiled, Diagnostic};
 
 /// The machine code of a shader, or of all the functions of an LLVM module.

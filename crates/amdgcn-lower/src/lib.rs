@@ -29,7 +29,8 @@ mod llvm;
 pub mod shader;
 mod target;
 
-pub use amdgcn_driver::{Diagnostic, Error, Options, Severity};
+pub use amdgcn_driver::{Diagnostic, Error, Severity};
+pub use amdgcn_ir::Options;
 #[cfg(feature = "llvm22")]
 pub use amdgcn_llvm::inkwell;
 

@@ -16,12 +16,13 @@ mod state;
 mod waterfall;
 mod whole_wave;
 
-use amdgcn_ir::{self as ir, CallingConvention};
+use amdgcn_ir::CallingConvention;
 use amdgcn_isa::{Generation, Target};
 
 pub use whole_wave::wrap_regions;
 
 use crate::cfg::{Node, Shape};
+use crate::info::FunctionInfo;
 use crate::mir::{BlockId, Function, Inst, Op, Operand};
 use crate::{Error, scratch};
 use builder::{ALL_LANES, Builder};
@@ -29,12 +30,7 @@ use plan::Plan;
 use state::{Arrival, State};
 
 /// Makes the CFG of `function` linear, and switches `exec` wherever its lanes change.
-pub fn linearize(
-    function: &mut Function,
-    source: &ir::Function,
-    target: Target,
-    optimize: bool,
-) -> Result<(), Error> {
+pub fn linearize(function: &mut Function, target: Target, optimize: bool) -> Result<(), Error> {
     let _span = tracing::debug_span!("linearize").entered();
     if optimize {
         bypass::bypass_empty_blocks(function);
@@ -72,7 +68,7 @@ pub fn linearize(
             linearizer.leave(block, terminator)?;
         }
     }
-    linearizer.add_exits(source);
+    linearizer.add_exits(&function.info);
     function.blocks = linearizer.finish();
     Ok(())
 }
@@ -132,10 +128,9 @@ impl Linearizer<'_> {
     }
 
     /// The blocks where a wave ends whose lanes have all returned, or have all been killed.
-    fn add_exits(&mut self, source: &ir::Function) {
-        let exports = ["amdgpu-color-export", "amdgpu-depth-export"];
-        let [color, depth] = exports.map(|key| source.attributes.get(key).map(|value| value != "0"));
-        let (has_color, has_depth) = (color.unwrap_or(true), depth.unwrap_or(false));
+    fn add_exits(&mut self, source: &FunctionInfo) {
+        let has_color = source.attributes.color_export.unwrap_or(true);
+        let has_depth = source.attributes.depth_export.unwrap_or(false);
         // The hardware waits for a pixel shader's last export, if it expects any.
         let must_export = source.convention == CallingConvention::Pixel
             && self.target.has(amdgcn_isa::Opcode::Exp)

@@ -19,6 +19,7 @@ pub use implicit::Implicit;
 pub use inst::{Inst, Lanes, Motion, Op, Test};
 pub use operand::{File, Operand, Value, Values};
 
+use crate::info::FunctionInfo;
 use crate::machine::Interface;
 use crate::scratch::ScratchSource;
 
@@ -29,12 +30,16 @@ pub type BlockId = u32;
 /// leads forward, apart from the one back edge of each loop.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
+    pub info: FunctionInfo,
     pub blocks: Vec<Block>,
     pub values: Values,
     /// What selection learned that the driver must be told.
     pub interface: Interface,
     pub scratch_source: ScratchSource,
     pub initial_exec: Option<InitialExec>,
+    /// After allocation, as in [`Program`](crate::machine::Program).
+    pub sgprs: u16,
+    pub vgprs: u16,
 }
 
 /// The lanes that a function starts with, where it chooses them itself.

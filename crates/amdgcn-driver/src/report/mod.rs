@@ -6,15 +6,16 @@ mod svg;
 mod text;
 
 use amdgcn_codegen::Live;
-use amdgcn_codegen::emit::Code;
+use amdgcn_codegen::object::Code;
 use amdgcn_image::rewrite::{Note, Outcome, Saving};
 use amdgcn_image::{Dword, ImageDesc, Intrinsic, Lowering};
+use amdgcn_ir::CallRecord;
 use amdgcn_isa::Target;
 use amdgcn_isa::image::ImageInst;
 use serde::Serialize;
 
-use crate::pipeline::Lowered;
-use crate::unit::{Call, History};
+use crate::lowered::Lowered;
+use crate::unit::History;
 
 /// What became of each image call, and why. It displays as text for people.
 #[derive(Clone, Debug, Serialize)]
@@ -131,7 +132,8 @@ impl Report {
 impl FunctionReport {
     fn of_compiled(function: &Lowered, code: Option<&Code>) -> Self {
         let insts = code.into_iter().flat_map(Code::insts).filter_map(ImageInst::from_inst);
-        let mut insts: Vec<_> = function.image_calls.iter().copied().zip(insts).collect();
+        let mut insts: Vec<_> =
+            code.into_iter().flat_map(|code| &code.image_calls).copied().zip(insts).collect();
         insts.sort_by_key(|(location, _)| *location);
         let code = code.map(|code| CodeReport {
             bytes: size_of_val(code.words()),
@@ -141,13 +143,13 @@ impl FunctionReport {
             scratch_bytes: code.resources.interface.scratch_bytes,
             lds_bytes: code.resources.interface.lds_bytes,
         });
-        let pressure = function.insight.as_ref().map(|insight| insight.pressure.clone()).unwrap_or_default();
+        let pressure = function.pressure.clone();
         Self { code, pressure, ..Self::new(&function.history, &insts) }
     }
 
     /// `insts` are the image instructions with their calls' locations, sorted by those.
     fn new(history: &History, insts: &[(u32, ImageInst)]) -> Self {
-        let call = |call: &Call| {
+        let call = |call: &CallRecord| {
             let from = |location| insts.partition_point(|(other, _)| *other < location);
             CallReport::new(call, history.target, &insts[from(call.location.0)..from(call.location.0 + 1)])
         };
@@ -165,7 +167,7 @@ impl FunctionReport {
 
 impl CallReport {
     /// `None` for a call that the chip cannot run, which is an error or a warning elsewhere.
-    fn new(call: &Call, target: Target, insts: &[(u32, ImageInst)]) -> Option<Self> {
+    fn new(call: &CallRecord, target: Target, insts: &[(u32, ImageInst)]) -> Option<Self> {
         let written = call.record.written;
         let instruction = |desc: &ImageDesc| {
             // The instructions of one call differ in their channel.

@@ -58,9 +58,13 @@ impl<'m> Definition<'m> {
         self.function.name().into_owned()
     }
 
-    /// Its string attributes, without their meaning.
+    /// Its attributes, less those with an invalid value.
     pub fn attributes(self) -> Attributes {
-        Attributes { strings: self.function.string_attributes(), ..Attributes::default() }
+        let mut attributes = Attributes::default();
+        for (key, value) in self.function.string_attributes() {
+            crate::walk::attributes::apply(&mut attributes, &key, &value);
+        }
+        attributes
     }
 
     /// Lists its image calls, and with `rules` rewrites them.
@@ -70,10 +74,8 @@ impl<'m> Definition<'m> {
         let records: Vec<_> = match rules.filter(|_| !found.is_empty()) {
             None => found.iter().map(|found| Record::unchanged(found.described.desc)).collect(),
             Some(rules) => {
-                let keeps_denormals = self
-                    .attributes()
-                    .get("denormal-fp-math")
-                    .is_none_or(|mode| mode.split(',').all(|it| it == "ieee"));
+                let keeps_denormals =
+                    self.attributes().float_mode.denormals_f16 == amdgcn_ir::DenormalMode::IEEE;
                 let host = Answers { demand: Demand::new(self.function, &found), keeps_denormals };
                 let sites: Vec<_> = found.iter().filter_map(Found::site).collect();
                 let plans = rewrite::plan(&host, &sites, rules);

@@ -5,6 +5,7 @@
 //! the list has cuts, joins or casts them.
 
 mod arithmetic;
+pub(crate) mod attributes;
 mod bits;
 mod buffer;
 mod call;

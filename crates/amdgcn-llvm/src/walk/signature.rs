@@ -1,6 +1,6 @@
 //! A function's calling convention, attributes, parameters and results.
 
-use amdgcn_ir::{CallingConvention, DenormalMode, Flags, ReturnPart, Type};
+use amdgcn_ir::{CallingConvention, ReturnPart, Type};
 
 use super::arithmetic::Extend;
 use super::bits::Scalars;
@@ -83,42 +83,6 @@ impl<'m> Walker<'_, 'm> {
         self.build.ret(&values);
         Ok(())
     }
-
-    fn attributes(&mut self) -> Result {
-        let attributes = &mut self.build.function.attributes;
-        attributes.strings = self.source.function.string_attributes();
-        let mut f32_mode = None;
-        for (key, value) in &attributes.strings {
-            let parsed = match key.as_str() {
-                "denormal-fp-math" => denormal_mode(value).map(|mode| attributes.denormals_f16 = mode),
-                "denormal-fp-math-f32" => denormal_mode(value).map(|mode| f32_mode = Some(mode)),
-                "amdgpu-32bit-address-high-bits" => {
-                    integer(value).map(|bits| attributes.address_high_bits = bits)
-                }
-                "InitialPSInputAddr" => {
-                    integer(value).map(|inputs| attributes.initial_ps_input_addr = inputs)
-                }
-                "amdgpu-flat-work-group-size" => {
-                    let size =
-                        value.split_once(',').and_then(|(least, most)| integer(least).zip(integer(most)));
-                    size.map(|size| attributes.workgroup_size = Some(size))
-                }
-                _ => Some(()),
-            };
-            if parsed.is_none() {
-                let cause = format!("the attribute \"{key}\" has the invalid value \"{value}\"");
-                return refuse(cause, "correct or remove the attribute");
-            }
-            self.float_flags |= match (key.as_str(), value.as_str()) {
-                ("no-nans-fp-math", "true") => Flags::NO_NANS,
-                ("no-infs-fp-math", "true") => Flags::NO_INFS,
-                ("no-signed-zeros-fp-math", "true") => Flags::NO_SIGNED_ZEROS,
-                _ => Flags::empty(),
-            };
-        }
-        attributes.denormals_f32 = f32_mode.unwrap_or(attributes.denormals_f16);
-        Ok(())
-    }
 }
 
 /// The type and the number of the scalars in which an argument or a result is passed.
@@ -150,24 +114,4 @@ fn convention(number: u32) -> Result<CallingConvention> {
             );
         }
     })
-}
-
-/// `OUTPUTS` or `OUTPUTS,INPUTS`. The hardware keeps the sign of what it flushes, or else keeps the value.
-fn denormal_mode(text: &str) -> Option<DenormalMode> {
-    let flushes = |mode: &str| match mode {
-        "preserve-sign" => Some(true),
-        "" | "ieee" | "dynamic" | "positive-zero" => Some(false),
-        _ => None,
-    };
-    let (outputs, inputs) = text.split_once(',').unwrap_or((text, text));
-    Some(DenormalMode { flush_inputs: flushes(inputs)?, flush_outputs: flushes(outputs)? })
-}
-
-/// A number as LLVM reads it in an attribute: the prefix gives the radix.
-fn integer(text: &str) -> Option<u32> {
-    let text = text.trim();
-    let prefixes = [("0x", 16), ("0X", 16), ("0b", 2), ("0B", 2), ("0o", 8), ("0", 8)];
-    let strip = |(prefix, radix)| Some((text.strip_prefix(prefix).filter(|rest| !rest.is_empty())?, radix));
-    let (digits, radix) = prefixes.into_iter().find_map::<(&str, u32), _>(strip).unwrap_or((text, 10));
-    u32::from_str_radix(digits, radix).ok()
 }

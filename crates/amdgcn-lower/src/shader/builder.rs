@@ -65,7 +65,7 @@ impl Builder {
         if name.is_empty() || name.contains('\0') {
             builder.refuse("a symbol's name cannot be empty or hold a NUL", "choose another name");
         }
-        builder.function.attributes.denormals_f32 = ir::DenormalMode::FLUSH;
+        builder.function.attributes.float_mode.denormals_f32 = ir::DenormalMode::FLUSH;
         builder.start_stage();
         builder
     }

@@ -139,7 +139,8 @@ fn with_interpolation(inputs: u32) -> u32 {
 
 fn float_mode(function: &Function) -> u8 {
     let bits = |mode: DenormalMode| u8::from(!mode.flush_inputs) | u8::from(!mode.flush_outputs) << 1;
-    bits(function.attributes.denormals_f32) << 4 | bits(function.attributes.denormals_f16) << 6
+    bits(function.attributes.float_mode.denormals_f32) << 4
+        | bits(function.attributes.float_mode.denormals_f16) << 6
 }
 
 impl Home {

@@ -21,7 +21,7 @@ pub struct Alu {
 
 /// The format and denormal mode of a float type.
 pub fn float_of(function: &Function, ty: Type) -> Float {
-    let mode = function.attributes.denormals(ty);
+    let mode = function.attributes.float_mode.denormals(ty);
     let flush = mode.flush_inputs || mode.flush_outputs;
     if ty == Type::F32 { Float::single(flush) } else { Float::half(flush) }
 }

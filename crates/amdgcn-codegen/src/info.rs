@@ -1,0 +1,28 @@
+//! What stays known of a function, apart from its code, once the shader IR is gone.
+
+use amdgcn_ir::{Attributes, CallingConvention, Function, Linkage};
+
+#[derive(Clone, Debug)]
+pub struct FunctionInfo {
+    pub name: String,
+    pub linkage: Linkage,
+    pub convention: CallingConvention,
+    pub attributes: Attributes,
+}
+
+impl FunctionInfo {
+    pub fn of(function: &Function) -> Self {
+        Self {
+            name: function.name.clone(),
+            linkage: function.linkage,
+            convention: function.convention,
+            attributes: function.attributes.clone(),
+        }
+    }
+}
+
+impl Default for FunctionInfo {
+    fn default() -> Self {
+        Self::of(&Function::new("main", CallingConvention::Compute))
+    }
+}

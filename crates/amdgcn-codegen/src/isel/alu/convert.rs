@@ -1,0 +1,275 @@
+//! Conversions between types, and joining halves into wholes.
+
+use amdgcn_ir::BinaryOp::*;
+use amdgcn_ir::{self as ir, BufferFormat, ConvertOp, IntPredicate, Op, PackOp, TernaryOp, Type, UnaryOp};
+use amdgcn_isa::Generation;
+use amdgcn_isa::Opcode::*;
+
+use super::rounded::power_of_two;
+use crate::isel::value::{Home, Pair};
+use crate::isel::{Selector, Src, Word};
+use crate::mir::Operand;
+
+impl Selector<'_> {
+    pub(super) fn convert(&mut self, op: ConvertOp, x: ir::Value, result: ir::Value) {
+        use ConvertOp::*;
+        let (from, to) = (self.ir.ty(x), self.ir.ty(result));
+        let word = match (op, from, to) {
+            (Bitcast, Type::I1, _) => return self.define_mask(result, self.mask(x)),
+            (Bitcast, _, Type::I64) => return self.define_pair(result, self.pair(x)),
+            (Bitcast, ..) if matches!(self.homes[x], Home::HighHalf { .. }) => {
+                return self.homes[result] = self.homes[x];
+            }
+            (Trunc, _, Type::I1) => {
+                let mask = self.low_bit(self.word(x));
+                return self.define_mask(result, mask);
+            }
+            (Bitcast | LowHalf | Trunc, ..) => self.word(x),
+            (HighHalf, Type::I64, _) => self.pair(x)[1],
+            (HighHalf, _, Type::I8) => self.int_op_by(LShr, self.word(x), 8),
+            (HighHalf, ..) => return self.define_high_half(result, self.word(x)),
+            (ZExt | SExt, _, Type::I64) => {
+                let low = self.extended(x, op == SExt);
+                let high = if op == SExt { self.int_op_by(AShr, low, 31) } else { Word::ZERO };
+                return self.define_pair(result, [low, high]);
+            }
+            (ZExt | SExt, ..) => self.extended(x, op == SExt),
+            (FpExt, ..) => self.widened(from, self.float_source(x)).word(),
+            (FpTrunc, ..) => self.single(VCvtF16F32, [self.float_source(x)]),
+            (FpToSi | FpToUi, _, Type::I64) => {
+                let pair = self.float_to_wide(x, op == FpToSi);
+                return self.define_pair(result, pair);
+            }
+            (FpToSi | FpToUi, ..) => self.float_to_int(x, op == FpToSi),
+            (SiToFp | UiToFp, ..) => self.int_to_float(x, op == SiToFp, to),
+            (FrexpExp, Type::F16, _) if self.target.has_16bit_insts() => {
+                self.valu(VFrexpExpI16F16, [self.float_source(x)])
+            }
+            (FrexpExp, ..) => {
+                let float = self.widened(from, self.float_source(x));
+                self.valu(VFrexpExpI32F32, [float])
+            }
+        };
+        self.define(result, word);
+    }
+
+    /// The mask of the lanes where bit 0 is set.
+    pub(in crate::isel) fn low_bit(&mut self, word: Word) -> Operand {
+        let bit = self.int_op_by(And, word, 1);
+        let is_set = self.compare(IntPredicate::Ne, bit, Word::ZERO);
+        self.as_mask(is_set)
+    }
+
+    /// An integer of up to 32 bits with its upper bits filled.
+    pub(in crate::isel) fn extended(&mut self, value: ir::Value, is_signed: bool) -> Word {
+        let width = self.ir.ty(value).bits();
+        if width == 1 {
+            let (value, is_negated) = self.without_negation(value);
+            let one = if is_signed { Word::ONES } else { Word::Const(1) };
+            let [a, b] = if is_negated { [Word::ZERO, one] } else { [one, Word::ZERO] };
+            return self.select_word(value, a, b);
+        }
+        match self.homes[value] {
+            _ if width >= 32 || !is_signed && self.is_loaded_with_zeros(value) => self.word(value),
+            Home::HighHalf { shifted, .. } if !is_signed => shifted,
+            Home::HighHalf { whole, .. } => self.int_op_by(AShr, whole, 16),
+            _ => self.field(self.word(value), 0, width, is_signed),
+        }
+    }
+
+    fn is_loaded_with_zeros(&self, value: ir::Value) -> bool {
+        match self.ir.def_op(value) {
+            Some((Op::BufferLoad(access), _)) => access.format == BufferFormat::Untyped,
+            Some((op, _)) => matches!(op, Op::Load(_) | Op::ScalarBufferLoad { .. }),
+            None => false,
+        }
+    }
+
+    fn float_to_int(&mut self, x: ir::Value, is_signed: bool) -> Word {
+        let ty = self.ir.ty(x);
+        // A conversion rounds towards zero by itself.
+        let x = match self.ir.def_op(x) {
+            Some((Op::Unary(UnaryOp::Trunc), &[inner])) => inner,
+            _ => x,
+        };
+        let float = self.widened(ty, self.float_source(x));
+        self.single(if is_signed { VCvtI32F32 } else { VCvtU32F32 }, [float])
+    }
+
+    fn float_to_wide(&mut self, x: ir::Value, is_signed: bool) -> Pair {
+        let float = self.widened(self.ir.ty(x), self.float_source(x));
+        let whole = self.valu(VTruncF32, [float]);
+        let size = self.split_whole_float(Src::from(whole).absolute());
+        if !is_signed {
+            return size;
+        }
+        let sign = self.int_op_by(AShr, whole, 31);
+        self.wide_negated_if(sign, size)
+    }
+
+    /// A float that is a whole number below 2⁶⁴, as an integer.
+    pub(super) fn split_whole_float(&mut self, whole: Src) -> Pair {
+        let scaled = self.times(power_of_two(-32), whole);
+        let high = self.valu(VTruncF32, [scaled]);
+        let low = self.fma(high, Src::from(power_of_two(32)).negated(), whole);
+        [low, high].map(|float| self.valu(VCvtU32F32, [float]))
+    }
+
+    fn int_to_float(&mut self, x: ir::Value, is_signed: bool, to: Type) -> Word {
+        if (self.ir.ty(x), to) == (Type::I16, Type::F16) && self.target.has_16bit_insts() {
+            return self.valu(if is_signed { VCvtF16I16 } else { VCvtF16U16 }, [self.half_source(x)]);
+        }
+        let float = if self.ir.ty(x) == Type::I64 {
+            self.wide_to_float(self.pair(x), is_signed)
+        } else if let Some((word, byte)) = self.byte_of(x, is_signed).filter(|(word, _)| !word.is_scalar()) {
+            self.valu([VCvtF32Ubyte0, VCvtF32Ubyte1, VCvtF32Ubyte2, VCvtF32Ubyte3][byte as usize], [word])
+        } else {
+            let x = self.extended(x, is_signed);
+            self.single(if is_signed { VCvtF32I32 } else { VCvtF32U32 }, [x])
+        };
+        // Every integer that a float rounds is beyond the largest half.
+        self.narrowed(to, float)
+    }
+
+    /// The word and the byte of it that an integer is, extended with zeros.
+    fn byte_of(&self, x: ir::Value, is_signed: bool) -> Option<(Word, u64)> {
+        let constant = |value| self.ir.as_const(value);
+        let (whole, first) = match (self.ir.ty(x), self.ir.def_op(x)) {
+            (Type::I8, _) if !is_signed => (x, 0),
+            (Type::I32, Some((Op::Binary(And), &[a, mask]))) if constant(mask) == Some(0xff) => match self
+                .ir
+                .def_op(a)
+            {
+                Some((Op::Binary(LShr), &[a, by])) if let Some(first @ (8 | 16)) = constant(by) => (a, first),
+                _ => (a, 0),
+            },
+            (Type::I32, Some((Op::Binary(LShr), &[a, by]))) if constant(by) == Some(24) => (a, 24),
+            (_, Some((Op::Ternary(TernaryOp::UBfe), &[a, by, count]))) if constant(count) == Some(8) => {
+                (a, constant(by)?)
+            }
+            _ => return None,
+        };
+        matches!(first, 0 | 8 | 16 | 24).then(|| (self.word(whole), first / 8))
+    }
+
+    /// Converts the top 32 significant bits, with the lowest set if any below them is.
+    fn wide_to_float(&mut self, x: Pair, is_signed: bool) -> Word {
+        let sign = if is_signed { self.int_op_by(AShr, x[1], 31) } else { Word::ZERO };
+        let size = self.wide_negated_if(sign, x);
+        let zeros = self.find_bit(UnaryOp::LeadingZeros, size[1]);
+        let shift = self.int_op_by(UMin, zeros, 32);
+        let [rest, top] = self.wide_shift(Shl, size, shift);
+        let sticky = self.int_op_by(UMin, rest, 1);
+        let top = self.int_op(Or, top, sticky);
+        let parts = [self.valu(VCvtF32U32, [top]), self.int_sub(Word::Const(32), shift)];
+        let float = self.valu(VLdexpF32, parts);
+        if is_signed { self.copy_sign(Type::F32, float, sign) } else { float }
+    }
+
+    pub(super) fn pack(&mut self, op: PackOp, low: ir::Value, high: ir::Value, result: ir::Value) {
+        let words = [self.word(low), self.word(high)];
+        let floats = [low, high].map(|value| self.float_source(value));
+        let word = match (op, self.ir.ty(low).bits()) {
+            (PackOp::Bits, 32) => return self.define_pair(result, words),
+            (PackOp::Bits, 16) => self.join_values(low, high),
+            (PackOp::Bits, _) => self.join_fields(8, words),
+            (PackOp::HalfTowardZero, _) => self.single(VCvtPkrtzF16F32, floats),
+            (PackOp::SNorm16, _) => self.valu(VCvtPknormI16F32, floats),
+            (PackOp::UNorm16, _) => self.valu(VCvtPknormU16F32, floats),
+            (PackOp::SInt16, _) => self.valu(VCvtPkI16I32, words),
+            (PackOp::UInt16, _) => self.valu(VCvtPkU16U32, words),
+        };
+        self.define(result, word);
+    }
+
+    /// Two 16-bit values in one word.
+    pub(in crate::isel) fn join_values(&mut self, low: ir::Value, high: ir::Value) -> Word {
+        let halves @ [low, high] = [low, high].map(|value| match self.homes[value] {
+            Home::HighHalf { whole, .. } => (whole, true),
+            _ => (self.word(value), false),
+        });
+        self.copies.find_joined(halves, self.insts.len()).unwrap_or_else(|| {
+            let joined = self.join_halves(low, high);
+            if let Word::Reg(value) = joined {
+                self.copies.note_joined(halves, value, self.insts.len());
+            }
+            joined
+        })
+    }
+
+    /// Two 16-bit values in one word. Each comes with whether it is in the high half of its own.
+    pub(super) fn join_halves(
+        &mut self,
+        (low, low_is_up): (Word, bool),
+        (high, high_is_up): (Word, bool),
+    ) -> Word {
+        let scalar = match (low_is_up, high_is_up) {
+            (false, _) if high.is_undef() => return low,
+            (_, true) if low.is_undef() => return high,
+            (false, true) if low == high => return low,
+            (false, false) => SPackLlB32B16,
+            (false, true) => SPackLhB32B16,
+            (true, false) => SPackHlB32B16,
+            (true, true) => SPackHhB32B16,
+        };
+        let is_trivial = |word: Word| word.is_undef() || word == Word::ZERO;
+        let is_constant = low.as_const().is_some() && high.as_const().is_some();
+        if !(is_trivial(low) || is_trivial(high) || is_constant) {
+            if low.is_scalar() && high.is_scalar() {
+                if self.target.has(scalar) {
+                    return self.salu(scalar, [low, high]);
+                }
+            } else if low_is_up && !high_is_up {
+                return self.valu(VAlignbitB32, [high, low, Word::Const(16)]);
+            } else if let (Word::Const(bits), false) = (high, high_is_up || self.is_inline(high))
+                && self.target.has_vop3_literal()
+            {
+                // `v_perm` would take two literals.
+                return self.valu(VMadU32U16, [low, Word::Const(1), Word::Const(bits << 16)]);
+            } else if self.packs_exactly() {
+                // The selector of `v_perm` would take a move.
+                let halves = [(low, low_is_up), (high, high_is_up)];
+                return self.valu(VPackB32F16, halves.map(|(word, high)| Src { high, ..word.into() }));
+            } else if self.target.has(VPermB32) && !self.lacks_bus_for_selector([low, high]) {
+                let selector =
+                    0x0504_0100 + 0x0202 * u32::from(low_is_up) + 0x0202_0000 * u32::from(high_is_up);
+                return self.valu(VPermB32, [high, low, Word::Const(selector)]);
+            }
+        }
+        let [low, high] = [(low, low_is_up), (high, high_is_up)]
+            .map(|(word, is_up)| if is_up { self.high_half(word) } else { word });
+        self.join_fields(16, [low, high])
+    }
+
+    /// Whether `v_pack_b32_f16` is of use and keeps all bits. In other modes it flushes denormals or quiets NaNs.
+    fn packs_exactly(&self) -> bool {
+        let attributes = &self.ir.attributes;
+        self.target.generation() == Generation::Gfx9
+            && attributes.float_mode.denormals_f16 == ir::DenormalMode::IEEE
+            && !attributes.float_mode.ieee
+    }
+
+    /// Whether a shift takes fewer instructions than `v_perm` with the moves that its selector forces.
+    fn lacks_bus_for_selector(&self, words: [Word; 2]) -> bool {
+        let is_taken = |word: Word| word.is_scalar() && !self.is_inline(word);
+
+        let has_shorter_form = words[0].as_const().is_some() && self.target.has(VLshlOrB32);
+        has_shorter_form && self.target.has_vop3_literal() && is_taken(words[0])
+            || words.iter().all(|&word| word.is_scalar())
+    }
+
+    /// The low `width` bits of the first word, below the second.
+    fn join_fields(&mut self, width: u32, [low, high]: [Word; 2]) -> Word {
+        let low = if low.is_undef() { Word::ZERO } else { self.field(low, 0, width, false) };
+        match high {
+            _ if high.is_undef() => low,
+            _ if low != Word::ZERO && !high.is_scalar() && self.target.has(VLshlOrB32) => {
+                self.valu(VLshlOrB32, [high, Word::Const(width), low])
+            }
+            _ => {
+                let high = self.int_op_by(Shl, high, width);
+                self.int_op(Or, high, low)
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Arithmetic on two halves at once, and dot products.
+
+use amdgcn_ir::{self as ir, BinaryOp, DotOp, Op, PackOp, TernaryOp, Type, UnaryOp};
+use amdgcn_isa::Opcode::{self, *};
+use amdgcn_isa::{Mods, ValuMods};
+use smallvec::{SmallVec, smallvec};
+
+use super::float_op::float_constant;
+use crate::isel::{Output, Selector, Src, Word};
+use crate::mir::{Inst, Operand};
+
+/// The sources of the low and of the high result. They name one register.
+type Halves = [Src; 2];
+
+impl Selector<'_> {
+    /// An `F16x2` instruction.
+    pub(super) fn packed(&mut self, inst: ir::Inst) {
+        let (op, operands) = (self.ir.op(inst), self.ir.operands(inst));
+        let mut srcs: SmallVec<[Halves; 3]> = operands.iter().map(|&value| self.halves(value)).collect();
+        let (packed, single) = match op {
+            Op::Unary(sign @ (UnaryOp::FNeg | UnaryOp::FAbs)) => {
+                let src = Src::from(self.word(operands[0]));
+                let word = self
+                    .applied(Type::F16x2, if sign == UnaryOp::FNeg { src.negated() } else { src.absolute() });
+                return self.define(self.ir.result(inst), word);
+            }
+            Op::Unary(_) => {
+                srcs = smallvec![[float_constant(Type::F16, 1.0).into(); 2], srcs[0]];
+                (VPkMulF16, VMulF32)
+            }
+            Op::Binary(BinaryOp::FAdd) => (VPkAddF16, VAddF32),
+            Op::Binary(BinaryOp::FSub) => {
+                srcs[1] = srcs[1].map(Src::negated);
+                (VPkAddF16, VAddF32)
+            }
+            Op::Binary(BinaryOp::FMul) => (VPkMulF16, VMulF32),
+            Op::Binary(BinaryOp::FMin) => (VPkMinF16, VMinF32),
+            Op::Binary(_) => (VPkMaxF16, VMaxF32),
+            _ => (VPkFmaF16, VFmaF32),
+        };
+        let word = if self.target.has(packed) {
+            self.packed_op(packed, &srcs)
+        } else {
+            let [low, high] = [0, 1].map(|half| {
+                let srcs: SmallVec<[Src; 3]> = srcs.iter().map(|halves| halves[half]).collect();
+                match srcs[..] {
+                    [a, b, c] if op == Op::Ternary(TernaryOp::Fma) && !self.target.has_16bit_insts() => {
+                        self.half_fma([a, b, c])
+                    }
+                    [a, b, c] if !self.target.has_16bit_insts() => self.unfused_mad(Type::F16, [a, b, c]),
+                    _ => self.float_op(Type::F16, single, &srcs, Output::PLAIN),
+                }
+            });
+            self.join_halves((low, false), (high, false))
+        };
+        self.define(self.ir.result(inst), word);
+    }
+
+    fn halves(&self, value: ir::Value) -> Halves {
+        let whole = Src::from(self.word(value));
+        match self.ir.def_op(value) {
+            Some((Op::Unary(UnaryOp::FNeg), &[x]))
+                if !matches!(self.ir.def_op(x), Some((Op::Unary(_), _))) =>
+            {
+                return self.halves(x).map(Src::negated);
+            }
+            Some((Op::Pack(PackOp::Bits), &[low, high])) => {
+                let halves = [low, high].map(|half| self.float_source(half));
+                let is_register = halves[0].operand.file().is_some();
+                if is_register && halves[0].operand == halves[1].operand && !halves.iter().any(|src| src.abs)
+                {
+                    return halves;
+                }
+            }
+            _ => {}
+        }
+        match whole.word() {
+            // An inline constant fills only the low half.
+            Word::Const(bits) if bits >> 16 == bits & 0xffff => [Word::Const(bits & 0xffff).into(); 2],
+            _ => [whole, Src { high: true, ..whole }],
+        }
+    }
+
+    fn packed_op(&mut self, op: Opcode, srcs: &[Halves]) -> Word {
+        let mut mods = ValuMods { op_sel_hi: 0b111 & !((1 << srcs.len()) - 1), ..ValuMods::NONE };
+        for (index, [low, high]) in srcs.iter().enumerate() {
+            mods.neg |= u8::from(low.neg) << index;
+            mods.abs |= u8::from(high.neg) << index;
+            mods.op_sel |= u8::from(low.high) << index;
+            mods.op_sel_hi |= u8::from(high.high) << index;
+        }
+        let operands: SmallVec<[Operand; 3]> = srcs.iter().map(|[low, _]| low.operand).collect();
+        self.vop3p(op, &operands, mods)
+    }
+
+    pub(in crate::isel) fn vop3p(&mut self, op: Opcode, srcs: &[Operand], mods: ValuMods) -> Word {
+        let result = self.fresh_vgpr();
+        self.push_valu(op, Inst::machine(op, &[result.into()], srcs).with_mods(Mods::Valu(mods)));
+        result.into()
+    }
+
+    /// A dot product, unless the chip lacks it.
+    pub(super) fn dot(&mut self, op: DotOp, clamp: bool, values: [ir::Value; 3]) -> Option<Word> {
+        // From GFX11 on, `neg` says which operands are signed.
+        let forms: &[(Opcode, u8)] = match op {
+            DotOp::F16 => &[(VDot2F32F16, 0)],
+            DotOp::I16 => &[(VDot2I32I16, 0)],
+            DotOp::U16 => &[(VDot2U32U16, 0)],
+            DotOp::I8 => &[(VDot4I32I8, 0), (VDot4I32Iu8, 0b11)],
+            DotOp::U8 => &[(VDot4U32U8, 0)],
+            DotOp::I8U8 => &[(VDot4I32Iu8, 0b01)],
+            DotOp::I4 => &[(VDot8I32I4, 0), (VDot8I32Iu4, 0b11)],
+            DotOp::U4 => &[(VDot8U32U4, 0)],
+        };
+        let &(op, neg) = forms.iter().find(|&&(op, _)| self.target.has(op))?;
+        let [a, b, c] = values.map(|value| self.word(value));
+        // The generations disagree on what an inline constant gives each field.
+        let [a, b] = [a, b].map(|word| if word.as_const().is_some() { self.sgpr(word).into() } else { word });
+        Some(self.vop3p(op, &[a, b, c].map(Operand::from), ValuMods { neg, clamp, ..ValuMods::PACKED }))
+    }
+}

@@ -1,0 +1,275 @@
+//! Instruction selection: from the shader IR to machine IR, block for block, in one forward walk.
+//!
+//! Each IR value gets a home made of [`Word`]s: constants, SGPRs or VGPRs. An operation runs on the
+//! scalar unit when no operand is in a VGPR. A pattern folds an operand's definition by looking
+//! through it; what that leaves unread is `optional`, and [`sweep`] drops it at the end.
+
+mod abi;
+mod alu;
+mod condition;
+mod control;
+mod graphics;
+mod image;
+mod lane;
+mod m0;
+mod memory;
+mod pattern;
+mod salu;
+mod survey;
+mod sweep;
+mod valu;
+mod value;
+mod wave;
+
+use amdgcn_ir::{self as ir, EntityMap, Op};
+use amdgcn_isa::{Opcode, Target};
+
+use crate::cfg::Shape;
+use crate::info::FunctionInfo;
+use crate::mir::{self, File, Lanes, Motion, Operand};
+use crate::object::Os;
+use crate::uniformity::Uniformity;
+use crate::{Error, Options};
+use condition::{Condition, ScalarTest};
+use survey::Survey;
+use valu::{Output, Src};
+use value::{Copies, Home, Word};
+
+/// Selects the instructions of a function. Block `n` of the result is `shape.order()[n]`.
+pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
+    let shape = &crate::cfg::normalize(&mut function)?;
+    let uniformity = &Uniformity::analyze(&mut function, shape)?;
+    let (module, function, target, options) = (cx.module, &function, cx.target, &cx.options);
+    let mut selector = Selector {
+        module,
+        ir: function,
+        shape,
+        uniformity,
+        target,
+        options,
+        out: mir::Function { info: FunctionInfo::of(function), ..Default::default() },
+        insts: Vec::new(),
+        block: ir::Function::ENTRY,
+        lanes: Lanes::Any,
+        homes: EntityMap::filled(function.value_count(), Home::None),
+        uses: pattern::count_uses(function),
+        copies: Copies::default(),
+        scc: None,
+        m0: None,
+        sets_m0: false,
+        os: Os::of_triple(&module.triple),
+        survey: Survey::new(function, shape),
+        layout: memory::Layout::default(),
+        scratch: Operand::OFF,
+        initially_live: Operand::OFF,
+        has_killed: false,
+    };
+    for &node in shape.order() {
+        selector.select_block(ir::Block::new(node as usize))?;
+    }
+    selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
+    sweep::drop_unread(&mut selector.out, target);
+    if selector.sets_m0 {
+        m0::set_once(&mut selector.out);
+    }
+    Ok(selector.out)
+}
+
+/// The state of selection. Its methods are spread over the files of this module, by subject.
+struct Selector<'a> {
+    module: &'a ir::Module,
+    ir: &'a ir::Function,
+    shape: &'a Shape,
+    uniformity: &'a Uniformity,
+    target: Target,
+    options: &'a Options,
+    /// The finished blocks, and all values.
+    out: mir::Function,
+    /// The instructions of the current block so far.
+    insts: Vec<mir::Inst>,
+    block: ir::Block,
+    /// What new instructions run with, unless they say so themselves.
+    lanes: Lanes,
+    homes: EntityMap<ir::Value, Home>,
+    uses: EntityMap<ir::Value, pattern::Uses>,
+    copies: Copies,
+    /// The test whose outcome the last instruction left in SCC.
+    scc: Option<ScalarTest>,
+    /// What this block has last put in M0.
+    m0: Option<Word>,
+    sets_m0: bool,
+    os: Os,
+    survey: Survey,
+    layout: memory::Layout,
+    /// The descriptor of private memory, where the chip needs one.
+    scratch: Operand,
+    initially_live: Operand,
+    /// Whether a `kill` has been selected, after which a quad may lack lanes.
+    has_killed: bool,
+}
+
+impl Selector<'_> {
+    fn select_block(&mut self, block: ir::Block) -> Result<(), Error> {
+        let ir = self.ir;
+        let phis = self.create_phis(block);
+        self.enter(block);
+        self.insts.reserve(ir.insts(block).len() * 5 / 4 + 2);
+        if block == ir::Function::ENTRY {
+            self.enter_function()?;
+        }
+        self.define_phis(block, &phis);
+        for &inst in ir.insts(block) {
+            if self.is_wanted(inst) {
+                self.set_lanes(self.survey.lanes(inst));
+                self.select_inst(inst)?;
+            }
+        }
+        self.finish_block(block, phis)
+    }
+
+    /// False for a dead instruction, and for one that an earlier pattern has computed.
+    fn is_wanted(&self, inst: ir::Inst) -> bool {
+        self.ir.results(inst).any(|result| self.is_used(result) && self.homes[result] == Home::None)
+            || !self.ir.op(inst).effects().is_removable()
+            // Without optimisation every image call becomes its instruction.
+            || !self.options.optimize && matches!(self.ir.op(inst), Op::Image(_))
+    }
+
+    fn select_inst(&mut self, inst: ir::Inst) -> Result<(), Error> {
+        match self.ir.op(inst) {
+            Op::Unary(_)
+            | Op::Binary(_)
+            | Op::Ternary(_)
+            | Op::Convert(_)
+            | Op::Pack(_)
+            | Op::Dot { .. }
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::FClass
+            | Op::Select => self.arithmetic(inst),
+            Op::GlobalAddress(global) => self.global_address(inst, global),
+            Op::StackAddress(slot) => self.stack_address(inst, slot),
+            Op::Load(access) => self.load(inst, access),
+            Op::Store(access) => self.store(inst, access),
+            Op::Atomic(op, access) => self.atomic(inst, op, access),
+            Op::BufferLoad(access) => self.buffer_load(inst, access),
+            Op::BufferStore(access) => self.buffer_store(inst, access),
+            Op::BufferAtomic(op, access) => self.buffer_atomic(inst, op, access),
+            Op::ScalarBufferLoad { cache_policy } => self.scalar_buffer_load(inst, cache_policy),
+            Op::Fence(fence) => self.fence(inst, fence),
+            Op::Image(desc) => self.image(inst, desc),
+            Op::Lane(op) => self.cross_lane(inst, op),
+            Op::System(value) => self.system_value(inst, value),
+            Op::Wave(op) => self.wave_op(inst, op),
+            Op::Interp(op) => self.interpolate(inst, op),
+            Op::Export(export) => self.export(inst, export),
+            Op::Opaque(file) => {
+                self.opaque(inst, file);
+                Ok(())
+            }
+            Op::Phi => Err(Error::internal("selection", "a phi is among a block's other instructions")),
+        }
+    }
+
+    /// Refuses `inst`, which `what` names, if the chip lacks `op`.
+    fn require(&self, inst: ir::Inst, op: Opcode, what: &str) -> Result<(), Error> {
+        if self.target.has(op) { Ok(()) } else { Err(self.unsupported(inst, what)) }
+    }
+
+    /// The error for an instruction that this chip cannot run. `what` names it.
+    fn unsupported(&self, inst: ir::Inst, what: impl std::fmt::Display) -> Error {
+        Error::at(self.ir.location(inst), format!("{what} is not supported on {}", self.target.chip()))
+    }
+
+    /// Adds an instruction that stays, and stays in its place, even if nothing reads its results.
+    fn push(&mut self, mut inst: mir::Inst) {
+        inst.motion = inst.motion.max(Motion::Fixed);
+        self.append(inst);
+    }
+
+    #[inline]
+    fn append(&mut self, mut inst: mir::Inst) {
+        if inst.lanes == Lanes::Any {
+            inst.lanes = self.lanes;
+        }
+        self.scc = None;
+        self.insts.push(inst);
+    }
+
+    /// Adds an instruction that only matters for its results, SCC, VCC and M0 among them.
+    #[inline]
+    fn push_optional(&mut self, inst: mir::Inst) {
+        self.append(mir::Inst { optional: true, ..inst });
+    }
+
+    /// As [`Self::push_optional`], for an instruction with a one-register result.
+    fn push_for_result(&mut self, inst: mir::Inst) -> Word {
+        let result = Word::of(inst.defs[0]).unwrap_or(Word::UNDEF);
+        self.push_optional(inst);
+        result
+    }
+
+    /// An instruction with a new vector result, whose sources must all be VGPRs.
+    fn on_vgprs(&mut self, op: Opcode, srcs: &[Word]) -> mir::Inst {
+        let mut inst = mir::Inst::machine(op, &[self.fresh_vgpr().into()], &[]);
+        for (index, &word) in srcs.iter().enumerate() {
+            let is_tied = op.info().tied_src() == Some(index);
+            inst.srcs.push(if is_tied { self.own_vgpr(word) } else { self.vgpr(word) }.into());
+        }
+        inst
+    }
+
+    fn edit_last(&mut self, edit: impl FnOnce(&mut mir::Inst)) {
+        if let Some(last) = self.insts.last_mut() {
+            edit(last);
+        }
+    }
+
+    /// Keeps the last instruction from moving up, where other lanes may be active.
+    fn pin_last(&mut self) {
+        self.edit_last(|inst| inst.motion = Motion::Fixed);
+    }
+
+    /// Makes the following instructions run with `lanes`, as in a whole-wave region.
+    fn set_lanes(&mut self, lanes: Lanes) {
+        if lanes != self.lanes {
+            self.lanes = lanes;
+            self.copies.forget();
+        }
+    }
+
+    fn enter(&mut self, block: ir::Block) {
+        self.block = block;
+        self.lanes = Lanes::Any;
+        (self.scc, self.m0) = (None, None);
+        self.copies.forget();
+    }
+
+    /// The file of the vector results of new instructions.
+    #[inline]
+    fn vector_file(&self) -> File {
+        if matches!(self.lanes, Lanes::WholeQuad | Lanes::WholeWave) { File::WholeWave } else { File::Vgpr }
+    }
+
+    #[inline]
+    fn fresh_vgpr(&mut self) -> mir::Value {
+        self.out.values.fresh(self.vector_file())
+    }
+
+    #[inline]
+    fn fresh_sgpr(&mut self) -> mir::Value {
+        self.out.values.fresh(File::Sgpr)
+    }
+
+    fn fresh_vgprs(&mut self, count: usize) -> Operand {
+        self.out.values.fresh_operand(self.vector_file(), count)
+    }
+
+    fn fresh_sgprs(&mut self, count: usize) -> Operand {
+        self.out.values.fresh_operand(File::Sgpr, count)
+    }
+
+    fn fresh_mask(&mut self) -> Operand {
+        self.fresh_sgprs(self.target.mask_dwords().into())
+    }
+}

@@ -1,0 +1,51 @@
+//! Marks runs of like loads with `s_clause`, so that no other wave's requests come between them.
+
+use amdgcn_isa::{Features, Format, Inst, Mods, Opcode, Operand, Target};
+
+use super::edits::Edits;
+use super::waitcnt::{ReadKind, image_read_kind};
+
+/// The most that GFX11 and GFX12 take.
+const MAX_LENGTH: usize = 32;
+
+/// Loads with equal keys are of one kind for the hardware, and likely near each other in memory.
+#[derive(PartialEq)]
+struct Key {
+    format: Format,
+    kind: ReadKind,
+    descriptor: Operand,
+}
+
+fn key(inst: &Inst, target: Target) -> Option<Key> {
+    let format = inst.op.info().format;
+    let (kind, descriptor) = match (format, inst.mods) {
+        (_, Mods::Image(mods)) => {
+            let is_nsa = inst.srcs.len() > 4;
+            let may_hang = is_nsa && target.has_feature(Features::GFX10_1_BUGS);
+            if may_hang || mods.base.writes_memory() || inst.defs.is_empty() {
+                return None;
+            }
+            (image_read_kind(mods.base), inst.src(0))
+        }
+        _ if !inst.op.mem_op()?.is_load() => return None,
+        (Format::Mubuf | Format::Mtbuf, _) => (ReadKind::Load, inst.src(0)),
+        (Format::Smem | Format::Global | Format::Scratch, _) => (ReadKind::Load, Operand::Off),
+        _ => return None,
+    };
+    Some(Key { format, kind, descriptor })
+}
+
+pub fn mark(insts: &[Inst], target: Target, edits: &mut Edits) {
+    let mut start = 0;
+    while start < insts.len() {
+        let mut length = 1;
+        if let first @ Some(_) = key(&insts[start], target) {
+            let rest = insts[start + 1..].iter().take(MAX_LENGTH - 1);
+            length += rest.take_while(|inst| key(inst, target) == first).count();
+        }
+        if length > 1 {
+            edits.insert(start, Inst::with_imm(Opcode::SClause, length as u16 - 1));
+        }
+        start += length;
+    }
+}

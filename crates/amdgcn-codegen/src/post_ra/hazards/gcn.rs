@@ -1,0 +1,182 @@
+//! GFX6 to GFX9, where every hazard passes after a few wait states.
+
+use amdgcn_isa::Generation::{Gfx6, Gfx9};
+use amdgcn_isa::Opcode::{self, *};
+use amdgcn_isa::image::ImageFlags;
+use amdgcn_isa::{Features, Format, Inst, Mods, OpFlags, RegRange, Target, Unit};
+
+use super::recent::Recent;
+use super::{Fixes, Rules, wait_states};
+use crate::machine::Program;
+use crate::post_ra::regs::{EXEC, M0, VCC};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    ValuWroteScalar,
+    ValuWroteVector,
+    /// Only on GFX6.
+    SaluWroteScalar,
+    SaluWroteM0,
+    /// A wide store reads its data one cycle late.
+    StoreData,
+    Interpolated,
+    DotProduct,
+    /// Noted under `m0`, whichever hardware register it is.
+    Setreg,
+}
+
+impl Cause {
+    /// The wait states that its most demanding consumer needs.
+    const fn duration(self) -> u8 {
+        match self {
+            Self::ValuWroteScalar => 5,
+            Self::SaluWroteScalar => 4,
+            Self::DotProduct => 3,
+            Self::ValuWroteVector | Self::Setreg => 2,
+            Self::SaluWroteM0 | Self::StoreData | Self::Interpolated => 1,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct State {
+    recent: Recent<Cause>,
+    has_dpp: bool,
+}
+
+impl State {
+    pub fn new(has_dpp: bool) -> Self {
+        Self { recent: Recent::new(), has_dpp }
+    }
+
+    /// The wait states that are missing for `needed` to have passed since `cause` touched these registers.
+    fn missing(&self, needed: u8, cause: Cause, ranges: impl IntoIterator<Item = RegRange> + Clone) -> u8 {
+        self.recent.left(cause, ranges).saturating_sub(cause.duration() - needed)
+    }
+
+    fn note(&mut self, cause: Cause, regs: RegRange) {
+        self.recent.note(cause, regs, cause.duration());
+    }
+
+    fn check_valu(&self, inst: &Inst, fixes: &mut Fixes) {
+        fixes.pad(self.missing(1, Cause::StoreData, inst.defs.iter().copied()));
+        if let Mods::Dpp(..) = inst.mods {
+            fixes.pad(self.missing(2, Cause::ValuWroteVector, inst.src_regs()));
+            fixes.pad(self.missing(5, Cause::ValuWroteScalar, [EXEC]));
+        }
+        if inst.op == VDivFmasF32 {
+            fixes.pad(self.missing(4, Cause::ValuWroteScalar, [VCC]));
+        }
+        if matches!(inst.op, VReadlaneB32 | VWritelaneB32) {
+            fixes.pad(self.missing(4, Cause::ValuWroteScalar, inst.src(1).reg()));
+        }
+        if matches!(inst.op, VReadlaneB32 | VReadfirstlaneB32) {
+            fixes.pad(self.missing(1, Cause::Interpolated, inst.src(0).reg()));
+        }
+    }
+
+    fn issue_valu(&mut self, inst: &Inst, target: Target) {
+        let info = inst.op.info();
+        for def in inst.defs.iter().copied().chain(info.has(OpFlags::WRITES_EXEC).then_some(EXEC)) {
+            if def.is_scalar() {
+                self.note(Cause::ValuWroteScalar, def);
+            } else if self.has_dpp {
+                self.note(Cause::ValuWroteVector, def);
+            }
+        }
+        if info.format == Format::Vintrp && target.generation() == Gfx6 {
+            self.note(Cause::Interpolated, inst.defs[0]);
+        }
+        if target.has_feature(Features::GFX90A) && is_dot_product(inst.op) {
+            self.note(Cause::DotProduct, inst.defs[0]);
+        }
+    }
+}
+
+impl Rules for State {
+    fn join(&mut self, other: &Self) -> bool {
+        self.recent.join(&other.recent)
+    }
+
+    fn check(&self, inst: &mut Inst, target: Target, fixes: &mut Fixes) {
+        if self.recent.entries().is_empty() {
+            return;
+        }
+        match inst.unit() {
+            Unit::Valu => self.check_valu(inst, fixes),
+            Unit::Vmem => fixes.pad(self.missing(5, Cause::ValuWroteScalar, inst.src_regs().chain([EXEC]))),
+            Unit::Smem if target.generation() == Gfx6 => {
+                fixes.pad(self.missing(4, Cause::ValuWroteScalar, inst.src_regs()));
+                if let SBufferLoad(_) = inst.op {
+                    fixes.pad(self.missing(4, Cause::SaluWroteScalar, inst.src_regs()));
+                }
+            }
+            _ if matches!(inst.op, SGetregB32 | SSetregB32 | SSetregImm32B32) => {
+                fixes.pad(self.missing(2, Cause::Setreg, [M0]));
+            }
+            _ => {}
+        }
+        if reads_m0_early(inst, target) {
+            fixes.pad(self.missing(1, Cause::SaluWroteM0, [M0]));
+        }
+        if target.has_feature(Features::GFX90A) {
+            fixes.pad(self.missing(3, Cause::DotProduct, inst.src_regs().chain(inst.defs.iter().copied())));
+        }
+    }
+
+    fn issue(&mut self, inst: &Inst, target: Target) {
+        self.recent.pass(wait_states(inst));
+        match inst.unit() {
+            Unit::Valu => self.issue_valu(inst, target),
+            Unit::Salu if matches!(inst.op, SSetregB32 | SSetregImm32B32) => self.note(Cause::Setreg, M0),
+            Unit::Salu => match inst.defs.first() {
+                Some(&M0) => self.note(Cause::SaluWroteM0, M0),
+                Some(&def) if target.generation() == Gfx6 => self.note(Cause::SaluWroteScalar, def),
+                _ => {}
+            },
+            Unit::Vmem if target.generation() > Gfx6 => {
+                if let Some(data) = late_store_data(inst).filter(|data| data.count > 2) {
+                    self.note(Cause::StoreData, data);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&self, _: Target, fixes: &mut Fixes) {
+        self.recent.entries().iter().for_each(|entry| fixes.pad(entry.left));
+    }
+}
+
+fn reads_m0_early(inst: &Inst, target: Target) -> bool {
+    matches!(inst.op, SSendmsg | SSendmsghalt)
+        || matches!(inst.mods, Mods::Ds(mods) if mods.gds)
+        || target.generation() == Gfx9 && inst.op.info().has(OpFlags::READS_M0)
+}
+
+fn late_store_data(inst: &Inst) -> Option<RegRange> {
+    match (inst.op, inst.mods) {
+        (Buffer(op) | TBuffer(op), _) if !op.is_load() && inst.src(2).reg().is_none() => inst.src(3).reg(),
+        (Flat(op) | Global(op) | Scratch(op), _) if !op.is_load() => inst.src(2).reg(),
+        (_, Mods::Image(mods)) if mods.has(ImageFlags::R128) => inst.src(2).reg(),
+        _ => None,
+    }
+}
+
+fn is_dot_product(op: Opcode) -> bool {
+    matches!(op, VDot2F32F16 | VDot2cF32F16 | VDot2I32I16 | VDot2U32U16)
+        || matches!(op, VDot4I32I8 | VDot4cI32I8 | VDot4U32U8 | VDot8I32I4 | VDot8U32U4)
+}
+
+/// gfx90a reads a 64-bit shift's amount as a pair, and gets zero if the second register is not the wave's.
+pub fn pad_wide_shifts(program: &mut Program) {
+    let last = RegRange::vgprs(program.vgprs.saturating_sub(1), 1);
+    let is_affected = |inst: &Inst| {
+        matches!(inst.op, VLshlrevB64 | VLshrrevB64 | VAshrrevI64) && inst.src(0) == last.into()
+    };
+    if program.vgprs.is_multiple_of(8)
+        && program.blocks.iter().flat_map(|block| &block.insts).any(is_affected)
+    {
+        program.vgprs += 1;
+    }
+}

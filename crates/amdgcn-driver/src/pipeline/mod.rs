@@ -1,0 +1,42 @@
+//! The pipeline: every pass from the shader IR to the bytes, in the order in which they run.
+//!
+//! `-O0` skips the optional ones. Each pass's own module says what it does and how.
+
+mod pass;
+mod run;
+
+use amdgcn_codegen::{allocate, isel, object, post_ra, sched};
+use amdgcn_opt as opt;
+
+use self::pass::{Pipeline, pass};
+pub(crate) use self::run::Runner;
+
+#[rustfmt::skip]
+const PIPELINE: Pipeline = Pipeline {
+    // The shader IR.
+    shader: &[
+        pass!(optional "simplify", opt::simplify),
+        pass!(optional "rewrite-images", opt::rewrite_images),
+        pass!(optional "merge-accesses", opt::merge_accesses),
+    ],
+    select: pass!(required "isel", isel::select),
+    // The machine IR, over virtual registers.
+    machine: &[
+        pass!(optional "schedule", sched::schedule),
+    ],
+    // The machine IR, whose register files become physical one by one.
+    allocation: &[
+        pass!(required "allocate", allocate::allocate),
+    ],
+    lower: pass!(required "lower-to-hw", post_ra::lower::lower_to_hw),
+    // Machine code.
+    physical: &[
+        pass!(required "shrink", post_ra::shrink),
+        pass!(optional "form-vopd", post_ra::form_vopd),
+        pass!(required "insert-waitcnt", post_ra::insert_waitcnt),
+        pass!(required "mitigate-hazards", post_ra::mitigate_hazards),
+        pass!(optional "form-clauses", post_ra::form_clauses),
+        pass!(optional "insert-delay-alu", post_ra::insert_delay_alu),
+    ],
+    encode: pass!(required "encode", object::encode),
+};

@@ -1,0 +1,36 @@
+//! What a function's attributes ask of the compiler.
+
+use crate::FloatMode;
+
+/// A function's attributes. The default is that of an LLVM shader without any.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributes {
+    /// `"target-cpu"`; empty if the function names none.
+    pub target_cpu: String,
+    /// `"target-features"`.
+    pub target_features: String,
+    /// The floating-point modes.
+    pub float_mode: FloatMode,
+    /// `"amdgpu-32bit-address-high-bits"`.
+    pub address_high_bits: u32,
+    /// `"amdgpu-git-ptr-high"`: the high dword of the address of PAL's global table.
+    pub git_ptr_high: Option<u32>,
+    /// `"InitialPSInputAddr"`.
+    pub initial_ps_input_addr: u32,
+    /// `"amdgpu-color-export"`: whether the driver expects a colour from a pixel shader.
+    pub color_export: Option<bool>,
+    /// `"amdgpu-depth-export"`: whether it expects a depth.
+    pub depth_export: Option<bool>,
+    /// `"amdgpu-ps-wqm-outputs"`: the returned VGPRs are computed in the helper lanes too.
+    pub wqm_outputs: bool,
+    /// The least and the most lanes of a workgroup, from `"amdgpu-flat-work-group-size"`.
+    pub workgroup_size: Option<(u32, u32)>,
+    /// The least of `"amdgpu-lds-size"`: bytes of LDS that the front end has laid out itself.
+    pub lds_size: u32,
+    /// The least of `"amdgpu-waves-per-eu"`.
+    pub min_waves: Option<u32>,
+    /// `"amdgpu-num-sgpr"`.
+    pub max_sgprs: Option<u32>,
+    /// `"amdgpu-num-vgpr"`.
+    pub max_vgprs: Option<u32>,
+}

@@ -1,0 +1,113 @@
+//! Floating-point arithmetic.
+
+use super::constant::{decode, encode, sign_bits};
+use crate::combine::Combiner;
+use amdgcn_ir::BinaryOp::*;
+use amdgcn_ir::UnaryOp::*;
+use amdgcn_ir::{BinaryOp, ConvertOp, DenormalMode, Flags, Op, TernaryOp, UnaryOp, Value};
+
+impl Combiner<'_> {
+    pub(super) fn fold_float_unary(&mut self, op: UnaryOp, x: Value, flags: Flags) -> Option<Value> {
+        let (inner, &[source, ..]) = self.function.def_op(x)? else { return None };
+        match (op, inner) {
+            (FNeg, Op::Unary(FNeg)) => Some(source),
+            (FAbs, Op::Unary(FNeg | FAbs)) => Some(self.make(Op::Unary(FAbs), &[source], self.ty(x), flags)),
+            (Canonicalize, _) => is_canonical(inner).then_some(x),
+            (Floor | Ceil | Trunc | RoundEven | Round, _) => is_integral(inner).then_some(x),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn fold_float_binary(
+        &mut self,
+        op: BinaryOp,
+        a: Value,
+        b: Value,
+        flags: Flags,
+    ) -> Option<Value> {
+        if op == Ldexp {
+            return None;
+        }
+        let any_zero = flags.contains(Flags::NO_SIGNED_ZEROS);
+        let Some(constant) = self.real(b) else {
+            let zero = self.real(a).filter(|&x| op == FSub && x == 0.0)?;
+            return (any_zero || zero.is_sign_negative()).then(|| self.negated(b)).flatten();
+        };
+        match (op, constant) {
+            (FMul | FDiv, 1.0) => self.unchanged(a),
+            (FMul | FDiv, -1.0) => self.negated(a),
+            (FAdd | FSub, 0.0) if any_zero || constant.is_sign_negative() == (op == FAdd) => {
+                self.unchanged(a)
+            }
+            (FMul, 0.0) if any_zero && flags.contains(Flags::NO_NANS) => Some(b),
+            (FSub, _) => {
+                let negated = self.like(b, self.constant(b)? ^ sign_bits(self.ty(b)));
+                Some(self.make(Op::Binary(FAdd), &[a, negated], self.ty(a), flags))
+            }
+            (FDiv, _) if constant.to_bits() << 9 == 0 || flags.contains(Flags::RECIPROCAL) => {
+                let reciprocal = encode(self.ty(b), constant.recip()).filter(|_| constant.is_normal())?;
+                let reciprocal = self.like(b, reciprocal);
+                Some(self.make(Op::Binary(FMul), &[a, reciprocal], self.ty(a), flags))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn fold_float_ternary(
+        &mut self,
+        op: TernaryOp,
+        operands: [Value; 3],
+        flags: Flags,
+    ) -> Option<Value> {
+        let ([a, b, c], TernaryOp::Fma | TernaryOp::FMulAdd) = (operands, op) else { return None };
+        let (op, operands) = match operands.map(|operand| self.real(operand)) {
+            [Some(1.0), ..] => (FAdd, [b, c]),
+            [_, Some(1.0), _] => (FAdd, [a, c]),
+            [Some(-1.0), ..] => (FSub, [c, b]),
+            [_, Some(-1.0), _] => (FSub, [c, a]),
+            [.., Some(zero @ 0.0)] if zero.is_sign_negative() || flags.contains(Flags::NO_SIGNED_ZEROS) => {
+                (FMul, [a, b])
+            }
+            _ => return None,
+        };
+        Some(self.make(Op::Binary(op), &operands, self.ty(a), flags))
+    }
+
+    /// A constant that is neither a denormal nor a NaN.
+    #[inline]
+    pub(super) fn real(&self, value: Value) -> Option<f32> {
+        decode(self.ty(value), self.constant(value)?)
+    }
+
+    /// `x`, if arithmetic that does not round would leave it as it is, rather than flush it.
+    pub(super) fn unchanged(&self, x: Value) -> Option<Value> {
+        let keeps_denormals = self.function.attributes.float_mode.denormals(self.ty(x)) == DenormalMode::IEEE;
+        (keeps_denormals || self.function.def_op(x).is_some_and(|(op, _)| is_canonical(op))).then_some(x)
+    }
+
+    fn negated(&mut self, x: Value) -> Option<Value> {
+        self.unchanged(x).map(|x| self.make(Op::Unary(FNeg), &[x], self.ty(x), Flags::empty()))
+    }
+}
+
+/// Whether the result is flushed as the denormal mode says, and is no signalling NaN.
+fn is_canonical(op: Op) -> bool {
+    is_integral(op)
+        || matches!(
+            op,
+            Op::Unary(Canonicalize | Rcp | Rsq | HwSqrt | HwExp2 | HwLog2 | Fract)
+                | Op::Binary(FAdd | FSub | FMul | FMulLegacy | Ldexp)
+                | Op::Ternary(TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy)
+                | Op::Convert(ConvertOp::FpExt | ConvertOp::FpTrunc)
+        )
+}
+
+fn is_integral(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Unary(Floor | Ceil | Trunc | RoundEven | Round)
+            | Op::Convert(ConvertOp::SiToFp | ConvertOp::UiToFp)
+    )
+}

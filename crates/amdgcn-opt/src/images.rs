@@ -1,0 +1,237 @@
+//! The image rewrites on the shader IR: answers their questions, and makes their edits.
+
+use amdgcn_image::rewrite::{self, Host, Operand, Origin, Plan, Record, Rules, Site, Source, Usage};
+use amdgcn_image::{ImageDesc, ImageOp};
+use amdgcn_ir::{
+    BinaryOp, Context, ConvertOp, Edits, Effects, EntityMap, Flags, Function, Inst, LaneOp, Location, Op,
+    Type, Value, ValueDef,
+};
+
+/// An image read that went because an equal one had run before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SharedRead {
+    /// The read that went.
+    pub removed: Location,
+    /// The read that serves its uses.
+    pub kept: Location,
+}
+
+/// Rewrites the image operations of a function without dead code, and updates the record of each call.
+pub fn rewrite_images(function: &mut Function, cx: &mut Context<'_>) {
+    let (rules, calls) = (Rules { target: cx.target, demote_d16: cx.options.demote_d16 }, &mut cx.calls);
+    if calls.is_empty() {
+        return;
+    }
+    let (insts, sites) = sites(function, calls.len());
+    let plans = rewrite::plan(&Shader { function, usage: usage(function) }, &sites, rules);
+    drop(sites);
+    apply(function, &insts, &plans);
+
+    let place =
+        |inst: &Inst| calls.binary_search_by_key(&function.location(*inst), |call| call.location).ok();
+    let places: Vec<_> = insts.iter().map(place).collect();
+    let mut is_gone = vec![true; calls.len()];
+    for (Plan { mut record, .. }, place) in plans.into_iter().zip(&places) {
+        record.notes.iter_mut().for_each(|note| note.partner = note.partner.and_then(|site| places[site]));
+        if let Some(place) = *place {
+            (calls[place].record, is_gone[place]) = (record, false);
+        }
+    }
+    for (call, _) in
+        calls.iter_mut().zip(is_gone).filter(|(call, is_gone)| *is_gone && !call.record.is_changed())
+    {
+        call.record = Record::deleted(call.record.written, rules.target);
+    }
+}
+
+/// Records that an equal call serves each of these.
+pub(crate) fn note_shared_reads(reads: &[SharedRead], cx: &mut Context<'_>) {
+    for read in reads {
+        let [removed, kept] = [read.removed, read.kept]
+            .map(|location| cx.calls.binary_search_by_key(&location, |call| call.location).ok());
+        if let Some(call) = removed.map(|place| &mut cx.calls[place]) {
+            call.record = Record::deleted(call.record.written, cx.target);
+            for note in &mut call.record.notes {
+                (note.rewrite, note.partner) = (rewrite::Rewrite::Merge, kept);
+            }
+        }
+    }
+}
+
+/// A value, or one half of a 32-bit one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Piece {
+    Whole(Value),
+    Low(Value),
+    High(Value),
+}
+
+struct Shader<'f> {
+    function: &'f Function,
+    usage: EntityMap<Value, Usage>,
+}
+
+impl Host for Shader<'_> {
+    type Value = Piece;
+
+    fn origin(&self, operand: Piece) -> Origin<Piece> {
+        let (function, Piece::Whole(value)) = (self.function, operand) else { return Origin::Unknown };
+        let inst = match function.def(value) {
+            ValueDef::Const(bits) => return Origin::Constant(bits as u32),
+            ValueDef::Undef => return Origin::Undefined,
+            ValueDef::Inst(inst) if function.ty(value).bits() == 32 => inst,
+            ValueDef::Inst(_) | ValueDef::Param(_) => return Origin::Unknown,
+        };
+        let is = |value, bits| function.as_const(value) == Some(bits);
+        match (function.op(inst), function.operands(inst)) {
+            (Op::BITCAST, &[source]) => self.origin(Piece::Whole(source)),
+            // The conversion would flush a denormal that the texture unit keeps.
+            (Op::Convert(ConvertOp::FpExt), _)
+                if function.attributes.float_mode.denormals_f16.flush_inputs =>
+            {
+                Origin::Unknown
+            }
+            (Op::Convert(op), &[half]) if function.ty(half).bits() == 16 => match op {
+                ConvertOp::FpExt => Origin::Half(Piece::Whole(half)),
+                ConvertOp::ZExt => Origin::ZeroExtended(Piece::Whole(half)),
+                ConvertOp::SExt => Origin::SignExtended(Piece::Whole(half)),
+                _ => Origin::Unknown,
+            },
+            (Op::PACK, &[low, high]) if is(high, 0) => Origin::ZeroExtended(Piece::Whole(low)),
+            (Op::Binary(BinaryOp::And), &[x, mask]) if is(mask, 0xffff) => {
+                Origin::ZeroExtended(Piece::Low(x))
+            }
+            (Op::Binary(BinaryOp::LShr), &[x, by]) if is(by, 16) => Origin::ZeroExtended(Piece::High(x)),
+            (Op::Binary(BinaryOp::AShr), &[x, by]) if is(by, 16) => Origin::SignExtended(Piece::High(x)),
+            _ => Origin::Unknown,
+        }
+    }
+
+    fn usage(&self, result: Piece) -> Usage {
+        let (Piece::Whole(value) | Piece::Low(value) | Piece::High(value)) = result;
+        self.usage[value]
+    }
+}
+
+const ROUND_TO_HALF: Op = Op::Convert(ConvertOp::FpTrunc);
+
+fn usage(function: &Function) -> EntityMap<Value, Usage> {
+    let mut usage = EntityMap::filled(function.value_count(), Usage::Unused);
+    let mut note =
+        |values: &[Value], how: Usage| values.iter().for_each(|&value| usage[value] = how.max(usage[value]));
+    let rounds = !function.attributes.float_mode.denormals_f16.flush_outputs;
+    for block in function.blocks() {
+        for &inst in function.phis(block).iter().chain(function.insts(block)) {
+            let how = if function.op(inst) == ROUND_TO_HALF && rounds { Usage::AsHalf } else { Usage::Whole };
+            note(function.operands(inst), how);
+        }
+        note(function.terminator(block).operands(), Usage::Whole);
+    }
+    usage
+}
+
+fn sites(function: &Function, calls: usize) -> (Vec<Inst>, Vec<Site<Piece>>) {
+    let (mut insts, mut sites, mut stretch) = (Vec::with_capacity(calls), Vec::with_capacity(calls), 0);
+    for block in function.blocks() {
+        stretch += 1;
+        for &inst in function.insts(block) {
+            let op = function.op(inst);
+            let operands = function.operands(inst).iter().copied().map(Piece::Whole);
+            if let Op::Image(desc) = op
+                && let Ok(op) = ImageOp::new(desc, operands)
+            {
+                insts.push(inst);
+                sites.push(Site { op, results: function.results(inst).map(Piece::Whole).collect(), stretch });
+            }
+            let ends_region = matches!(op, Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm));
+            stretch +=
+                u32::from(ends_region || op.effects().intersects(Effects::WRITES | Effects::CHANGES_LANES));
+        }
+    }
+    (insts, sites)
+}
+
+fn apply(function: &mut Function, insts: &[Inst], plans: &[Plan<Piece>]) {
+    let mut editor = Editor { function, edits: Edits::default(), halves: Vec::new() };
+    // The instructions of each plan are a run of `made`.
+    let (mut made, mut starts) = (Vec::with_capacity(insts.len()), Vec::with_capacity(insts.len()));
+    for (&old, plan) in insts.iter().zip(plans) {
+        starts.push(made.len());
+        if !plan.record.is_changed() {
+            made.push(old);
+            continue;
+        }
+        made.extend(plan.ops().map(|op| editor.image(old, &op)));
+        for (result, source) in editor.function.results(old).zip(&plan.results) {
+            editor.replace(old, result, source.map(|source| (made[starts[source.site] + source.op], source)));
+        }
+        editor.edits.remove(old);
+    }
+    editor.finish();
+}
+
+struct Editor<'f> {
+    function: &'f mut Function,
+    edits: Edits,
+    /// Each float that is now read as a half, with that half.
+    halves: Vec<(Value, Value)>,
+}
+
+impl Editor<'_> {
+    fn insert(&mut self, anchor: Inst, op: Op, operands: &[Value], results: &[Type]) -> Inst {
+        let location = self.function.location(anchor);
+        let inst = self.function.create_inst(op, operands, results, Flags::empty(), location);
+        self.edits.insert_before(anchor, inst);
+        inst
+    }
+
+    fn convert(&mut self, anchor: Inst, op: ConvertOp, value: Value, ty: Type) -> Value {
+        let inst = self.insert(anchor, Op::Convert(op), &[value], &[ty]);
+        self.function.result(inst)
+    }
+
+    /// Puts `op` before the instruction that it replaces.
+    fn image(&mut self, old: Inst, op: &ImageOp<Operand<Piece>>) -> Inst {
+        let desc: &ImageDesc = op.desc();
+        let operand = |(&operand, scalar)| match operand {
+            Operand::Constant(bits) => self.function.constant(Type::from(scalar), bits.into()),
+            Operand::Value(Piece::Whole(value)) => value,
+            Operand::Value(Piece::Low(value)) => self.convert(old, ConvertOp::LowHalf, value, Type::I16),
+            Operand::Value(Piece::High(value)) => self.convert(old, ConvertOp::HighHalf, value, Type::I16),
+        };
+        let operands: Vec<_> = op.operands().iter().zip(desc.operand_types()).map(operand).collect();
+        // Lanes keep their type, so that their uses need no cast.
+        let lane = self.function.results(old).next().map(|lane| self.function.ty(lane));
+        let mut results: Vec<_> = desc.result_types().map(Type::from).collect();
+        for ty in &mut results[..desc.result_lanes()] {
+            *ty = lane.filter(|lane| lane.bits() == ty.bits()).unwrap_or(*ty);
+        }
+        self.insert(old, Op::Image(*desc), &operands, &results)
+    }
+
+    /// Makes the uses of `result`, of the instruction `old`, read their new source.
+    fn replace(&mut self, old: Inst, result: Value, source: Option<(Inst, Source)>) {
+        let Some((inst, source)) = source else { return };
+        let (ty, mut value) = (self.function.ty(result), self.function.results(inst).at(source.result));
+        let wanted = if source.is_halved { Type::F16 } else { ty };
+        if self.function.ty(value) != wanted {
+            value = self.convert(old, ConvertOp::Bitcast, value, wanted);
+        }
+        if source.is_halved { self.halves.push((result, value)) } else { self.edits.replace(result, value) }
+    }
+
+    /// Removes the roundings that the hardware now does, and makes the edits.
+    fn finish(mut self) {
+        if !self.halves.is_empty() {
+            self.halves.sort_unstable();
+            for inst in self.function.all_insts().filter(|&inst| self.function.op(inst) == ROUND_TO_HALF) {
+                let float = self.function.operands(inst)[0];
+                if let Ok(index) = self.halves.binary_search_by_key(&float, |(float, _)| *float) {
+                    self.edits.replace(self.function.result(inst), self.halves[index].1);
+                    self.edits.remove(inst);
+                }
+            }
+        }
+        self.edits.apply(self.function);
+    }
+}

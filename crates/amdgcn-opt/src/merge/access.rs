@@ -1,0 +1,146 @@
+//! A load or store seen as a run of dwords at a constant offset from a base.
+
+use amdgcn_isa::{Generation, Target};
+
+use amdgcn_ir::{
+    AddressSpace, BinaryOp, BufferFormat, BufferOperands, Flags, Function, Inst, MemoryAccess, Op, Type,
+    Value,
+};
+
+/// What accesses must share to be merged: all but the constant part of the offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Base {
+    /// The operands before the data, with the variable part of the offset.
+    operands: [Option<Value>; BufferOperands::ADDRESS_LEN],
+}
+
+/// An access that may be merged with its neighbours.
+#[derive(Clone, Copy)]
+pub(super) struct Access {
+    pub inst: Inst,
+    pub base: Base,
+    /// Bytes from the base.
+    pub offset: i64,
+    pub dwords: u32,
+    /// Adding the offset to the base does not wrap around.
+    pub stays_in_range: bool,
+}
+
+/// Memories that cannot overlap.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Memory {
+    Global,
+    Lds,
+    Private,
+}
+
+impl Memory {
+    pub const ALL: [Self; 3] = [Self::Global, Self::Lds, Self::Private];
+
+    /// The only memory that an operation touches; `None` if it may touch or order any.
+    pub fn of(op: Op) -> Option<Self> {
+        match op {
+            Op::Load(access) | Op::Store(access) if access.is_plain() => match access.space {
+                AddressSpace::Flat => None,
+                AddressSpace::Lds => Some(Self::Lds),
+                AddressSpace::Private => Some(Self::Private),
+                _ => Some(Self::Global),
+            },
+            Op::BufferLoad(access) | Op::BufferStore(access) if !access.volatile => Some(Self::Global),
+            Op::ScalarBufferLoad { .. } => Some(Self::Global),
+            Op::Image(desc) if !desc.cache.volatile => Some(Self::Global),
+            _ => None,
+        }
+    }
+}
+
+/// The position of the offset or address among the operands, and the number of operands before the data.
+pub(super) fn layout(op: Op) -> (usize, usize) {
+    match op {
+        Op::BufferLoad(_) | Op::BufferStore(_) => (BufferOperands::OFFSET, BufferOperands::ADDRESS_LEN),
+        Op::ScalarBufferLoad { .. } => (4, 5),
+        _ => (0, 1),
+    }
+}
+
+/// Whether two accesses differ in nothing but alignment.
+pub(super) fn same_kind(a: Op, b: Op) -> bool {
+    let unaligned = |access| MemoryAccess { align_log2: 0, ..access };
+    match (a, b) {
+        (Op::Load(a), Op::Load(b)) | (Op::Store(a), Op::Store(b)) => unaligned(a) == unaligned(b),
+        _ => a == b,
+    }
+}
+
+impl Access {
+    /// `None` unless `inst` is a plain, unformatted access to whole dwords.
+    pub fn new(function: &Function, inst: Inst, target: Target) -> Option<Self> {
+        let op = function.op(inst);
+        let swizzled = if target.generation() >= Generation::Gfx12 { 64 } else { 8 };
+        let is_mergeable = match op {
+            Op::Load(access) | Op::Store(access) => access.is_plain() && access.space != AddressSpace::Flat,
+            Op::BufferLoad(access) | Op::BufferStore(access) => {
+                access.format == BufferFormat::Untyped
+                    && !(access.status || access.volatile)
+                    && access.cache_policy & swizzled == 0
+            }
+            Op::ScalarBufferLoad { .. } => true,
+            _ => false,
+        };
+        if !is_mergeable {
+            return None;
+        }
+        let (position, address_len) = layout(op);
+        let (address, stored) = function.operands(inst).split_at(address_len);
+        let mut data = function.results(inst).chain(stored.iter().copied());
+        if function.ty(data.next()?).bits() != 32 {
+            return None;
+        }
+        let (variable, offset, stays_in_range) = split_offset(function, address[position]);
+        let mut operands = std::array::from_fn(|index| address.get(index).copied());
+        operands[position] = variable;
+        let dwords = 1 + data.count() as u32;
+        Some(Self { inst, base: Base { operands }, offset, dwords, stays_in_range })
+    }
+
+    pub fn end(&self) -> i64 {
+        self.offset + 4 * i64::from(self.dwords)
+    }
+
+    /// The variable part of the offset or address.
+    pub fn variable(&self, op: Op) -> Option<Value> {
+        self.base.operands[layout(op).0]
+    }
+}
+
+/// A value as a variable plus a constant, and whether that sum is known not to wrap.
+fn split_offset(function: &Function, value: Value) -> (Option<Value>, i64, bool) {
+    const FAR: i64 = 1 << 31;
+    let ty = function.ty(value);
+    if let Some(bits) = function.as_const(value).filter(|&bits| bits < FAR as u64) {
+        return (None, bits as i64, true);
+    }
+    if let Some(inst) = function.def_inst(value)
+        && let (Op::Binary(op), &[x, constant]) = (function.op(inst), function.operands(inst))
+        && let Some(bits) = function.as_const(constant)
+        && let offset = ty.sign_extend(bits)
+        && (-FAR..FAR).contains(&offset)
+    {
+        let flags = function.flags(inst);
+        match op {
+            BinaryOp::Add => {
+                let cannot_wrap = || ty == Type::I32 && function.possible_bits(x) + bits <= ty.mask();
+                return (
+                    Some(x),
+                    offset,
+                    offset >= 0 && (flags.contains(Flags::NO_UNSIGNED_WRAP) || cannot_wrap()),
+                );
+            }
+            BinaryOp::Or if flags.contains(Flags::DISJOINT) || function.possible_bits(x) & bits == 0 => {
+                return (Some(x), offset, offset >= 0);
+            }
+            _ => {}
+        }
+    }
+    (Some(value), 0, true)
+}
