@@ -1,5 +1,7 @@
 //! Appends instructions to a function, one block at a time.
 
+use smallvec::SmallVec;
+
 use crate::{
     BinaryOp, Block, ConvertOp, Flags, FloatPredicate, Function, Inst, IntPredicate, Location, Op, PackOp,
     Terminator, TernaryOp, Type, UnaryOp, Value, Values,
@@ -130,5 +132,64 @@ impl<'f> Builder<'f> {
     /// Ends the block with a return.
     pub fn ret(&mut self, values: &[Value]) {
         self.function.set_terminator(self.block, Terminator::Return(values.to_vec()));
+    }
+}
+
+/// Structured control flow at the cursor. Afterwards the cursor is in a new block, which ends as the old one
+/// did. The new blocks get the highest numbers, until [`Function::sort_blocks`].
+impl Builder<'_> {
+    /// Runs one of two arms, and returns the values that it gives.
+    pub fn if_else<R: IntoIterator<Item = Value>>(
+        &mut self,
+        condition: Value,
+        if_true: impl FnOnce(&mut Self) -> R,
+        if_false: impl FnOnce(&mut Self) -> R,
+    ) -> SmallVec<[Value; 4]> {
+        let join = self.continuation();
+        let arms = [self.function.add_block(), self.function.add_block()];
+        self.branch(condition, arms[0], arms[1]);
+        self.block = arms[0];
+        let first = if_true(self);
+        self.jump(join);
+        self.block = arms[1];
+        let second = if_false(self);
+        self.jump(join);
+        self.block = join;
+        let merge = |(first, second)| {
+            let phi = self.function.add_phi(join, self.function.ty(first));
+            self.function.operands_mut(phi).copy_from_slice(&[first, second]);
+            self.function.result(phi)
+        };
+        first.into_iter().zip(second).map(merge).collect()
+    }
+
+    /// Runs `body` on the `initial` values, and again on those that it gives for as long as its condition
+    /// holds. Returns the values that it gave last.
+    pub fn do_while<R: AsRef<[Value]>>(
+        &mut self,
+        initial: &[Value],
+        body: impl FnOnce(&mut Self, &[Value]) -> (R, Value),
+    ) -> R {
+        let (exit, header, preheader) = (self.continuation(), self.function.add_block(), self.block);
+        self.jump(header);
+        let phis: SmallVec<[Inst; 4]> =
+            initial.iter().map(|&value| self.function.add_phi(header, self.function.ty(value))).collect();
+        let carried: SmallVec<[Value; 4]> = phis.iter().map(|&phi| self.function.result(phi)).collect();
+        self.block = header;
+        let (next, repeats) = body(self, &carried);
+        self.branch(repeats, header, exit);
+        for ((&phi, &first), &later) in phis.iter().zip(initial).zip(next.as_ref()) {
+            self.function.set_phi_input(phi, preheader, first);
+            self.function.set_phi_input(phi, self.block, later);
+        }
+        self.block = exit;
+        next
+    }
+
+    /// A new block that takes over the terminator of the current one.
+    fn continuation(&mut self) -> Block {
+        let block = self.function.add_block();
+        self.function.move_terminator(self.block, block);
+        block
     }
 }

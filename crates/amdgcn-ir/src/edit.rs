@@ -24,6 +24,11 @@ impl Function {
         std::mem::replace(insts, Vec::with_capacity(insts.len()))
     }
 
+    /// Takes the instructions from position `from` on out of a block.
+    pub fn drain_insts(&mut self, block: Block, from: usize) -> impl DoubleEndedIterator<Item = Inst> {
+        self.blocks[block].insts.drain(from..)
+    }
+
     /// Makes `insts` the block's list. They must have been in it before, or be appended to it.
     pub fn set_insts(&mut self, block: Block, insts: Vec<Inst>) {
         self.blocks[block].insts = insts;

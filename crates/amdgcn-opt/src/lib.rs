@@ -9,12 +9,14 @@ mod dead;
 mod fold;
 mod hoist;
 mod images;
+mod legalize;
 mod merge;
 
 use amdgcn_ir::{Context, Function};
 
 use self::dead::remove_dead_code;
 pub use self::images::rewrite_images;
+pub use self::legalize::legalize;
 
 /// A folded branch exposes more to fold. Real shaders settle in two rounds, and the bound keeps time linear.
 const ROUNDS: usize = 2;

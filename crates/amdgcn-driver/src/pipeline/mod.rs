@@ -17,6 +17,7 @@ const PIPELINE: Pipeline = Pipeline {
     shader: &[
         pass!(optional "simplify", opt::simplify),
         pass!(optional "rewrite-images", opt::rewrite_images),
+        pass!(required "legalize", opt::legalize),
         pass!(optional "merge-accesses", opt::merge_accesses),
     ],
     select: pass!(required "isel", isel::select),

@@ -1,0 +1,103 @@
+//! Legalisation: expands each operation that the target lacks into ones that it has.
+//!
+//! A rule builds the replacement of one instruction, with branches and loops if it needs them. What it
+//! builds goes back on the worklist, so a rule may use operations that are illegal in turn, as long as they are
+//! simpler. LLVM does this in `AMDGPUCodeGenPrepare`, `AtomicExpand` and GlobalISel's `Legalizer`, and Mesa
+//! in the `nir_lower_*` passes before ACO.
+
+mod float;
+mod rule;
+
+use amdgcn_ir::{Block, Builder, Context, Error, Flags, Function, Inst, Replacements, Type, Value};
+
+use self::rule::{Expansion, Operation};
+
+/// Leaves only operations that instruction selection takes on this target.
+pub fn legalize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
+    let block_count = function.block_count();
+    let mut legalizer = Legalizer {
+        blocks: function.blocks().rev().collect(),
+        build: Builder::new(function, Function::ENTRY),
+        replacements: Replacements::default(),
+        operands: Vec::new(),
+        types: Vec::new(),
+    };
+    while let Some(block) = legalizer.blocks.pop() {
+        legalizer.visit_block(block, cx)?;
+    }
+    legalizer.replacements.apply(legalizer.build.function);
+    if function.block_count() > block_count {
+        function.sort_blocks();
+    }
+    Ok(())
+}
+
+/// Asks each family of rules. `None` means that the operation is legal.
+fn expand(
+    build: &mut Builder<'_>,
+    operation: &Operation<'_>,
+    cx: &Context<'_>,
+) -> Result<Option<Expansion>, Error> {
+    build.flags = operation.flags;
+    if let Some(expansion) = float::expand(build, operation, cx)? {
+        return Ok(Some(expansion));
+    }
+    build.flags = Flags::empty();
+    Ok(None)
+}
+
+struct Legalizer<'f> {
+    build: Builder<'f>,
+    /// The blocks that are still to be visited, the next one last.
+    blocks: Vec<Block>,
+    replacements: Replacements,
+    /// Room for the operands and the result types of the current instruction.
+    operands: Vec<Value>,
+    types: Vec<Type>,
+}
+
+impl Legalizer<'_> {
+    fn visit_block(&mut self, block: Block, cx: &Context<'_>) -> Result<(), Error> {
+        self.build.block = block;
+        let mut pending = self.build.function.take_insts(block);
+        pending.reverse();
+        while let Some(inst) = pending.pop() {
+            let (start, block_count) = (self.build.block, self.build.function.block_count());
+            let mut done = self.build.function.insts(start).len();
+            if !self.replace(inst, cx)? {
+                self.build.function.append(start, inst);
+                continue;
+            }
+            let end = self.build.block;
+            if end != start {
+                let new = self.build.function.blocks().skip(block_count).filter(|&new| new != end);
+                self.blocks.extend(new.chain([start]));
+                done = 0;
+            }
+            pending.extend(self.build.function.drain_insts(end, done).rev());
+        }
+        Ok(())
+    }
+
+    /// Builds what stands for `inst`, unless it is legal.
+    fn replace(&mut self, inst: Inst, cx: &Context<'_>) -> Result<bool, Error> {
+        let function = &mut *self.build.function;
+        for operand in function.operands_mut(inst) {
+            *operand = self.replacements.resolve(*operand);
+        }
+        let results = function.results(inst);
+        function.operands(inst).clone_into(&mut self.operands);
+        self.types.clear();
+        self.types.extend(results.map(|result| function.ty(result)));
+        let (op, flags) = (function.op(inst), function.flags(inst));
+        self.build.location = function.location(inst);
+        let operation = Operation { op, operands: &self.operands, types: &self.types, flags };
+        let Some(expansion) = expand(&mut self.build, &operation, cx)? else { return Ok(false) };
+        debug_assert!(
+            expansion.iter().map(|&new| self.build.function.ty(new)).eq(operation.types.iter().copied()),
+            "{op}"
+        );
+        results.zip(expansion).for_each(|(old, new)| self.replacements.insert(old, new));
+        Ok(true)
+    }
+}
