@@ -5,7 +5,7 @@ use amdgcn_image::rewrite::Rules;
 use amdgcn_ir::{Attributes, CallRecord, Location};
 use amdgcn_llvm::inkwell::context::Context;
 use amdgcn_llvm::inkwell::module::Module;
-use amdgcn_llvm::{ImageCall, Reader, Source, Walked};
+use amdgcn_llvm::{ImageCall, Source, Walked};
 
 use crate::unit::{History, Shader};
 use crate::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, error, warning};
@@ -14,8 +14,8 @@ use crate::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, e
 pub type Rewritten = (Report, Vec<Diagnostic>);
 
 /// Parses, verifies and walks a file.
-pub fn read(source: &Source<'_>, reader: &mut Reader, request: &Request) -> Result<Unit, Error> {
-    unit(source.read(reader).map_err(refusal)?, request).map_err(|cause| locate_error(source, cause))
+pub fn read(source: &Source<'_>, request: &Request) -> Result<Unit, Error> {
+    unit(source.read().map_err(refusal)?, request).map_err(|cause| locate_error(source, cause))
 }
 
 /// Verifies and walks a module.

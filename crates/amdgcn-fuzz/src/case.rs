@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use amdgcn_driver::{Goal, Options, Request};
 use amdgcn_isa::{Chip, Generation, Target};
-use amdgcn_llvm::{Reader, Source};
+use amdgcn_llvm::Source;
 use amdgcn_sim::{Settings, Verdict};
 use anyhow::Result;
 use fastrand::Rng;
@@ -99,10 +99,7 @@ impl Case {
     fn check(&self, text: &str) -> Result<Outcome, (Fault, String)> {
         let (source, request) =
             (Source::new(text.as_bytes()), Request { chip: Some(self.chip), ..Request::default() });
-        // What a reader keeps from one program to the next is under test too.
-        thread_local!(static READER: std::cell::RefCell<Reader> = Default::default());
-        let unit = READER
-            .with_borrow_mut(|reader| amdgcn_driver::llvm::read(&source, reader, &request))
+        let unit = amdgcn_driver::llvm::read(&source, &request)
             .map_err(|error| (Fault::Invalid, error.to_string()))?;
         let object = if self.uses_llc {
             self.compile_with_llc(text).map_err(|error| (Fault::Refused, error.to_string()))?

@@ -108,7 +108,7 @@ impl<'a> Subject<'a> {
         let chip = Target::from_name(&args.mcpu).context("unknown chip")?;
         let text = std::fs::read(path).with_context(|| path.display().to_string())?;
         let walked = amdgcn_llvm::Source::new(&text)
-            .read(&mut amdgcn_llvm::Reader::default())
+            .read()
             .map_err(|errors| anyhow!("{}: {}", path.display(), errors[0]))?;
         ensure!(
             walked.functions.len() == walked.module.functions.len(),

@@ -1,14 +1,12 @@
 //! Reads LLVM IR into the shader IR. Internal to `amdgcn-lower`: its interface changes without notice.
 //!
-//! [`Source`] decodes, parses and verifies a file, and finds its lines again; a [`Reader`] keeps what
-//! is worth keeping for the next one. [`walk`] turns a module's
+//! [`Source`] decodes, parses and verifies a file, and finds its lines again. [`walk`] turns a module's
 //! functions into shader IR, and lists their image calls even where it cannot. [`Definition`] rewrites those
 //! calls in place.
 
 #![warn(missing_docs)]
 
 mod body;
-mod digest;
 mod error;
 mod ffi;
 pub mod limits;
@@ -16,7 +14,6 @@ mod rewrite;
 mod source;
 mod walk;
 
-pub use digest::Reader;
 pub use error::Error;
 pub use inkwell;
 pub use rewrite::{Definition, Rewritten, definitions};

@@ -5,23 +5,16 @@ use amdgcn_driver::{Error, Goal, Options};
 use crate::Binary;
 use crate::shader::Shader;
 
-/// Compiles one input after another, on the caller's thread. Give each thread its own, and keep it: it reads
-/// LLVM's text faster once it has seen similar shaders. No result depends on what came before.
+/// Compiles one input after another, on the caller's thread. Give each thread its own.
 #[derive(Debug, Default)]
 pub struct Compiler {
     pub(crate) options: Options,
-    #[cfg(feature = "llvm22")]
-    pub(crate) reader: amdgcn_llvm::Reader,
 }
 
 impl Compiler {
     /// A compiler with these options.
     pub fn new(options: Options) -> Self {
-        Self {
-            options,
-            #[cfg(feature = "llvm22")]
-            reader: amdgcn_llvm::Reader::default(),
-        }
+        Self { options }
     }
 
     /// Compiles a shader for the target that it was built for.

@@ -42,7 +42,7 @@ impl Compiler {
     /// ```
     pub fn compile_ir(&mut self, ir: &[u8], target: &Target) -> Result<Binary, Error> {
         let source = Source::new(ir);
-        let unit = llvm::read(&source, &mut self.reader, &target.request)?;
+        let unit = llvm::read(&source, &target.request)?;
         Ok(Binary::new(llvm::compile(&source, unit, &self.options, Goal::Code, 1)?))
     }
 

@@ -1,10 +1,9 @@
-//! A function's instructions and blocks as flat tables, which is what the walk reads.
+//! A function's instructions and blocks, numbered in the order of the text.
 //!
-//! An LLVM instruction says what each entry does, but the tables say what it refers to. So one LLVM
-//! instruction can stand for many that differ only in that, as in a [digest](crate::digest).
+//! LLVM knows its values and blocks only by address. The numbers index the walk's tables, and give each
+//! instruction its [`Location`].
 
 mod node;
-mod rules;
 
 use std::ops::Range;
 
@@ -31,11 +30,10 @@ struct Local<'m> {
     operands: Range<u32>,
     /// A terminator's successors, or the blocks that a phi's operands come from.
     labels: Range<u32>,
-    is_used: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Operand<'m> {
+#[derive(Clone, Copy)]
+enum Operand<'m> {
     /// A position among the function's parameters and instructions.
     Local(u32),
     Constant(Val<'m>),
@@ -50,21 +48,32 @@ impl<'m> Body<'m> {
         let blocks: FxHashMap<_, _> = function.blocks().zip((0..).map(Block::new)).collect();
         let operand = |value| locals.get(&value).map_or(Operand::Constant(value), |&at| Operand::Local(at));
 
-        let mut builder = BodyBuilder::new(function, locals.len());
+        let mut body = Self {
+            function,
+            locals: Vec::with_capacity(locals.len()),
+            operands: Vec::new(),
+            labels: Vec::new(),
+            blocks: EntityMap::default(),
+        };
+        function.params().for_each(|param| body.push(param, [], []));
         for block in function.blocks() {
+            let first = body.locals.len() as u32;
             for inst in block.instructions() {
-                inst.operands().for_each(|value| builder.add_operands(&[operand(value)]));
-                if inst.opcode() == Opcode::LLVMPHI {
-                    (0..inst.operand_count())
-                        .for_each(|at| builder.add_label(blocks[&inst.incoming_block(at)]));
-                } else if inst.next_instruction().is_none() {
-                    (0..inst.successor_count()).for_each(|at| builder.add_label(blocks[&inst.successor(at)]));
-                }
-                builder.end_instruction(inst);
+                body.push(inst, inst.operands().map(operand), labels(inst).map(|label| blocks[&label]));
             }
-            builder.end_block();
+            body.blocks.push(first..body.locals.len() as u32);
         }
-        builder.finish()
+        body
+    }
+
+    fn push(
+        &mut self,
+        llvm: Val<'m>,
+        operands: impl IntoIterator<Item = Operand<'m>>,
+        labels: impl IntoIterator<Item = Block>,
+    ) {
+        let (operands, labels) = (append(&mut self.operands, operands), append(&mut self.labels, labels));
+        self.locals.push(Local { llvm, block: Block::new(self.blocks.len()), operands, labels });
     }
 
     pub fn local_count(&self) -> usize {
@@ -116,7 +125,6 @@ impl<'m> Body<'m> {
         self.labels(&self.locals[self.blocks[block].end as usize - 1])
     }
 
-    #[inline]
     fn operands(&self, local: &Local<'m>) -> &[Operand<'m>] {
         &self.operands[local.operands.start as usize..local.operands.end as usize]
     }
@@ -126,72 +134,18 @@ impl<'m> Body<'m> {
     }
 }
 
-/// Takes the blocks in order, each ending in a terminator. All that they refer to must exist in the end.
-pub(crate) struct BodyBuilder<'m> {
-    body: Body<'m>,
-    /// Where the current block's locals start, and the current instruction's operands and labels.
-    first_local: u32,
-    first_operand: u32,
-    first_label: u32,
+/// The blocks that a phi's operands come from, or a terminator's successors.
+fn labels(inst: Val<'_>) -> impl Iterator<Item = BasicBlock<'_>> {
+    let incoming = if inst.opcode() == Opcode::LLVMPHI { inst.operand_count() } else { 0 };
+    let successors = if inst.next_instruction().is_none() { inst.successor_count() } else { 0 };
+    (0..incoming)
+        .map(move |at| inst.incoming_block(at))
+        .chain((0..successors).map(move |at| inst.successor(at)))
 }
 
-impl<'m> BodyBuilder<'m> {
-    /// Makes room for `locals` parameters and instructions.
-    pub fn new(function: Val<'m>, locals: usize) -> Self {
-        let body = Body {
-            function,
-            locals: Vec::with_capacity(locals),
-            operands: Vec::with_capacity(3 * locals),
-            labels: Vec::new(),
-            blocks: EntityMap::default(),
-        };
-        let mut builder =
-            Self { body, first_local: function.param_count(), first_operand: 0, first_label: 0 };
-        function.params().for_each(|param| builder.end_instruction(param));
-        builder
-    }
-
-    #[inline]
-    pub fn add_operands(&mut self, operands: &[Operand<'m>]) {
-        self.body.operands.extend_from_slice(operands);
-    }
-
-    /// Replaces an operand of the current instruction.
-    #[inline]
-    pub fn set_operand(&mut self, index: u32, operand: Operand<'m>) {
-        self.body.operands[(self.first_operand + index) as usize] = operand;
-    }
-
-    #[inline]
-    pub fn add_label(&mut self, block: Block) {
-        self.body.labels.push(block);
-    }
-
-    #[inline]
-    pub fn end_instruction(&mut self, llvm: Val<'m>) {
-        let operands = cut(&mut self.first_operand, &self.body.operands);
-        let labels = cut(&mut self.first_label, &self.body.labels);
-        let block = Block::new(self.body.blocks.len());
-        self.body.locals.push(Local { llvm, block, operands, labels, is_used: false });
-    }
-
-    pub fn end_block(&mut self) {
-        self.body.blocks.push(cut(&mut self.first_local, &self.body.locals));
-    }
-
-    pub fn finish(self) -> Body<'m> {
-        let mut body = self.body;
-        for operand in &body.operands {
-            if let Operand::Local(index) = *operand {
-                body.locals[index as usize].is_used = true;
-            }
-        }
-        body
-    }
-}
-
-/// The end of a list from `start` on, which then moves past it.
-#[inline]
-fn cut<T>(start: &mut u32, list: &[T]) -> Range<u32> {
-    std::mem::replace(start, list.len() as u32)..list.len() as u32
+/// Appends the items, and returns where they are.
+fn append<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<u32> {
+    let start = list.len() as u32;
+    list.extend(items);
+    start..list.len() as u32
 }

@@ -8,29 +8,24 @@ use crate::ffi::{Ty, Val};
 /// A parameter, an instruction or a constant.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'m> {
-    /// Has its kind, type, flags, attributes and metadata. Its operands and its users may be another's.
     pub llvm: Val<'m>,
     place: Option<(&'m Body<'m>, u32)>,
 }
 
 impl<'m> Node<'m> {
-    #[inline]
     pub(super) fn local(body: &'m Body<'m>, index: u32) -> Self {
         Self { llvm: body.locals[index as usize].llvm, place: Some((body, index)) }
     }
 
-    #[inline]
     pub fn constant(llvm: Val<'m>) -> Self {
         Self { llvm, place: None }
     }
 
     /// The position among the function's parameters and instructions; `None` for a constant.
-    #[inline]
     pub fn index(self) -> Option<usize> {
         self.place.map(|(_, index)| index as usize)
     }
 
-    #[inline]
     pub fn ty(self) -> Ty<'m> {
         self.llvm.ty()
     }
@@ -41,7 +36,6 @@ impl<'m> Node<'m> {
     }
 
     /// Of an instruction or a constant expression; the arguments of a call come first.
-    #[inline]
     pub fn operand(self, index: u32) -> Self {
         let Some((body, local)) = self.entry() else { return Self::constant(self.llvm.operand(index)) };
         match body.operands(local)[index as usize] {
@@ -62,10 +56,9 @@ impl<'m> Node<'m> {
     }
 
     pub fn is_used(self) -> bool {
-        self.entry().is_none_or(|(_, local)| local.is_used)
+        self.llvm.is_used()
     }
 
-    #[inline]
     fn entry(self) -> Option<(&'m Body<'m>, &'m Local<'m>)> {
         self.place.map(|(body, index)| (body, &body.locals[index as usize]))
     }

@@ -60,11 +60,6 @@ impl<'m> Mod<'m> {
         Self(module.as_mut_ptr(), PhantomData)
     }
 
-    /// Leaves a module to its context, which frees it when it ends.
-    pub fn leak(module: Module<'m>) -> Self {
-        Self(std::mem::ManuallyDrop::new(module).as_mut_ptr(), PhantomData)
-    }
-
     getters! {
         fn first_function() -> Option<Val<'m>> = LLVMGetFirstFunction => Val::optional;
     }

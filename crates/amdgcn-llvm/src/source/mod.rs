@@ -2,19 +2,19 @@
 
 mod diagnose;
 mod lines;
-pub(crate) mod tokens;
+mod tokens;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use amdgcn_ir::Location;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 use inkwell::context::Context;
 use inkwell::module::Module;
 
 use self::lines::Lines;
 use crate::ffi::{self, Mod};
-use crate::{Error, Reader, Walked, limits};
+use crate::{Error, Walked, limits};
 
 /// The contents of a `.ll` or `.bc` file.
 ///
@@ -22,7 +22,6 @@ use crate::{Error, Reader, Walked, limits};
 /// input reads it in a process of its own, with limits on time and memory.
 #[derive(Debug)]
 pub struct Source<'a> {
-    leaks: bool,
     /// Bitcode, or text without a byte-order mark in an encoding that extends ASCII.
     bytes: Cow<'a, [u8]>,
     lines: OnceLock<Lines>,
@@ -45,18 +44,13 @@ pub fn triple(module: &Module<'_>) -> String {
 }
 
 impl<'a> Source<'a> {
-    /// Takes bitcode, or text in UTF-8 or UTF-16 with or without a byte-order mark.
+    /// Takes bitcode or text. Text with a byte-order mark is decoded; LLVM gets any other bytes as they are.
     pub fn new(bytes: &'a [u8]) -> Self {
-        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-            [1..0x80, 0, _, 0, ..] => (UTF_16LE, 0),
-            [0, 1..0x80, 0, ..] => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        });
-        let bytes = match &bytes[mark..] {
-            bytes if encoding == UTF_8 => Cow::Borrowed(bytes),
-            bytes => Cow::Owned(encoding.decode_without_bom_handling(bytes).0.into_owned().into_bytes()),
+        let bytes = match Encoding::for_bom(bytes) {
+            Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+            None => Cow::Borrowed(bytes),
         };
-        Self { leaks: false, bytes, lines: OnceLock::new() }
+        Self { bytes, lines: OnceLock::new() }
     }
 
     /// The decoded text; `None` for bitcode.
@@ -71,12 +65,7 @@ impl<'a> Source<'a> {
     }
 
     /// Parses, verifies and walks the file. Errors, those of single functions too, have their lines.
-    pub fn read(&self, reader: &mut Reader) -> Result<Walked, Vec<Error>> {
-        let is_digestible = self.is_text() && self.check_size().is_ok();
-        is_digestible.then(|| reader.read(&self.bytes)).flatten().map_or_else(|| self.read_whole(), Ok)
-    }
-
-    pub(crate) fn read_whole(&self) -> Result<Walked, Vec<Error>> {
+    pub fn read(&self) -> Result<Walked, Vec<Error>> {
         let reading = tracing::debug_span!("read").entered();
         let context = Context::create();
         let module = self.parse_unverified(&context)?;
@@ -90,19 +79,7 @@ impl<'a> Source<'a> {
             self.locate(&mut function.errors);
             self.locate(&mut function.unsupported);
         }
-        self.free(module);
-        self.free(context);
         Ok(walked)
-    }
-
-    fn free<T>(&self, llvm: T) {
-        let _span = tracing::debug_span!("drop-llvm").entered();
-        if self.leaks { std::mem::forget(llvm) } else { drop(llvm) }
-    }
-
-    /// Whether [`Self::read`] leaves LLVM's module allocated, which saves time in a process about to end.
-    pub fn leaking(self, leaks: bool) -> Self {
-        Self { leaks, ..self }
     }
 
     /// Parses and verifies the file, and keeps all of it. Debug information is not verified.
@@ -126,7 +103,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub(crate) fn parse_unverified<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
+    fn parse_unverified<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
         let _span = tracing::debug_span!("parse").entered();
         self.check_size().and_then(|()| self.check_nesting()).map_err(|error| vec![error])?;
         ffi::parse(context, &self.bytes).map_err(|message| vec![diagnose::parse_error(self, &message)])

@@ -2,7 +2,7 @@
 
 /// A word, a quoted string with its sigil, or one other character.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub(super) struct Token<'a> {
     pub text: &'a [u8],
     /// From 1.
     pub line: u32,
@@ -12,20 +12,15 @@ impl Token<'_> {
     /// 1 for an opening bracket of any kind, -1 for a closing one.
     pub fn nesting(self) -> isize {
         match *self.text {
-            [byte] => nesting(byte).into(),
+            [b'(' | b'[' | b'{' | b'<'] => 1,
+            [b')' | b']' | b'}' | b'>'] => -1,
             _ => 0,
         }
     }
 }
 
-fn nesting(byte: u8) -> i8 {
-    let opens = (byte == b'(') | (byte == b'[') | (byte == b'{') | (byte == b'<');
-    let closes = (byte == b')') | (byte == b']') | (byte == b'}') | (byte == b'>');
-    i8::from(opens) - i8::from(closes)
-}
-
 /// The length of the line comment that a text starts with. For LLVM a carriage return ends it too.
-pub(crate) fn comment_len(text: &[u8]) -> usize {
+fn comment_len(text: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
@@ -44,43 +39,22 @@ fn block_comment_end(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// For each byte, whether it is an ASCII letter, a digit or one of `others`.
-pub(crate) const fn alphanumerics_and(mut others: &[u8]) -> [bool; 256] {
-    let (mut members, mut byte) = ([false; 256], 0);
-    while byte < members.len() {
-        members[byte] = (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
-    while let [other, rest @ ..] = others {
-        (members[*other as usize], others) = (true, rest);
-    }
-    members
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_' | b'\\')
 }
 
 /// The tokens of a text, without white space and comments.
 #[derive(Clone)]
-pub(crate) struct Tokens<'a> {
+pub(super) struct Tokens<'a> {
     rest: &'a [u8],
     line: u32,
-    is_cut_off: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { rest: text, line: 1, is_cut_off: false }
+        Self { rest: text, line: 1 }
     }
 
-    /// The text after the last token.
-    pub fn rest(&self) -> &'a [u8] {
-        self.rest
-    }
-
-    /// Whether the text has ended inside a string or a block comment.
-    pub fn is_cut_off(&self) -> bool {
-        self.is_cut_off
-    }
-
-    #[inline]
     fn advance(&mut self, len: usize) -> Token<'a> {
         let text;
         (text, self.rest) = self.rest.split_at(len);
@@ -90,7 +64,6 @@ impl<'a> Tokens<'a> {
     /// Takes `start` bytes and as many more as `end` says, or else all of the text.
     fn advance_through(&mut self, start: usize, end: fn(&[u8]) -> Option<usize>) -> Token<'a> {
         let found = end(&self.rest[start..]);
-        self.is_cut_off = found.is_none();
         let token = self.advance(found.map_or(self.rest.len(), |at| start + at));
         self.line += token.text.iter().filter(|&&byte| byte == b'\n').count() as u32;
         token
@@ -100,16 +73,10 @@ impl<'a> Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
-    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
-        const IN_WORD: [bool; 256] = alphanumerics_and(b"-$._\\");
         loop {
-            if let [b' ', rest @ ..] = self.rest {
-                self.rest = rest;
-            }
             let sigil = usize::from(matches!(self.rest, [b'%' | b'@' | b'!' | b'#', ..]));
-            let word =
-                sigil + self.rest[sigil..].iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+            let word = sigil + self.rest[sigil..].iter().take_while(|&&byte| is_in_word(byte)).count();
             match self.rest {
                 _ if word > 1 => return Some(self.advance(word)),
                 [] => return None,
@@ -128,19 +95,11 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 /// The first line where brackets nest deeper than `limit`.
-pub(crate) fn line_nested_deeper_than(text: &[u8], limit: usize) -> Option<u32> {
-    // Every input pays for this, so a count that compiles to vector code rules out the usual case first.
-    const CHUNK: usize = 96;
-    let mut depth = 0;
-    let suspicious = text.chunks(CHUNK).any(|chunk| {
-        let change = chunk.iter().fold(0i8, |sum, &byte| sum.wrapping_add(nesting(byte)));
-        depth = usize::saturating_add_signed(depth, change.into());
-        depth + CHUNK > limit
-    });
+pub(super) fn line_nested_deeper_than(text: &[u8], limit: usize) -> Option<u32> {
     let mut depth = 0;
     let too_deep = |token: &Token<'_>| {
         depth = usize::saturating_add_signed(depth, token.nesting());
         depth > limit
     };
-    suspicious.then(|| Tokens::new(text).find(too_deep))?.map(|token| token.line)
+    Tokens::new(text).find(too_deep).map(|token| token.line)
 }

@@ -81,10 +81,7 @@ pub struct ImageCall {
 pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
     let _span = tracing::debug_span!("walk").entered();
     let module = Mod::new(module);
-    walk_bodies(module, &module.definitions().map(Body::of).collect::<Vec<_>>())
-}
-
-pub(crate) fn walk_bodies<'m>(module: Mod<'m>, bodies: &'m [Body<'m>]) -> Walked {
+    let bodies: Vec<_> = module.definitions().map(Body::of).collect();
     let mut shared = Shared::new(module);
     let functions = bodies.iter().map(|body| shared.walk_function(body)).collect();
     Walked { module: shared.output, functions }

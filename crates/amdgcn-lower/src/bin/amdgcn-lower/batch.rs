@@ -3,26 +3,26 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
-use std::vec;
 
 use amdgcn_driver::{Diagnostic, error};
 use indicatif::{ProgressBar, ProgressStyle};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use crate::args::Build;
 use crate::console::{self, Excerpts};
 use crate::files;
 use crate::plan::{Destination, Entry, Plan};
 use crate::timing::PassTimes;
-use crate::worker::{GROUP_BYTES, Job, Outcome, Worker};
+use crate::worker::{Job, Outcome, Worker};
 
 /// Returns whether every file succeeded. `verb` says what was done to them, as in "compiled".
-pub fn run(plan: &Plan, build: &Build, verb: &str) -> bool {
+pub fn run(plan: &Plan, build: &Build, verb: &str) -> Result<bool, Diagnostic> {
     let (start, total) = (Instant::now(), plan.entries.len());
     let workers = build.jobs().min(total);
     let bar = if plan.is_batch { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
     bar.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} files").unwrap_or(bar.style()));
 
-    let queue = Mutex::new(order(plan, workers).into_iter());
     let reporter = Mutex::new(Reporter {
         plan,
         bar,
@@ -31,23 +31,16 @@ pub fn run(plan: &Plan, build: &Build, verb: &str) -> bool {
         failed: 0,
         times: PassTimes::default(),
     });
-    let work = || {
-        let mut runner = Runner { worker: None, threads: build.jobs() / workers };
-        let report = |index: usize, outcome: Result<Outcome, Diagnostic>| {
-            let outcome = outcome.unwrap_or_else(|cause| failure(&plan.entries[index], &cause));
-            reporter.lock().unwrap_or_else(PoisonError::into_inner).take(index, outcome);
-        };
-        while let Some(Group { indices, jobs }) = next_group(plan, &queue, workers, report) {
-            for (index, outcome) in indices.into_iter().zip(runner.run(&jobs)) {
-                report(index, outcome.and_then(|outcome| store(&plan.entries[index], outcome)));
-            }
-        }
+    let work = |runner: &mut Runner, index: usize| {
+        let entry = &plan.entries[index];
+        let outcome = job(entry, plan.is_batch).and_then(|job| store(entry, runner.run(&job)?));
+        let outcome = outcome.unwrap_or_else(|cause| failure(entry, &cause));
+        reporter.lock().unwrap_or_else(PoisonError::into_inner).take(index, outcome);
     };
-    std::thread::scope(|scope| {
-        // With fewer threads than asked for, the work is still done.
-        (1..workers).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
-        work();
-    });
+    let runner = || Runner { worker: None, threads: build.jobs() / workers };
+    let pool = ThreadPoolBuilder::new().num_threads(workers).use_current_thread().build();
+    let pool = pool.map_err(|cause| error(format!("cannot start a thread: {cause}"), "try a smaller -j"))?;
+    pool.install(|| order(plan, workers).into_iter().par_bridge().for_each_init(runner, work));
 
     let Reporter { bar, failed, times, .. } = reporter.into_inner().unwrap_or_else(PoisonError::into_inner);
     bar.finish_and_clear();
@@ -60,7 +53,7 @@ pub fn run(plan: &Plan, build: &Build, verb: &str) -> bool {
         let failures = if failed > 0 { format!("; {failed} failed") } else { String::new() };
         console::say(&format!("{verb} {done} of {total} {files} in {seconds:.2} s{failures}\n"));
     }
-    failed == 0
+    Ok(failed == 0)
 }
 
 /// The largest files go first, so that no worker is left alone with one at the end.
@@ -78,47 +71,12 @@ fn failure(entry: &Entry, cause: &Diagnostic) -> Outcome {
     Outcome { messages, ..Outcome::default() }
 }
 
-/// The jobs that a worker gets at once, and their positions in the plan.
-#[derive(Default)]
-struct Group {
-    indices: Vec<usize>,
-    jobs: Vec<Job>,
-}
-
-/// Reads files off the queue, and leaves enough of them for the other workers. Those that cannot become jobs
-/// go to `report`.
-fn next_group(
-    plan: &Plan,
-    queue: &Mutex<vec::IntoIter<usize>>,
-    workers: usize,
-    report: impl Fn(usize, Result<Outcome, Diagnostic>),
-) -> Option<Group> {
-    // Groups shrink towards the end, so that the workers finish together.
-    let fair_share = |waiting: usize| waiting / (2 * workers);
-    let next = |taken: usize| queue.lock().ok().filter(|queue| taken <= fair_share(queue.len()))?.next();
-    let (mut group, mut bytes) = (Group::default(), 0);
-    while bytes < GROUP_BYTES
-        && let Some(index) = next(group.jobs.len())
-    {
-        match job(&plan.entries[index], plan.is_batch) {
-            Ok(job) => {
-                bytes += job.bytes.len();
-                group.indices.push(index);
-                group.jobs.push(job);
-            }
-            Err(cause) => report(index, Err(cause)),
-        }
-    }
-    (!group.jobs.is_empty()).then_some(group)
-}
-
 fn job(entry: &Entry, is_batch: bool) -> Result<Job, Diagnostic> {
     let destination = entry.destination.as_ref().map_err(Diagnostic::clone)?;
     Ok(Job {
         name: files::display_name(&entry.input),
         bytes: files::read(&entry.input)?,
         labelled: is_batch && *destination == Destination::Stdout,
-        is_only: !is_batch,
     })
 }
 
@@ -143,22 +101,13 @@ struct Runner {
 }
 
 impl Runner {
-    /// A result for each job. If the worker dies of one, the jobs are done again one by one.
-    fn run(&mut self, jobs: &[Job]) -> Vec<Result<Outcome, Diagnostic>> {
-        match self.run_together(jobs) {
-            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
-            Err(cause) if jobs.len() == 1 => vec![Err(cause)],
-            Err(_) => jobs.chunks(1).flat_map(|job| self.run(job)).collect(),
-        }
-    }
-
-    fn run_together(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>, Diagnostic> {
+    fn run(&mut self, job: &Job) -> Result<Outcome, Diagnostic> {
         let unstarted = |cause| error(format!("cannot start a process: {cause}"), "try a smaller -j");
         let mut worker =
             self.worker.take().map_or_else(|| Worker::start(self.threads).map_err(unstarted), Ok)?;
-        let outcomes = worker.run(jobs)?;
+        let outcome = worker.run(job)?;
         self.worker = Some(worker);
-        Ok(outcomes)
+        Ok(outcome)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a worker does with one file.
 
 use amdgcn_driver::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, Verified, llvm};
-use amdgcn_llvm::{Reader, Source};
+use amdgcn_llvm::Source;
 use amdgcn_sim::Settings;
 
 use crate::args::{Compile, Emit, Verify};
@@ -21,15 +21,14 @@ pub struct Setup<'a> {
     pub request: Request,
     pub options: Options,
     pub threads: usize,
-    pub reader: Reader,
 }
 
 /// An output and its warnings.
 type Product = (Vec<u8>, Vec<Diagnostic>);
 
 impl Setup<'_> {
-    pub fn run(&mut self, job: &Job) -> Outcome {
-        let source = Source::new(&job.bytes).leaking(job.is_only);
+    pub fn run(&self, job: &Job) -> Outcome {
+        let source = Source::new(&job.bytes);
         let product = match self.task {
             Task::Compile(compile) => self.emit(job, &source, compile.emit),
             Task::Verify(verify) => self.verify(job, &source, verify),
@@ -41,8 +40,8 @@ impl Setup<'_> {
         Outcome { succeeded, output, messages, times: timing::take() }
     }
 
-    fn read(&mut self, job: &Job, source: &Source<'_>) -> Result<Unit, Error> {
-        with_reader_limits(job.bytes.len(), || llvm::read(source, &mut self.reader, &self.request))
+    fn read(&self, job: &Job, source: &Source<'_>) -> Result<Unit, Error> {
+        with_reader_limits(job.bytes.len(), || llvm::read(source, &self.request))
     }
 
     fn compile(&self, job: &Job, source: &Source<'_>, unit: Unit, goal: Goal) -> Result<Compiled, Error> {
@@ -51,7 +50,7 @@ impl Setup<'_> {
         })
     }
 
-    fn emit(&mut self, job: &Job, source: &Source<'_>, emit: Emit) -> Result<Product, Error> {
+    fn emit(&self, job: &Job, source: &Source<'_>, emit: Emit) -> Result<Product, Error> {
         let mut output = Vec::new();
         if job.labelled && matches!(emit, Emit::Asm | Emit::Llvm | Emit::Mir) {
             output = format!("; {}\n", printable(&job.name)).into_bytes();
@@ -69,7 +68,7 @@ impl Setup<'_> {
             Emit::Mir => Goal::Mir,
         };
         let unit = self.read(job, source)?;
-        let mut compiled = self.compile(job, source, unit, goal)?;
+        let compiled = self.compile(job, source, unit, goal)?;
         let body = match emit {
             Emit::Asm => compiled.image.assembly().into_bytes(),
             Emit::Obj => compiled.image.object(),
@@ -79,14 +78,11 @@ impl Setup<'_> {
             Emit::Svg => report(job, &compiled).svg().into_bytes(),
             Emit::Llvm | Emit::Null => return Ok((Vec::new(), compiled.warnings)),
         };
-        let warnings = std::mem::take(&mut compiled.warnings);
-        if job.is_only {
-            std::mem::forget(compiled);
-        }
-        Ok((if output.is_empty() { body } else { [output, body].concat() }, warnings))
+        output.extend(body);
+        Ok((output, compiled.warnings))
     }
 
-    fn verify(&mut self, job: &Job, source: &Source<'_>, verify: &Verify) -> Result<Product, Error> {
+    fn verify(&self, job: &Job, source: &Source<'_>, verify: &Verify) -> Result<Product, Error> {
         let unit = self.read(job, source)?;
         let object = match &verify.against {
             Some(path) => files::read(path).map_err(|mut cause| {

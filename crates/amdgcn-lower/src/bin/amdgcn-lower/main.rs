@@ -9,25 +9,17 @@ mod job;
 mod listing;
 mod llc;
 mod plan;
-#[cfg(target_os = "linux")]
-mod stand_ins;
 mod timing;
 mod worker;
 
-use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use amdgcn_driver::{Diagnostic, Request, error};
-use amdgcn_llvm::Reader;
 use clap::{CommandFactory, Parser};
 
 use args::{Build, Cli, Command, Machine};
 use job::Task;
 use plan::Plan;
-
-/// It replaces `malloc` and `operator new` too, so it serves LLVM.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Why the program ends without success.
 enum Failure {
@@ -83,10 +75,7 @@ fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
         |cause| error(format!("cannot set up the process: {cause}"), "check its limits, with ulimit -a");
     if let Some(threads) = worker::assigned_threads() {
         timing::install(build.time_passes);
-        let setup =
-            job::Setup { task, request, options: build.options(), threads, reader: Reader::default() };
-        // Freeing what the reader keeps would only take time.
-        let mut setup = ManuallyDrop::new(setup);
+        let setup = job::Setup { task, request, options: build.options(), threads };
         // Only a parent that has ended stops listening.
         return worker::serve(|job| setup.run(job)).map_err(|_| Failure::Reported);
     }
@@ -107,7 +96,7 @@ fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
         }
     };
     files::handle_signals().map_err(broken)?;
-    batch::run(&plan, build, verb).then_some(()).ok_or(Failure::Reported)
+    batch::run(&plan, build, verb)?.then_some(()).ok_or(Failure::Reported)
 }
 
 fn request(machine: &Machine) -> Result<Request, Failure> {

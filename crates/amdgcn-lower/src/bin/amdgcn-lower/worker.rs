@@ -1,7 +1,7 @@
 //! The process that compiles.
 //!
 //! LLVM's reader can crash, hang or exhaust memory on corrupt input. So the tool starts copies of itself
-//! with its own arguments, hands each a few files at a time, and loses only one file when a copy dies.
+//! with its own arguments, hands each one file at a time, and loses only one file when a copy dies.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -22,12 +22,6 @@ use crate::timing::PassTimes;
 /// Set in a worker's environment, to the number of its threads.
 const MARK: &str = "AMDGCN_LOWER_WORKER";
 
-/// How much input is worth sending at once. Waking a process takes as long as compiling a small file.
-pub const GROUP_BYTES: usize = 192 << 10;
-
-/// The heap keeps its pages for the next input, and grows in steps far below the reader's limit on memory.
-const HEAP_OPTIONS: [(&str, &str); 2] = [("MIMALLOC_PURGE_DELAY", "-1"), ("MIMALLOC_ARENA_RESERVE", "64MiB")];
-
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub name: String,
@@ -35,8 +29,6 @@ pub struct Job {
     pub bytes: Vec<u8>,
     /// Whether the output must say which input it is for.
     pub labelled: bool,
-    /// No job follows, so freeing memory would only take time.
-    pub is_only: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -60,14 +52,13 @@ impl Worker {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).env(MARK, threads.to_string()).stdin(OwnedFd::from(theirs));
-        command.envs(HEAP_OPTIONS);
         Ok(Self { child: command.spawn()?, channel: Channel::new(ours) })
     }
 
-    /// After an error the worker is gone, and with it the outcomes of all these jobs.
-    pub fn run(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>, Diagnostic> {
-        let answer = self.channel.send(jobs, |job| &job.bytes);
-        let answer = answer.and_then(|()| self.channel.receive(|outcome: &mut Outcome| &mut outcome.output));
+    /// After an error the worker is gone.
+    pub fn run(&mut self, job: &Job) -> Result<Outcome, Diagnostic> {
+        let answer = self.channel.send(job, &job.bytes).and_then(|()| self.channel.receive());
+        let answer = answer.map(|(outcome, output)| Outcome { output, ..outcome });
         answer.map_err(|_| cause_of_death(self.stop()))
     }
 
@@ -107,11 +98,12 @@ pub fn assigned_threads() -> Option<usize> {
 }
 
 /// Does jobs until the parent hangs up.
-pub fn serve(mut work: impl FnMut(&Job) -> Outcome) -> io::Result<()> {
+pub fn serve(work: impl Fn(&Job) -> Outcome) -> io::Result<()> {
     set_limit(Resource::Core, 0);
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
-    while let Ok(jobs) = channel.receive(|job: &mut Job| &mut job.bytes) {
-        channel.send(&jobs.iter().map(&mut work).collect::<Vec<_>>(), |outcome| &outcome.output)?;
+    while let Ok((job, bytes)) = channel.receive() {
+        let outcome = work(&Job { bytes, ..job });
+        channel.send(&outcome, &outcome.output)?;
     }
     Ok(())
 }
@@ -148,7 +140,7 @@ fn set_limit(resource: Resource, value: u64) {
     let _ = setrlimit(resource, Rlimit { current, ..old });
 }
 
-/// Carries lists of messages. Each has the contents of a file, which follow the list as they are.
+/// Carries messages, each followed by the contents of a file.
 struct Channel(BufReader<UnixStream>);
 
 impl Channel {
@@ -156,22 +148,17 @@ impl Channel {
         Self(BufReader::new(stream))
     }
 
-    fn send<T: Serialize>(&mut self, messages: &[T], contents: fn(&T) -> &Vec<u8>) -> io::Result<()> {
-        let lengths: Vec<_> = messages.iter().map(|message| contents(message).len()).collect();
-        // One write wakes the other side once.
-        let mut writer = BufWriter::with_capacity(GROUP_BYTES, self.0.get_ref());
-        rmp_serde::encode::write(&mut writer, &(messages, lengths)).map_err(io::Error::other)?;
-        messages.iter().try_for_each(|message| writer.write_all(contents(message)))?;
+    fn send(&mut self, message: &impl Serialize, contents: &[u8]) -> io::Result<()> {
+        let mut writer = BufWriter::new(self.0.get_ref());
+        rmp_serde::encode::write(&mut writer, &(message, contents.len())).map_err(io::Error::other)?;
+        writer.write_all(contents)?;
         writer.flush()
     }
 
-    fn receive<T: DeserializeOwned>(&mut self, contents: fn(&mut T) -> &mut Vec<u8>) -> io::Result<Vec<T>> {
-        let (mut messages, lengths): (Vec<T>, Vec<usize>) =
-            rmp_serde::from_read(&mut self.0).map_err(io::Error::other)?;
-        for (contents, length) in messages.iter_mut().map(contents).zip(lengths) {
-            *contents = vec![0; length];
-            self.0.read_exact(contents)?;
-        }
-        Ok(messages)
+    fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<u8>)> {
+        let (message, length) = rmp_serde::from_read(&mut self.0).map_err(io::Error::other)?;
+        let mut contents = vec![0; length];
+        self.0.read_exact(&mut contents)?;
+        Ok((message, contents))
     }
 }
