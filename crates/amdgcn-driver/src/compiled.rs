@@ -1,7 +1,7 @@
 //! A module on its way out.
 
-use amdgcn_codegen::object::{Code, Image, Os};
-use amdgcn_ir::{EntityMap, Global, GlobalId};
+use amdgcn_codegen::object::{Code, Image};
+use amdgcn_ir::{EntityMap, Global, GlobalId, Os};
 use amdgcn_isa::Target;
 
 use crate::lowered::Lowered;

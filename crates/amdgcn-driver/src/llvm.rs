@@ -1,8 +1,7 @@
 //! LLVM IR as the input: compiling it, or only rewriting its image calls.
 
-use amdgcn_codegen::object::Os;
 use amdgcn_image::rewrite::Rules;
-use amdgcn_ir::{Attributes, CallRecord, Location};
+use amdgcn_ir::{Attributes, CallRecord, Location, Os};
 use amdgcn_llvm::inkwell::context::Context;
 use amdgcn_llvm::inkwell::module::Module;
 use amdgcn_llvm::{ImageCall, Source, Walked};

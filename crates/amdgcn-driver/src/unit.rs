@@ -1,7 +1,6 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_codegen::object::Os;
-use amdgcn_ir::{CallRecord, Function, Module, Op};
+use amdgcn_ir::{CallRecord, Function, Module, Op, Os};
 use amdgcn_isa::Target;
 
 use crate::{Compiled, Diagnostic, Error, Options, error, image_error, lowered, only_warnings, parallel};

@@ -1,6 +1,6 @@
 //! What a function's attributes ask of the compiler.
 
-use crate::FloatMode;
+use crate::{FloatMode, Kernel};
 
 /// A function's attributes. The default is that of an LLVM shader without any.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,6 +27,15 @@ pub struct Attributes {
     pub workgroup_size: Option<(u32, u32)>,
     /// The least of `"amdgpu-lds-size"`: bytes of LDS that the front end has laid out itself.
     pub lds_size: u32,
+    /// How many of the `inreg` SGPRs are user data, if the front end leaves `PGM_RSRC2` to us. In a compute
+    /// shader the workgroup's ids follow them, and the VGPRs hold the work-item's.
+    pub user_sgprs: Option<u32>,
+    /// The section for the code, if it is not `.text`.
+    pub section: Option<String>,
+    /// The alignment that the source asks for the code.
+    pub align: Option<u32>,
+    /// Of a kernel.
+    pub kernel: Option<Box<Kernel>>,
     /// The least of `"amdgpu-waves-per-eu"`.
     pub min_waves: Option<u32>,
     /// `"amdgpu-num-sgpr"`.

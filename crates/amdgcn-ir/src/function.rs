@@ -176,7 +176,13 @@ impl Function {
     pub fn add_param(&mut self, ty: Type, lanes: usize, inreg: bool) -> Values {
         let def = ValueDef::Param(self.params.len() as u32);
         let values = self.add_values(std::iter::repeat_n(ty, lanes), def);
-        self.params.push(Param { values: values.collect(), inreg, used: true });
+        self.params.push(Param {
+            values: values.collect(),
+            inreg,
+            used: true,
+            kernarg_offset: None,
+            pointer: None,
+        });
         values
     }
 

@@ -85,6 +85,8 @@ impl SystemValue {
         match self {
             Self::InitiallyLive | Self::Live => I1,
             Self::ProgramCounter | Self::Clock | Self::RealTime => I64,
+            Self::KernargSegment | Self::HiddenArguments | Self::DispatchPacket | Self::Queue => I64,
+            Self::DispatchId | Self::ImplicitBuffer => I64,
             _ => I32,
         }
     }

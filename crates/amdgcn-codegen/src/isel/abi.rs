@@ -1,13 +1,12 @@
 //! Where arguments arrive and results leave: the calling convention of llc.
 
-use amdgcn_ir::{self as ir, CallingConvention, Param, Type};
+use amdgcn_ir::{self as ir, CallingConvention, Os, Param, Type};
 use amdgcn_isa::{Generation, Opcode};
 use smallvec::SmallVec;
 
 use super::{Selector, Word};
 use crate::Error;
 use crate::mir::{self, File, Inst, Op, Operand};
-use crate::object::Os;
 use crate::scratch::{self, DescriptorSource, ScratchSource};
 
 /// The most VGPRs that hold arguments or results, and the same for SGPRs.

@@ -21,13 +21,12 @@ mod valu;
 mod value;
 mod wave;
 
-use amdgcn_ir::{self as ir, EntityMap, Op};
+use amdgcn_ir::{self as ir, EntityMap, Op, Os};
 use amdgcn_isa::{Opcode, Target};
 
 use crate::cfg::Shape;
 use crate::info::FunctionInfo;
 use crate::mir::{self, File, Lanes, Motion, Operand};
-use crate::object::Os;
 use crate::uniformity::Uniformity;
 use crate::{Error, Options};
 use condition::{Condition, ScalarTest};

@@ -101,10 +101,10 @@ fn write_resources(code: &Code, os: Os, out: &mut String) -> fmt::Result {
 }
 
 fn write_symbol(name: &str, linkage: Linkage, alignment: usize, kind: &str, out: &mut String) -> fmt::Result {
-    if linkage != Linkage::Internal {
+    if !linkage.is_local() {
         writeln!(out, "\t.globl {name}")?;
     }
-    if linkage == Linkage::Hidden {
+    if linkage.visibility == amdgcn_ir::Visibility::Hidden {
         writeln!(out, "\t.hidden {name}")?;
     }
     writeln!(out, "\t.p2align {}\n\t.type {name},@{kind}\n{name}:", alignment.max(1).ilog2())

@@ -203,7 +203,7 @@ impl Stage {
             CallingConvention::Export => ("es", graphics!("ES"), 0xb328, 0, 0),
             CallingConvention::Hull => ("hs", graphics!("HS"), 0xb428, 1 << 26, 1 << 24),
             CallingConvention::Local => ("ls", graphics!("LS"), 0xb528, 0, 0),
-            CallingConvention::Compute => {
+            CallingConvention::Compute | CallingConvention::Kernel => {
                 ("cs", ["COMPUTE_PGM_RSRC1", "COMPUTE_PGM_RSRC2"], 0xb848, 1 << 29, 3 << 30)
             }
         };

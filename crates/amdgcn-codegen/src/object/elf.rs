@@ -135,10 +135,10 @@ impl<'a> Contents<'a> {
             };
             let symbol = match image.symbol_home(id) {
                 Home::Elsewhere => {
-                    Symbol { kind: elf::STT_NOTYPE, ..object(Linkage::External, Place::Undefined, 0, 0) }
+                    Symbol { kind: elf::STT_NOTYPE, ..object(Linkage::default(), Place::Undefined, 0, 0) }
                 }
                 Home::Lds(global) => {
-                    object(Linkage::External, Place::Lds, global.align as usize, global.size as usize)
+                    object(Linkage::default(), Place::Lds, global.align as usize, global.size as usize)
                 }
                 Home::Data(kind, global, bytes) => {
                     let writable = if kind == DataSection::Writable { elf::SHF_WRITE } else { 0 };
@@ -183,7 +183,7 @@ impl<'a> Contents<'a> {
     /// The symbol that a relocation names, and the offset from it. A local one goes by its section.
     fn anchor(&mut self, symbol: usize, kind: Reloc) -> (usize, usize) {
         let named = self.symbols[symbol];
-        if named.linkage != Linkage::Internal || matches!(kind, Reloc::GotPcRel32Lo | Reloc::GotPcRel32Hi) {
+        if !named.linkage.is_local() || matches!(kind, Reloc::GotPcRel32Lo | Reloc::GotPcRel32Hi) {
             return (symbol, 0);
         }
         let known = self.symbols.iter().position(|it| it.kind == elf::STT_SECTION && it.place == named.place);
@@ -212,8 +212,8 @@ impl<'a> Contents<'a> {
         });
         // ELF lists the local symbols first.
         let mut order: Vec<_> = self.symbols.iter().enumerate().collect();
-        order.sort_by_key(|(_, symbol)| symbol.linkage != Linkage::Internal);
-        let locals = 1 + order.partition_point(|(_, symbol)| symbol.linkage == Linkage::Internal);
+        order.sort_by_key(|(_, symbol)| !symbol.linkage.is_local());
+        let locals = 1 + order.partition_point(|(_, symbol)| symbol.linkage.is_local());
         let mut entries = vec![(0, None); order.len()];
         writer.reserve_null_symbol_index();
         for &(index, symbol) in &order {
@@ -239,12 +239,16 @@ impl<'a> Contents<'a> {
         }
         writer.write_null_symbol();
         for &(index, symbol) in &order {
-            let binding = if symbol.linkage == Linkage::Internal { elf::STB_LOCAL } else { elf::STB_GLOBAL };
+            let binding = if symbol.linkage.is_local() { elf::STB_LOCAL } else { elf::STB_GLOBAL };
             writer.write_symbol(&Sym {
                 name: entries[index].1,
                 section: index_of(symbol.place),
                 st_info: binding << 4 | symbol.kind,
-                st_other: if symbol.linkage == Linkage::Hidden { elf::STV_HIDDEN } else { elf::STV_DEFAULT },
+                st_other: if symbol.linkage.visibility == amdgcn_ir::Visibility::Hidden {
+                    elf::STV_HIDDEN
+                } else {
+                    elf::STV_DEFAULT
+                },
                 st_shndx: if symbol.place == Place::Lds { SHN_AMDGPU_LDS } else { elf::SHN_UNDEF },
                 st_value: symbol.value as u64,
                 st_size: symbol.size as u64,

@@ -10,7 +10,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use amdgcn_ir::{Context, EntityMap, Error, Global, GlobalId, Linkage};
+use amdgcn_ir::{Context, EntityMap, Error, Global, GlobalId, Linkage, Os};
 use amdgcn_isa::{Features, Generation, Inst, Target};
 
 pub use self::config::{Resources, Setting};
@@ -22,28 +22,6 @@ use crate::machine::Program;
 const FUNCTION_ALIGNMENT: usize = 256;
 const S_NOP: u32 = 0xbf80_0000;
 const S_CODE_END: u32 = 0xbf9f_0000;
-
-/// The driver that loads the code: the third part of a triple.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Os {
-    #[default]
-    Unknown,
-    Mesa,
-    Pal,
-    Hsa,
-}
-
-impl Os {
-    pub fn of_triple(triple: &str) -> Self {
-        let os = triple.split('-').find_map(|part| match part {
-            "mesa3d" => Some(Self::Mesa),
-            "amdpal" => Some(Self::Pal),
-            "amdhsa" => Some(Self::Hsa),
-            _ => None,
-        });
-        os.unwrap_or_default()
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EmitError {

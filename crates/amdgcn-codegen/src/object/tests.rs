@@ -106,12 +106,20 @@ fn symbols_are_relocated_as_llvm_mc_does_for_each_driver() {
     ] {
         let mut image = image(chip, Os::of_triple(triple), vec![insts.clone()]);
         for (name, space, linkage) in [
-            ("shown", AddressSpace::Constant, Linkage::Hidden),
-            ("local", AddressSpace::Constant, Linkage::Internal),
-            ("shared", AddressSpace::Lds, Linkage::External),
+            (
+                "shown",
+                AddressSpace::Constant,
+                Linkage { visibility: amdgcn_ir::Visibility::Hidden, ..Linkage::default() },
+            ),
+            (
+                "local",
+                AddressSpace::Constant,
+                Linkage { binding: amdgcn_ir::Binding::Internal, ..Linkage::default() },
+            ),
+            ("shared", AddressSpace::Lds, Linkage::default()),
         ] {
             let data = (space != AddressSpace::Lds).then(|| vec![1, 2, 3]);
-            image.globals.push(Global { name: name.into(), space, size: 3, align: 8, data, linkage });
+            image.globals.push(Global { data, linkage, ..Global::new(name, space, 3, 8) });
         }
         assert_llvm_mc_agrees(&image, triple, &[".text", ".rodata", settings]);
     }

@@ -93,6 +93,20 @@ pub enum SystemValue {
     LdsAperture,
     /// `I32`: the high dword of the flat addresses of private memory.
     PrivateAperture,
+    /// `I64`: the constant address of a kernel's arguments (`kernarg.segment.ptr`).
+    KernargSegment,
+    /// `I64`: that of its hidden arguments, which follow the explicit ones (`implicitarg.ptr`).
+    HiddenArguments,
+    /// `I64`: the constant address of the packet that launched the kernel (`dispatch.ptr`).
+    DispatchPacket,
+    /// `I64`: the constant address of the queue that held the packet (`queue.ptr`).
+    Queue,
+    /// `I64`: the packet's number in its queue (`dispatch.id`).
+    DispatchId,
+    /// `I64`: the address that Mesa passes to a shader ahead of its arguments (`implicit.buffer.ptr`).
+    ImplicitBuffer,
+    /// `I32`: the bytes of LDS before the dynamic part (`groupstaticsize`).
+    StaticLdsSize,
 }
 
 /// An operation on the wave as a whole. None has a result.

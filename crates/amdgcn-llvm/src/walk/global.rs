@@ -1,6 +1,6 @@
 //! Global variables, with their initial bytes.
 
-use amdgcn_ir::{AddressSpace, Global, GlobalId, Linkage};
+use amdgcn_ir::{AddressSpace, Binding, Global, GlobalId, Linkage, Visibility};
 use llvm_sys::{LLVMLinkage, LLVMVisibility};
 
 use super::pointer::address_space;
@@ -10,10 +10,13 @@ use crate::limits;
 
 /// Of a function or a global.
 pub(super) fn linkage(symbol: Val<'_>) -> Linkage {
-    match (symbol.linkage(), symbol.visibility()) {
-        (LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage, _) => Linkage::Internal,
-        (_, LLVMVisibility::LLVMHiddenVisibility) => Linkage::Hidden,
-        _ => Linkage::External,
+    let is_local =
+        matches!(symbol.linkage(), LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage);
+    let is_hidden = symbol.visibility() == LLVMVisibility::LLVMHiddenVisibility;
+    Linkage {
+        binding: if is_local { Binding::Internal } else { Binding::Global },
+        visibility: if is_hidden { Visibility::Hidden } else { Visibility::Default },
+        is_dso_local: false,
     }
 }
 
@@ -50,8 +53,11 @@ impl<'m> Shared<'m> {
             0 => self.layout.align(global.value_type()),
             align => align,
         };
-        let id =
-            self.output.globals.push(Global { name, space, size, align, data, linkage: linkage(global) });
+        let id = self.output.globals.push(Global {
+            data,
+            linkage: linkage(global),
+            ..Global::new(name, space, size, align)
+        });
         self.globals.insert(global, id);
         Ok(id)
     }

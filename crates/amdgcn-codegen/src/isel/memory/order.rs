@@ -1,6 +1,6 @@
 //! The memory model: the cache bits, waits and invalidations that atomics, fences and `volatile` need.
 
-use amdgcn_ir::{self as ir, AddressSpace, Fence, MemoryAccess, MemoryFlags, Ordering, Scope};
+use amdgcn_ir::{self as ir, AddressSpace, Fence, MemoryAccess, MemoryFlags, Ordering, Os, Scope};
 use amdgcn_isa::Generation::{Gfx6, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Cache, Features, FlatMods, MemOp, Mods};
@@ -8,7 +8,6 @@ use amdgcn_isa::{Cache, Features, FlatMods, MemOp, Mods};
 use crate::Error;
 use crate::isel::Selector;
 use crate::mir::{Inst, Motion};
-use crate::object::Os;
 
 /// GFX12's temporal hint for data that will not be used again.
 const NON_TEMPORAL: Cache = Cache(1);

@@ -1,6 +1,6 @@
 //! The addresses of global variables and stack slots.
 
-use amdgcn_ir::{self as ir, AddressSpace, GlobalId, Linkage, StackSlot};
+use amdgcn_ir::{self as ir, AddressSpace, GlobalId, Os, StackSlot};
 use amdgcn_isa::{self as isa, Opcode, Reloc, SymbolRef};
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use crate::Error;
 use crate::isel::value::Pair;
 use crate::isel::{Selector, Word};
 use crate::mir::Operand;
-use crate::object::{Os, SCRATCH_RSRC_DWORD0};
+use crate::object::SCRATCH_RSRC_DWORD0;
 
 /// Where the variables that the function has named so far lie.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Selector<'_> {
         let symbol = |reloc| Operand::Fixed(isa::Operand::Symbol(SymbolRef { id: number, reloc, addend: 0 }));
         let address = match (global.space, self.os) {
             // Mesa's loader places the LDS that shader parts share.
-            (AddressSpace::Lds, Os::Unknown | Os::Mesa) if global.linkage != Linkage::Internal => {
+            (AddressSpace::Lds, Os::Unknown | Os::Mesa) if !global.linkage.is_local() => {
                 let named = &mut self.out.interface.lds_symbols;
                 named.extend((!named.contains(&number)).then_some(number));
                 // Such an alignment leaves it one place.
@@ -59,7 +59,7 @@ impl Selector<'_> {
             (_, Os::Mesa | Os::Pal) => {
                 [Reloc::Abs32Lo, Reloc::Abs32Hi].map(|reloc| self.salu(Opcode::SMovB32, [symbol(reloc)]))
             }
-            _ if global.data.is_some() || global.linkage != Linkage::External => {
+            _ if global.data.is_some() || !global.linkage.is_preemptible() => {
                 self.relative_to_code([Reloc::Rel32Lo, Reloc::Rel32Hi].map(symbol))
             }
             _ => {
