@@ -1,6 +1,6 @@
 //! Which operand and result types each operation takes.
 
-use crate::Type::{F16, F16x2, F32, I1, I8, I16, I32, I64};
+use crate::Type::{F16, F16x2, F32, F64, I1, I8, I16, I32, I64};
 use crate::{
     AtomicOp, BinaryOp, BufferAccess, BufferFormat, BufferOperands, ConvertOp, DotOp, InterpOp, LaneOp,
     MemoryAccess, Op, Ordering, PackOp, SystemValue, TernaryOp, Type, UnaryOp, WaveOp,
@@ -23,7 +23,8 @@ impl Op {
             (Self::Dot { op: DotOp::F16, .. }, _, _) => operands == [F16x2, F16x2, F32] && results == [F32],
             (Self::Dot { .. }, [I32, I32, I32], [I32]) => true,
             (Self::ICmp(_), &[a, b], [I1]) => a == b && a.is_int() && a != I1,
-            (Self::FCmp(_), [F16, F16] | [F32, F32], [I1]) | (Self::FClass, [F16 | F32, I32], [I1]) => true,
+            (Self::FCmp(_), [F16, F16] | [F32, F32] | [F64, F64], [I1])
+            | (Self::FClass, [F16 | F32 | F64, I32], [I1]) => true,
             (Self::Select, &[I1, a, b], &[r]) => a == r && b == r,
             (Self::GlobalAddress(_), [], [I32 | I64]) | (Self::StackAddress(_), [], [I32]) => true,
             (Self::Load(access), &[address], data) => accesses(access, address, data),
@@ -93,17 +94,18 @@ impl SystemValue {
 }
 
 fn converts(op: ConvertOp, from: Type, to: Type) -> bool {
+    let is_real = |ty| matches!(ty, F16 | F32 | F64);
     let is_number = |ty| matches!(ty, I8 | I16 | I32 | I64);
     match op {
         ConvertOp::Bitcast => from.bits() == to.bits(),
         ConvertOp::LowHalf | ConvertOp::HighHalf => from.bits() == 2 * to.bits(),
         ConvertOp::Trunc => from.is_int() && to.is_int() && from.bits() > to.bits(),
         ConvertOp::ZExt | ConvertOp::SExt => from.is_int() && to.is_int() && from.bits() < to.bits(),
-        ConvertOp::FpExt => (from, to) == (F16, F32),
-        ConvertOp::FpTrunc => (from, to) == (F32, F16),
-        ConvertOp::FpToSi | ConvertOp::FpToUi => matches!(from, F16 | F32) && is_number(to),
-        ConvertOp::SiToFp | ConvertOp::UiToFp => is_number(from) && matches!(to, F16 | F32),
-        ConvertOp::FrexpExp => matches!((from, to), (F32, I32) | (F16, I16)),
+        ConvertOp::FpExt => is_real(from) && is_real(to) && from.bits() < to.bits(),
+        ConvertOp::FpTrunc => is_real(from) && is_real(to) && from.bits() > to.bits(),
+        ConvertOp::FpToSi | ConvertOp::FpToUi => is_real(from) && is_number(to),
+        ConvertOp::SiToFp | ConvertOp::UiToFp => is_number(from) && is_real(to),
+        ConvertOp::FrexpExp => matches!((from, to), (F32 | F64, I32) | (F16, I16)),
     }
 }
 

@@ -19,6 +19,8 @@ pub enum Type {
     F16,
     /// An IEEE single.
     F32,
+    /// An IEEE double.
+    F64,
     /// Two halves in one dword, the first in the low bits. See [`Op::takes_packed`](crate::Op::takes_packed).
     F16x2,
 }
@@ -32,7 +34,7 @@ impl Type {
             Self::I8 => 8,
             Self::I16 | Self::F16 => 16,
             Self::I32 | Self::F32 | Self::F16x2 => 32,
-            Self::I64 => 64,
+            Self::I64 | Self::F64 => 64,
         }
     }
 
@@ -55,10 +57,10 @@ impl Type {
         (bits << spare) as i64 >> spare
     }
 
-    /// Whether this is `F16`, `F32` or `F16x2`.
+    /// Whether this is a float, or a pair of halves.
     #[inline]
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F16x2)
+        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::F16x2)
     }
 
     /// Whether this is an integer, `I1` included.
@@ -84,6 +86,7 @@ impl Type {
         match self {
             Self::F16 => Self::I16,
             Self::F32 | Self::F16x2 => Self::I32,
+            Self::F64 => Self::I64,
             int => int,
         }
     }

@@ -87,7 +87,7 @@ impl Host for Shader<'_> {
             (Op::BITCAST, &[source]) => self.origin(Piece::Whole(source)),
             // The conversion would flush a denormal that the texture unit keeps.
             (Op::Convert(ConvertOp::FpExt), _)
-                if function.attributes.float_mode.denormals_f16.flush_inputs =>
+                if !function.attributes.float_mode.denormals_f16.keeps_inputs() =>
             {
                 Origin::Unknown
             }
@@ -119,7 +119,7 @@ fn usage(function: &Function) -> EntityMap<Value, Usage> {
     let mut usage = EntityMap::filled(function.value_count(), Usage::Unused);
     let mut note =
         |values: &[Value], how: Usage| values.iter().for_each(|&value| usage[value] = how.max(usage[value]));
-    let rounds = !function.attributes.float_mode.denormals_f16.flush_outputs;
+    let rounds = function.attributes.float_mode.denormals_f16.keeps_outputs();
     for block in function.blocks() {
         for &inst in function.phis(block).iter().chain(function.insts(block)) {
             let how = if function.op(inst) == ROUND_TO_HALF && rounds { Usage::AsHalf } else { Usage::Whole };

@@ -3,7 +3,7 @@
 use amdgcn_ir::{self as ir, IntPredicate, Op, Type};
 use amdgcn_isa::{CmpType, Cond, Opcode};
 
-use super::value::{Home, all_scalar};
+use super::value::{ValueLocation, all_scalar};
 use super::{Selector, Src, Word};
 use crate::mir::Operand;
 
@@ -46,8 +46,10 @@ pub(super) fn int_cond(predicate: IntPredicate) -> Cond {
 impl Selector<'_> {
     /// An `I1` as a scalar test if the scalar unit can decide it in one instruction, or else as its mask.
     pub(super) fn condition(&mut self, value: ir::Value) -> Condition {
-        let scalar = match (self.homes[value], self.ir.def_op(value)) {
-            (Home::Flag(_, flag), _) => Some(self.compare(IntPredicate::Ne, flag.into(), Word::ZERO)),
+        let scalar = match (self.locations[value], self.ir.def_op(value)) {
+            (ValueLocation::Flag(_, flag), _) => {
+                Some(self.compare(IntPredicate::Ne, flag.into(), Word::ZERO))
+            }
             _ if self.uniformity.is_divergent(value) => None,
             (_, Some((Op::ICmp(predicate), &[a, b]))) if self.ir.ty(a) == Type::I32 => {
                 let (a, b) = (self.word(a), self.word(b));

@@ -4,7 +4,7 @@ use amdgcn_ir::{self as ir, ConvertOp, IntPredicate, Op, Terminator, Type};
 use amdgcn_isa::Opcode;
 use smallvec::SmallVec;
 
-use super::value::Home;
+use super::value::ValueLocation;
 use super::{Condition, ScalarTest, Selector, Word};
 use crate::Error;
 use crate::mir::{self, BlockId, File, Inst, Operand, Phi, Test};
@@ -96,9 +96,9 @@ impl Selector<'_> {
     }
 
     fn phi_operand(&mut self, phi: &Phi, value: ir::Value, part: usize) -> Operand {
-        let word = match (self.ir.ty(value), self.homes[value]) {
+        let word = match (self.ir.ty(value), self.locations[value]) {
             _ if phi.is_lane_mask => return self.mask(value),
-            (Type::I1, Home::Flag(_, flag)) => flag.into(),
+            (Type::I1, ValueLocation::Flag(_, flag)) => flag.into(),
             (Type::I1, _) => self.choose_by(value, Word::Const(1), Word::ZERO),
             (Type::I64, _) => self.pair(value)[part],
             _ => self.word(value),
@@ -113,7 +113,7 @@ impl Selector<'_> {
         }
     }
 
-    /// Makes the results of [`Self::create_phis`] the homes of the block's phis.
+    /// Makes the results of [`Self::create_phis`] the locations of the block's phis.
     pub(super) fn define_phis(&mut self, block: ir::Block, phis: &[Phi]) {
         let mut rest = phis;
         for source in self.used_phis(block) {
@@ -121,15 +121,15 @@ impl Selector<'_> {
             let own;
             (own, rest) = rest.split_at(parts(self.ir.ty(result)));
             let register = |part: usize| self.out.values.of(&own[part].def)[0];
-            self.homes[result] = match self.ir.ty(result) {
-                Type::I1 if own[0].is_lane_mask => Home::Mask(own[0].def),
+            self.locations[result] = match self.ir.ty(result) {
+                Type::I1 if own[0].is_lane_mask => ValueLocation::Mask(own[0].def),
                 Type::I1 => {
                     let flag = register(0);
                     let is_set = self.compare(IntPredicate::Ne, flag.into(), Word::ZERO);
-                    Home::Flag(self.as_mask(is_set), flag)
+                    ValueLocation::Flag(self.as_mask(is_set), flag)
                 }
-                Type::I64 => Home::Pair([register(0).into(), register(1).into()]),
-                _ => Home::Word(register(0).into()),
+                Type::I64 => ValueLocation::Pair([register(0).into(), register(1).into()]),
+                _ => ValueLocation::Word(register(0).into()),
             };
         }
     }

@@ -1,8 +1,8 @@
 //! Instruction selection: from the shader IR to machine IR, block for block, in one forward walk.
 //!
-//! Each IR value gets a home made of [`Word`]s: constants, SGPRs or VGPRs. An operation runs on the
+//! Each IR value gets a location made of [`Word`]s: constants, SGPRs or VGPRs. An operation runs on the
 //! scalar unit when no operand is in a VGPR. A pattern folds an operand's definition by looking
-//! through it; what that leaves unread is `optional`, and [`sweep`] drops it at the end.
+//! through it; dead-code elimination drops what that leaves unread.
 
 mod abi;
 mod alu;
@@ -16,7 +16,6 @@ mod memory;
 mod pattern;
 mod salu;
 mod survey;
-mod sweep;
 mod valu;
 mod value;
 mod wave;
@@ -32,7 +31,7 @@ use crate::{Error, Options};
 use condition::{Condition, ScalarTest};
 use survey::Survey;
 use valu::{Output, Src};
-use value::{Copies, Home, Word};
+use value::{Copies, ValueLocation, Word};
 
 /// Selects the instructions of a function. Block `n` of the result is `shape.order()[n]`.
 pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
@@ -50,12 +49,11 @@ pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::F
         insts: Vec::new(),
         block: ir::Function::ENTRY,
         lanes: Lanes::Any,
-        homes: EntityMap::filled(function.value_count(), Home::None),
+        locations: EntityMap::filled(function.value_count(), ValueLocation::None),
         uses: pattern::count_uses(function),
         copies: Copies::default(),
         scc: None,
         m0: None,
-        sets_m0: false,
         os: Os::of_triple(&module.triple),
         survey: Survey::new(function, shape),
         layout: memory::Layout::default(),
@@ -67,10 +65,6 @@ pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::F
         selector.select_block(ir::Block::new(node as usize))?;
     }
     selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
-    sweep::drop_unread(&mut selector.out, target);
-    if selector.sets_m0 {
-        m0::set_once(&mut selector.out);
-    }
     Ok(selector.out)
 }
 
@@ -89,14 +83,13 @@ struct Selector<'a> {
     block: ir::Block,
     /// What new instructions run with, unless they say so themselves.
     lanes: Lanes,
-    homes: EntityMap<ir::Value, Home>,
+    locations: EntityMap<ir::Value, ValueLocation>,
     uses: EntityMap<ir::Value, pattern::Uses>,
     copies: Copies,
     /// The test whose outcome the last instruction left in SCC.
     scc: Option<ScalarTest>,
     /// What this block has last put in M0.
     m0: Option<Word>,
-    sets_m0: bool,
     os: Os,
     survey: Survey,
     layout: memory::Layout,
@@ -128,7 +121,7 @@ impl Selector<'_> {
 
     /// False for a dead instruction, and for one that an earlier pattern has computed.
     fn is_wanted(&self, inst: ir::Inst) -> bool {
-        self.ir.results(inst).any(|result| self.is_used(result) && self.homes[result] == Home::None)
+        self.ir.results(inst).any(|result| self.is_used(result) && self.locations[result] == ValueLocation::None)
             || !self.ir.op(inst).effects().is_removable()
             // Without optimisation every image call becomes its instruction.
             || !self.options.optimize && matches!(self.ir.op(inst), Op::Image(_))

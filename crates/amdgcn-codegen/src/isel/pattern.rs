@@ -4,7 +4,7 @@ use amdgcn_ir::{
     self as ir, BinaryOp, ConvertOp, EntityMap, LaneOp, Op, SystemValue, TernaryOp, Type, UnaryOp,
 };
 
-use super::{Home, Selector, Word};
+use super::{Selector, ValueLocation, Word};
 
 /// How far the questions about bits look into the definitions.
 const DEPTH: u8 = 4;
@@ -66,7 +66,7 @@ impl<'a> Selector<'a> {
     /// modifier of another does not.
     #[inline]
     pub(super) fn may_look_through(&self, inst: ir::Inst) -> bool {
-        let is_skipped = |&operand: &ir::Value| self.homes[operand] == Home::Word(Word::UNDEF);
+        let is_skipped = |&operand: &ir::Value| self.locations[operand] == ValueLocation::Word(Word::UNDEF);
         self.ir.block_of(inst) == self.block && !self.ir.operands(inst).iter().any(is_skipped)
     }
 

@@ -87,7 +87,7 @@ impl From<Word> for Operand {
 
 /// Where the result of an instruction, or a parameter, lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
+pub(super) enum ValueLocation {
     None,
     Word(Word),
     /// A 16-bit value in the high half of a word, which is also moved down in case a user needs that.
@@ -159,19 +159,24 @@ impl Selector<'_> {
     /// A value of 8 to 32 bits, or the low word of an `I64`.
     #[inline]
     pub(super) fn word(&self, value: ir::Value) -> Word {
-        match self.homes[value] {
-            Home::Word(word) | Home::HighHalf { shifted: word, .. } | Home::Pair([word, _]) => word,
+        match self.locations[value] {
+            ValueLocation::Word(word)
+            | ValueLocation::HighHalf { shifted: word, .. }
+            | ValueLocation::Pair([word, _]) => word,
             _ => self.pair(value)[0],
         }
     }
 
     /// An `I64`.
     pub(super) fn pair(&self, value: ir::Value) -> Pair {
-        match (self.homes[value], self.ir.def(value)) {
-            (Home::Pair(pair), _) => pair,
+        match (self.locations[value], self.ir.def(value)) {
+            (ValueLocation::Pair(pair), _) => pair,
             (_, ValueDef::Const(bits)) => Word::pair(bits),
-            (home, def) => {
-                debug_assert!(def == ValueDef::Undef, "{value:?} is read as a number but lives in {home:?}");
+            (location, def) => {
+                debug_assert!(
+                    def == ValueDef::Undef,
+                    "{value:?} is read as a number but lives in {location:?}"
+                );
                 [Word::UNDEF; 2]
             }
         }
@@ -184,30 +189,30 @@ impl Selector<'_> {
 
     /// An `I1` as a lane mask, or the constant 0 or -1. The bits of inactive lanes are unspecified.
     pub(super) fn mask(&self, value: ir::Value) -> Operand {
-        match self.homes[value] {
-            Home::Mask(mask) | Home::Flag(mask, _) => mask,
+        match self.locations[value] {
+            ValueLocation::Mask(mask) | ValueLocation::Flag(mask, _) => mask,
             _ => Operand::constant(if self.ir.as_const(value) == Some(1) { u32::MAX } else { 0 }),
         }
     }
 
     #[inline]
     pub(super) fn define(&mut self, value: ir::Value, word: impl Into<Word>) {
-        self.homes[value] = Home::Word(word.into());
+        self.locations[value] = ValueLocation::Word(word.into());
     }
 
     pub(super) fn define_high_half(&mut self, value: ir::Value, whole: Word) {
-        self.homes[value] = match self.high_half(whole) {
-            constant @ Word::Const(_) => Home::Word(constant),
-            shifted => Home::HighHalf { whole, shifted },
+        self.locations[value] = match self.high_half(whole) {
+            constant @ Word::Const(_) => ValueLocation::Word(constant),
+            shifted => ValueLocation::HighHalf { whole, shifted },
         };
     }
 
     pub(super) fn define_pair(&mut self, value: ir::Value, pair: Pair) {
-        self.homes[value] = Home::Pair(pair);
+        self.locations[value] = ValueLocation::Pair(pair);
     }
 
     pub(super) fn define_mask(&mut self, value: ir::Value, mask: Operand) {
-        self.homes[value] = Home::Mask(mask);
+        self.locations[value] = ValueLocation::Mask(mask);
     }
 
     /// The words of a result of two registers.

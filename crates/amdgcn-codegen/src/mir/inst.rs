@@ -1,5 +1,6 @@
 //! Machine instructions with their register constraints, and the pseudo-instructions.
 
+use amdgcn_ir::Flags;
 use amdgcn_isa::{Mods, Opcode};
 use smallvec::SmallVec;
 
@@ -92,6 +93,8 @@ pub struct Inst {
     pub mods: Mods,
     pub defs: SmallVec<[Operand; 2]>,
     pub srcs: SmallVec<[Operand; 4]>,
+    /// The fast-math flags of the operation that it comes from.
+    pub flags: Flags,
     pub lanes: Lanes,
     pub motion: Motion,
     /// For each of the first results, the source of the same width whose registers it overwrites.
@@ -130,6 +133,7 @@ impl Inst {
             mods: Mods::None,
             defs: short_list(defs),
             srcs: short_list(srcs),
+            flags: Flags::empty(),
             lanes: Lanes::Any,
             motion: Motion::Free,
             tied: [None; 3],

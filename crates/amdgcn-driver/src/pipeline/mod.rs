@@ -5,7 +5,7 @@
 mod pass;
 mod run;
 
-use amdgcn_codegen::{allocate, isel, object, post_ra, sched};
+use amdgcn_codegen::{allocate, dead_code, hoist_m0, isel, object, post_ra, sched};
 use amdgcn_opt as opt;
 
 use self::pass::{Pipeline, pass};
@@ -23,6 +23,8 @@ const PIPELINE: Pipeline = Pipeline {
     select: pass!(required "isel", isel::select),
     // The machine IR, over virtual registers.
     machine: &[
+        pass!(required "machine-dce", dead_code::eliminate_dead_code),
+        pass!(optional "hoist-m0", hoist_m0::hoist_m0),
         pass!(optional "schedule", sched::schedule),
     ],
     // The machine IR, whose register files become physical one by one.

@@ -56,15 +56,18 @@ pub(crate) fn apply(attributes: &mut Attributes, key: &str, value: &str) -> Opti
     Some(())
 }
 
-/// `OUTPUTS` or `OUTPUTS,INPUTS`. The hardware keeps the sign of what it flushes, or else keeps the value.
+/// `OUTPUTS` or `OUTPUTS,INPUTS`. The hardware keeps the sign of what it flushes, so it has no mode for
+/// `positive-zero`, and nothing is assumed of that.
 fn denormal_mode(text: &str) -> Option<DenormalMode> {
-    let flushes = |mode: &str| match mode {
-        "preserve-sign" => Some(true),
-        "" | "ieee" | "dynamic" | "positive-zero" => Some(false),
+    let read = |mode: &str| match mode {
+        "preserve-sign" => Some((true, false)),
+        "" | "ieee" => Some((false, false)),
+        "dynamic" | "positive-zero" => Some((false, true)),
         _ => None,
     };
     let (outputs, inputs) = text.split_once(',').unwrap_or((text, text));
-    Some(DenormalMode { flush_inputs: flushes(inputs)?, flush_outputs: flushes(outputs)? })
+    let ((flush_inputs, inputs_vary), (flush_outputs, outputs_vary)) = (read(inputs)?, read(outputs)?);
+    Some(DenormalMode { flush_inputs, flush_outputs, is_dynamic: inputs_vary || outputs_vary })
 }
 
 /// A number as LLVM reads it in an attribute: the prefix gives the radix.

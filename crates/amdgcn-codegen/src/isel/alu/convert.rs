@@ -6,7 +6,7 @@ use amdgcn_isa::Generation;
 use amdgcn_isa::Opcode::*;
 
 use super::rounded::power_of_two;
-use crate::isel::value::{Home, Pair};
+use crate::isel::value::{Pair, ValueLocation};
 use crate::isel::{Selector, Src, Word};
 use crate::mir::Operand;
 
@@ -17,8 +17,8 @@ impl Selector<'_> {
         let word = match (op, from, to) {
             (Bitcast, Type::I1, _) => return self.define_mask(result, self.mask(x)),
             (Bitcast, _, Type::I64) => return self.define_pair(result, self.pair(x)),
-            (Bitcast, ..) if matches!(self.homes[x], Home::HighHalf { .. }) => {
-                return self.homes[result] = self.homes[x];
+            (Bitcast, ..) if matches!(self.locations[x], ValueLocation::HighHalf { .. }) => {
+                return self.locations[result] = self.locations[x];
             }
             (Trunc, _, Type::I1) => {
                 let mask = self.low_bit(self.word(x));
@@ -69,10 +69,10 @@ impl Selector<'_> {
             let [a, b] = if is_negated { [Word::ZERO, one] } else { [one, Word::ZERO] };
             return self.select_word(value, a, b);
         }
-        match self.homes[value] {
+        match self.locations[value] {
             _ if width >= 32 || !is_signed && self.is_loaded_with_zeros(value) => self.word(value),
-            Home::HighHalf { shifted, .. } if !is_signed => shifted,
-            Home::HighHalf { whole, .. } => self.int_op_by(AShr, whole, 16),
+            ValueLocation::HighHalf { shifted, .. } if !is_signed => shifted,
+            ValueLocation::HighHalf { whole, .. } => self.int_op_by(AShr, whole, 16),
             _ => self.field(self.word(value), 0, width, is_signed),
         }
     }
@@ -184,8 +184,8 @@ impl Selector<'_> {
 
     /// Two 16-bit values in one word.
     pub(in crate::isel) fn join_values(&mut self, low: ir::Value, high: ir::Value) -> Word {
-        let halves @ [low, high] = [low, high].map(|value| match self.homes[value] {
-            Home::HighHalf { whole, .. } => (whole, true),
+        let halves @ [low, high] = [low, high].map(|value| match self.locations[value] {
+            ValueLocation::HighHalf { whole, .. } => (whole, true),
             _ => (self.word(value), false),
         });
         self.copies.find_joined(halves, self.insts.len()).unwrap_or_else(|| {

@@ -6,7 +6,7 @@ use amdgcn_ir::{self as ir, Op, Type, UnaryOp};
 use amdgcn_isa::{self as isa, CmpType, Cond, Opcode, OperandType};
 use smallvec::SmallVec;
 
-use crate::isel::value::Home;
+use crate::isel::value::ValueLocation;
 use crate::isel::{Output, Selector, Src, Word};
 use crate::mir::Operand;
 
@@ -121,8 +121,8 @@ impl Selector<'_> {
 
     /// A 16-bit value as a source, in whichever half of a register holds it.
     pub(in crate::isel) fn half_source(&self, value: ir::Value) -> Src {
-        match self.homes[value] {
-            Home::HighHalf { whole, .. } => Src { high: true, ..whole.into() },
+        match self.locations[value] {
+            ValueLocation::HighHalf { whole, .. } => Src { high: true, ..whole.into() },
             _ => self.word(value).into(),
         }
     }

@@ -79,7 +79,7 @@ impl Selector<'_> {
         first..(0..results.len()).rfind(is_used).map_or(first, |last| last + 1)
     }
 
-    /// Makes the registers of `loaded` the homes of the results from `first` on.
+    /// Makes the registers of `loaded` the locations of the results from `first` on.
     fn define_loaded(&mut self, results: ir::Values, first: usize, loaded: Operand) {
         for (index, result) in results.skip(first).take(loaded.width()).enumerate() {
             self.define(result, self.out.values.of(&loaded)[index]);

@@ -1,11 +1,16 @@
-//! Drops the optional instructions and the phis whose results nothing reads.
+//! Dead-code elimination on the machine IR: drops the phis, and the instructions without side effects,
+//! whose results nothing reads.
+//!
+//! Selection leaves such instructions behind whenever a user folds an operand's definition. The pass is one
+//! backward walk, in which what a loop's phis take from the back edge counts as read. LLVM's counterpart is
+//! `DeadMachineInstructionElim`, and ACO's `dead_code_analysis`.
 
+use amdgcn_ir::Context;
 use amdgcn_isa::Target;
 
 use crate::mir::{File, Function, Implicit, Inst, Operand, Values};
 
-/// One backward walk. What a loop's phis take from the back edge counts as read.
-pub(super) fn drop_unread(function: &mut Function, target: Target) {
+pub fn eliminate_dead_code(function: &mut Function, cx: &Context<'_>) {
     let values = &function.values;
     let tables = [File::Sgpr, File::Vgpr, File::WholeWave].map(|file| vec![false; values.count(file)]);
     let mut read = Read { values, tables };
@@ -18,7 +23,7 @@ pub(super) fn drop_unread(function: &mut Function, target: Target) {
         }
     }
     for (block, is_header) in function.blocks.iter_mut().zip(is_header).rev() {
-        if mark_unread(&mut block.insts, &mut read, target) {
+        if mark_unread(&mut block.insts, &mut read, cx.target) {
             block.insts.retain(|inst| !inst.optional);
         }
         block.phis.retain(|phi| is_header || read.any(&phi.def));
