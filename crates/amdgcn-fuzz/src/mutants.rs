@@ -74,15 +74,18 @@ pub fn run(args: &Args) -> Result<()> {
                 passed += 1;
                 (total.blocks, total.blocks_run) =
                     (total.blocks + report.blocks, total.blocks_run + report.blocks_run);
-                (total.compared, total.open) = (total.compared + report.compared, total.open + report.open);
+                (total.compared, total.undef) =
+                    (total.compared + report.compared, total.undef + report.undef);
                 mutants.extend(subject.mutants(function)?);
             }
             Err(failure) => println!("{}: {failure}", subject.path.display()),
         }
     }
-    let Report { blocks, blocks_run, compared, open, .. } = total;
+    let Report { blocks, blocks_run, compared, undef, .. } = total;
     println!("llc's code passes for {passed} of {} functions", functions.len());
-    println!("{blocks_run} of {blocks} blocks ran; {compared} dwords were compared and {open} were open");
+    println!(
+        "{blocks_run} of {blocks} blocks ran; {compared} dwords were compared and {undef} were undefined"
+    );
     fastrand::Rng::with_seed(args.seed).shuffle(&mut mutants);
     mutants.truncate(args.count);
     try_mutants(&mutants)

@@ -152,7 +152,7 @@ impl Home {
             false => Word {
                 bits: old.bits & !mask | (bits as u32) << self.shift,
                 unknown: old.unknown & !mask,
-                slack: 0,
+                ulps: 0,
             },
         };
         [(self.reg, low), (self.reg.offset(1), Word::exact((bits >> 32) as u32))]

@@ -22,7 +22,7 @@ impl Comparison<'_> {
     pub fn run(&mut self, end: End) -> Result<(), Failure> {
         self.results(end)?;
         self.expected_writes()?;
-        self.stray_writes()?;
+        self.unexpected_writes()?;
         let function = self.checker.plan.function;
         let is_last_export = |inst| matches!(function.op(inst), Op::Export(export) if export.done);
         let all_were_killed = self.checker.plan.is_pixel_shader() && self.reference.outcome.live == 0;
@@ -39,7 +39,7 @@ impl Comparison<'_> {
     }
 
     fn count(&mut self, expected: Word) {
-        *if expected.unknown == u32::MAX { &mut self.tally.open } else { &mut self.tally.compared } += 1;
+        *if expected.unknown == u32::MAX { &mut self.tally.undef } else { &mut self.tally.compared } += 1;
     }
 
     fn written_by(&self, offset: Option<u32>) -> String {
@@ -72,8 +72,8 @@ impl Comparison<'_> {
                 let expected = lanes(rivals).fold(expected[lane], |datum, helper| datum.or(expected[helper]));
                 let expected = expected.converted_if(home.is_promoted);
                 let actual = home.take(ty, |reg| self.wave.read(reg, lane));
-                let is_open = expected.unknown == ty.mask();
-                self.count(if is_open { Word::UNKNOWN } else { Word::ZERO });
+                let is_undef = expected.unknown == ty.mask();
+                self.count(if is_undef { Word::UNKNOWN } else { Word::ZERO });
                 for (expected, (reg, actual)) in Datum::words(expected).into_iter().zip(actual) {
                     self.result(index, reg, lane, expected, actual)?;
                 }
@@ -128,7 +128,7 @@ impl Comparison<'_> {
         Err(Failure { location, ..self.mismatch(Some(lane as usize), cause) })
     }
 
-    fn stray_writes(&self) -> Result<(), Failure> {
+    fn unexpected_writes(&self) -> Result<(), Failure> {
         let reference = &self.reference.world.memory;
         let complaint = |address: Address, word: Word| match address.space {
             Space::Scratch { .. } => self
@@ -144,10 +144,10 @@ impl Comparison<'_> {
             _ if !self.is_observed(address) || reference.load(address).admits(word) => None,
             _ => Some("which the IR leaves alone"),
         };
-        let strays = self.world.memory.writes().filter_map(|(address, written)| {
+        let unexpected = self.world.memory.writes().filter_map(|(address, written)| {
             Some((written.origin, written.lanes.trailing_zeros(), address, complaint(address, written.word)?))
         });
-        let Some((origin, lane, address, why)) = strays.min() else { return Ok(()) };
+        let Some((origin, lane, address, why)) = unexpected.min() else { return Ok(()) };
         Err(self
             .mismatch(Some(lane as usize), format!("{address}, {why}, is {}", self.written_by(Some(origin)))))
     }

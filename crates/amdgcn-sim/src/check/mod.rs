@@ -59,11 +59,11 @@ struct Checker<'a> {
     settings: &'a Settings,
 }
 
-/// The dwords that were compared, and those that the IR leaves wholly open.
+/// The dwords that were compared, and those that the IR leaves wholly undefined.
 #[derive(Default)]
 struct Tally {
     compared: usize,
-    open: usize,
+    undef: usize,
 }
 
 impl Checker<'_> {
@@ -76,7 +76,7 @@ impl Checker<'_> {
         for trial in (0..u64::from(runs) * SEEDS_FOR_A_RUN).map(|count| Trial::new(seed.wrapping_add(count)))
         {
             let has_enough = report.runs >= runs as usize || report.runs > 0 && source.work > 4 * allowance;
-            if has_enough && (tally.compared > 0 || tally.open == 0) {
+            if has_enough && (tally.compared > 0 || tally.undef == 0) {
                 break;
             } else if let Some(reference) = source.run(trial) {
                 search.note(&reference.trial, &reference.outcome, &source.values);
@@ -102,11 +102,11 @@ impl Checker<'_> {
                 .map_or("no run was made".into(), |why| format!("on every input tried, the function {why}"));
             let location = at.flatten().map(|inst| function.location(inst));
             return Err(Failure { location, ..Failure::unchecked(function, cause) });
-        } else if tally.compared == 0 && tally.open > 0 {
-            return Err(Failure::unchecked(function, "the IR leaves every result open".into()));
+        } else if tally.compared == 0 && tally.undef > 0 {
+            return Err(Failure::unchecked(function, "the IR leaves every result undefined".into()));
         }
         let (blocks_run, blocks) = search.coverage();
-        Ok(Report { blocks_run, blocks, compared: tally.compared, open: tally.open, ..report })
+        Ok(Report { blocks_run, blocks, compared: tally.compared, undef: tally.undef, ..report })
     }
 
     fn inputs<'t>(&'t self, reference: &'t Reference) -> Inputs<'t> {
@@ -124,8 +124,8 @@ impl Checker<'_> {
             match self.compare(reference, &mut wave) {
                 Err(_) if wave.has_guessed_dimension() => continue,
                 Err(failure) => return Err(failure),
-                Ok(Tally { compared, open }) => {
-                    *tally = Tally { compared: tally.compared + compared, open: tally.open + open };
+                Ok(Tally { compared, undef }) => {
+                    *tally = Tally { compared: tally.compared + compared, undef: tally.undef + undef };
                 }
             }
             for warning in wave.warnings().iter().map(ToString::to_string) {
@@ -144,14 +144,14 @@ impl Checker<'_> {
         Launch {
             exec: if self.plan.sets_exec() { self.inputs(reference).exec() } else { outcome.started },
             helpers: !outcome.started,
-            doomed: !outcome.live,
+            killed: !outcome.live,
             float_mode: self.abi.float_mode,
             code_address: self.object.address,
             sgpr_count: self.abi.sgprs,
             vgpr_count: self.abi.vgprs,
             own_code: !self.settings.foreign,
-            undefined_derivatives: outcome.open_derivatives,
-            undefined_uses: outcome.open_addresses,
+            undefined_derivatives: outcome.undef_derivatives,
+            undefined_uses: outcome.undef_addresses,
             // A loop over the lanes, or a long expansion, may stand for one instruction of the IR.
             step_budget: 10_000 + 2_000 * outcome.steps,
             prefers_long_addresses,

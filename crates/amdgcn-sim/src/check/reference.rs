@@ -9,7 +9,7 @@ use crate::interp::{self, Outcome, Plan, Undefined, Values};
 use crate::math::whole_quads;
 use crate::world::{TextureModel, World};
 
-/// How often a run is repeated with fewer lanes or with more memory taken as open.
+/// How often a run is repeated with fewer lanes or with more memory taken as undefined.
 const REPEATS: usize = 6;
 /// While no run has ended, the budget grows fourfold after every few that spend it, up to a limit.
 const FAILURES_FOR_A_RAISE: u32 = 4;
@@ -110,7 +110,7 @@ impl<'a> Source<'a> {
         let plan = self.plan;
         match exec & !if plan.uses_quads { whole_quads(outcome.spoiled) } else { outcome.spoiled } {
             _ if plan.sets_exec() => None,
-            // What helper lanes add to an operation across lanes is open, so try without any.
+            // What helper lanes add to an operation across lanes is undefined, so try without any.
             0 if plan.uses_quads && whole_quads(exec) != exec => Some(whole_quads(exec)),
             // A single lane races with no other.
             0 if exec.count_ones() > 1 && !plan.uses_quads => Some(exec & exec.wrapping_neg()),

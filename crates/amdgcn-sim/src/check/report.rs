@@ -27,9 +27,9 @@ pub struct Report {
     /// The blocks of the IR that a live lane ran, and all that one could.
     pub blocks_run: usize,
     pub blocks: usize,
-    /// The results and written dwords that were compared, and those that the IR leaves wholly open.
+    /// The results and written dwords that were compared, and those that the IR leaves wholly undefined.
     pub compared: usize,
-    pub open: usize,
+    pub undef: usize,
     pub warnings: Vec<String>,
 }
 

@@ -129,7 +129,7 @@ impl Alu {
         }
     }
 
-    /// The order of the sum is open, so the result is only known where little cancels.
+    /// The order of the sum is unspecified, so the result is only known where little cancels.
     fn dot(&self, clamp: bool, operands: [Datum; 3]) -> Datum {
         let [Some(a), Some(b), Some(c)] = operands.map(Datum::known) else { return Datum::any(Type::F32) };
         let halves = [a, a >> 16, b, b >> 16].map(|half| half as u32);
@@ -141,12 +141,12 @@ impl Alu {
         let terms = [product(0), product(16), Format::Single.decode(c as u32)];
         let (sum, size) = (terms.iter().sum::<f64>(), terms.iter().map(|term| term.abs()).sum::<f64>());
         let single = self.single.float;
-        let open = loosen(
+        let sum = loosen(
             Format::Single,
             computed(Format::Single, single.round(sum)),
             (3.0 * size / sum.abs()) as u32,
         );
-        if clamp { apply(single, [open], Type::F32, |[x]| single.clamp(x).into()) } else { open }
+        if clamp { apply(single, [sum], Type::F32, |[x]| single.clamp(x).into()) } else { sum }
     }
 }
 

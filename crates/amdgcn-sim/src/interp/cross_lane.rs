@@ -8,7 +8,7 @@ use crate::math::{dpp_source, lanes, low_bits, permute_width, swizzle_source};
 
 /// The lanes that take part in an instruction.
 #[derive(Clone, Copy)]
-struct Crowd {
+struct Participants {
     sure: u64,
     /// Helpers, which a compiler may have turned on or off.
     maybe: u64,
@@ -17,19 +17,20 @@ struct Crowd {
 const ANY: Datum = Datum::any(Type::I32);
 
 impl Interpreter<'_> {
-    fn crowd(&self, inst: Inst) -> Crowd {
-        let narrow = Crowd { sure: self.live(), maybe: self.lanes_of(inst) & !self.live() | self.ghosts };
+    fn participants(&self, inst: Inst) -> Participants {
+        let narrow =
+            Participants { sure: self.live(), maybe: self.lanes_of(inst) & !self.live() | self.terminated };
         match self.plan.reach[inst] {
             Reach::Live => narrow,
             _ if self.plan.may_be_narrow[inst] => narrow,
-            Reach::Helpers => Crowd { sure: self.active, maybe: self.ghosts },
-            Reach::Quads | Reach::Wave => Crowd { sure: self.lanes_of(inst), maybe: 0 },
+            Reach::Helpers => Participants { sure: self.active, maybe: self.terminated },
+            Reach::Quads | Reach::Wave => Participants { sure: self.lanes_of(inst), maybe: 0 },
         }
     }
 
     /// The value in the first lane that takes part.
     pub(super) fn first(&self, inst: Inst, value: Value) -> Datum {
-        let Crowd { sure, maybe } = self.crowd(inst);
+        let Participants { sure, maybe } = self.participants(inst);
         let candidates = (sure | maybe) & (sure ^ sure.wrapping_sub(1));
         let shared = self.values.shared(value).filter(|_| self.plan.reach[inst] <= Reach::Helpers);
         shared
@@ -38,10 +39,16 @@ impl Interpreter<'_> {
     }
 
     /// The value in another lane, or `otherwise` if that takes no part.
-    fn fetch(&self, crowd: Crowd, value: Value, from: Option<usize>, otherwise: Datum) -> Datum {
+    fn fetch(
+        &self,
+        participants: Participants,
+        value: Value,
+        from: Option<usize>,
+        otherwise: Datum,
+    ) -> Datum {
         match from.filter(|&from| from < self.lane_count) {
-            Some(from) if crowd.sure >> from & 1 == 1 => self.peek(value, from),
-            Some(from) if crowd.maybe >> from & 1 == 1 => ANY,
+            Some(from) if participants.sure >> from & 1 == 1 => self.peek(value, from),
+            Some(from) if participants.maybe >> from & 1 == 1 => ANY,
             _ => otherwise,
         }
     }
@@ -49,13 +56,17 @@ impl Interpreter<'_> {
     /// The value in another lane whether or not that takes part.
     pub(super) fn fetch_any(&self, inst: Inst, value: Value, from: usize) -> Datum {
         let is_computed = self.function.def_inst(value).is_some_and(|def| self.plan.reach[def] > Reach::Live);
-        if self.crowd(inst).maybe >> from & 1 == 0 || is_computed { self.peek(value, from) } else { ANY }
+        if self.participants(inst).maybe >> from & 1 == 0 || is_computed {
+            self.peek(value, from)
+        } else {
+            ANY
+        }
     }
 
-    fn ballot(&self, crowd: Crowd, condition: Value) -> Datum {
+    fn ballot(&self, participants: Participants, condition: Value) -> Datum {
         let bit = |lane: usize| self.peek(condition, lane).map_bits(|bit| bit << lane);
-        let open = Datum { bits: 0, unknown: crowd.maybe, slack: 0 };
-        lanes(crowd.sure).map(bit).fold(open, |all, bit| all.join(bit, 0))
+        let undef = Datum { bits: 0, unknown: participants.maybe, ulps: 0 };
+        lanes(participants.sure).map(bit).fold(undef, |all, bit| all.join(bit, 0))
     }
 
     pub(super) fn opaque(&mut self, inst: Inst, file: RegisterFile) {
@@ -67,14 +78,14 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn cross_lane(&mut self, inst: Inst, op: LaneOp) {
-        let (operands, crowd) = (self.function.operands(inst), self.crowd(inst));
+        let (operands, participants) = (self.function.operands(inst), self.participants(inst));
         let x = operands[0];
         let lane_number =
             |this: &Self| this.first(inst, operands[1]).known().map(|n| n as usize % this.lane_count);
         match op {
             LaneOp::Ballot => {
                 let ty = self.function.ty(self.function.result(inst));
-                self.define_uniform(inst, self.ballot(crowd, x).truncate(ty));
+                self.define_uniform(inst, self.ballot(participants, x).truncate(ty));
             }
             LaneOp::ReadFirst => self.define_uniform(inst, self.first(inst, x)),
             LaneOp::Read => {
@@ -94,7 +105,7 @@ impl Interpreter<'_> {
                 self.define(inst, |_, lane| mask.map_bits(|bits| bits >> lane & 1));
             }
             LaneOp::QuadAny => {
-                let mask = self.ballot(crowd, x);
+                let mask = self.ballot(participants, x);
                 self.define(inst, |_, lane| match mask.map_bits(|bits| bits >> (lane & !3) & 0xf) {
                     quad if quad.bits & !quad.unknown != 0 => true.into(),
                     quad => quad.known().map_or(Datum::any(Type::I1), |_| false.into()),
@@ -107,18 +118,18 @@ impl Interpreter<'_> {
                 both.map_or(ANY, |(mask, base)| (base as u32).wrapping_add(mask.count_ones()).into())
             }),
             LaneOp::SetInactive => self.define(inst, |this, lane| {
-                let helpers = this.active & !this.live() | this.ghosts;
+                let helpers = this.active & !this.live() | this.terminated;
                 let source = operands[usize::from(this.active >> lane & 1 == 0)];
                 if helpers >> lane & 1 == 1 { ANY } else { this.peek(source, lane) }
             }),
             LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm | LaneOp::StrictWwm => {
                 self.define(inst, |this, lane| this.peek(x, lane));
             }
-            _ => self.define(inst, |this, lane| this.permuted(inst, op, crowd, lane)),
+            _ => self.define(inst, |this, lane| this.permuted(inst, op, participants, lane)),
         }
     }
 
-    fn permuted(&self, inst: Inst, op: LaneOp, crowd: Crowd, lane: usize) -> Datum {
+    fn permuted(&self, inst: Inst, op: LaneOp, participants: Participants, lane: usize) -> Datum {
         let operands = self.function.operands(inst);
         let [first, second] = [0, 1].map(|index| operands[index.min(operands.len() - 1)]);
         let old_or_zero = |is_zero| if is_zero { Datum::ZERO } else { self.peek(first, lane) };
@@ -132,10 +143,10 @@ impl Interpreter<'_> {
                 self.peek(first, lane)
             }
             LaneOp::Dpp(dpp) => dpp_source(dpp.control.into(), lane)
-                .map_or(ANY, |from| self.fetch(crowd, second, from, old_or_zero(dpp.bound_control))),
+                .map_or(ANY, |from| self.fetch(participants, second, from, old_or_zero(dpp.bound_control))),
             LaneOp::Dpp8(selectors) => {
                 let from = lane & !7 | (selectors >> (lane % 8 * 3) & 7) as usize;
-                self.fetch(crowd, first, Some(from), Datum::ZERO)
+                self.fetch(participants, first, Some(from), Datum::ZERO)
             }
             LaneOp::Permlane16 { cross, fetch_inactive, bound_control } => {
                 let Some(selectors) = self.first(inst, operands[2 + lane / 8 % 2]).known() else {
@@ -144,22 +155,26 @@ impl Interpreter<'_> {
                 let from =
                     lane & !15 ^ (usize::from(cross) * 16) | (selectors >> (lane % 8 * 4) & 15) as usize;
                 match fetch_inactive {
-                    true => self.fetch(crowd, second, Some(from), ANY),
-                    false => self.fetch(crowd, second, Some(from), old_or_zero(bound_control)),
+                    true => self.fetch(participants, second, Some(from), ANY),
+                    false => self.fetch(participants, second, Some(from), old_or_zero(bound_control)),
                 }
             }
             LaneOp::Permlane64 => self.fetch_any(inst, first, (lane ^ 32) % self.lane_count),
             LaneOp::Swizzle(pattern) => {
                 let from = swizzle_source(pattern.into(), lane, self.plan.target.generation());
-                self.fetch(crowd, first, Some(from), Datum::ZERO)
+                self.fetch(participants, first, Some(from), Datum::ZERO)
             }
             LaneOp::BackwardPermute => {
-                addressed(lane).map_or(ANY, |from| self.fetch(crowd, second, Some(from), Datum::ZERO))
+                addressed(lane).map_or(ANY, |from| self.fetch(participants, second, Some(from), Datum::ZERO))
             }
-            _ if crowd.maybe != 0 || lanes(crowd.sure).any(|from| addressed(from).is_none()) => ANY,
+            _ if participants.maybe != 0
+                || lanes(participants.sure).any(|from| addressed(from).is_none()) =>
+            {
+                ANY
+            }
             _ => {
-                let sender = lanes(crowd.sure).filter(|&from| addressed(from) == Some(lane)).last();
-                self.fetch(crowd, second, sender, Datum::ZERO)
+                let sender = lanes(participants.sure).filter(|&from| addressed(from) == Some(lane)).last();
+                self.fetch(participants, second, sender, Datum::ZERO)
             }
         }
     }

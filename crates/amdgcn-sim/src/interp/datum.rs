@@ -1,4 +1,4 @@
-//! One lane's value, with what the IR leaves open about it.
+//! One lane's value, with what the IR leaves undefined about it.
 
 use amdgcn_ir::Type;
 
@@ -12,7 +12,7 @@ pub struct Datum {
     /// The bits that may hold anything.
     pub unknown: u64,
     /// How many representable floats the value may lie from `bits`. Never set together with `unknown`.
-    pub slack: u32,
+    pub ulps: u32,
 }
 
 impl Datum {
@@ -20,37 +20,37 @@ impl Datum {
 
     #[inline]
     pub const fn exact(bits: u64) -> Self {
-        Self { bits, unknown: 0, slack: 0 }
+        Self { bits, unknown: 0, ulps: 0 }
     }
 
     /// Any value of a type.
     #[inline]
     pub const fn any(ty: Type) -> Self {
-        Self { bits: 0, unknown: ty.mask(), slack: 0 }
+        Self { bits: 0, unknown: ty.mask(), ulps: 0 }
     }
 
     #[inline]
     pub const fn is_exact(self) -> bool {
-        self.unknown == 0 && self.slack == 0
+        self.unknown == 0 && self.ulps == 0
     }
 
-    /// The bits, if nothing about them is open.
+    /// The bits, if nothing about them is undefined.
     #[inline]
     pub fn known(self) -> Option<u64> {
         self.is_exact().then_some(self.bits)
     }
 
-    /// The same value with its slack turned into unknown low bits.
+    /// The same value with its tolerance turned into unknown low bits.
     #[inline]
     pub fn as_bits(self) -> Self {
-        if self.slack == 0 { self } else { self.word().without_slack().into() }
+        if self.ulps == 0 { self } else { self.word().without_tolerance().into() }
     }
 
     /// Applies a function that only moves, copies and clears bits.
     #[inline]
     pub fn map_bits(self, shuffle: impl Fn(u64) -> u64) -> Self {
         let plain = self.as_bits();
-        Self { bits: shuffle(plain.bits), unknown: shuffle(plain.unknown), slack: 0 }
+        Self { bits: shuffle(plain.bits), unknown: shuffle(plain.unknown), ulps: 0 }
     }
 
     /// The low bits that a type holds.
@@ -66,7 +66,7 @@ impl Datum {
     /// Two fields side by side, this one in the low `width` bits.
     pub fn join(self, high: Self, width: u32) -> Self {
         let (low, high) = (self.as_bits(), high.as_bits());
-        Self { bits: low.bits | high.bits << width, unknown: low.unknown | high.unknown << width, slack: 0 }
+        Self { bits: low.bits | high.bits << width, unknown: low.unknown | high.unknown << width, ulps: 0 }
     }
 
     /// A value that may be this one or the other.
@@ -75,11 +75,11 @@ impl Datum {
             return self;
         }
         let (a, b) = (self.as_bits(), other.as_bits());
-        Self { bits: a.bits, unknown: a.unknown | b.unknown | a.bits ^ b.bits, slack: 0 }
+        Self { bits: a.bits, unknown: a.unknown | b.unknown | a.bits ^ b.bits, ulps: 0 }
     }
 
     /// A half that may have travelled as a single, which keeps neither a NaN's bits nor, perhaps, a denormal.
-    /// As in every conversion, one open bit leaves all of them open.
+    /// As in every conversion, one undefined bit leaves all of them undefined.
     pub fn converted_if(self, is_converted: bool) -> Self {
         let bits = self.bits as u32;
         let is_fragile = self.unknown != 0 || Format::Half.is_nan(bits) || Format::Half.is_denormal(bits);
@@ -89,7 +89,7 @@ impl Datum {
     /// The low dword.
     #[inline]
     pub const fn word(self) -> Word {
-        Word { bits: self.bits as u32, unknown: self.unknown as u32, slack: self.slack }
+        Word { bits: self.bits as u32, unknown: self.unknown as u32, ulps: self.ulps }
     }
 
     /// The low and the high dword.
@@ -107,7 +107,7 @@ impl Datum {
 impl From<Word> for Datum {
     #[inline]
     fn from(word: Word) -> Self {
-        Self { bits: word.bits.into(), unknown: word.unknown.into(), slack: word.slack }
+        Self { bits: word.bits.into(), unknown: word.unknown.into(), ulps: word.ulps }
     }
 }
 

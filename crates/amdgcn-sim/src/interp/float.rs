@@ -1,7 +1,7 @@
 //! Floating-point arithmetic on one lane's values.
 //!
 //! Where the IR fixes a result, it is exact. Where it allows a choice (a NaN's payload, the sign of
-//! `min(0, -0)`, fusing, an approximation), the result is open by just that much.
+//! `min(0, -0)`, fusing, an approximation), the result may vary by just that much.
 
 use std::f64::consts::TAU;
 
@@ -35,8 +35,8 @@ impl Context {
         computed(self.format(), bits)
     }
 
-    fn within(self, slack: u32, bits: u32) -> Datum {
-        loosen(self.format(), self.result(bits), slack)
+    fn within(self, ulps: u32, bits: u32) -> Datum {
+        loosen(self.format(), self.result(bits), ulps)
     }
 
     /// A result that another rounding on the way may move by one step.
@@ -106,7 +106,7 @@ impl Context {
                 .run([self.pass(x)], |_, [x]| self.result(self.float.canonicalize(x))),
             // These turn around, so the ends of a range do not bound them.
             UnaryOp::Sin | UnaryOp::Cos | UnaryOp::HwSin | UnaryOp::HwCos | UnaryOp::Fract
-                if x.slack > 0 && self.float.read(x.bits as u32).abs() > 4.0 =>
+                if x.ulps > 0 && self.float.read(x.bits as u32).abs() > 4.0 =>
             {
                 any(self.format())
             }
@@ -120,7 +120,7 @@ impl Context {
         let hardware =
             |bits| self.rounded_again(self.is_promoted || self.flags.contains(Flags::CONTRACT), bits);
         let magnitude = float.read(x).abs().min(200.0) as u32;
-        let exponential_slack = if self.flags.contains(Flags::APPROXIMATE) { 4 + 6 * magnitude } else { 3 };
+        let exponential_ulps = if self.flags.contains(Flags::APPROXIMATE) { 4 + 6 * magnitude } else { 3 };
         match op {
             Floor => self.result(float.map(x, f64::floor)),
             Ceil => self.result(float.map(x, f64::ceil)),
@@ -134,8 +134,8 @@ impl Context {
             Sqrt => self.result(float.map(x, f64::sqrt)),
             Exp2 => self.library(x, self.is_promoted.into(), f64::exp2),
             Log2 => self.library(x, self.is_promoted.into(), f64::log2),
-            Exp => self.library(x, exponential_slack, f64::exp),
-            Exp10 => self.library(x, exponential_slack, |x| 10f64.powf(x)),
+            Exp => self.library(x, exponential_ulps, f64::exp),
+            Exp10 => self.library(x, exponential_ulps, |x| 10f64.powf(x)),
             Log => self.library(x, 3, f64::ln),
             Log10 => self.library(x, 3, f64::log10),
             Sin => self.of_radians(x, Float::sin, f64::sin),
@@ -152,16 +152,16 @@ impl Context {
     }
 
     /// A function that the hardware has for normal numbers. Denormals cost scaling, which `afn` may leave out.
-    fn library(self, x: u32, slack: u32, function: fn(f64) -> f64) -> Datum {
+    fn library(self, x: u32, ulps: u32, function: fn(f64) -> f64) -> Datum {
         let (format, bits) = (self.format(), self.float.map(x, function));
         let is_scaled = format == Format::Single
             && !self.float.flush
             && (format.is_denormal(x) || format.is_denormal(bits));
         match self.float.read(x) {
             _ if is_scaled && self.flags.contains(Flags::APPROXIMATE) => any(format),
-            _ if is_scaled => self.within(slack + 1, bits),
+            _ if is_scaled => self.within(ulps + 1, bits),
             x if x == 0.0 && self.float.read(bits).abs() != 1.0 || !x.is_finite() => self.result(bits),
-            _ => self.within(slack, bits),
+            _ => self.within(ulps, bits),
         }
     }
 
@@ -205,7 +205,7 @@ impl Context {
                 Some(by) => self.run([a], |context, [a]| context.result(context.float.ldexp(a, by as i32))),
                 None => any(self.format()),
             },
-            BinaryOp::FRem if a.slack | b.slack != 0 => any(self.format()),
+            BinaryOp::FRem if a.ulps | b.ulps != 0 => any(self.format()),
             _ => self.run([a, b], |context, [a, b]| context.exact_binary(op, a, b)),
         }
     }
@@ -282,7 +282,7 @@ impl Context {
     pub fn ternary(self, op: TernaryOp, operands: [Datum; 3]) -> Datum {
         let is_cube =
             !matches!(op, TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy | TernaryOp::FMed3);
-        if is_cube && operands.iter().any(|operand| operand.slack > 0) {
+        if is_cube && operands.iter().any(|operand| operand.ulps > 0) {
             return any(self.format());
         }
         self.run(operands, |context, [a, b, c]| {
@@ -310,7 +310,7 @@ impl Context {
     #[inline]
     pub fn compare(self, predicate: FloatPredicate, a: Datum, b: Datum) -> Datum {
         // Two ranges that overlap may hold equal values although no ends are equal.
-        let overlap = a.slack | b.slack != 0 && a.bits.abs_diff(b.bits) <= u64::from(a.slack + b.slack);
+        let overlap = a.ulps | b.ulps != 0 && a.bits.abs_diff(b.bits) <= u64::from(a.ulps + b.ulps);
         apply(self.float, [a, b], Type::I1, |[a, b]| {
             if overlap || !self.flags.is_empty() && (self.is_excluded(a) || self.is_excluded(b)) {
                 return Datum::any(Type::I1);

@@ -27,13 +27,13 @@ impl Interpreter<'_> {
         let parts =
             desc.address_parts().into_iter().zip(operands[desc.address_range()].iter().copied()).collect();
         let mut call = Call { inst, desc, operands, parts, is_ambiguous: false };
-        let is_open = self.has_open_descriptor(&operands[desc.resource_range().start..]);
-        self.outcome.open_derivatives |= is_open;
-        call.is_ambiguous = !is_open && desc.base.has_sampler() && self.is_ambiguous(&call);
+        let is_undef = self.has_undef_descriptor(&operands[desc.resource_range().start..]);
+        self.outcome.undef_derivatives |= is_undef;
+        call.is_ambiguous = !is_undef && desc.base.has_sampler() && self.is_ambiguous(&call);
         for lane in lanes(self.active) {
             self.outcome.work += ACCESS_COST;
             let words = match desc.base {
-                base if is_open && !base.writes_memory() => None,
+                base if is_undef && !base.writes_memory() => None,
                 BaseOp::Bvh(_) => self.intersect_ray(&call, lane),
                 base if !base.writes_memory() => self.read_image(&call, lane),
                 _ if self.live() >> lane & 1 == 1 => self.write_image(&call, lane),
@@ -60,7 +60,7 @@ impl Interpreter<'_> {
         asks_alike
             && self.request(call, first).is_some_and(|request| {
                 let version = |lane| self.world.version(lane, &request);
-                lanes(self.active | self.ghosts).any(|lane| version(lane) != version(first))
+                lanes(self.active | self.terminated).any(|lane| version(lane) != version(first))
             })
     }
 
@@ -95,7 +95,7 @@ impl Interpreter<'_> {
                     let is_there = self.active >> neighbour & 1 == 1;
                     let word =
                         if is_there { self.part(call, (part, value), neighbour) } else { Word::UNKNOWN };
-                    self.outcome.open_derivatives |=
+                    self.outcome.undef_derivatives |=
                         !word.is_exact() && self.outcome.started >> lane & 1 == 1;
                     words[usize::from(axis)] = word;
                 }

@@ -34,7 +34,7 @@ pub fn binary(op: BinaryOp, ty: Type, flags: Flags, a: Datum, b: Datum) -> Datum
             or_any(exact_binary(op, ty, a, b), ty)
         }
         (Some(_), Some(_)) => Datum::any(ty),
-        _ => open_binary(op, ty, flags, a.as_bits(), b.as_bits()),
+        _ => partly_undef_binary(op, ty, flags, a.as_bits(), b.as_bits()),
     }
 }
 
@@ -94,7 +94,7 @@ fn keeps_promises(op: BinaryOp, ty: Type, flags: Flags, a: u64, b: u64) -> bool 
 }
 
 /// Follows single bits where that is simple: packed halves and masks live on such results.
-fn open_binary(op: BinaryOp, ty: Type, flags: Flags, a: Datum, b: Datum) -> Datum {
+fn partly_undef_binary(op: BinaryOp, ty: Type, flags: Flags, a: Datum, b: Datum) -> Datum {
     let either = a.unknown | b.unknown;
     let unknown = match op {
         _ if flags.intersects(Flags::NO_UNSIGNED_WRAP | Flags::NO_SIGNED_WRAP) => None,
@@ -108,7 +108,7 @@ fn open_binary(op: BinaryOp, ty: Type, flags: Flags, a: Datum, b: Datum) -> Datu
         _ => None,
     };
     match unknown.zip(exact_binary(op, ty, a.bits, b.bits)) {
-        Some((unknown, bits)) => Datum { bits, unknown, slack: 0 }.truncate(ty),
+        Some((unknown, bits)) => Datum { bits, unknown, ulps: 0 }.truncate(ty),
         None => Datum::any(ty),
     }
 }

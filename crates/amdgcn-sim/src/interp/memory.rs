@@ -76,16 +76,16 @@ impl Interpreter<'_> {
         Some(dwords)
     }
 
-    /// Whether an active lane has an open value in an operand that the hardware takes from scalar registers.
+    /// Whether an active lane has an undefined value in an operand that the hardware takes from scalar registers.
     /// A loop over the lanes' values might then take any lane along with that one.
-    pub(super) fn has_open_descriptor(&mut self, values: &[Value]) -> bool {
-        let is_open = |&value: &Value| match self.values.shared(value) {
+    pub(super) fn has_undef_descriptor(&mut self, values: &[Value]) -> bool {
+        let is_undef = |&value: &Value| match self.values.shared(value) {
             Some(datum) => !datum.is_exact(),
             None => lanes(self.active).any(|lane| !self.values.get(value, lane).is_exact()),
         };
-        let has_open = values.iter().any(is_open);
-        self.outcome.open_addresses |= has_open;
-        has_open
+        let has_undef = values.iter().any(is_undef);
+        self.outcome.undef_addresses |= has_undef;
+        has_undef
     }
 
     /// Where a lane's access of `bytes` bytes goes, if that is known and allowed.
@@ -200,17 +200,17 @@ impl Interpreter<'_> {
         let is_uniform = now.mobility == Mobility::Free && self.is_uniform(function.operands(inst));
         let readers = if is_uniform { self.active & self.active.wrapping_neg() } else { self.active };
         let operands = function.operands(inst);
-        let is_open = match route {
+        let is_undef = match route {
             Route::Pointer(_) => false,
             Route::Buffer(_) => {
-                self.has_open_descriptor(&operands[..4]) || self.has_open_descriptor(&operands[6..])
+                self.has_undef_descriptor(&operands[..4]) || self.has_undef_descriptor(&operands[6..])
             }
-            Route::ScalarBuffer => self.has_open_descriptor(&operands[..4]),
+            Route::ScalarBuffer => self.has_undef_descriptor(&operands[..4]),
         };
         for lane in lanes(readers) {
             self.outcome.work += ACCESS_COST;
-            let start = self.address(inst, route, stride * results.len() as u32, lane).filter(|_| !is_open);
-            self.outcome.open_addresses |= start.is_none();
+            let start = self.address(inst, route, stride * results.len() as u32, lane).filter(|_| !is_undef);
+            self.outcome.undef_addresses |= start.is_none();
             for (index, &result) in (0..).zip(&results) {
                 let (ty, address) =
                     (function.ty(result), start.map(|start| start.plus(index * u64::from(stride))));

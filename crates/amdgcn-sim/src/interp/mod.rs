@@ -1,6 +1,6 @@
 //! The interpreter of the shader IR: the reference that machine code is held to.
 //!
-//! It runs a whole wave, and keeps track of what the IR leaves open (see [`Datum`]), so that it admits every
+//! It runs a whole wave, and keeps track of what the IR leaves undefined (see [`Datum`]), so that it admits every
 //! right translation and little else. Helper lanes run everything but writes.
 
 mod alu;
@@ -42,7 +42,7 @@ const ACCESS_COST: u64 = 12;
 /// What the IR does not define, so that a lane which does it can be held to nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Undefined {
-    #[error("branches on a value that the IR leaves open")]
+    #[error("branches on a value that the IR leaves undefined")]
     Branch,
     #[error("writes to an address that is undefined, misaligned or outside its variable")]
     Write,
@@ -65,9 +65,9 @@ pub struct Outcome {
     /// The lanes that did something undefined, and the first such thing.
     pub spoiled: u64,
     pub undefined: Option<(Undefined, Option<Inst>)>,
-    /// Whether a live lane took a derivative of an open value, or any lane may read from an open address.
-    pub open_derivatives: bool,
-    pub open_addresses: bool,
+    /// Whether a live lane took a derivative of an undefined value, or any lane may read from an undefined address.
+    pub undef_derivatives: bool,
+    pub undef_addresses: bool,
     /// The live lanes that ran each block.
     pub blocks_run: EntityMap<Block, u64>,
     pub steps: u64,
@@ -89,15 +89,15 @@ struct Interpreter<'a> {
     active: u64,
     running: u64,
     /// Lanes that have ended, but that a compiler may turn on again to complete a quad.
-    ghosts: u64,
+    terminated: u64,
     /// The helpers that did something undefined. In the machine code they run on, down any path.
-    strays: u64,
+    ub_helpers: u64,
     /// Room for one value in all lanes.
     scratch: Vec<Datum>,
     outcome: Outcome,
 }
 
-/// Runs the function once, within a `budget` of [`Outcome::work`]. `racy` gains the memory whose contents turned out to be open; a run that adds
+/// Runs the function once, within a `budget` of [`Outcome::work`]. `racy` gains the memory whose contents turned out to be undefined; a run that adds
 /// to it has taken too much for granted, and must be repeated.
 pub fn run<'a>(
     plan: &'a Plan<'a>,
@@ -125,8 +125,8 @@ pub fn run<'a>(
         waiting: EntityMap::filled(function.block_count(), 0),
         active: running,
         running,
-        ghosts: helpers & !running,
-        strays: 0,
+        terminated: helpers & !running,
+        ub_helpers: 0,
         scratch: vec![Datum::ZERO; MAX_LANES],
         outcome: Outcome {
             started,
@@ -135,8 +135,8 @@ pub fn run<'a>(
             results: vec![[Datum::ZERO; MAX_LANES]; result_count],
             spoiled: 0,
             undefined: None,
-            open_derivatives: false,
-            open_addresses: false,
+            undef_derivatives: false,
+            undef_addresses: false,
             blocks_run: EntityMap::filled(function.block_count(), 0),
             work: 0,
             steps: 0,
@@ -228,32 +228,32 @@ impl Interpreter<'_> {
                     for lane in lanes(self.active) {
                         self.outcome.results[index][lane] = self.output(value, lane);
                     }
-                    for lane in lanes(self.strays) {
+                    for lane in lanes(self.ub_helpers) {
                         self.outcome.results[index][lane] = match self.values.shared(value) {
                             Some(_) => self.output(value, lane),
                             None => Datum::any(self.function.ty(value)),
                         };
                     }
                 }
-                self.outcome.returned |= self.active | self.strays;
+                self.outcome.returned |= self.active | self.ub_helpers;
                 self.running &= !self.active;
             }
             Terminator::Unreachable => self.spoil(self.active, Undefined::Unreachable, None),
         }
     }
 
-    /// The active lanes in which a condition holds. Those in which it is open are given up.
+    /// The active lanes in which a condition holds. Those in which it is undefined are given up.
     fn decide(&mut self, condition: Value) -> u64 {
-        let (holds, open) = self.mask_of(condition, self.active);
-        self.spoil(open, Undefined::Branch, self.function.def_inst(condition));
+        let (holds, undef) = self.mask_of(condition, self.active);
+        self.spoil(undef, Undefined::Branch, self.function.def_inst(condition));
         holds & self.active
     }
 
-    /// Among some lanes, those in which a condition surely holds, and those in which it is open.
+    /// Among some lanes, those in which a condition surely holds, and those in which it is undefined.
     fn mask_of(&self, condition: Value, among: u64) -> (u64, u64) {
-        lanes(among).fold((0, 0), |(holds, open), lane| {
+        lanes(among).fold((0, 0), |(holds, undef), lane| {
             let Datum { bits, unknown, .. } = self.values.get(condition, lane);
-            (holds | (bits & !unknown) << lane, open | unknown << lane)
+            (holds | (bits & !unknown) << lane, undef | unknown << lane)
         })
     }
 
@@ -293,7 +293,7 @@ impl Interpreter<'_> {
     fn retire(&mut self, mask: u64) {
         self.active &= !mask;
         self.running &= !mask;
-        self.ghosts |= if self.plan.uses_quads { mask } else { 0 };
+        self.terminated |= if self.plan.uses_quads { mask } else { 0 };
     }
 
     /// Gives up on lanes. That a helper does something undefined costs only its neighbours' derivatives.
@@ -302,8 +302,8 @@ impl Interpreter<'_> {
             self.outcome.undefined.get_or_insert((why, at));
         }
         self.outcome.spoiled |= mask & self.outcome.live;
-        self.strays |= mask & !self.outcome.live;
-        self.outcome.open_addresses |= self.strays != 0;
+        self.ub_helpers |= mask & !self.outcome.live;
+        self.outcome.undef_addresses |= self.ub_helpers != 0;
         self.retire(mask);
     }
 
@@ -416,11 +416,11 @@ impl Interpreter<'_> {
             SystemValue::Live | SystemValue::InitiallyLive => {
                 let Outcome { live, started, .. } = self.outcome;
                 // LLVM lets `ps.live` drift past a demotion.
-                let open = if value == SystemValue::Live { 0 } else { started & !live };
+                let undef = if value == SystemValue::Live { 0 } else { started & !live };
                 return self.define(inst, |_, lane| Datum {
                     bits: live >> lane & 1,
-                    unknown: open >> lane & 1,
-                    slack: 0,
+                    unknown: undef >> lane & 1,
+                    ulps: 0,
                 });
             }
             SystemValue::WorkgroupId(axis) if self.plan.target.generation() >= Generation::Gfx12 => {

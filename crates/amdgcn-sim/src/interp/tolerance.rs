@@ -1,6 +1,6 @@
-//! Carries what is open about float operands through an operation.
+//! Carries what is undefined about float operands through an operation.
 //!
-//! An open operand is replaced by the few values that bound it, the operation runs on each combination,
+//! An undefined operand is replaced by the few values that bound it, the operation runs on each combination,
 //! and the result is the least [`Datum`] that holds all the outcomes.
 
 use amdgcn_ir::Type;
@@ -11,7 +11,7 @@ use crate::math::{Float, Format};
 use crate::world::Word;
 
 /// Beyond this a tolerance checks little, and functions stop being monotonic within it.
-const fn most_slack(format: Format) -> u32 {
+const fn most_ulps(format: Format) -> u32 {
     match format {
         Format::Half => 1 << 5,
         Format::Single => 1 << 14,
@@ -28,17 +28,17 @@ pub fn computed(format: Format, bits: u32) -> Datum {
     if format.is_nan(bits) { Word::any_nan(format).into() } else { bits.into() }
 }
 
-/// A float that may be `slack` steps further off. A range that takes in zero or infinity says nothing.
-pub fn loosen(format: Format, value: Datum, slack: u32) -> Datum {
-    if slack == 0 || value.is_nan(format) {
+/// A float that may be `ulps` ULPs further off. A range that takes in zero or infinity says nothing.
+pub fn loosen(format: Format, value: Datum, ulps: u32) -> Datum {
+    if ulps == 0 || value.is_nan(format) {
         return value;
     }
-    let (magnitude, slack) = (format.magnitude(value.bits as u32), value.slack.saturating_add(slack));
+    let (magnitude, ulps) = (format.magnitude(value.bits as u32), value.ulps.saturating_add(ulps));
     let least_normal = format.infinity() & format.infinity().wrapping_neg();
     let is_usable = value.unknown == 0
-        && slack <= most_slack(format)
-        && (least_normal + slack..format.infinity() - slack).contains(&magnitude);
-    if is_usable { Datum { slack, ..value } } else { any(format) }
+        && ulps <= most_ulps(format)
+        && (least_normal + ulps..format.infinity() - ulps).contains(&magnitude);
+    if is_usable { Datum { ulps, ..value } } else { any(format) }
 }
 
 /// A float that may be either operand or anything between them.
@@ -48,18 +48,18 @@ pub fn span(format: Format, a: Datum, b: Datum) -> Datum {
     } else if a.unknown | b.unknown != 0 || (a.bits ^ b.bits) as u32 & format.sign_bit() != 0 {
         any(format)
     } else {
-        let reach = a.bits.abs_diff(b.bits) as u32 + b.slack;
-        loosen(format, a, reach.saturating_sub(a.slack))
+        let reach = a.bits.abs_diff(b.bits) as u32 + b.ulps;
+        loosen(format, a, reach.saturating_sub(a.ulps))
     }
 }
 
-/// The values that stand for an operand; none if too much about it is open.
+/// The values that stand for an operand; none if too much about it is undefined.
 fn bounds(float: Float, operand: Datum) -> SmallVec<[u32; 4]> {
-    let (format, Word { bits, unknown, slack }) = (float.format, operand.word());
+    let (format, Word { bits, unknown, ulps }) = (float.format, operand.word());
     let sign = unknown & format.sign_bit();
     let least = bits & !unknown;
     match unknown & !sign {
-        _ if slack > 0 => smallvec![bits, bits - slack, bits + slack],
+        _ if ulps > 0 => smallvec![bits, bits - ulps, bits + ulps],
         _ if unknown == 0 => smallvec![bits],
         _ if operand.is_nan(format) => smallvec![format.quiet_nan()],
         0 => smallvec![least, least | sign],
@@ -101,7 +101,7 @@ fn apply_to_bounds<const N: usize>(
             chosen
         }))
     });
-    let is_range = operands.iter().any(|operand| operand.slack > 0);
+    let is_range = operands.iter().any(|operand| operand.ulps > 0);
     let merge = |a: Datum, b: Datum| match result {
         _ if !is_range || a == b => a.or(b),
         Type::F16 => span(Format::Half, a, b),
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn cancellation_widens_a_tolerance_until_it_says_nothing() {
         let near = loosen(Format::Single, 1.5f32.to_bits().into(), 1);
-        assert_eq!(sum(near, -1.125).slack, 4);
+        assert_eq!(sum(near, -1.125).ulps, 4);
         assert_eq!(sum(near, -1.5), Datum::any(Type::F32));
     }
 

@@ -98,8 +98,8 @@ impl Bits {
 
     /// The same for a signed number of `width` bits.
     pub fn signed_bounds(self, width: u32) -> [i64; 2] {
-        let open_sign = self.unknown & 1 << (width - 1);
-        self.bounds().map(|bound| sign_extend(bound ^ open_sign, width))
+        let undef_sign = self.unknown & 1 << (width - 1);
+        self.bounds().map(|bound| sign_extend(bound ^ undef_sign, width))
     }
 
     /// The same value, given that it lies between two ends whatever the unknown bits are. It has the
@@ -155,7 +155,7 @@ impl From<Word> for Bits {
 impl From<Bits> for Word {
     #[inline]
     fn from(bits: Bits) -> Self {
-        Self { bits: bits.dword(), unknown: bits.unknown as u32, slack: 0 }
+        Self { bits: bits.dword(), unknown: bits.unknown as u32, ulps: 0 }
     }
 }
 

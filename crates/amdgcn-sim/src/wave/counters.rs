@@ -244,8 +244,8 @@ impl Counters {
             }
         }
         if self.done != before {
-            let is_open = |ticket: &Ticket| ticket.position > self.done[ticket.queue as usize];
-            self.in_flight.retain(|entry| entry.tickets.iter().flatten().any(is_open));
+            let is_pending = |ticket: &Ticket| ticket.position > self.done[ticket.queue as usize];
+            self.in_flight.retain(|entry| entry.tickets.iter().flatten().any(is_pending));
             self.busy = self.in_flight.iter().fold(RegSet::EMPTY, |busy, entry| busy | entry.registers);
         }
     }

@@ -44,7 +44,7 @@ pub struct Launch {
     /// The lanes that may run only for the sake of derivatives, and must not write memory.
     pub helpers: u64,
     /// The helpers, and the lanes that the source kills or demotes. They may go on with undefined values.
-    pub doomed: u64,
+    pub killed: u64,
     /// The `FLOAT_MODE` field of `PGM_RSRC1`: rounding in bits 0 to 3, denormals in bits 4 to 7.
     pub float_mode: u8,
     /// Where the first instruction lies.

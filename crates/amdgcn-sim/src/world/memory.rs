@@ -93,11 +93,12 @@ impl Memory {
         if shift == 0 && count == 4 {
             return self.cell(cell);
         }
-        let low = self.cell(cell).without_slack();
-        let high = if shift + count * 8 > 32 { self.cell(cell.plus(4)).without_slack() } else { Word::ZERO };
+        let low = self.cell(cell).without_tolerance();
+        let high =
+            if shift + count * 8 > 32 { self.cell(cell.plus(4)).without_tolerance() } else { Word::ZERO };
         let field =
             |low, high| ((u64::from(high) << 32 | u64::from(low)) >> shift & low_bits(count * 8)) as u32;
-        Word { bits: field(low.bits, high.bits), unknown: field(low.unknown, high.unknown), slack: 0 }
+        Word { bits: field(low.bits, high.bits), unknown: field(low.unknown, high.unknown), ulps: 0 }
     }
 
     pub fn store(&mut self, lane: usize, address: Address, word: Word) {
@@ -110,15 +111,15 @@ impl Memory {
         if shift == 0 && count == 4 {
             return self.set_cell(lane, first, word);
         }
-        let word = word.without_slack();
+        let word = word.without_tolerance();
         for (cell, part) in [(first, 0), (first.plus(4), 32)] {
             let place = |value: u64| (value << shift >> part) as u32;
             let mask = place(low_bits(count * 8));
             if mask != 0 {
-                let old = self.cell(cell).without_slack();
+                let old = self.cell(cell).without_tolerance();
                 let merge = |old: u32, new: u32| old & !mask | place(new.into()) & mask;
                 let (bits, unknown) = (merge(old.bits, word.bits), merge(old.unknown, word.unknown));
-                self.set_cell(lane, cell, Word { bits, unknown, slack: 0 });
+                self.set_cell(lane, cell, Word { bits, unknown, ulps: 0 });
             }
         }
     }

@@ -144,7 +144,7 @@ impl Canonical {
 fn float_part(word: Word) -> Word {
     match word {
         _ if word.is_nan(Format::Single) => Word::exact(Format::Single.quiet_nan()),
-        Word { bits, unknown, slack: 0 } if (bits | unknown) << 1 == 0 => Word::ZERO,
+        Word { bits, unknown, ulps: 0 } if (bits | unknown) << 1 == 0 => Word::ZERO,
         _ => word,
     }
 }
@@ -176,8 +176,8 @@ impl ImageRequest {
                 mix_all(shape ^ flags.iter().fold(0, |all, &on| all * 2 + u64::from(on)), &sampling.sampler);
             parts.extend([Some(sampling.bias), sampling.compare, sampling.clamp].into_iter().flatten());
             parts.iter_mut().for_each(|part| *part = float_part(*part));
-            let Word { bits, unknown, .. } = sampling.offset.without_slack();
-            parts.push(Word { bits: bits & 0x3f_3f3f, unknown: unknown & 0x3f_3f3f, slack: 0 });
+            let Word { bits, unknown, .. } = sampling.offset.without_tolerance();
+            parts.push(Word { bits: bits & 0x3f_3f3f, unknown: unknown & 0x3f_3f3f, ulps: 0 });
         } else if !wide_images {
             // A negative 16-bit coordinate is outside the image whichever way it is extended.
             parts.iter_mut().filter(|part| part.bits >= 0xffff_8000).for_each(|part| part.bits &= 0xffff);

@@ -37,8 +37,8 @@ struct Usage {
     /// A set of [`Dim`] for each resource.
     dims: FxHashMap<[u32; 8], u8>,
     requests: FxHashSet<u64>,
-    /// The shapes of the requests that had open parts.
-    open_shapes: FxHashSet<u64>,
+    /// The shapes of the requests that had undefined parts.
+    inexact_shapes: FxHashSet<u64>,
     /// The requests of samples that return nothing.
     feedback: FxHashSet<u64>,
 }
@@ -81,7 +81,7 @@ impl World {
     pub fn reference_never_requested(&self, request: &ImageRequest) -> bool {
         let (canonical, usage) = (self.reduce(request), &self.texture.reference);
         canonical.is_exact()
-            && !usage.open_shapes.contains(&canonical.shape)
+            && !usage.inexact_shapes.contains(&canonical.shape)
             && !usage.requests.contains(&canonical.hash())
     }
 
@@ -109,7 +109,7 @@ impl World {
             let dims = [Some(request.dim), request.dim.slice()].into_iter().flatten();
             *usage.dims.entry(request.resource).or_default() |= dims.map(|dim| 1 << dim as u8).sum::<u8>();
             usage.requests.insert(hash);
-            usage.open_shapes.extend((!canonical.is_exact()).then_some(canonical.shape));
+            usage.inexact_shapes.extend((!canonical.is_exact()).then_some(canonical.shape));
         }
         (hash, canonical.is_exact())
     }

@@ -1,17 +1,17 @@
-//! A dword together with what the program leaves open about it.
+//! A dword together with what the program leaves undefined about it.
 
 use std::fmt;
 
 use crate::math::Format;
 
-/// A dword. The machine's are exact or wholly unknown; the reference also has partly open ones.
+/// A dword. The machine's are exact or wholly unknown; the reference also has partly undefined ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Word {
     pub bits: u32,
     /// The bits that may hold anything.
     pub unknown: u32,
     /// How many representable floats the value may lie from `bits`, where the IR allows other roundings.
-    pub slack: u32,
+    pub ulps: u32,
 }
 
 impl Word {
@@ -20,23 +20,23 @@ impl Word {
 
     #[inline]
     pub const fn exact(bits: u32) -> Self {
-        Self { bits, unknown: 0, slack: 0 }
+        Self { bits, unknown: 0, ulps: 0 }
     }
 
     #[inline]
     pub const fn new(bits: u32, known: bool) -> Self {
-        Self { bits, unknown: if known { 0 } else { u32::MAX }, slack: 0 }
+        Self { bits, unknown: if known { 0 } else { u32::MAX }, ulps: 0 }
     }
 
     /// A quiet NaN of any sign and payload, which is all that LLVM promises of a computed one.
     pub const fn any_nan(format: Format) -> Self {
         let all = format.sign_bit() | (format.sign_bit() - 1);
-        Self { bits: format.quiet_nan(), unknown: all & !format.quiet_nan(), slack: 0 }
+        Self { bits: format.quiet_nan(), unknown: all & !format.quiet_nan(), ulps: 0 }
     }
 
     #[inline]
     pub const fn is_exact(self) -> bool {
-        self.unknown | self.slack == 0
+        self.unknown | self.ulps == 0
     }
 
     /// Whether the known bits alone make this a NaN.
@@ -44,24 +44,24 @@ impl Word {
         format.is_nan(self.bits & !self.unknown)
     }
 
-    /// The same value with its slack turned into unknown low bits, for uses that are not arithmetic.
-    pub const fn without_slack(self) -> Self {
-        if self.slack == 0 {
+    /// The same value with its tolerance turned into unknown low bits, for uses that are not arithmetic.
+    pub const fn without_tolerance(self) -> Self {
+        if self.ulps == 0 {
             return self;
         }
-        let varying = self.bits.wrapping_sub(self.slack) ^ self.bits.wrapping_add(self.slack);
-        Self { bits: self.bits, unknown: self.unknown | u32::MAX >> (varying | 1).leading_zeros(), slack: 0 }
+        let varying = self.bits.wrapping_sub(self.ulps) ^ self.bits.wrapping_add(self.ulps);
+        Self { bits: self.bits, unknown: self.unknown | u32::MAX >> (varying | 1).leading_zeros(), ulps: 0 }
     }
 
     /// Whether `actual` is one of the values that this stands for.
     pub const fn admits(self, actual: Self) -> bool {
-        if self.slack == 0 {
+        if self.ulps == 0 {
             return ((self.bits ^ actual.bits) | actual.unknown) & !self.unknown == 0;
         }
         const fn rank(bits: u32) -> i64 {
             if bits >> 31 == 0 { bits as i64 } else { -((bits & 0x7fff_ffff) as i64) }
         }
-        actual.unknown == 0 && rank(self.bits).abs_diff(rank(actual.bits)) <= self.slack as u64
+        actual.unknown == 0 && rank(self.bits).abs_diff(rank(actual.bits)) <= self.ulps as u64
     }
 
     /// The half in the low 16 bits as a single: a16 and g16 addresses, and d16 store data.
@@ -75,7 +75,7 @@ impl Word {
     }
 
     fn convert(self, from: Format, to: Format) -> Self {
-        let known = self.without_slack().unknown & (from.sign_bit() | (from.sign_bit() - 1)) == 0;
+        let known = self.without_tolerance().unknown & (from.sign_bit() | (from.sign_bit() - 1)) == 0;
         match self.bits {
             _ if self.is_nan(from) && !known => Self::any_nan(to),
             bits => Self::new(to.encode(from.decode(bits)), known),
@@ -87,8 +87,8 @@ impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self { unknown: u32::MAX, .. } => f.write_str("undefined"),
-            Self { bits, unknown: 0, slack: 0 } => write!(f, "{bits:#010x}"),
-            Self { bits, unknown: 0, slack } => write!(f, "within {slack} steps of {bits:#010x}"),
+            Self { bits, unknown: 0, ulps: 0 } => write!(f, "{bits:#010x}"),
+            Self { bits, unknown: 0, ulps } => write!(f, "within {ulps} ULPs of {bits:#010x}"),
             Self { bits, unknown, .. } => {
                 write!(f, "{:#010x} with bits {unknown:#x} undefined", bits & !unknown)
             }

@@ -57,7 +57,7 @@ impl Wave {
                 Buffer(_) | TBuffer(_) => self.buffer_place(inst, buffer, lane),
                 _ => self.flat_place(inst, lane),
             };
-            if place.address.space == Space::Global && (self.launch.own_code || !self.is_doomed(lane)) {
+            if place.address.space == Space::Global && (self.launch.own_code || !self.is_killed(lane)) {
                 self.require_known(place.is_known, "a global address", Some(lane))?;
             }
             let data = self.data(&[inst.src(data)], lane);
@@ -158,7 +158,7 @@ impl Wave {
         let dwords = op.value_dwords(self.target).next_power_of_two();
         let is_aligned =
             dwords == 1 || !address.is_known() || address.value.is_multiple_of(4 * u64::from(dwords));
-        if !is_aligned && self.launch.own_code && !self.launch.undefined_uses && !self.is_doomed(lane) {
+        if !is_aligned && self.launch.own_code && !self.launch.undefined_uses && !self.is_killed(lane) {
             return Err(Cause::LdsAlignment { lane });
         }
         Ok(Place { address: Address::lds(address.dword()), is_known: address.is_known() })

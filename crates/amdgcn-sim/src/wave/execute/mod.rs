@@ -78,7 +78,7 @@ impl Wave {
 
     /// A lane mask that steers the wave. Helper lanes may go either way.
     fn settle_mask(&self, what: &'static str, mask: Bits) -> Result<u64, Cause> {
-        let lane = lanes(mask.unknown & !self.launch.doomed).next();
+        let lane = lanes(mask.unknown & !self.launch.killed).next();
         self.require_known(lane.is_none(), what, lane).map(|()| mask.value)
     }
 
@@ -86,8 +86,8 @@ impl Wave {
         self.launch.helpers >> lane & 1 == 1
     }
 
-    fn is_doomed(&self, lane: usize) -> bool {
-        self.launch.doomed >> lane & 1 == 1
+    fn is_killed(&self, lane: usize) -> bool {
+        self.launch.killed >> lane & 1 == 1
     }
 
     /// Checks that a lane may write to memory that others see.

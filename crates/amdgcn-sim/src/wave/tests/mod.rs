@@ -22,7 +22,7 @@ const DEFINED: u16 = 16;
 const LAUNCH: Launch = Launch {
     exec: !8,
     helpers: 8,
-    doomed: 8,
+    killed: 8,
     float_mode: 0xf0,
     code_address: 0x1000,
     sgpr_count: 64,

@@ -191,7 +191,7 @@ impl Wave {
         lane: usize,
         world: &World,
     ) -> Result<(), Cause> {
-        if self.is_doomed(lane) {
+        if self.is_killed(lane) {
             return Ok(());
         }
         let ignores_swizzle =
