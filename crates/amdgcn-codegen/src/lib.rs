@@ -18,7 +18,6 @@ pub mod post_ra;
 mod regalloc;
 pub mod sched;
 mod scratch;
-mod uniformity;
 
 use amdgcn_ir::{Error, Options};
 

@@ -1,15 +1,26 @@
 //! 32-bit handles into a function's arenas, and dense tables keyed by them.
 
 use std::fmt;
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 /// A handle that is a dense index.
-pub trait Entity: Copy {
+pub trait Entity: Copy + Ord + Hash {
     /// The handle with this index.
     fn from_index(index: usize) -> Self;
     /// The handle's position in its arena.
     fn index(self) -> usize;
+}
+
+impl Entity for u32 {
+    fn from_index(index: usize) -> Self {
+        index as Self
+    }
+
+    fn index(self) -> usize {
+        self as usize
+    }
 }
 
 macro_rules! entities {
@@ -69,6 +80,8 @@ entities! {
     GlobalId = "@";
     /// An area of a function's private memory, one copy for each lane.
     StackSlot = "slot";
+    /// A variable of an [`SsaUpdater`](crate::SsaUpdater).
+    Variable = "var";
 }
 
 /// A run of consecutive values, such as the results of one instruction.

@@ -6,9 +6,9 @@
 
 #![warn(missing_docs)]
 
+pub mod analysis;
 mod attributes;
 mod builder;
-mod cfg;
 mod context;
 mod convention;
 mod edit;
@@ -17,24 +17,23 @@ mod error;
 mod float_mode;
 mod function;
 mod kernel;
-pub mod known;
 mod module;
 mod op;
 mod options;
 mod platform;
 mod print;
 mod signature;
+mod ssa;
 mod symbol;
 mod types;
 mod verify;
 
 pub use attributes::Attributes;
 pub use builder::Builder;
-pub use cfg::{Dominators, forward_dominators};
 pub use context::{CallRecord, Context};
 pub use convention::*;
 pub use edit::{Edits, Replacements};
-pub use entity::{Block, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values};
+pub use entity::{Block, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values, Variable};
 pub use error::Error;
 pub use float_mode::{DenormalMode, FloatMode};
 pub use function::{Function, Terminator, ValueDef};
@@ -43,6 +42,7 @@ pub use module::*;
 pub use op::*;
 pub use options::Options;
 pub use platform::*;
+pub use ssa::SsaUpdater;
 pub use symbol::*;
 pub use types::{Flags, Location, Type};
 pub use verify::{VerifyError, verify};

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::{Block, Dominators, EntityMap, Function, Inst, Location, Op, Terminator, Type, Value, ValueDef};
+use crate::analysis::Dominators;
+use crate::{Block, EntityMap, Function, Inst, Location, Op, Terminator, Type, Value, ValueDef};
 
 /// Why a function is not valid IR.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,9 +6,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::hoist::Hoister;
 use super::images::SharedRead;
+use amdgcn_ir::analysis::Dominators;
 use amdgcn_ir::{
-    Block, Dominators, Effects, EntityMap, Flags, Function, Inst, LaneOp, Location, Op, Replacements,
-    Terminator, Type, Value,
+    Block, Effects, EntityMap, Flags, Function, Inst, LaneOp, Location, Op, Replacements, Terminator, Type,
+    Value,
 };
 
 pub(super) fn combine(function: &mut Function, shared_reads: &mut Vec<SharedRead>) {

@@ -1,6 +1,7 @@
 //! Decides when an instruction that two branches compute moves to where both can use it.
 
-use amdgcn_ir::{Block, Dominators, Effects, EntityMap, Function, Inst, Op};
+use amdgcn_ir::analysis::Dominators;
+use amdgcn_ir::{Block, Effects, EntityMap, Function, Inst, Op};
 
 /// The most dwords that move to before one branch, where they all hold registers.
 const DWORDS: u32 = 40;

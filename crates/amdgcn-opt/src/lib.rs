@@ -9,14 +9,18 @@ mod dead;
 mod fold;
 mod hoist;
 mod images;
+mod lcssa;
 mod legalize;
 mod merge;
+mod normalize_cfg;
 
 use amdgcn_ir::{Context, Function};
 
 use self::dead::remove_dead_code;
 pub use self::images::rewrite_images;
+pub use self::lcssa::lcssa;
 pub use self::legalize::legalize;
+pub use self::normalize_cfg::normalize_cfg;
 
 /// A folded branch exposes more to fold. Real shaders settle in two rounds, and the bound keeps time linear.
 const ROUNDS: usize = 2;

@@ -1,6 +1,6 @@
 //! Exec masks: from the CFG that each lane follows to the one that the wave follows.
 //!
-//! The wave visits the blocks in the order of the [`Shape`], and always goes on to the first at which
+//! The wave visits the blocks in the order of the [`CfgInfo`], and always goes on to the first at which
 //! lanes are *waiting*. Each edge of the new, linear CFG carries a [`State`] that says who waits where;
 //! where such edges meet, what differs gets a phi. VGPRs are allocated by now, and SGPRs are not.
 
@@ -21,7 +21,7 @@ use amdgcn_isa::{Generation, Target};
 
 pub use whole_wave::wrap_regions;
 
-use crate::cfg::{Node, Shape};
+use crate::cfg::{CfgInfo, Node};
 use crate::info::FunctionInfo;
 use crate::mir::{BlockId, Function, Inst, Op, Operand};
 use crate::{Error, scratch};
@@ -35,7 +35,7 @@ pub fn linearize(function: &mut Function, target: Target, optimize: bool) -> Res
     if optimize {
         bypass::bypass_empty_blocks(function);
     }
-    let shape = Shape::new(function.blocks.iter().map(|block| block.succs.clone()))
+    let shape = CfgInfo::new(function)
         .map_err(|_| Error::internal("linearisation", "the CFG has become irreducible"))?;
     let plan = Plan::new(function, &shape)?;
     let count = function.blocks.len();
@@ -90,7 +90,7 @@ struct Marks {
 }
 
 struct Linearizer<'a> {
-    shape: &'a Shape,
+    shape: &'a CfgInfo,
     plan: Plan<'a>,
     logical: Vec<crate::mir::Block>,
     out: Builder<'a>,

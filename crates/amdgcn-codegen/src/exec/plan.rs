@@ -3,7 +3,7 @@
 use amdgcn_isa::{OpFlags, Unit};
 
 use crate::Error;
-use crate::cfg::{Node, Reconvergence, Shape};
+use crate::cfg::{CfgInfo, Node, Reconvergence};
 use crate::mir::{Block, Function, Inst, Lanes, Op, Test};
 
 /// Up to this many instructions run faster with no lanes than a branch around them.
@@ -21,7 +21,7 @@ pub enum Mask {
 }
 
 pub struct Plan<'a> {
-    shape: &'a Shape,
+    shape: &'a CfgInfo,
     lanes: Reconvergence<'a>,
     /// By position: how many earlier blocks end lanes.
     kills_before: Vec<u32>,
@@ -49,7 +49,7 @@ fn is_harmless(inst: &Inst) -> bool {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(function: &Function, shape: &'a Shape) -> Result<Self, Error> {
+    pub fn new(function: &Function, shape: &'a CfgInfo) -> Result<Self, Error> {
         let block = |node: Node| &function.blocks[node as usize];
         let mut kills_before = vec![0];
         for &node in shape.order() {
@@ -114,7 +114,7 @@ impl<'a> Plan<'a> {
 
     pub fn mask(&self, block: Node) -> Mask {
         let shape = self.shape;
-        let origin = shape.rejoins(block).map(|origin| {
+        let origin = shape.reconverges_from(block).map(|origin| {
             match shape.is_header(origin) && !shape.loop_contains(origin, block) {
                 true => shape.idom(origin),
                 false => origin,

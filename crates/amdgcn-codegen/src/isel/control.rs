@@ -16,12 +16,11 @@ fn parts(ty: Type) -> usize {
 
 impl Selector<'_> {
     fn block_id(&self, block: ir::Block) -> BlockId {
-        self.shape.position(block.index() as u32)
+        self.shape.position(block)
     }
 
     fn is_selected(&self, block: ir::Block) -> bool {
-        self.shape.is_reachable(block.index() as u32)
-            && (self.block_id(block) as usize) < self.out.blocks.len()
+        self.shape.is_reachable(block) && (self.block_id(block) as usize) < self.out.blocks.len()
     }
 
     fn used_phis(&self, block: ir::Block) -> SmallVec<[ir::Inst; 8]> {

@@ -20,13 +20,12 @@ mod valu;
 mod value;
 mod wave;
 
+use amdgcn_ir::analysis::{CfgInfo, Uniformity};
 use amdgcn_ir::{self as ir, EntityMap, Op, Os};
 use amdgcn_isa::{Opcode, Target};
 
-use crate::cfg::Shape;
 use crate::info::FunctionInfo;
 use crate::mir::{self, File, Lanes, Motion, Operand};
-use crate::uniformity::Uniformity;
 use crate::{Error, Options};
 use condition::{Condition, ScalarTest};
 use survey::Survey;
@@ -34,9 +33,9 @@ use valu::{Output, Src};
 use value::{Copies, ValueLocation, Word};
 
 /// Selects the instructions of a function. Block `n` of the result is `shape.order()[n]`.
-pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
-    let shape = &crate::cfg::normalize(&mut function)?;
-    let uniformity = &Uniformity::analyze(&mut function, shape)?;
+pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
+    let shape = &CfgInfo::of_function(&function)?;
+    let uniformity = &Uniformity::new(&function, shape)?;
     let (module, function, target, options) = (cx.module, &function, cx.target, &cx.options);
     let mut selector = Selector {
         module,
@@ -61,8 +60,8 @@ pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::F
         initially_live: Operand::OFF,
         has_killed: false,
     };
-    for &node in shape.order() {
-        selector.select_block(ir::Block::new(node as usize))?;
+    for &block in shape.order() {
+        selector.select_block(block)?;
     }
     selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
     Ok(selector.out)
@@ -72,7 +71,7 @@ pub fn select(mut function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::F
 struct Selector<'a> {
     module: &'a ir::Module,
     ir: &'a ir::Function,
-    shape: &'a Shape,
+    shape: &'a CfgInfo,
     uniformity: &'a Uniformity,
     target: Target,
     options: &'a Options,

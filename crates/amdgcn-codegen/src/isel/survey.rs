@@ -1,11 +1,11 @@
 //! What selection must know of the whole function before it starts.
 
+use amdgcn_ir::analysis::CfgInfo;
 use amdgcn_ir::{
     self as ir, AddressSpace, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue,
 };
 
 use super::graphics::is_dual_source;
-use crate::cfg::Shape;
 use crate::mir::Lanes;
 
 #[derive(Default)]
@@ -19,11 +19,11 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn new(function: &ir::Function, shape: &Shape) -> Self {
+    pub fn new(function: &ir::Function, shape: &CfgInfo) -> Self {
         let mut survey = Self::default();
         let mut strict = Vec::new();
-        for &node in shape.order() {
-            for &inst in function.insts(ir::Block::new(node as usize)) {
+        for &block in shape.order() {
+            for &inst in function.insts(block) {
                 survey.visit(function, inst, &mut strict);
             }
         }

@@ -26,7 +26,7 @@ use crate::scratch::ScratchSource;
 /// The index of a block in [`Function::blocks`].
 pub type BlockId = u32;
 
-/// One function. Block 0 is the entry, and blocks come in the order of `cfg::Shape`: every edge
+/// One function. Block 0 is the entry, and blocks come in the order of `CfgInfo`: every edge
 /// leads forward, apart from the one back edge of each loop.
 #[derive(Clone, Debug, Default)]
 pub struct Function {

@@ -19,6 +19,8 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(optional "rewrite-images", opt::rewrite_images),
         pass!(required "legalize", opt::legalize),
         pass!(optional "merge-accesses", opt::merge_accesses),
+        pass!(required "normalize-cfg", opt::normalize_cfg),
+        pass!(required "lcssa", opt::lcssa),
     ],
     select: pass!(required "isel", isel::select),
     // The machine IR, over virtual registers.

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use amdgcn_driver::{Diagnostic, Error, Unit, error, only_warnings};
 use amdgcn_ir::{self as ir, Flags, Location, Op, Terminator};
 
-use super::control::Variables;
 use super::stage::Inputs;
 use super::{Output, Shader, Stage, Type, Value};
 use crate::Target;
@@ -22,7 +21,7 @@ pub struct Builder {
     pub(super) function: ir::Function,
     /// Gets the next instruction.
     pub(super) block: ir::Block,
-    pub(super) variables: Variables,
+    pub(super) variables: ir::SsaUpdater,
     pub(super) inputs: Inputs,
     locations: Locations,
     errors: Vec<Diagnostic>,
@@ -57,7 +56,7 @@ impl Builder {
             target: target.clone(),
             function: ir::Function::new(name, ir::CallingConvention::Pixel),
             block: ir::Function::ENTRY,
-            variables: Variables::default(),
+            variables: ir::SsaUpdater::default(),
             inputs: Inputs::default(),
             locations: Locations(vec![0]),
             errors: Vec::new(),
@@ -83,7 +82,8 @@ impl Builder {
         self.terminate(Terminator::Return(Vec::new()));
         self.check_blocks_end();
         let mut replacements = self.declare_inputs();
-        self.variables.resolve(&mut self.function, &mut replacements);
+        self.variables.finish(&mut self.function, &mut replacements);
+        replacements.apply(&mut self.function);
         self.function.sort_blocks();
         if let (true, Err(fault)) = (self.errors.is_empty(), ir::verify(&self.function)) {
             let mut fault_at = self.diagnostic(fault.cause, "carry a value between blocks in a variable");

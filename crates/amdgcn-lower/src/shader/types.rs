@@ -36,7 +36,7 @@ pub struct Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
     pub(super) owner: u32,
-    pub(super) id: u32,
+    pub(super) id: ir::Variable,
     pub(super) ty: Type,
 }
 

@@ -7,7 +7,8 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use amdgcn_ir::{BinaryOp, Block, Dominators, EntityMap, Function, Op, Terminator, Type, Value, ValueDef};
+use amdgcn_ir::analysis::Dominators;
+use amdgcn_ir::{BinaryOp, Block, EntityMap, Function, Op, Terminator, Type, Value, ValueDef};
 use rustc_hash::FxHashSet;
 
 use crate::inputs::Trial;

@@ -1,6 +1,7 @@
 //! The order in which a wave visits blocks, so that lanes which parted meet again as early as they can.
 
-use amdgcn_ir::{Block, Dominators, EntityMap, Function};
+use amdgcn_ir::analysis::Dominators;
+use amdgcn_ir::{Block, EntityMap, Function};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Visit {

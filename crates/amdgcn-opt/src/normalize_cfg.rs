@@ -1,51 +1,30 @@
 //! Gives a function one exit, and each loop one preheader and one latch.
+//!
+//! A preheader ends in a jump. A latch may branch, but is in no inner loop. LLVM's counterparts are
+//! `AMDGPUUnifyDivergentExitNodes` and `LoopSimplify`.
 
-use amdgcn_ir::{Block, Function, Location, Terminator, Value};
+use amdgcn_ir::analysis::CfgInfo;
+use amdgcn_ir::{Block, Context, Error, Function, Terminator, Value};
 use smallvec::SmallVec;
 
-use super::{Irreducible, Node, Shape};
-use crate::Error;
-
-/// Several passes visit a block once for each loop around it.
-const DEEPEST_LOOP: usize = 256;
-
-/// Normalises `function` and returns the shape that it then has.
-///
-/// A preheader ends in a jump. A latch may branch, but is in no inner loop.
-pub fn normalize(function: &mut Function) -> Result<Shape, Error> {
-    if function.block_count() > 1 {
-        avoid_unreachable(function);
-        function.sort_blocks();
-        unify_exits(function);
+/// Runs the pass.
+pub fn normalize_cfg(function: &mut Function, _: &Context<'_>) -> Result<(), Error> {
+    if function.block_count() == 1 {
+        return Ok(());
     }
-    let shape = shape_of(function)?;
-    let blocks_before = function.block_count();
-    for &header in shape.order().iter().filter(|&&block| shape.is_header(block)) {
-        if shape.loops_around(header).nth(DEEPEST_LOOP).is_some() {
-            return Err(Error::at(
-                start_of(function, header),
-                format!("loops nest more than {DEEPEST_LOOP} deep"),
-            ));
-        }
-        normalize_loop(function, &shape, header);
-    }
-    if function.block_count() == blocks_before {
-        return Ok(shape);
-    }
+    avoid_unreachable(function);
     function.sort_blocks();
-    shape_of(function)
-}
-
-fn shape_of(function: &Function) -> Result<Shape, Error> {
-    Shape::of_ir(function).map_err(|Irreducible(entry)| {
-        let location = start_of(function, entry);
-        Error::at(location, "irreducible control flow (a loop with more than one entry) is not supported")
-    })
-}
-
-fn start_of(function: &Function, block: Node) -> Location {
-    let first = function.insts(Block::new(block as usize)).first();
-    first.map_or(Location::default(), |&inst| function.location(inst))
+    unify_exits(function);
+    if function.has_cycles() {
+        let cfg = CfgInfo::of_function(function)?;
+        for &header in cfg.order().iter().filter(|&&block| cfg.is_header(block)) {
+            normalize_loop(function, &cfg, header);
+        }
+        if function.block_count() != cfg.block_count() {
+            function.sort_blocks();
+        }
+    }
+    Ok(())
 }
 
 /// No lane takes an edge to a block that does nothing and ends in `unreachable`.
@@ -102,25 +81,24 @@ fn join(function: &mut Function, block: Block, inputs: &[Value]) -> Value {
     function.result(phi)
 }
 
-fn normalize_loop(function: &mut Function, shape: &Shape, header: Node) {
-    let (mut latches, mut entries): (SmallVec<[Node; 2]>, SmallVec<[Node; 2]>) =
-        shape.preds(header).iter().copied().partition(|&pred| shape.is_back_edge(pred, header));
-    if !matches!(entries[..], [only] if shape.succs(only).len() == 1) {
+fn normalize_loop(function: &mut Function, cfg: &CfgInfo, header: Block) {
+    let (mut latches, mut entries): (SmallVec<[Block; 2]>, SmallVec<[Block; 2]>) =
+        cfg.preds(header).iter().copied().partition(|&pred| cfg.is_back_edge(pred, header));
+    if !matches!(entries[..], [only] if cfg.succs(only).len() == 1) {
         funnel(function, &mut entries, header);
     }
-    if !matches!(latches[..], [only] if shape.innermost_loop(only) == Some(header)) {
+    if !matches!(latches[..], [only] if cfg.innermost_loop(only) == Some(header)) {
         funnel(function, &mut latches, header);
     }
 }
 
 /// Leads the edges from `sources` to `target` through one new block.
-fn funnel(function: &mut Function, sources: &mut [Node], target: Node) {
-    let target = Block::new(target as usize);
+fn funnel(function: &mut Function, sources: &mut [Block], target: Block) {
     sources.sort_unstable();
     // The last edge is the cheapest to take away.
     let preds = function.preds(target).iter().copied().enumerate().rev();
     let (edges, sources): (Vec<usize>, Vec<Block>) =
-        preds.filter(|(_, pred)| sources.binary_search(&(pred.index() as Node)).is_ok()).unzip();
+        preds.filter(|(_, pred)| sources.binary_search(pred).is_ok()).unzip();
     let phis = function.phis(target).to_vec();
     let inputs_of = |&phi| edges.iter().map(|&edge| function.operands(phi)[edge]).collect();
     let inputs: Vec<Vec<Value>> = phis.iter().map(inputs_of).collect();

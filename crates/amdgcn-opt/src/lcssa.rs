@@ -1,19 +1,33 @@
-//! Values that are read after a divergent loop.
+//! Isolates temporal divergence: values that are read after a divergent loop.
 //!
 //! Each lane must see the value of its own last iteration, but an SGPR or a lane mask holds that of
 //! the wave's last one. So such a value is copied to a VGPR where it is computed. The copy is opaque,
 //! which also stops selection from folding an operand of the loop into an instruction after it.
+//!
+//! It does the job of the exit phis of loop-closed SSA (LCSSA) in ACO, and of LLVM's
+//! `AMDGPUGlobalISelDivergenceLowering`.
 
+use amdgcn_ir::analysis::{CfgInfo, Uniformity};
 use amdgcn_ir::{
-    BinaryOp, Block, Builder, ConvertOp, EntityMap, Function, Inst, IntPredicate, Op, RegisterFile, Type,
-    Value,
+    BinaryOp, Block, Builder, Context, ConvertOp, EntityMap, Error, Function, Inst, IntPredicate, Op,
+    RegisterFile, Type, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
-use super::Sweep;
+/// Runs the pass, on a function that [`normalize_cfg`](crate::normalize_cfg) has left.
+pub fn lcssa(function: &mut Function, _: &Context<'_>) -> Result<(), Error> {
+    if function.has_cycles() {
+        let cfg = CfgInfo::of_function(function)?;
+        let uniformity = Uniformity::new(function, &cfg)?;
+        if uniformity.has_divergent_loop() {
+            isolate(function, &find_escapes(function, &cfg, &uniformity));
+        }
+    }
+    Ok(())
+}
 
 /// An operand that reads a value from inside a divergent loop.
-pub(super) struct Escape {
+struct Escape {
     /// Where the value is read: for a phi, the predecessor.
     block: Block,
     /// `None` for the terminator.
@@ -23,13 +37,12 @@ pub(super) struct Escape {
 }
 
 /// The escapes, by block.
-pub(super) fn find(sweep: &Sweep) -> Vec<Escape> {
-    let (function, mut escapes) = (sweep.function, Vec::new());
-    if !sweep.has_divergent_loop {
-        return escapes;
-    }
+fn find_escapes(function: &Function, cfg: &CfgInfo, uniformity: &Uniformity) -> Vec<Escape> {
+    let mut escapes = Vec::new();
     let mut read = |block, user, operand, value| {
-        if sweep.leaves_divergent_loop(value, block) {
+        if let Some(def) = function.def_inst(value)
+            && uniformity.leaves_divergent_loop(cfg, function.block_of(def), block)
+        {
             escapes.push(Escape { block, user, operand, value });
         }
     };
@@ -47,7 +60,7 @@ pub(super) fn find(sweep: &Sweep) -> Vec<Escape> {
     escapes
 }
 
-pub(super) fn isolate(function: &mut Function, escapes: &[Escape]) {
+fn isolate(function: &mut Function, escapes: &[Escape]) {
     if escapes.is_empty() {
         return;
     }

@@ -1,0 +1,19 @@
+//! The analyses that the passes share. None changes the code that it reads.
+//!
+//! Those of control flow work on any [`Graph`], so they serve the machine IR too. Known bits are computed
+//! on demand, by [`Function::possible_bits`](crate::Function::possible_bits) and its kin.
+
+mod cfg_info;
+mod dominators;
+mod graph;
+mod known_bits;
+mod loops;
+mod reconvergence;
+mod uniformity;
+
+pub use cfg_info::CfgInfo;
+pub use dominators::Dominators;
+pub use graph::{Graph, reverse_postorder};
+pub use loops::LoopError;
+pub use reconvergence::Reconvergence;
+pub use uniformity::Uniformity;
