@@ -27,5 +27,5 @@ pub use opcode::{Access, Atomic, CmpType, Cond, Format, MemOp, OpFlags, OpInfo, 
 pub use operand::{Operand, OperandType, Reloc, SymbolRef, inline_code, is_inline};
 pub use print::{Names, print};
 pub use reg::{Reg, RegRange};
-pub use target::{FeatureError, Target, WaveSize, Xnack};
+pub use target::{FeatureError, Target, TargetIdSetting, WaveSize};
 pub use wait::{Depctr, Waitcnt};

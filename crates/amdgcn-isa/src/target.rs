@@ -18,13 +18,29 @@ impl WaveSize {
     }
 }
 
-/// Whether memory instructions may be replayed. Code for `Any` runs either way.
+/// The state of `xnack` or `sramecc`, the features that a target ID names. Code for `Any` runs either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Xnack {
+pub enum TargetIdSetting {
     Unsupported,
     Any,
     Off,
     On,
+}
+
+impl TargetIdSetting {
+    fn of(is_supported: bool) -> Self {
+        if is_supported { Self::Any } else { Self::Unsupported }
+    }
+
+    /// `None` if it cannot be turned on.
+    fn set(self, enable: bool) -> Option<Self> {
+        match (self, enable) {
+            (Self::Unsupported, true) => None,
+            (Self::Unsupported, false) => Some(self),
+            (_, true) => Some(Self::On),
+            (_, false) => Some(Self::Off),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,16 +58,29 @@ pub struct Target {
     generation: Generation,
     features: Features,
     wave_size: WaveSize,
-    xnack: Xnack,
+    xnack: TargetIdSetting,
+    sram_ecc: TargetIdSetting,
     cu_mode: bool,
     nsa: bool,
     prt_strict_null: bool,
+    unaligned_access_mode: bool,
+    dump_code: bool,
 }
 
 impl Target {
     /// The names that [`Self::with_feature`] knows.
-    pub const FEATURE_NAMES: [&'static str; 6] =
-        ["wavefrontsize32", "wavefrontsize64", "cumode", "nsa-encoding", "enable-prt-strict-null", "xnack"];
+    pub const FEATURE_NAMES: [&'static str; 10] = [
+        "wavefrontsize32",
+        "wavefrontsize64",
+        "cumode",
+        "nsa-encoding",
+        "enable-prt-strict-null",
+        "xnack",
+        "sramecc",
+        "unaligned-access-mode",
+        "DumpCode",
+        "dumpcode",
+    ];
 
     /// The chip with llc's defaults.
     pub fn new(chip: Chip) -> Self {
@@ -61,10 +90,13 @@ impl Target {
             generation,
             features,
             wave_size: if generation >= Gfx10 { WaveSize::Wave32 } else { WaveSize::Wave64 },
-            xnack: if features.contains(Features::XNACK) { Xnack::Any } else { Xnack::Unsupported },
+            xnack: TargetIdSetting::of(features.contains(Features::XNACK)),
+            sram_ecc: TargetIdSetting::of(features.contains(Features::SRAM_ECC)),
             cu_mode: generation < Gfx10,
             nsa: generation >= Gfx10,
             prt_strict_null: true,
+            unaligned_access_mode: false,
+            dump_code: false,
         }
     }
 
@@ -75,7 +107,7 @@ impl Target {
     /// Applies one item of `-mattr`, given without its sign.
     pub fn with_feature(mut self, name: &str, enable: bool) -> Result<Self, FeatureError> {
         let chip = self.chip;
-        let unsupported = |feature| Err(FeatureError::Unsupported { chip, feature });
+        let unsupported = |feature| FeatureError::Unsupported { chip, feature };
         let is_rdna = self.generation >= Gfx10;
         match (name, enable) {
             ("wavefrontsize32", true) => return self.with_wave_size(WaveSize::Wave32),
@@ -83,12 +115,13 @@ impl Target {
             // As in llc, only naming a size selects it.
             ("wavefrontsize32" | "wavefrontsize64", false) => {}
             ("cumode", _) => self.cu_mode = enable || !is_rdna,
-            ("nsa-encoding", true) if !is_rdna => return unsupported("nsa-encoding"),
+            ("nsa-encoding", true) if !is_rdna => return Err(unsupported("nsa-encoding")),
             ("nsa-encoding", _) => self.nsa = enable,
             ("enable-prt-strict-null", _) => self.prt_strict_null = enable,
-            ("xnack", true) if self.xnack == Xnack::Unsupported => return unsupported("xnack"),
-            ("xnack", false) if self.xnack == Xnack::Unsupported => {}
-            ("xnack", _) => self.xnack = if enable { Xnack::On } else { Xnack::Off },
+            ("xnack", _) => self.xnack = self.xnack.set(enable).ok_or(unsupported("xnack"))?,
+            ("sramecc", _) => self.sram_ecc = self.sram_ecc.set(enable).ok_or(unsupported("sramecc"))?,
+            ("unaligned-access-mode", _) => self.unaligned_access_mode = enable,
+            ("DumpCode" | "dumpcode", _) => self.dump_code = enable,
             _ => return Err(FeatureError::Unknown(name.to_owned())),
         }
         Ok(self)
@@ -117,13 +150,28 @@ impl Target {
         matches!(self.wave_size, WaveSize::Wave64)
     }
 
-    pub const fn xnack(self) -> Xnack {
+    pub const fn xnack(self) -> TargetIdSetting {
         self.xnack
+    }
+
+    /// Only the object's header tells it: the code suits either setting.
+    pub const fn sram_ecc(self) -> TargetIdSetting {
+        self.sram_ecc
+    }
+
+    /// Whether the driver lets memory be accessed at any alignment, where the chip can do that.
+    pub const fn unaligned_access_mode(self) -> bool {
+        self.unaligned_access_mode
+    }
+
+    /// Whether the object carries a listing, in `.AMDGPU.disasm`.
+    pub const fn dump_code(self) -> bool {
+        self.dump_code
     }
 
     /// Whether code must survive the replay of its memory instructions.
     pub const fn may_replay(self) -> bool {
-        matches!(self.xnack, Xnack::Any | Xnack::On)
+        matches!(self.xnack, TargetIdSetting::Any | TargetIdSetting::On)
     }
 
     /// Whether a workgroup stays on one compute unit. Always so before GFX10.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use amdgcn_ir::Linkage;
-use amdgcn_isa::{Features, Reloc, Xnack};
+use amdgcn_isa::{Reloc, TargetIdSetting};
 use object::write::elf::{FileHeader, Rel, SectionHeader, Sym, Writer};
 use object::{Endianness, elf};
 
@@ -76,17 +76,17 @@ fn has_explicit_addends(image: &Image) -> bool {
 
 fn header(image: &Image) -> FileHeader {
     let target = image.target;
-    let sram_ecc = u32::from(target.has_feature(Features::SRAM_ECC));
     let features = if image.os == Os::Hsa {
-        let xnack = match target.xnack() {
-            Xnack::Unsupported => 0,
-            Xnack::Any => 1,
-            Xnack::Off => 2,
-            Xnack::On => 3,
-        };
+        let [xnack, sram_ecc] = [target.xnack(), target.sram_ecc()].map(|setting| match setting {
+            TargetIdSetting::Unsupported => 0,
+            TargetIdSetting::Any => 1,
+            TargetIdSetting::Off => 2,
+            TargetIdSetting::On => 3,
+        });
         xnack << 8 | sram_ecc << 10 | u32::from(target.chip().is_generic()) << 24
     } else {
-        u32::from(target.may_replay()) << 8 | sram_ecc << 9
+        let sram_ecc = matches!(target.sram_ecc(), TargetIdSetting::Any | TargetIdSetting::On);
+        u32::from(target.may_replay()) << 8 | u32::from(sram_ecc) << 9
     };
     let (os_abi, abi_version) = match image.os {
         Os::Unknown => (elf::ELFOSABI_NONE, 0),
