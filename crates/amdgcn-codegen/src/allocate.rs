@@ -81,7 +81,10 @@ impl Job<'_> {
         if slots > 0 {
             regalloc::spill_to_scratch(function, slots, target);
         }
-        exec::linearize(function, target, self.cx.options.optimize)?;
+        if self.cx.options.optimize {
+            exec::bypass_empty_blocks(function, self.cx);
+        }
+        exec::insert_exec_mask(function, self.cx)?;
         let mut vgprs = ordinary;
         if function.values.count(File::WholeWave) > 1 {
             let first = if target.needs_aligned_vgprs() { ordinary.next_multiple_of(2) } else { ordinary };
@@ -90,7 +93,7 @@ impl Job<'_> {
                 Outcome::Needs(count) => return Ok(Attempt::Reserve(count.min(all_vgprs.into()) as u16)),
             }
         }
-        exec::wrap_regions(function, target);
+        exec::lower_wwm(function, self.cx);
         regalloc::claim_vcc(function, target);
         let (sgprs, slots) =
             self.allocate_all(function, File::Sgpr, [self.wished.sgprs, self.hardware.sgprs])?;

@@ -1,12 +1,8 @@
 //! The shared analyses of control flow, on the machine IR.
 
-use amdgcn_ir::analysis::{self, Graph};
+use amdgcn_ir::analysis::Graph;
 
 use crate::mir::{BlockId, Function};
-
-pub type CfgInfo = analysis::CfgInfo<BlockId>;
-pub type Reconvergence<'a> = analysis::Reconvergence<'a, BlockId>;
-pub type Node = BlockId;
 
 impl Graph for Function {
     type Node = BlockId;

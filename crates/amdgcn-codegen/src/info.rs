@@ -11,6 +11,12 @@ pub struct FunctionInfo {
 }
 
 impl FunctionInfo {
+    /// Whether a driver may put another shader part in front, which then runs on into this one.
+    pub fn may_follow_a_part(&self) -> bool {
+        use CallingConvention::*;
+        matches!(self.convention, Pixel | Vertex | Geometry | Hull | Export | Local)
+    }
+
     pub fn of(function: &Function) -> Self {
         Self {
             name: function.name.clone(),

@@ -6,7 +6,7 @@ pub mod allocate;
 mod buckets;
 mod cfg;
 pub mod dead_code;
-mod exec;
+pub mod exec;
 pub mod hoist_m0;
 pub mod info;
 pub mod isel;

@@ -63,6 +63,16 @@ impl Block {
 }
 
 impl Program {
+    /// All instructions, in layout order.
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    /// Whether the wave can run off the end, into the next shader part.
+    pub fn returns(&self) -> bool {
+        self.blocks.last().is_some_and(Block::falls_through)
+    }
+
     /// The blocks that can run after `block`.
     pub fn successors(&self, block: usize) -> SmallVec<[usize; 2]> {
         let here = &self.blocks[block];

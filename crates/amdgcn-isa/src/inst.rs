@@ -73,7 +73,7 @@ impl Inst {
 
     /// The 16-bit immediate of a SOPP or SOPK instruction; zero if there is none.
     pub fn imm(&self) -> u16 {
-        if let Mods::Imm(imm) = self.mods { imm } else { 0 }
+        if let Mods::Imm(imm) | Mods::SoftWait(imm) = self.mods { imm } else { 0 }
     }
 
     /// The VALU modifiers, with the opcode's defaults if there are none.

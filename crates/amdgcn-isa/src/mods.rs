@@ -10,6 +10,9 @@ pub enum Mods {
     None,
     /// The 16-bit immediate of a SOPP or SOPK instruction.
     Imm(u16),
+    /// The immediate of a wait that is needed only for what is outstanding. It has no encoding: the compiler
+    /// drops it, or turns it into a real wait.
+    SoftWait(u16),
     Valu(ValuMods),
     Dpp(ValuMods, Dpp),
     Sdwa(ValuMods, Sdwa),

@@ -4,7 +4,7 @@ use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{ExportMods, Generation, Mods, Target};
 use smallvec::{SmallVec, smallvec};
 
-use super::state::Arrival;
+use super::state::{Arrival, Edge};
 use crate::mir::{Block, BlockId, File, Inst, Op, Operand, Phi, Test, Value, Values};
 
 /// A scalar instruction on lane masks, in its forms for wave32 and wave64.
@@ -21,9 +21,6 @@ pub const ALL_LANES: Operand = Operand::constant(u32::MAX);
 
 /// The target of an edge until its block is made.
 const OPEN: BlockId = BlockId::MAX;
-
-/// A linear block and the index of one of its successors.
-pub type Edge = (BlockId, usize);
 
 pub struct Builder<'a> {
     pub blocks: Vec<Block>,

@@ -1,9 +1,12 @@
-//! Leads edges past the blocks that register allocation has left empty.
+//! Jump threading on the logical CFG: leads edges past the blocks that were made for copies and got none.
+//! Each would cost a switch of `exec`. ACO's `jump_threading` does the same on its linear CFG.
+
+use amdgcn_ir::Context;
 
 use crate::mir::{BlockId, Function};
 
 /// A bypassed block stays in the function, unreachable.
-pub fn bypass_empty_blocks(function: &mut Function) {
+pub fn bypass_empty_blocks(function: &mut Function, _: &Context<'_>) {
     let mut preds = function.predecessors();
     let is_header: Vec<bool> =
         preds.iter().zip(0..).map(|(preds, id)| preds.iter().any(|&pred| pred >= id)).collect();

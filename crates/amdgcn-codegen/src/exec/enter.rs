@@ -3,11 +3,10 @@
 use amdgcn_isa::Opcode::SCbranchExecz;
 use smallvec::SmallVec;
 
-use super::Linearizer;
 use super::builder::{AND, AND_NOT, NO_LANES, OR};
+use super::linearizer::Linearizer;
 use super::plan::Mask;
 use super::state::{Arrival, Destination, Exec, State, Waiting};
-use crate::cfg::Node;
 use crate::mir::{BlockId, File, Operand};
 
 type Incoming = SmallVec<[(BlockId, Operand); 2]>;
@@ -29,14 +28,14 @@ fn received(state: &State, position: u32, phi: usize) -> Operand {
 
 impl Linearizer<'_> {
     /// Starts `block`. False if the wave never gets there.
-    pub(super) fn enter(&mut self, block: Node) -> bool {
-        let position = self.shape.position(block);
+    pub(super) fn enter(&mut self, block: BlockId) -> bool {
+        let position = self.cfg.position(block);
         let mut arrivals = std::mem::take(&mut self.arrivals[position as usize]);
         if arrivals.is_empty() {
             return false;
         }
         arrivals.sort_by_key(|arrival| arrival.edge);
-        let has_phis = self.shape.is_header(block) || !self.logical[block as usize].phis.is_empty();
+        let has_phis = self.cfg.is_header(block) || !self.logical[block as usize].phis.is_empty();
         if has_phis || arrivals.len() > 1 || !self.out.resume(arrivals[0].edge) {
             self.out.join(&arrivals);
         }
@@ -45,7 +44,7 @@ impl Linearizer<'_> {
         }
         self.state = self.merge(&arrivals, position);
         let waiting = self.state.destinations.remove(0).waiting;
-        if self.shape.is_header(block) {
+        if self.cfg.is_header(block) {
             self.open_loop(block, arrivals[0].edge.0);
         }
         self.may_be_empty = self.wake(block, waiting, &arrivals) && !self.state.destinations.is_empty();
@@ -103,7 +102,7 @@ impl Linearizer<'_> {
     }
 
     fn phi_width(&self, position: u32, index: usize) -> usize {
-        self.logical[self.shape.order()[position as usize] as usize].phis[index].def.width()
+        self.logical[self.cfg.order()[position as usize] as usize].phis[index].def.width()
     }
 
     fn unify(&mut self, width: usize, incoming: Incoming) -> Operand {
@@ -116,10 +115,10 @@ impl Linearizer<'_> {
     }
 
     /// Makes lanes wait at every exit of a divergent loop, and gives a phi to all that the loop changes.
-    fn open_loop(&mut self, header: Node, preheader: BlockId) {
+    fn open_loop(&mut self, header: BlockId, preheader: BlockId) {
         for exit in self.carried_exits(header) {
             let (mask, phis) = (self.plan.mask(exit), self.logical[exit as usize].phis.len());
-            let waiting = &mut self.state.entry(self.shape.position(exit), phis).waiting;
+            let waiting = &mut self.state.entry(self.cfg.position(exit), phis).waiting;
             if *waiting == Waiting::Nobody {
                 *waiting = if mask == Mask::Gathered { Waiting::Lanes(NO_LANES) } else { Waiting::Somebody };
             }
@@ -133,9 +132,9 @@ impl Linearizer<'_> {
         self.marks[header as usize].header = Some(self.out.current());
     }
 
-    fn carried_exits(&self, header: Node) -> SmallVec<[Node; 4]> {
+    fn carried_exits(&self, header: BlockId) -> SmallVec<[BlockId; 4]> {
         if self.plan.is_divergent_loop(header) {
-            self.shape.loop_exits(header).collect()
+            self.cfg.loop_exits(header).collect()
         } else {
             SmallVec::new()
         }
@@ -144,12 +143,12 @@ impl Linearizer<'_> {
     /// The operands of `state` that can differ from one iteration to the next, with their widths.
     pub(super) fn carried<'s>(
         &self,
-        header: Node,
+        header: BlockId,
         state: &'s mut State,
     ) -> SmallVec<[(usize, &'s mut Operand); 4]> {
         let mask_width = self.target.mask_dwords().into();
         let mut exits: SmallVec<[u32; 4]> =
-            self.carried_exits(header).iter().map(|&exit| self.shape.position(exit)).collect();
+            self.carried_exits(header).iter().map(|&exit| self.cfg.position(exit)).collect();
         exits.sort_unstable();
         let mut carried = SmallVec::new();
         for Destination { position, waiting, phis } in &mut state.destinations {
@@ -169,7 +168,7 @@ impl Linearizer<'_> {
     }
 
     /// Sets `exec` to all the lanes of `block`, and returns whether there may be none.
-    fn wake(&mut self, block: Node, waiting: Waiting, arrivals: &[Arrival]) -> bool {
+    fn wake(&mut self, block: BlockId, waiting: Waiting, arrivals: &[Arrival]) -> bool {
         match (waiting, self.plan.mask(block)) {
             (Waiting::Lanes(mask), _)
                 if arrivals.iter().any(|arrival| matches!(arrival.exec, Exec::Arriving { .. })) =>
@@ -185,7 +184,7 @@ impl Linearizer<'_> {
                 return self.marks[origin as usize].may_end_empty;
             }
             (Waiting::Somebody, Mask::Side(branch)) => {
-                let op = if self.shape.succs(branch)[0] == block { AND } else { AND_NOT };
+                let op = if self.cfg.succs(branch)[0] == block { AND } else { AND_NOT };
                 let srcs =
                     [self.saved_exec(branch), self.marks[branch as usize].condition.unwrap_or(NO_LANES)];
                 self.out.mask_into(op, self.out.exec, &srcs);

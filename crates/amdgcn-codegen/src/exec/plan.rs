@@ -1,10 +1,10 @@
-//! What linearisation decides before its walk.
+//! What `insert_exec_mask` decides before its walk.
 
 use amdgcn_isa::{OpFlags, Unit};
 
 use crate::Error;
-use crate::cfg::{CfgInfo, Node, Reconvergence};
-use crate::mir::{Block, Function, Inst, Lanes, Op, Test};
+use crate::mir::{Block, BlockId, Function, Inst, Lanes, Op, Test};
+use amdgcn_ir::analysis::{CfgInfo, Reconvergence};
 
 /// Up to this many instructions run faster with no lanes than a branch around them.
 const CHEAP_INSTS: usize = 6;
@@ -13,23 +13,23 @@ const CHEAP_INSTS: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mask {
     /// They are those that left that block.
-    Rejoined(Node),
+    Rejoined(BlockId),
     /// They are one side of that block's branch.
-    Side(Node),
+    Side(BlockId),
     /// Each edge adds its lanes to a mask.
     Gathered,
 }
 
 pub struct Plan<'a> {
-    shape: &'a CfgInfo,
-    lanes: Reconvergence<'a>,
+    cfg: &'a CfgInfo<BlockId>,
+    lanes: Reconvergence<'a, BlockId>,
     /// By position: how many earlier blocks end lanes.
     kills_before: Vec<u32>,
     /// By block: whether it may run with no lanes.
     is_cheap: Vec<bool>,
     pub needs_helpers: bool,
     /// The block in which the helper lanes stop. All lanes pass it, once.
-    pub last_with_helpers: Option<Node>,
+    pub last_with_helpers: Option<BlockId>,
 }
 
 fn is_divergent(block: &Block) -> bool {
@@ -49,17 +49,17 @@ fn is_harmless(inst: &Inst) -> bool {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(function: &Function, shape: &'a CfgInfo) -> Result<Self, Error> {
-        let block = |node: Node| &function.blocks[node as usize];
+    pub fn new(function: &Function, cfg: &'a CfgInfo<BlockId>) -> Result<Self, Error> {
+        let block = |node: BlockId| &function.blocks[node as usize];
         let mut kills_before = vec![0];
-        for &node in shape.order() {
+        for &node in cfg.order() {
             let kills = function.interface.kills
                 && block(node).insts.iter().any(|inst| matches!(inst.op, Op::Kill | Op::Demote));
             kills_before.push(kills_before[kills_before.len() - 1] + u32::from(kills));
         }
         // A loop must not start without lanes, nor a scalar phi take its value from a block that had none.
-        let may_follow_no_lanes = |from: Node, to: Node| {
-            (!shape.is_header(to) || shape.is_back_edge(from, to))
+        let may_follow_no_lanes = |from: BlockId, to: BlockId| {
+            (!cfg.is_header(to) || cfg.is_back_edge(from, to))
                 && block(to).phis.iter().all(|phi| phi.is_lane_mask)
         };
         let is_cheap = function.blocks.iter().zip(0..).map(|(block, node)| {
@@ -67,13 +67,13 @@ impl<'a> Plan<'a> {
                 && block.insts.iter().all(is_harmless)
                 && block.succs.iter().all(|&succ| may_follow_no_lanes(node, succ))
         });
-        let has_need = |&node: &Node| block(node).insts.iter().any(|inst| inst.lanes == Lanes::Helpers);
-        let last_need = shape.order().iter().rposition(has_need);
-        let after = last_need.map_or(&[][..], |position| &shape.order()[position..]);
-        let last_with_helpers = after.iter().copied().find(|&node| shape.is_top_level(node));
+        let has_need = |&node: &BlockId| block(node).insts.iter().any(|inst| inst.lanes == Lanes::Helpers);
+        let last_need = cfg.order().iter().rposition(has_need);
+        let after = last_need.map_or(&[][..], |position| &cfg.order()[position..]);
+        let last_with_helpers = after.iter().copied().find(|&node| cfg.is_top_level(node));
         Ok(Self {
-            shape,
-            lanes: Reconvergence::of_branches(shape, |node| is_divergent(block(node)))?,
+            cfg,
+            lanes: Reconvergence::of_branches(cfg, |node| is_divergent(block(node)))?,
             kills_before,
             is_cheap: is_cheap.collect(),
             needs_helpers: last_need.is_some(),
@@ -83,7 +83,7 @@ impl<'a> Plan<'a> {
 
     /// The position that stands for the end of a wave some of whose lanes have returned.
     pub fn returned(&self) -> u32 {
-        self.shape.block_count() as u32
+        self.cfg.block_count() as u32
     }
 
     /// The position that stands for the end of a wave all of whose lanes were killed.
@@ -91,11 +91,11 @@ impl<'a> Plan<'a> {
         self.returned() + 1
     }
 
-    pub fn is_cheap(&self, block: Node) -> bool {
+    pub fn is_cheap(&self, block: BlockId) -> bool {
         self.is_cheap[block as usize]
     }
 
-    pub fn is_divergent_loop(&self, header: Node) -> bool {
+    pub fn is_divergent_loop(&self, header: BlockId) -> bool {
         self.lanes.is_divergent_loop(header)
     }
 
@@ -104,27 +104,27 @@ impl<'a> Plan<'a> {
     }
 
     pub fn has_kills(&self) -> bool {
-        self.kills_within(0..self.shape.order().len() as u32)
+        self.kills_within(0..self.cfg.order().len() as u32)
     }
 
-    pub fn loop_kills(&self, header: Node) -> bool {
-        let start = self.shape.position(header);
-        self.kills_within(start..start + self.shape.loop_blocks(header).len() as u32)
+    pub fn loop_kills(&self, header: BlockId) -> bool {
+        let start = self.cfg.position(header);
+        self.kills_within(start..start + self.cfg.loop_blocks(header).len() as u32)
     }
 
-    pub fn mask(&self, block: Node) -> Mask {
-        let shape = self.shape;
-        let origin = shape.reconverges_from(block).map(|origin| {
-            match shape.is_header(origin) && !shape.loop_contains(origin, block) {
-                true => shape.idom(origin),
+    pub fn mask(&self, block: BlockId) -> Mask {
+        let cfg = self.cfg;
+        let origin = cfg.reconverges_from(block).map(|origin| {
+            match cfg.is_header(origin) && !cfg.loop_contains(origin, block) {
+                true => cfg.idom(origin),
                 false => origin,
             }
         });
-        match (origin, shape.preds(block)) {
-            (Some(origin), _) if !self.kills_within(shape.position(origin) + 1..shape.position(block)) => {
+        match (origin, cfg.preds(block)) {
+            (Some(origin), _) if !self.kills_within(cfg.position(origin) + 1..cfg.position(block)) => {
                 Mask::Rejoined(origin)
             }
-            (_, &[pred]) if shape.innermost_loop(pred) == shape.innermost_loop(block) => Mask::Side(pred),
+            (_, &[pred]) if cfg.innermost_loop(pred) == cfg.innermost_loop(block) => Mask::Side(pred),
             _ => Mask::Gathered,
         }
     }

@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::builder::Edge;
-use crate::mir::Operand;
+use crate::mir::{BlockId, Operand};
+
+/// A linear block and the index of one of its successors.
+pub type Edge = (BlockId, usize);
 
 /// Which lanes wait at a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

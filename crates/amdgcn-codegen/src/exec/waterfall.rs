@@ -1,4 +1,4 @@
-//! Runs an instruction once for each distinct value of a source that it takes in SGPRs.
+//! Waterfall loops: run an instruction once for each distinct value of a source that it takes in SGPRs.
 
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{self as isa, CmpType, Cond, RegRange};

@@ -20,7 +20,7 @@ pub(super) struct Survey {
 
 impl Survey {
     pub fn new(function: &ir::Function, shape: &CfgInfo) -> Self {
-        let mut survey = Self::default();
+        let mut survey = Self { needs_helpers: function.attributes.wqm_outputs, ..Self::default() };
         let mut strict = Vec::new();
         for &block in shape.order() {
             for &inst in function.insts(block) {

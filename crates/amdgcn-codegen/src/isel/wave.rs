@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{self as ir, CallingConvention, Counter, IntPredicate, SystemValue, WaveOp};
 use amdgcn_isa::Opcode::{self, *};
-use amdgcn_isa::{Generation, Mods, Reg, RegRange};
+use amdgcn_isa::{Generation, Mods, OpFlags, Reg, RegRange};
 
 use super::value::Pair;
 use super::{Selector, Word};
@@ -68,13 +68,14 @@ impl Selector<'_> {
         if let Some(m0) = operand {
             self.set_m0(self.word(m0));
         }
-        self.push_control(opcode, imm);
+        self.push(Inst::machine(opcode, &[], &[]).with_mods(Mods::Imm(imm)).with_motion(Motion::Store));
         Ok(())
     }
 
-    /// Adds an instruction with nothing but an immediate, which no load passes.
+    /// Adds an instruction with nothing but an immediate, which no load passes. A wait is soft.
     pub(super) fn push_control(&mut self, op: Opcode, imm: u16) {
-        self.push(Inst::machine(op, &[], &[]).with_mods(Mods::Imm(imm)).with_motion(Motion::Store));
+        let mods = if op.info().has(OpFlags::WAIT) { Mods::SoftWait(imm) } else { Mods::Imm(imm) };
+        self.push(Inst::machine(op, &[], &[]).with_mods(mods).with_motion(Motion::Store));
     }
 
     pub(super) fn scheduling_barrier(&mut self) {
@@ -150,7 +151,7 @@ impl Selector<'_> {
             }
             SystemValue::ProgramCounter => self.program_counter(),
             SystemValue::Clock => self.clock(),
-            SystemValue::RealTime if self.target.has(SMemrealtime) => self.read_pair(SMemrealtime, &[]),
+            SystemValue::RealTime if self.target.has(SMemrealtime) => self.read_clock(SMemrealtime),
             SystemValue::HardwareRegister(imm) => [self.hardware_register(imm), Word::ZERO],
             SystemValue::LdsAperture if generation >= Generation::Gfx9 => self.aperture(Reg::SHARED_BASE),
             // Earlier chips reach private memory by a flat address only after a setup that shaders lack.
@@ -196,8 +197,16 @@ impl Selector<'_> {
 
     fn hardware_register(&mut self, imm: u16) -> Word {
         let result = self.fresh_sgpr();
-        self.push(Inst::machine(SGetregB32, &[result.into()], &[]).with_mods(Mods::Imm(imm)));
+        let read = Inst::machine(SGetregB32, &[result.into()], &[]).with_mods(Mods::Imm(imm));
+        self.push(read.with_motion(Motion::Barrier));
         result.into()
+    }
+
+    /// Nothing moves across, since it is what lies between two readings that is being timed.
+    fn read_clock(&mut self, op: Opcode) -> Pair {
+        let time = self.read_pair(op, &[]);
+        self.edit_last(|inst| inst.motion = Motion::Barrier);
+        time
     }
 
     fn clock(&mut self) -> Pair {
@@ -210,7 +219,7 @@ impl Selector<'_> {
                 let is_steady = self.compare(IntPredicate::Eq, before, high);
                 [self.choose(is_steady, low, Word::ZERO), high]
             }
-            _ => self.read_pair(SMemtime, &[]),
+            _ => self.read_clock(SMemtime),
         }
     }
 }

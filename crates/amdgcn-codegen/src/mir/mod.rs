@@ -4,7 +4,7 @@
 //! and it is the allocator's job to make them contiguous, so building or splitting a vector costs
 //! nothing here. SCC, `exec`, M0 and VCC are physical from the start and never live across blocks.
 //!
-//! Selection yields the *logical* CFG, the one that each lane follows. `exec::linearize` turns it
+//! Selection yields the *logical* CFG, the one that each lane follows. `exec::insert_exec_mask` turns it
 //! into the *linear* CFG, the one that the wave follows.
 
 mod implicit;

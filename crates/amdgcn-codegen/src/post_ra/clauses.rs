@@ -1,12 +1,25 @@
-//! Marks runs of like loads with `s_clause`, so that no other wave's requests come between them.
+//! Forms hard clauses: marks each run of like loads with `s_clause`, so that no other wave's requests come
+//! between them. The counterparts are ACO's `form_hard_clauses` and LLVM's `SIInsertHardClauses`.
 
-use amdgcn_isa::{Features, Format, Inst, Mods, Opcode, Operand, Target};
+use amdgcn_ir::Context;
+use amdgcn_isa::{Features, Format, Generation, Inst, Mods, Opcode, Operand, Target};
 
 use super::edits::Edits;
 use super::waitcnt::{ReadKind, image_read_kind};
+use crate::machine::Program;
 
 /// The most that GFX11 and GFX12 take.
 const MAX_LENGTH: usize = 32;
+
+pub fn form_clauses(program: &mut Program, cx: &Context<'_>) {
+    if cx.target.generation() >= Generation::Gfx10 {
+        let mut edits = Edits::default();
+        for block in &mut program.blocks {
+            mark(&block.insts, cx.target, &mut edits);
+            edits.apply(&mut block.insts);
+        }
+    }
+}
 
 /// Loads with equal keys are of one kind for the hardware, and likely near each other in memory.
 #[derive(PartialEq)]
@@ -35,7 +48,7 @@ fn key(inst: &Inst, target: Target) -> Option<Key> {
     Some(Key { format, kind, descriptor })
 }
 
-pub fn mark(insts: &[Inst], target: Target, edits: &mut Edits) {
+fn mark(insts: &[Inst], target: Target, edits: &mut Edits) {
     let mut start = 0;
     while start < insts.len() {
         let mut length = 1;

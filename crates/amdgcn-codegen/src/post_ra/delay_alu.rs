@@ -1,9 +1,14 @@
 //! Announces ALU dependencies with `s_delay_alu`, so that GFX11 and GFX12 run another wave instead of
-//! stalling the pipeline. They are hints: results do not depend on them.
+//! stalling the pipeline. These are hints: results do not depend on them.
+//!
+//! One forward walk keeps the cycle at which each register is ready. The counterparts are ACO's
+//! `insert_delay_alu` and LLVM's `AMDGPUInsertDelayAlu`.
 
-use amdgcn_isa::{Inst, OpFlags, Opcode, Reg, Unit};
+use amdgcn_ir::Context;
+use amdgcn_isa::{Generation, Inst, OpFlags, Opcode, Reg, Unit};
 
 use super::edits::Edits;
+use crate::machine::Program;
 
 /// For the plain VALU, the transcendental unit and the SALU: the code of a dependency on the last
 /// instruction, how many instructions of the unit back it can name, and the cycles that a result takes.
@@ -15,6 +20,16 @@ const SALU: usize = 2;
 /// How far ahead the second half of a delay can point.
 const MAX_SKIP: usize = 5;
 
+pub fn insert_delay_alu(program: &mut Program, cx: &Context<'_>) {
+    if cx.target.generation() >= Generation::Gfx11 {
+        let (mut edits, mut delays) = (Edits::default(), Delays::new());
+        for block in &mut program.blocks {
+            delays.mark(&block.insts, &mut edits);
+            edits.apply(&mut block.insts);
+        }
+    }
+}
+
 /// The last ALU write of a register.
 #[derive(Clone, Copy, Default)]
 struct Write {
@@ -24,19 +39,19 @@ struct Write {
     ready: u32,
 }
 
-pub struct Delays {
+struct Delays {
     writes: [Write; Reg::COUNT],
     serials: [u32; 3],
     cycle: u32,
 }
 
 impl Delays {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self { writes: [Write::default(); Reg::COUNT], serials: [0; 3], cycle: 0 }
     }
 
     /// Blocks are taken in layout order, as if each fell through.
-    pub fn mark(&mut self, insts: &[Inst], edits: &mut Edits) {
+    fn mark(&mut self, insts: &[Inst], edits: &mut Edits) {
         let mut half_empty = None;
         for (position, inst) in insts.iter().enumerate() {
             let info = inst.op.info();

@@ -13,7 +13,6 @@ pub fn writes_exec(inst: &Inst) -> bool {
 /// The SGPRs, `vcc`, `m0` and `exec`, a bit each.
 pub type Scalars = u128;
 
-#[inline]
 pub const fn scalars(range: RegRange) -> Scalars {
     if range.first.0 > Reg::EXEC_HI.0 || range.is_null() {
         return 0;
@@ -22,7 +21,6 @@ pub const fn scalars(range: RegRange) -> Scalars {
 }
 
 /// The scalar registers that an instruction reads, without the `exec` that every vector instruction does.
-#[inline]
 pub fn scalar_reads(inst: &Inst) -> Scalars {
     let mut set = inst.src_regs().fold(0, |set, range| set | scalars(range));
     let info = inst.op.info();
@@ -35,7 +33,6 @@ pub fn scalar_reads(inst: &Inst) -> Scalars {
     set
 }
 
-#[inline]
 pub fn scalar_writes(inst: &Inst) -> Scalars {
     let implied = if inst.op.info().has(OpFlags::WRITES_EXEC) { scalars(EXEC) } else { 0 };
     inst.defs.iter().fold(implied, |set, &range| set | scalars(range))
@@ -50,14 +47,16 @@ pub fn join_scalars(set: &mut Scalars, other: Scalars) -> bool {
 pub struct RegSet([u64; Reg::COUNT / 64]);
 
 impl RegSet {
-    #[inline]
     pub fn insert(&mut self, range: RegRange) {
         range.indices().for_each(|index| self.0[index / 64 % 8] |= 1 << (index % 64));
     }
 
-    #[inline]
     pub fn meets(&self, range: RegRange) -> bool {
         range.indices().any(|index| self.0[index / 64 % 8] >> (index % 64) & 1 == 1)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
     }
 
     /// Adds `other`, and says whether that changed the set.

@@ -1,24 +1,21 @@
-//! Rewrites one instruction into an equal one with a shorter encoding, or into none.
+//! Rewrites each instruction into an equal one with a shorter encoding, where its registers allow one.
+//! The counterpart is LLVM's `SIShrinkInstructions`.
 
+use amdgcn_ir::Context;
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::image::ImageInst;
 use amdgcn_isa::{
-    CmpType, Cond, Format, Inst, Mods, OpFlags, Opcode, Operand, OperandType, Target, Unit, ValuMods,
-    fits_short_encoding, is_inline,
+    CmpType, Cond, Format, Inst, Mods, Opcode, Operand, OperandType, Target, ValuMods, fits_short_encoding,
+    is_inline,
 };
 
-/// Removes the scalar arithmetic directly before `s_endpgm`, such as the last restore of `exec`.
-pub fn drop_before_end(insts: &mut Vec<Inst>) {
-    let is_idle = |inst: &Inst| inst.unit() == Unit::Salu && !inst.op.info().has(OpFlags::SIDE_EFFECTS);
-    while let [.., before, Inst { op: SEndpgm, .. }] = &insts[..]
-        && is_idle(before)
-    {
-        insts.swap_remove(insts.len() - 2);
-    }
+use crate::machine::Program;
+
+pub fn shrink(program: &mut Program, cx: &Context<'_>) {
+    program.blocks.iter_mut().flat_map(|block| &mut block.insts).for_each(|inst| shorten(inst, cx.target));
 }
 
-#[inline]
-pub fn shorten(inst: &mut Inst, target: Target) {
+fn shorten(inst: &mut Inst, target: Target) {
     match inst.op.info().format {
         Format::Valu => shorten_valu(inst, target),
         Format::Sop1 | Format::Sop2 | Format::Sopc => shorten_salu(inst, target),

@@ -107,7 +107,7 @@ fn a_skipped_load_does_not_loosen_the_wait() {
 
 #[test]
 fn a_fence_waits_only_for_what_is_outstanding() {
-    let fence = Inst::with_imm(SWaitcnt, 0);
+    let fence = Inst::new(SWaitcnt, &[], &[]).with_mods(Mods::SoftWait(0));
     assert_eq!(
         finished("gfx1030", false, &[&[fence.clone(), load(1, 0), fence, end()]]),
         "buffer_load_dword; s_waitcnt vmcnt(0); s_endpgm"

@@ -1,13 +1,25 @@
 //! Pairs independent VALU instructions for dual issue (VOPD).
 //!
-//! Each candidate looks a few instructions back for a partner, and one of the two moves to the other.
+//! The pairing is greedy: each candidate looks a few instructions back for a partner, and one of the two
+//! moves to the other. The counterparts are LLVM's `GCNCreateVOPD` and ACO's `schedule_vopd`.
 
-use amdgcn_isa::{Inst, Mods, OpFlags, RegRange, Target, Unit, can_pair, dual_number, fits_short_encoding};
+use amdgcn_ir::Context;
+use amdgcn_isa::{
+    Generation, Inst, Mods, OpFlags, RegRange, Target, Unit, can_pair, dual_number, fits_short_encoding,
+};
 
 use super::edits::Edits;
 use super::regs::writes_exec;
+use crate::machine::Program;
 
 const WINDOW: usize = 10;
+
+pub fn form_vopd(program: &mut Program, cx: &Context<'_>) {
+    if cx.target.has_vopd() {
+        let mut pairing = Pairing::default();
+        program.blocks.iter_mut().for_each(|block| pairing.run(&mut block.insts, cx.target));
+    }
+}
 
 /// The registers that instructions touch, folded into 128 bits. A false overlap only loses a pair.
 #[derive(Clone, Copy, Default)]
@@ -43,13 +55,13 @@ struct Slot {
 }
 
 #[derive(Default)]
-pub struct Pairing {
+struct Pairing {
     slots: Vec<Slot>,
     edits: Edits,
 }
 
 impl Pairing {
-    pub fn run(&mut self, insts: &mut Vec<Inst>, target: Target) {
+    fn run(&mut self, insts: &mut Vec<Inst>, target: Target) {
         self.slots.clear();
         let mut start = 0;
         for position in 0..insts.len() {
@@ -113,8 +125,18 @@ fn pair(early: &Inst, late: &Inst, keeps_order: bool, target: Target) -> Option<
         return None;
     }
     let (x, y) = if keeps_order || dual_number(early.op) < Some(16) { (early, late) } else { (late, early) };
-    let join = |x: &Inst, y: &Inst| can_pair(x, y, target).then(|| Inst::dual(x, y));
+    let join = |x: &Inst, y: &Inst| {
+        (can_pair(x, y, target) && !loses_interlock(x, y, target)).then(|| Inst::dual(x, y))
+    };
     join(x, y).or_else(|| join(x, &commuted(y)?)).or_else(|| join(&commuted(x)?, y))
+}
+
+/// LLVM's `GFX11VOPDInterlockHazard`: of two VGPRs of one parity in source 0, or in source 1, one may be read
+/// before its value is there. The encoding allows such a pair.
+fn loses_interlock(x: &Inst, y: &Inst, target: Target) -> bool {
+    let parity = |inst: &Inst, slot| inst.src(slot).reg().filter(|it| it.is_vgpr()).map(|it| it.first.0 & 1);
+    target.generation() == Generation::Gfx11
+        && (0..2).any(|slot| parity(x, slot).is_some() && parity(x, slot) == parity(y, slot))
 }
 
 /// The same with its sources in each other's register banks.

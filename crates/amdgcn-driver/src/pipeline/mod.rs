@@ -36,9 +36,12 @@ const PIPELINE: Pipeline = Pipeline {
     lower: pass!(required "lower-to-hw", post_ra::lower::lower_to_hw),
     // Machine code.
     physical: &[
+        pass!(optional "remove-dead-salu", post_ra::remove_dead_salu),
         pass!(required "shrink", post_ra::shrink),
         pass!(optional "form-vopd", post_ra::form_vopd),
         pass!(required "insert-waitcnt", post_ra::insert_waitcnt),
+        pass!(required "set-export-priority", post_ra::set_export_priority),
+        pass!(required "pad-shift64", post_ra::pad_shift64),
         pass!(required "mitigate-hazards", post_ra::mitigate_hazards),
         pass!(optional "form-clauses", post_ra::form_clauses),
         pass!(optional "insert-delay-alu", post_ra::insert_delay_alu),

@@ -87,8 +87,9 @@ impl Op {
             Self::Lane(LaneOp::Wqm) => E::QUAD,
             Self::Lane(_) => E::CONVERGENT,
             Self::System(SystemValue::Live) => E::CONVERGENT,
+            // What is being timed stays between the readings. A hardware register may be a clock too.
             Self::System(SystemValue::Clock | SystemValue::RealTime | SystemValue::HardwareRegister(_)) => {
-                E::ORDERED
+                E::FENCE
             }
             Self::System(_) => E::empty(),
             Self::Wave(WaveOp::Kill | WaveOp::Demote | WaveOp::End) => E::ORDERED | E::CHANGES_LANES,

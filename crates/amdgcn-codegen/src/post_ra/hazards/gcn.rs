@@ -6,22 +6,26 @@ use amdgcn_isa::image::ImageFlags;
 use amdgcn_isa::{Features, Format, Inst, Mods, OpFlags, RegRange, Target, Unit};
 
 use super::recent::Recent;
-use super::{Fixes, Rules, wait_states};
-use crate::machine::Program;
+use super::rules::{Fixes, Rules, wait_states};
 use crate::post_ra::regs::{EXEC, M0, VCC};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cause {
+    /// `VMEMReadSGPRVALUDefHazard`, `SMRDReadVALUDefHazard`, and the RWLane, DivFMas and DPP hazards.
     ValuWroteScalar,
+    /// The DPP hazard.
     ValuWroteVector,
-    /// Only on GFX6.
+    /// The SMRD hazard of GFX6.
     SaluWroteScalar,
+    /// `ReadM0SendMsgHazard` and `ReadM0MovRelInterpHazard`.
     SaluWroteM0,
-    /// A wide store reads its data one cycle late.
+    /// `12DWordStoreHazard`: a wide store reads its data one cycle late.
     StoreData,
+    /// ACO's VINTRP hazard of GFX6.
     Interpolated,
+    /// The dot-product part of gfx90a's MAI hazards.
     DotProduct,
-    /// Noted under `m0`, whichever hardware register it is.
+    /// The GetReg and SetReg hazards. Noted under `m0`, whichever hardware register it is.
     Setreg,
 }
 
@@ -143,8 +147,18 @@ impl Rules for State {
         }
     }
 
+    /// DPP so early is rare, while nearly every part ends with a VALU instruction.
+    fn follow_part(&mut self, _: Target) {
+        if self.has_dpp {
+            [0, 128]
+                .into_iter()
+                .for_each(|first| self.note(Cause::ValuWroteVector, RegRange::vgprs(first, 128)));
+        }
+    }
+
     fn close(&self, _: Target, fixes: &mut Fixes) {
-        self.recent.entries().iter().for_each(|entry| fixes.pad(entry.left));
+        let open = self.recent.entries().iter().filter(|entry| entry.kind != Cause::ValuWroteVector);
+        open.for_each(|entry| fixes.pad(entry.left));
     }
 }
 
@@ -166,17 +180,4 @@ fn late_store_data(inst: &Inst) -> Option<RegRange> {
 fn is_dot_product(op: Opcode) -> bool {
     matches!(op, VDot2F32F16 | VDot2cF32F16 | VDot2I32I16 | VDot2U32U16)
         || matches!(op, VDot4I32I8 | VDot4cI32I8 | VDot4U32U8 | VDot8I32I4 | VDot8U32U4)
-}
-
-/// gfx90a reads a 64-bit shift's amount as a pair, and gets zero if the second register is not the wave's.
-pub fn pad_wide_shifts(program: &mut Program) {
-    let last = RegRange::vgprs(program.vgprs.saturating_sub(1), 1);
-    let is_affected = |inst: &Inst| {
-        matches!(inst.op, VLshlrevB64 | VLshrrevB64 | VAshrrevI64) && inst.src(0) == last.into()
-    };
-    if program.vgprs.is_multiple_of(8)
-        && program.blocks.iter().flat_map(|block| &block.insts).any(is_affected)
-    {
-        program.vgprs += 1;
-    }
 }

@@ -2,10 +2,10 @@
 
 use amdgcn_isa::image::BaseOp;
 use amdgcn_isa::{
-    Depctr, Features, Format, Inst, Mods, OpFlags, Opcode, Operand, Reg, Target, Unit, Waitcnt,
+    Depctr, Features, Format, Inst, Mods, OpFlags, Opcode, Operand, Reg, RegRange, Target, Unit, Waitcnt,
 };
 
-use super::{Fixes, Rules, drains, permlane_spacer, wait_states};
+use super::rules::{Fixes, Rules, drains, idle_move, permlane_spacer, wait_states};
 use crate::post_ra::dataflow::join_flag;
 use crate::post_ra::regs::{EXEC, Scalars, join_scalars, scalar_reads, scalar_writes, scalars, writes_exec};
 
@@ -14,16 +14,23 @@ const FIRST_ADDRESS: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct State {
+    /// ACO's hazard of a SALU write to `exec` before a long NSA instruction.
     follows_exec_write: bool,
-    /// The wait states that an atomic still needs before `s_denorm_mode`.
+    /// `FPAtomicToDenormModeHazard`: the wait states that an atomic still needs before `s_denorm_mode`.
     atomic_states: u8,
     // The rest is for GFX10.1.
+    /// `waNsaCannotFollowWritelane`.
     follows_writelane: bool,
+    /// `VcmpxPermlaneHazard`.
     follows_cmpx: bool,
+    /// `VcmpxExecWARHazard`.
     is_exec_being_read: bool,
+    /// `VMEMtoScalarWriteHazard`.
     read_by_vmem: Scalars,
+    /// `SMEMtoVectorWriteHazard`.
     read_by_smem: Scalars,
-    /// For LDS and for vector memory: it was the last of the two to be used, and a branch has come since.
+    /// `LdsBranchVmemWARHazard`. For LDS and for vector memory: it was the last of the two to be used, and a
+    /// branch has come since.
     was_last: [bool; 2],
     has_branched: [bool; 2],
 }
@@ -47,7 +54,7 @@ fn scalar_spacer() -> Inst {
 }
 
 impl State {
-    fn check_first_chips(&self, inst: &Inst, fixes: &mut Fixes) {
+    fn check_gfx10_1(&self, inst: &Inst, fixes: &mut Fixes) {
         let writes = scalar_writes(inst);
         match inst.unit() {
             Unit::Salu | Unit::Smem => fixes.drain(Depctr::VmVsrc, writes & self.read_by_vmem != 0),
@@ -65,7 +72,7 @@ impl State {
         }
     }
 
-    fn issue_on_first_chips(&mut self, inst: &Inst, target: Target) {
+    fn issue_on_gfx10_1(&mut self, inst: &Inst, target: Target) {
         let info = inst.op.info();
         self.follows_writelane = inst.op == Opcode::VWritelaneB32;
         if info.unit() == Unit::Valu {
@@ -127,7 +134,7 @@ impl Rules for State {
             fixes.pad(self.atomic_states);
         }
         if target.has_feature(Features::GFX10_1_BUGS) {
-            self.check_first_chips(inst, fixes);
+            self.check_gfx10_1(inst, fixes);
         }
     }
 
@@ -140,14 +147,20 @@ impl Rules for State {
             _ => self.atomic_states.saturating_sub(wait_states(inst)),
         };
         if target.has_feature(Features::GFX10_1_BUGS) {
-            self.issue_on_first_chips(inst, target);
+            self.issue_on_gfx10_1(inst, target);
         }
     }
 
+    fn follow_part(&mut self, _: Target) {
+        self.follows_exec_write = true;
+    }
+
     fn close(&self, _: Target, fixes: &mut Fixes) {
-        fixes.pad(self.atomic_states.max((self.follows_exec_write || self.follows_writelane).into()));
+        fixes.pad(self.atomic_states.max(self.follows_writelane.into()));
         fixes.drain(Depctr::VmVsrc, self.read_by_vmem != 0);
         fixes.drain(Depctr::SaSdst, self.is_exec_being_read);
         fixes.insts.extend((self.read_by_smem != 0).then(scalar_spacer));
+        fixes.insts.extend(self.follows_cmpx.then(|| idle_move(RegRange::vgprs(0, 1))));
+        fixes.insts.extend((self.was_last != [false; 2]).then(|| Inst::with_imm(Opcode::SWaitcntVscnt, 0)));
     }
 }

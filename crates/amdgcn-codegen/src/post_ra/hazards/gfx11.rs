@@ -1,43 +1,46 @@
 //! GFX11 and GFX12, where results are forwarded too early and `s_waitcnt_depctr` is the cure.
 
 use amdgcn_isa::Generation::{Gfx11, Gfx12};
-use amdgcn_isa::{Depctr, Features, Inst, Mods, OpFlags, Opcode, Target, Unit};
+use amdgcn_isa::{Depctr, Features, Inst, Mods, OpFlags, Opcode, RegRange, Target, Unit};
 
 use super::recent::Recent;
-use super::{Fixes, Rules, drains, permlane_spacer, sgpr_forwarding};
+use super::rules::{Fixes, Rules, drains, idle_move, permlane_spacer};
+use super::sgpr_forwarding;
 use crate::post_ra::dataflow::join_flag;
-use crate::post_ra::regs::{RegSet, Scalars, writes_exec};
+use crate::post_ra::regs::{RegSet, writes_exec};
 
 /// A VGPR write that is still in the VALU's pipeline. Time is counted in VALU instructions.
 #[derive(Clone, Copy, PartialEq)]
 enum Write {
-    /// By the last transcendental instruction, or by the one before it.
+    /// `VALUTransUseHazard`: by the last transcendental instruction, or by the one before it.
     Transcendental { is_last: bool },
-    /// By a wave64, whose halves are forwarded apart.
+    /// `VALUPartialForwardingHazard`: by a wave64, whose halves are forwarded apart.
     Halves { precedes_exec_write: bool },
 }
 
 const TRANSCENDENTAL_LATENCY: u8 = 6;
 const FORWARDING_DEPTH: u8 = 8;
+const DEALLOC_VGPRS: u16 = 3;
 
 #[derive(Clone)]
 pub struct State {
     pipeline: Recent<Write>,
     sgprs: sgpr_forwarding::State,
     follows_cmpx: bool,
-    has_parameter_loads: bool,
-    /// The VGPRs that a parameter load would overwrite while the VALU or a memory instruction uses them.
+    may_load_parameters: bool,
+    /// `LdsDirectVALUHazard` and `LdsDirectVMEMHazard`: the VGPRs that a parameter load would overwrite while
+    /// the VALU or a memory instruction uses them.
     used_by_valu: RegSet,
     used_by_memory: RegSet,
 }
 
 impl State {
-    pub fn new(has_parameter_loads: bool) -> Self {
+    pub fn new(may_load_parameters: bool) -> Self {
         Self {
             pipeline: Recent::new(),
             sgprs: Default::default(),
             follows_cmpx: false,
-            has_parameter_loads,
+            may_load_parameters,
             used_by_valu: RegSet::default(),
             used_by_memory: RegSet::default(),
         }
@@ -130,6 +133,9 @@ impl Rules for State {
             let is_in_use = self.used_by_memory.meets(inst.defs[0]);
             mods.wait_vsrc |= is_in_use && target.generation() == Gfx12;
             fixes.drain(Depctr::VmVsrc, is_in_use && !mods.wait_vsrc);
+        } else if inst.op == Opcode::SSendmsg && inst.imm() == DEALLOC_VGPRS {
+            // `requiresNopBeforeDeallocVGPRs`: no other instruction will do.
+            fixes.insts.push(Inst::with_imm(Opcode::SNop, 0));
         }
     }
 
@@ -148,7 +154,7 @@ impl Rules for State {
                 Write::Halves { precedes_exec_write: true },
             );
         }
-        if self.has_parameter_loads {
+        if self.may_load_parameters {
             self.follow_vgpr_uses(inst, drains_valu);
         }
         if target.is_wave64() || target.generation() == Gfx12 {
@@ -156,9 +162,18 @@ impl Rules for State {
         }
     }
 
-    fn close(&self, _: Target, fixes: &mut Fixes) {
-        let is_harmless = |write| write == Write::Halves { precedes_exec_write: false };
-        fixes.drain(Depctr::VaVdst, !self.pipeline.entries().iter().all(|entry| is_harmless(entry.kind)));
-        self.sgprs.settle(Scalars::MAX, true, fixes);
+    fn follow_part(&mut self, target: Target) {
+        self.sgprs.follow_part(target);
+    }
+
+    fn close(&self, target: Target, fixes: &mut Fixes) {
+        // Every VALU instruction in the pipeline is among those that use a VGPR.
+        fixes.drain(Depctr::VaVdst, !self.used_by_valu.is_empty());
+        fixes.drain(Depctr::VmVsrc, !self.used_by_memory.is_empty());
+        self.sgprs.close(target, fixes);
+        if self.follows_cmpx {
+            let drain = Inst::with_imm(Opcode::SWaitAlu, Depctr::none(target) & !Depctr::VaVdst.mask());
+            fixes.insts.extend([idle_move(RegRange::vgprs(0, 1)), drain]);
+        }
     }
 }

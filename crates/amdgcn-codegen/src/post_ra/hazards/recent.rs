@@ -45,7 +45,6 @@ impl<K: Copy + PartialEq> Recent<K> {
             .fold(false, |has_grown, entry| self.note(entry.kind, entry.regs, entry.left) | has_grown)
     }
 
-    #[inline]
     pub fn pass(&mut self, time: u8) {
         if !self.0.is_empty() {
             self.0.iter_mut().for_each(|entry| entry.left = entry.left.saturating_sub(time));

@@ -1,10 +1,11 @@
 //! Once the VALU has read a scalar register, it may miss the register's next value. On GFX11 that is so
-//! for the last lane mask of a wave64. On GFX12 it is so for every pair of registers, for good.
+//! for the last lane mask of a wave64 (`VALUMaskWriteHazard`). On GFX12 it is so for every pair of registers,
+//! for good (`VALUReadSGPRHazard`).
 
 use amdgcn_isa::Generation::Gfx12;
-use amdgcn_isa::{Depctr, Format, Inst, OperandType, Reg, RegRange, Target, Unit};
+use amdgcn_isa::{CmpType, Cond, Depctr, Format, Inst, Opcode, OperandType, Reg, RegRange, Target, Unit};
 
-use super::{Fixes, drains};
+use super::rules::{Fixes, drains};
 use crate::post_ra::regs::{Scalars, VCC, join_scalars, scalar_reads, scalar_writes, scalars};
 
 const SGPRS: Scalars = scalars(RegRange::sgprs(0, Reg::VCC_LO.0 as u8));
@@ -35,8 +36,24 @@ impl State {
         }
     }
 
+    /// On GFX12 nothing undoes a read, so the part before may have left every register at risk.
+    pub fn follow_part(&mut self, target: Target) {
+        if target.generation() == Gfx12 {
+            self.read_by_valu = AFFECTED;
+        }
+    }
+
+    pub fn close(&self, target: Target, fixes: &mut Fixes) {
+        self.settle(Scalars::MAX, true, fixes);
+        if target.generation() != Gfx12 && self.read_by_valu != 0 {
+            // Reading any SGPR displaces the mask. This comparison writes nothing.
+            let (nowhere, sgpr) = (RegRange::new(Reg::NULL, 2), RegRange::sgprs(0, 1).into());
+            fixes.insts.push(Inst::new(Opcode::VCmp(Cond::Eq, CmpType::U32), &[nowhere], &[sgpr, sgpr]));
+        }
+    }
+
     /// Makes these registers safe to read.
-    pub fn settle(&self, reads: Scalars, awaits_valu: bool, fixes: &mut Fixes) {
+    fn settle(&self, reads: Scalars, awaits_valu: bool, fixes: &mut Fixes) {
         fixes.drain(Depctr::SaSdst, reads & self.written_by_salu != 0);
         fixes.drain(Depctr::VaSdst, awaits_valu && reads & self.written_by_valu & SGPRS != 0);
         fixes.drain(Depctr::VaVcc, awaits_valu && reads & self.written_by_valu & scalars(VCC) != 0);

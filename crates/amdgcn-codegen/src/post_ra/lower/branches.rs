@@ -70,7 +70,10 @@ pub fn connect(blocks: &[mir::Block], bodies: Vec<Body>) -> Vec<Block> {
             *label = starts[*label as usize];
         }
     }
-    out.extend(is_end_named.then(Block::default));
+    // The waits before a return need a place after the last branch.
+    let ends_in_branch =
+        out.last().is_some_and(|last| last.falls_through() && last.branch_target().is_some());
+    out.extend((is_end_named || ends_in_branch).then(Block::default));
     out
 }
 

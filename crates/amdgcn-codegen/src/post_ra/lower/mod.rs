@@ -1,4 +1,5 @@
-//! From allocated machine IR to physical instructions: copies become moves, and edges branches.
+//! From allocated machine IR to physical instructions: copies become moves, and edges become branches.
+//! The counterparts are ACO's `lower_to_hw_instr` and `lower_branches`.
 
 mod branches;
 mod copies;

@@ -58,8 +58,16 @@ impl Wait {
         self.0[counter as usize] = u8::MAX;
     }
 
-    /// Adds what a wait instruction waits for.
-    pub fn absorb(&mut self, inst: &Inst, generation: Generation) {
+    pub fn awaits(&self, counter: Counter) -> bool {
+        self.count(counter) != u8::MAX
+    }
+
+    pub fn combine(&mut self, other: Self) {
+        Counter::ALL.into_iter().for_each(|counter| self.require(counter, other.count(counter)));
+    }
+
+    /// What a wait instruction waits for.
+    pub fn of(inst: &Inst, generation: Generation) -> Self {
         let [low, high] = inst.imm().to_le_bytes();
         let old = Waitcnt::from_imm(inst.imm(), generation);
         let counts: &[_] = match inst.op {
@@ -75,11 +83,13 @@ impl Wait {
             SWaitKmcnt => &[(Counter::Scalar, low)],
             _ => &[],
         };
+        let mut wait = Self::NONE;
         for &(counter, count) in
             counts.iter().filter(|(counter, count)| *count <= counter.max_wait(generation))
         {
-            self.require(counter, count);
+            wait.require(counter, count);
         }
+        wait
     }
 
     /// The fewest instructions that wait so.

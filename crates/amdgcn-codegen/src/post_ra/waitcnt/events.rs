@@ -69,9 +69,12 @@ pub fn for_each_event(inst: &Inst, target: Target, mut visit: impl FnMut(Event))
     let mut event = |counter: Counter, queue, hold| {
         visit(Event { counter: counter.on(target.generation()), queue, hold })
     };
-    let results = Hold::Results(write_order(inst, target));
+    let results = Hold::Results(if inst.unit() == Unit::Vmem { write_order(inst, target) } else { None });
     match (inst.unit(), inst.mods) {
         (Unit::Smem, _) => event(Counter::Scalar, Queue::None, results),
+        _ if matches!(inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt) => {
+            event(Counter::Scalar, Queue::None, results)
+        }
         (Unit::Lds, Mods::Ds(mods)) if mods.gds => {
             event(Counter::Lds, Queue::None, results);
             event(Counter::Export, Queue::None, Hold::Data);

@@ -1,32 +1,43 @@
-//! Waits for memory: each as late as possible, and for as few operations as possible.
+//! Inserts the waits for memory: each as late as possible, and for as few operations as possible.
 //!
-//! If an operation is still outstanding, so are all later ones of its queue. A wait for the number of
-//! those later ones therefore covers it, whatever else shares the counter.
+//! A forward dataflow analysis follows the registers that each outstanding operation holds. If an operation
+//! is still outstanding, so are all later ones of its queue. A wait for the number of those later ones
+//! therefore covers it, whatever else shares the counter.
+//!
+//! A wait that the source has written stays. A *soft* one, from a fence, stays only for the counters that
+//! may be above zero. The counterparts are LLVM's `SIInsertWaitcnts` and ACO's `insert_waitcnt`.
 
 mod counters;
 mod events;
 
-use amdgcn_isa::Generation::{Gfx7, Gfx9, Gfx12};
-use amdgcn_isa::{Cache, Features, Inst, Mods, OpFlags, Opcode, RegRange, Target, Unit};
+use amdgcn_ir::Context;
+use amdgcn_isa::Generation::{Gfx7, Gfx9, Gfx10, Gfx12};
+use amdgcn_isa::{Cache, Features, Format, Inst, Mods, OpFlags, Opcode, RegRange, Target, Unit};
 pub use events::{ReadKind, image_read_kind};
 
 use self::counters::{Counter, Wait};
 use self::events::{Event, Hold, Queue, for_each_event, write_order};
-use super::dataflow::{Tracker, join_flag, track};
+use super::dataflow::{ForwardState, join_flag, solve_and_edit};
 use super::edits::Edits;
 use super::regs::{EXEC, RegSet, VCC, scalar_writes, scalars};
 use crate::machine::Program;
 
-pub fn insert(program: &mut Program, target: Target) {
-    let entry = Outstanding {
-        target,
+/// The message that ends a geometry shader before GFX11, in the low four bits of the immediate.
+const GS_DONE: u16 = 3;
+
+pub fn insert_waitcnt(program: &mut Program, cx: &Context<'_>) {
+    let mut entry = Outstanding {
+        target: cx.target,
         pending: Vec::new(),
         held: RegSet::default(),
         is_busy: [false; 7],
         loads_scalars: false,
         is_vccz_stale: false,
     };
-    track(program, entry);
+    // The part before has waited for every counter but this one.
+    entry.is_busy[Counter::Store as usize] =
+        program.info.may_follow_a_part() && cx.target.generation() > Gfx9;
+    solve_and_edit(program, entry);
 }
 
 /// Registers that an operation holds.
@@ -51,7 +62,7 @@ struct Outstanding {
     is_vccz_stale: bool,
 }
 
-impl Tracker for Outstanding {
+impl ForwardState for Outstanding {
     fn join(&mut self, other: &Self) -> bool {
         let mut has_grown = join_flag(&mut self.loads_scalars, other.loads_scalars)
             | join_flag(&mut self.is_vccz_stale, other.is_vccz_stale);
@@ -61,34 +72,37 @@ impl Tracker for Outstanding {
         other.pending.iter().fold(has_grown, |has_grown, &pending| self.hold(pending) | has_grown)
     }
 
-    fn run(&mut self, insts: &mut [Inst], returns: bool, edits: &mut Edits) {
+    fn transfer(&mut self, insts: &mut [Inst], returns: bool, edits: &mut Edits) {
         let (generation, mut wait) = (self.target.generation(), Wait::NONE);
         for (position, inst) in insts.iter_mut().enumerate() {
             let info = inst.op.info();
             if info.has(OpFlags::WAIT) {
-                wait.absorb(inst, generation);
+                let asked = Wait::of(inst, generation);
+                if !matches!(inst.mods, Mods::SoftWait(_)) {
+                    // Another part, or the driver, may have left something outstanding.
+                    Counter::ALL.into_iter().for_each(|it| self.is_busy[it as usize] |= asked.awaits(it));
+                }
+                wait.combine(asked);
                 edits.remove(position);
                 continue;
             }
             if !self.pending.is_empty() {
                 self.require_registers(inst, &mut wait);
             }
-            if info.has(OpFlags::SIDE_EFFECTS | OpFlags::READS_VCC) || info.unit() == Unit::Vmem {
-                self.require_order(inst, &mut wait);
-            }
+            self.require_order(inst, &mut wait);
             if let Mods::Vinterp { wait_exp, .. } = &mut inst.mods {
                 self.fold_into(wait_exp, &mut wait);
             }
             self.wait(&mut wait, position, edits);
-            if !matches!(info.unit(), Unit::Valu | Unit::Salu | Unit::Control) {
-                for_each_event(inst, self.target, |event| self.issue(inst, event));
-            }
+            for_each_event(inst, self.target, |event| self.issue(inst, event));
             if generation <= Gfx9 {
                 self.follow_vccz(inst, position, edits);
             }
         }
         if returns {
-            self.pending.iter().for_each(|pending| wait.require(pending.event.counter, pending.later));
+            // The next part knows nothing of what is outstanding. Only stores can do it no harm.
+            let awaited = Counter::ALL.into_iter().filter(|&counter| counter != Counter::Store);
+            awaited.for_each(|counter| wait.require(counter, 0));
         }
         self.wait(&mut wait, insts.len(), edits);
     }
@@ -127,6 +141,11 @@ impl Outstanding {
             SBarrier if generation <= Gfx9 && !self.target.has_feature(Features::GFX90A) => *wait = Wait::ALL,
             // A load in flight would bring old data back into the cache.
             BufferWbinvl1 | BufferWbinvl1Vol | BufferGl0Inv | BufferGl1Inv => wait.require(Counter::Load, 0),
+            // The next stage reads the ring as soon as the message arrives.
+            SSendmsg | SSendmsghalt if generation <= Gfx10 && inst.imm() & 0xf == GS_DONE => {
+                wait.require(Counter::Load, 0);
+                wait.require(Counter::Store, 0);
+            }
             SCbranchVccz | SCbranchVccnz if generation <= Gfx7 && self.loads_scalars => {
                 wait.require(Counter::Lds, 0)
             }
@@ -135,6 +154,10 @@ impl Outstanding {
                 memory.into_iter().for_each(|counter| wait.require(counter, 0));
             }
             _ => {}
+        }
+        // A scalar load takes another way to memory, on which a later store to its address could overtake it.
+        if self.loads_scalars && stores_through_pointer(inst) {
+            wait.require(Counter::Scalar.on(generation), 0);
         }
     }
 
@@ -149,7 +172,6 @@ impl Outstanding {
         }
     }
 
-    #[inline]
     fn wait(&mut self, wait: &mut Wait, position: usize, edits: &mut Edits) {
         if *wait == Wait::NONE {
             return;
@@ -170,7 +192,7 @@ impl Outstanding {
         for counter in Counter::ALL {
             self.is_busy[counter as usize] &= wait.count(counter) > 0;
         }
-        self.loads_scalars &= wait.count(Counter::Lds) > 0;
+        self.loads_scalars &= wait.count(Counter::Scalar.on(self.target.generation())) > 0;
     }
 
     fn issue(&mut self, inst: &Inst, event: Event) {
@@ -220,6 +242,13 @@ impl Outstanding {
         }
         self.is_vccz_stale |= self.loads_scalars && self.target.generation() <= Gfx7;
     }
+}
+
+fn stores_through_pointer(inst: &Inst) -> bool {
+    let info = inst.op.info();
+    let has_pointer = matches!(info.format, Format::Flat | Format::Global)
+        || matches!(inst.mods, Mods::Buffer(mods) if mods.addr64);
+    has_pointer && info.has(OpFlags::STORES)
 }
 
 /// GFX12 lets such a store overtake the wave's earlier accesses.

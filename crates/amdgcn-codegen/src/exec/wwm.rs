@@ -1,18 +1,19 @@
-//! Widens `exec` around each run of whole-quad or whole-wave instructions.
+//! Whole-wave mode (WWM) and strict whole-quad mode: widens `exec` before each run of such instructions,
+//! and restores it after. LLVM does this in `SIWholeQuadMode`.
 
+use amdgcn_ir::Context;
 use amdgcn_isa::Opcode::*;
-use amdgcn_isa::Target;
 
 use super::builder::{ALL_LANES, Builder, MOV, WQM};
-use crate::mir::{Function, Inst, Lanes};
+use crate::mir::{Function, Inst, Lanes, Operand};
 
 fn is_strict(inst: &Inst) -> bool {
     matches!(inst.lanes, Lanes::WholeQuad | Lanes::WholeWave)
 }
 
-pub fn wrap_regions(function: &mut Function, target: Target) {
+pub fn lower_wwm(function: &mut Function, cx: &Context<'_>) {
     for block in function.blocks.iter_mut().filter(|block| block.insts.iter().any(is_strict)) {
-        let mut out = Builder::new(&mut function.values, target);
+        let mut out = Builder::new(&mut function.values, cx.target);
         out.start_block();
         for run in block.insts.chunk_by(|a, b| a.lanes == b.lanes) {
             let saved =
@@ -26,7 +27,7 @@ pub fn wrap_regions(function: &mut Function, target: Target) {
 
 impl Builder<'_> {
     /// Switches to the lanes of `first`, and returns those that ran before.
-    fn widen_exec(&mut self, first: &Inst) -> crate::mir::Operand {
+    fn widen_exec(&mut self, first: &Inst) -> Operand {
         let exec = self.exec;
         // The allocator's copies can stand where SCC is live.
         if first.lanes == Lanes::WholeWave && first.opcode().is_some() {

@@ -1,4 +1,4 @@
-//! Which instructions of a block must run in the helper lanes.
+//! Which instructions of a block must run in the helper lanes: a backward liveness analysis of those lanes.
 //!
 //! VGPRs are allocated by now, so the answer covers the allocator's copies too.
 

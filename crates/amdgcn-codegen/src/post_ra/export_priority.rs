@@ -1,17 +1,19 @@
-//! GFX11.5 can deadlock unless a wave's priority drops for a moment after its exports.
+//! GFX11.5 can deadlock unless a wave's priority drops for a moment after each run of exports. This pass
+//! raises the priority at the start and adds those drops. LLVM and ACO call it "required export priority".
 
-use amdgcn_isa::Inst;
+use amdgcn_ir::Context;
 use amdgcn_isa::Opcode::{Exp, SEndpgm, SNop, SSetprio, SWaitcntExpcnt};
+use amdgcn_isa::{Features, Inst};
 
+use super::edits::Edits;
 use crate::machine::Program;
-use crate::post_ra::edits::Edits;
 
 /// The priority at which an exporting wave runs, so that it has one to drop from.
 const NORMAL: u16 = 2;
 const HIGHEST: u16 = 3;
 
-pub fn lower_after_exports(program: &mut Program) {
-    if !program.blocks.iter().flat_map(|block| &block.insts).any(|inst| inst.op == Exp) {
+pub fn set_export_priority(program: &mut Program, cx: &Context<'_>) {
+    if !cx.target.has_feature(Features::EXPORT_PRIORITY) || !program.insts().any(|inst| inst.op == Exp) {
         return;
     }
     let mut edits = Edits::default();

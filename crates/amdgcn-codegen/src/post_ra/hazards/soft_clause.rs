@@ -1,5 +1,5 @@
-//! XNACK: after a page fault the hardware issues a whole run of memory instructions again, so none of
-//! them may have changed what another one reads.
+//! XNACK: after a page fault the hardware issues a whole *soft clause*, a run of memory instructions, again.
+//! None of them may have changed what another one reads. LLVM checks this in `checkSoftClauseHazards`.
 
 use amdgcn_isa::{Inst, Mods, OpFlags, Unit};
 
@@ -8,7 +8,7 @@ use crate::post_ra::regs::RegSet;
 
 /// The run of scalar or vector memory instructions that ends here.
 #[derive(Clone, Default)]
-pub struct Run {
+pub struct SoftClause {
     reads: RegSet,
     writes: RegSet,
     /// Whether it holds scalar and vector instructions. After a join it may be both.
@@ -19,7 +19,7 @@ pub struct Run {
     is_tangled: bool,
 }
 
-impl Run {
+impl SoftClause {
     pub fn join(&mut self, other: &Self) -> bool {
         self.reads.join(&other.reads)
             | self.writes.join(&other.writes)
@@ -27,6 +27,10 @@ impl Run {
             | join_flag(&mut self.is_vector, other.is_vector)
             | join_flag(&mut self.has_results, other.has_results)
             | join_flag(&mut self.is_tangled, other.is_tangled)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_scalar || self.is_vector
     }
 
     fn goes_on_with(&self, inst: &Inst) -> bool {
@@ -47,7 +51,7 @@ impl Run {
     }
 
     pub fn issue(&mut self, inst: &Inst) {
-        if (self.is_scalar || self.is_vector) && !self.goes_on_with(inst) {
+        if self.is_open() && !self.goes_on_with(inst) {
             *self = Self::default();
         }
         if matches!(inst.unit(), Unit::Smem | Unit::Vmem) {

@@ -3,13 +3,12 @@
 use amdgcn_isa::Opcode::*;
 use smallvec::SmallVec;
 
-use super::Linearizer;
-use super::builder::{ALL_LANES, AND, AND_NOT, Edge, MOV, NO_LANES, OR};
+use super::builder::{ALL_LANES, AND, AND_NOT, MOV, NO_LANES, OR};
+use super::linearizer::Linearizer;
 use super::plan::Mask;
-use super::state::{Arrival, Exec, Waiting};
+use super::state::{Arrival, Edge, Exec, Waiting};
 use crate::Error;
-use crate::cfg::Node;
-use crate::mir::{Inst, Op, Operand, Test};
+use crate::mir::{BlockId, Inst, Op, Operand, Test};
 
 /// The running lanes where a mask is set, or where it is clear.
 #[derive(Clone, Copy)]
@@ -19,8 +18,8 @@ struct Side {
 }
 
 impl Linearizer<'_> {
-    pub(super) fn leave(&mut self, block: Node, terminator: Inst) -> Result<(), Error> {
-        match (terminator.op, self.shape.succs(block)) {
+    pub(super) fn leave(&mut self, block: BlockId, terminator: Inst) -> Result<(), Error> {
+        match (terminator.op, self.cfg.succs(block)) {
             (Op::Jump, &[to]) => self.jump(block, to),
             (Op::Branch(Test::DivergentMask), &[a, b]) => self.diverge(block, terminator.srcs[0], [a, b]),
             (Op::Branch(Test::Scalar(op)), &[a, b]) => {
@@ -63,12 +62,12 @@ impl Linearizer<'_> {
         self.arrivals[position as usize].push(Arrival { edge, state: self.state.clone(), exec });
     }
 
-    fn comes_first(&self, block: Node) -> bool {
-        self.state.first_position().is_none_or(|first| self.shape.position(block) <= first)
+    fn comes_first(&self, block: BlockId) -> bool {
+        self.state.first_position().is_none_or(|first| self.cfg.position(block) <= first)
     }
 
-    fn jump(&mut self, from: Node, to: Node) {
-        if self.shape.is_back_edge(from, to) {
+    fn jump(&mut self, from: BlockId, to: BlockId) {
+        if self.cfg.is_back_edge(from, to) {
             return self.repeat(from, to);
         }
         self.feed_phis(from, to);
@@ -82,13 +81,13 @@ impl Linearizer<'_> {
         self.run_next(edge, exec);
     }
 
-    fn branch_on_scc(&mut self, from: Node, targets: [Node; 2]) {
+    fn branch_on_scc(&mut self, from: BlockId, targets: [BlockId; 2]) {
         let before = self.state.clone();
         for (edge, to) in self.out.branch(SCbranchScc1).into_iter().zip(targets) {
             self.state = before.clone();
-            if self.shape.is_back_edge(from, to) {
+            if self.cfg.is_back_edge(from, to) {
                 self.close_loop(edge, from, to);
-            } else if self.state.first_position().is_none_or(|first| self.shape.position(to) < first) {
+            } else if self.state.first_position().is_none_or(|first| self.cfg.position(to) < first) {
                 self.feed_phis(from, to);
                 self.run_next(edge, Exec::Arriving { may_be_empty: false });
             } else {
@@ -98,16 +97,16 @@ impl Linearizer<'_> {
         }
     }
 
-    fn diverge(&mut self, from: Node, mask: Operand, targets: [Node; 2]) {
+    fn diverge(&mut self, from: BlockId, mask: Operand, targets: [BlockId; 2]) {
         self.marks[from as usize].condition = Some(mask);
         let mut sides =
             [(targets[0], Side { mask, is_set: true }), (targets[1], Side { mask, is_set: false })];
-        sides.sort_by_key(|&(to, _)| self.shape.position(to));
+        sides.sort_by_key(|&(to, _)| self.cfg.position(to));
         let [(near, near_side), (far, far_side)] = sides;
         self.feed_phis(from, far);
         self.wait(far, Some(far_side));
         self.may_be_empty = true;
-        if self.shape.is_back_edge(from, near) {
+        if self.cfg.is_back_edge(from, near) {
             self.out.update_exec(if near_side.is_set { AND } else { AND_NOT }, mask);
             return self.repeat(from, near);
         }
@@ -124,7 +123,7 @@ impl Linearizer<'_> {
     }
 
     /// Leaves only one side running, and saves `exec` where that costs nothing.
-    fn narrow(&mut self, from: Node, side: Side) {
+    fn narrow(&mut self, from: BlockId, side: Side) {
         let op = if side.is_set {
             [SAndSaveexecB32, SAndSaveexecB64]
         } else {
@@ -140,8 +139,8 @@ impl Linearizer<'_> {
     }
 
     /// Makes the running lanes, or one side of them, wait at `to`.
-    fn wait(&mut self, to: Node, side: Option<Side>) {
-        let (position, exec) = (self.shape.position(to), self.out.exec);
+    fn wait(&mut self, to: BlockId, side: Option<Side>) {
+        let (position, exec) = (self.cfg.position(to), self.out.exec);
         let waiting = if self.plan.mask(to) == Mask::Gathered {
             let lanes =
                 side.map(|side| self.out.mask(if side.is_set { AND } else { AND_NOT }, &[exec, side.mask]));
@@ -156,9 +155,9 @@ impl Linearizer<'_> {
     }
 
     /// Gives the phis of `to` their operands. A lane mask keeps the bits of the lanes that came earlier.
-    fn feed_phis(&mut self, from: Node, to: Node) {
+    fn feed_phis(&mut self, from: BlockId, to: BlockId) {
         let phis = &self.logical[to as usize].phis;
-        let destination = self.state.entry(self.shape.position(to), phis.len());
+        let destination = self.state.entry(self.cfg.position(to), phis.len());
         for (phi, received) in phis.iter().zip(&mut destination.phis) {
             let (new, exec) = (phi.from(from).unwrap_or(Operand::OFF), self.out.exec);
             *received = match (*received, new) {
@@ -176,7 +175,7 @@ impl Linearizer<'_> {
     }
 
     /// Goes round the loop again, if any lane is left to.
-    fn repeat(&mut self, latch: Node, header: Node) {
+    fn repeat(&mut self, latch: BlockId, header: BlockId) {
         if self.may_be_empty {
             let [again, done] = self.out.branch(SCbranchExecnz);
             self.close_loop(again, latch, header);
@@ -187,7 +186,7 @@ impl Linearizer<'_> {
         }
     }
 
-    fn close_loop(&mut self, edge: Edge, latch: Node, header: Node) {
+    fn close_loop(&mut self, edge: Edge, latch: BlockId, header: BlockId) {
         let Some(start) = self.marks[header as usize].header else { return };
         let own = self.logical[header as usize]
             .phis
