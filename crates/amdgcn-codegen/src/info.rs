@@ -1,8 +1,9 @@
 //! What stays known of a function, apart from its code, once the shader IR is gone.
 
 use amdgcn_ir::{Attributes, CallingConvention, Function, Linkage};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionInfo {
     pub name: String,
     pub linkage: Linkage,

@@ -18,6 +18,7 @@ pub mod post_ra;
 mod regalloc;
 pub mod sched;
 mod scratch;
+pub mod text;
 
 use amdgcn_ir::{Error, Options};
 

@@ -1,16 +1,18 @@
 //! A function in physical instructions: what `post_ra` makes safe and `object` writes out.
 
 use amdgcn_isa::{Inst, Opcode, Operand};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::info::FunctionInfo;
 
 /// One function after register allocation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub info: FunctionInfo,
     /// In layout order. `Operand::Label(n)` names block `n`. Running off the end of the last block
     /// returns values to the next shader part.
+    #[serde(skip)]
     pub blocks: Vec<Block>,
     /// One more than the highest numbered SGPR in use, inputs included and VCC aside.
     pub sgprs: u16,
@@ -28,7 +30,7 @@ pub struct Block {
 }
 
 /// What a driver must set up for a function, apart from its registers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Interface {
     /// Bytes of scratch memory for each lane: stack variables, then spilled values.
     pub scratch_bytes: u32,
@@ -63,6 +65,20 @@ impl Block {
 }
 
 impl Program {
+    /// Describes the first block whose branch is out of place or leads nowhere.
+    pub fn verify(&self) -> Result<(), String> {
+        for (id, block) in self.blocks.iter().enumerate() {
+            let mut body = block.insts.iter().rev().skip(1);
+            if body.any(|inst| matches!(inst.src(0), Operand::Label(_))) {
+                return Err(format!("bb{id}: a branch is not the last instruction"));
+            }
+            if block.branch_target().is_some_and(|target| target >= self.blocks.len()) {
+                return Err(format!("bb{id}: the branch leads to no block"));
+            }
+        }
+        Ok(())
+    }
+
     /// All instructions, in layout order.
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts)

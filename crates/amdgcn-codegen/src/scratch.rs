@@ -9,6 +9,7 @@ use amdgcn_isa::{
     self as isa, Access, BufferMods, Cache, FlatMods, MemOp, Mods, Reg, RegRange, Reloc, SmemMods, SymbolRef,
     Target,
 };
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::mir::{File, Inst, Operand, Value, Values};
@@ -21,14 +22,14 @@ pub const MAX_OFFSET: u32 = 0xfff;
 const DESCRIPTOR: usize = 2;
 
 /// How the driver says where scratch memory is.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct ScratchSource {
     pub descriptor: DescriptorSource,
     /// The SGPR that holds this wave's offset into it.
     pub wave_offset: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub enum DescriptorSource {
     /// The loader fills in the first two dwords.
     #[default]

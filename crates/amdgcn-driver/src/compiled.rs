@@ -42,11 +42,6 @@ impl Compiled {
         Report::of_compiled(self.functions.iter().map(|(function, index)| (function, code(index))))
     }
 
-    /// The machine IR of each function, after [`Goal::Mir`](crate::Goal::Mir).
-    pub fn mir(&self) -> String {
-        self.functions.iter().map(|(function, _)| function.text.as_str()).collect::<Vec<_>>().join("\n")
-    }
-
     /// Passes each image call's location through `map`, which may give it a line too.
     pub fn relocate(&mut self, map: impl Fn(&str, u32) -> (u32, Option<u32>)) {
         for (Lowered { history, .. }, _) in &mut self.functions {

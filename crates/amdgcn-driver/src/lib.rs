@@ -13,12 +13,14 @@ mod parallel;
 mod pipeline;
 mod report;
 mod target;
+pub mod text;
 mod unit;
 mod verify;
 
 pub use amdgcn_ir::Options;
 pub use compiled::Compiled;
 pub use diagnostic::{Diagnostic, Error, Severity, error, image_error, only_warnings, warning};
+pub use pipeline::{Controls, PassInfo, find_pass, passes};
 pub use report::Report;
 pub use target::{Feature, Request, check_triple, find_chip};
 pub use unit::{Goal, Unit};

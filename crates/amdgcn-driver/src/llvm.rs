@@ -138,7 +138,7 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
     let target = shaders
         .first()
         .map_or_else(|| request.target(&Attributes::default()), |first| Ok(first.history.target))?;
-    Ok(Unit { module, target, os, shaders, diagnostics })
+    Ok(Unit { module, target, os, shaders, diagnostics, controls: Default::default() })
 }
 
 fn call(found: &ImageCall) -> CallRecord {

@@ -4,57 +4,61 @@ use amdgcn_codegen::object::Code;
 use amdgcn_codegen::{Live, sched};
 use amdgcn_ir::{self as ir, Context, Module};
 
-use crate::pipeline::Runner;
+use crate::pipeline::{Controls, Runner};
 use crate::unit::{History, Shader};
-use crate::{Goal, Options, error};
+use crate::{Diagnostic, Goal, Options, error};
 
 /// One function after the passes.
 #[derive(Clone, Debug)]
 pub(crate) struct Lowered {
     pub history: History,
     pub code: Option<Code>,
-    /// The IR as text, where that is the goal.
-    pub text: String,
     /// For a picture: the live values after each instruction that the allocator gets.
     pub pressure: Vec<Live>,
     /// Whether the refusal is the compiler's own fault.
     pub is_internal_error: bool,
 }
 
-pub(crate) fn lower(module: &Module, shader: Shader, options: &Options, goal: Goal) -> Lowered {
+pub(crate) fn lower(
+    module: &Module,
+    shader: Shader,
+    options: &Options,
+    controls: &Controls,
+    goal: Goal,
+) -> Lowered {
     let Shader { history, body } = shader;
-    let mut lowered =
-        Lowered { history, code: None, text: String::new(), pressure: Vec::new(), is_internal_error: false };
+    let mut lowered = Lowered { history, code: None, pressure: Vec::new(), is_internal_error: false };
     let Some(function) = body else { return lowered };
     let _span = tracing::debug_span!("compile", function = function.name).entered();
     let mut options = *options;
     options.check_allocation |= cfg!(debug_assertions);
     let calls = std::mem::take(&mut lowered.history.calls);
-    let mut runner = Runner { cx: Context { module, target: lowered.history.target, options, calls } };
+    let mut runner =
+        Runner { cx: Context { module, target: lowered.history.target, options, calls }, controls };
     let outcome = lowered.run(&mut runner, function, goal);
     lowered.history.calls = runner.cx.calls;
     if let Err(cause) = outcome {
-        let help = if cause.is_internal {
-            "this is a fault in amdgcn-lower; please report it with the input"
-        } else {
-            "avoid it, or compile this function with llc"
-        };
         lowered.is_internal_error = cause.is_internal;
-        lowered.history.refusals.push(error(&cause, help).at(cause.location).within(&lowered.history.name));
+        lowered.history.refusals.push(refusal(&cause).within(&lowered.history.name));
     }
     lowered
+}
+
+/// Why a pass gave up, for the user.
+pub(crate) fn refusal(cause: &ir::Error) -> Diagnostic {
+    let help = if cause.is_internal {
+        "this is a fault in amdgcn-lower; please report it with the input"
+    } else {
+        "avoid it, or compile this function with llc"
+    };
+    error(cause, help).at(cause.location)
 }
 
 impl Lowered {
     fn run(&mut self, runner: &mut Runner<'_>, function: ir::Function, goal: Goal) -> Result<(), ir::Error> {
         let function = runner.select(function)?;
-        match goal {
-            Goal::Mir => {
-                self.text = function.display(runner.cx.target).to_string();
-                return Ok(());
-            }
-            Goal::Picture => self.pressure = sched::demand(&function, runner.cx.target),
-            Goal::Code | Goal::Report => {}
+        if goal == Goal::Picture {
+            self.pressure = sched::demand(&function, runner.cx.target);
         }
         self.code = Some(runner.finish(function)?);
         Ok(())

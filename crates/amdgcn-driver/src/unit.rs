@@ -3,7 +3,10 @@
 use amdgcn_ir::{CallRecord, Function, Module, Op, Os};
 use amdgcn_isa::Target;
 
-use crate::{Compiled, Diagnostic, Error, Options, error, image_error, lowered, only_warnings, parallel};
+use crate::{
+    Compiled, Controls, Diagnostic, Error, Options, Request, error, image_error, lowered, only_warnings,
+    parallel,
+};
 
 /// The functions of one input, ready to be compiled.
 #[derive(Clone, Debug)]
@@ -16,6 +19,8 @@ pub struct Unit {
     pub(crate) shaders: Vec<Shader>,
     /// All that was found on the way in, apart from the shaders' refusals.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The passes to skip and to watch.
+    pub controls: Controls,
 }
 
 /// One function of a [`Unit`].
@@ -46,11 +51,26 @@ pub enum Goal {
     Report,
     /// A report with the register pressure.
     Picture,
-    /// The machine IR of every function.
-    Mir,
+}
+
+/// The image calls of a function whose image operations each have a location of their own.
+pub(crate) fn calls_of(function: &Function) -> Vec<CallRecord> {
+    let uses = function.use_counts();
+    let call = |inst| {
+        let Op::Image(desc) = function.op(inst) else { return None };
+        let is_used = function.results(inst).any(|result| uses[result] > 0);
+        Some(CallRecord::new(function.location(inst), desc, is_used))
+    };
+    let mut calls: Vec<_> = function.all_insts().filter_map(call).collect();
+    calls.sort_by_key(|call| call.location);
+    calls
 }
 
 impl History {
+    fn of(function: &Function, target: Target) -> Self {
+        Self { name: function.name.clone(), target, calls: calls_of(function), refusals: Vec::new() }
+    }
+
     /// An error for each call that the chip cannot run.
     pub fn illegal_calls(&self) -> impl Iterator<Item = Diagnostic> {
         self.calls.iter().filter_map(|call| {
@@ -63,30 +83,40 @@ impl History {
 impl Unit {
     /// A unit of one verified function, whose image operations each have a location of their own.
     pub fn of_function(module: Module, function: Function, target: Target) -> Self {
-        let uses = function.use_counts();
-        let call = |inst| {
-            let Op::Image(desc) = function.op(inst) else { return None };
-            Some(CallRecord::new(
-                function.location(inst),
-                desc,
-                function.results(inst).any(|result| uses[result] > 0),
-            ))
-        };
-        let mut calls: Vec<_> = function.all_insts().filter_map(call).collect();
-        calls.sort_by_key(|call| call.location);
-        let history = History { name: function.name.clone(), target, calls, refusals: Vec::new() };
+        let history = History::of(&function, target);
         Self {
             os: Os::of_triple(&module.triple),
             module,
             target,
+            controls: Controls::default(),
             diagnostics: history.illegal_calls().collect(),
             shaders: vec![Shader { history, body: Some(function) }],
         }
     }
 
+    /// A unit of verified functions.
+    pub(crate) fn of_module(mut module: Module, request: &Request) -> Result<Self, Error> {
+        module.triple = request.triple(&module.triple)?.to_owned();
+        let shader = |function: Function| {
+            let target =
+                request.target(&function.attributes).map_err(|cause| cause.within(&function.name))?;
+            Ok(Shader { history: History::of(&function, target), body: Some(function) })
+        };
+        let shaders = module.functions.drain(..).map(shader).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let first = shaders.first().map(|first| Ok(first.history.target));
+        Ok(Self {
+            target: first.unwrap_or_else(|| request.target(&Default::default()))?,
+            os: Os::of_triple(&module.triple),
+            diagnostics: shaders.iter().flat_map(|shader| shader.history.illegal_calls()).collect(),
+            controls: Controls::default(),
+            module,
+            shaders,
+        })
+    }
+
     /// Compiles the functions on up to `threads` threads. The outcome does not depend on how many.
     pub fn compile(self, options: &Options, goal: Goal, threads: usize) -> Result<Compiled, Error> {
-        let Self { module, target, os, shaders, mut diagnostics } = self;
+        let Self { module, target, os, shaders, mut diagnostics, controls } = self;
         let is_report = matches!(goal, Goal::Report | Goal::Picture);
         if !is_report {
             diagnostics.extend(shaders.iter().find_map(|shader| other_chip(&shader.history, target)));
@@ -94,7 +124,7 @@ impl Unit {
         let is_refused = diagnostics.iter().any(Diagnostic::is_error);
         let functions = parallel::map(shaders, threads, |mut shader| {
             shader.body.take_if(|_| is_refused);
-            lowered::lower(&module, shader, options, goal)
+            lowered::lower(&module, shader, options, &controls, goal)
         });
         for function in &functions {
             let refusals = function.history.refusals.iter().cloned();

@@ -2,11 +2,12 @@
 
 use amdgcn_isa::Generation::{Gfx10, Gfx12};
 use amdgcn_isa::image::{ImageCache, ImageUnit};
+use serde::{Deserialize, Serialize};
 
 use crate::BaseOp;
 
 /// The `cachepolicy` operand of the intrinsics. What its bits mean depends on the chip.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CachePolicy {
     /// Bits 0 to 4: `glc`, `slc`, `dlc` and `scc`, or on GFX12 `th` and `scope`.
     pub bits: u8,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{BaseOp, CachePolicy, Dim, Dmask, Level, Part, RayQuery, Scalar};
@@ -18,7 +19,7 @@ use crate::{BaseOp, CachePolicy, Dim, Dmask, Level, Part, RayQuery, Scalar};
 ///
 /// A compare-and-swap has the new value and then the value to compare with as its data. The dual
 /// and eight-wide ray queries return ten dwords, then the new origin, then the new direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImageDesc {
     /// What it does. Never a `_g16` opcode: that is chosen for the chip from [`Self::g16`].
     pub base: BaseOp,

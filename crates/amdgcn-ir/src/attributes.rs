@@ -1,9 +1,11 @@
 //! What a function's attributes ask of the compiler.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{FloatMode, Kernel};
 
 /// A function's attributes. The default is that of an LLVM shader without any.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attributes {
     /// `"target-cpu"`; empty if the function names none.
     pub target_cpu: String,

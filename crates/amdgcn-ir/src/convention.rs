@@ -1,11 +1,12 @@
 //! How a function is entered and left: its stage, parameters, results and stack slots.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{AddressSpace, Type, Value};
 
 /// The size of a [`StackSlot`](crate::StackSlot).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SlotLayout {
     /// Bytes for each lane; 0 once the optimiser has moved the slot into registers.
     pub size: u32,
@@ -14,7 +15,7 @@ pub struct SlotLayout {
 }
 
 /// The hardware stage that a function runs as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum CallingConvention {
     /// `amdgpu_vs`
     Vertex,
@@ -45,9 +46,10 @@ impl CallingConvention {
 ///
 /// Every lane of the vector is a value of its own, never `F16x2`, so the calling convention decides whether
 /// two 16-bit lanes share a register. A pointer is an `I32`, an `I64`, or four `I32` for a buffer resource.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Param {
     /// The lanes, all of one type.
+    #[serde(skip)]
     pub values: SmallVec<[Value; 4]>,
     /// Is the same in all lanes: it arrives in scalar registers, or is a kernel's.
     pub inreg: bool,
@@ -61,7 +63,7 @@ pub struct Param {
 }
 
 /// What the type and the attributes of a pointer parameter promise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PointerFacts {
     /// Where it points.
     pub space: AddressSpace,
@@ -74,7 +76,7 @@ pub struct PointerFacts {
 }
 
 /// One scalar or vector part of the returned value. A return's operands are the lanes of all parts in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReturnPart {
     /// The type of a lane, never `F16x2`.
     pub ty: Type,

@@ -5,6 +5,8 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 /// A handle that is a dense index.
 pub trait Entity: Copy + Ord + Hash {
     /// The handle with this index.
@@ -26,7 +28,7 @@ impl Entity for u32 {
 macro_rules! entities {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(u32);
 
         impl $name {
@@ -147,9 +149,11 @@ impl DoubleEndedIterator for Values {
 impl ExactSizeIterator for Values {}
 
 /// A vector indexed by a handle.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct EntityMap<K, V> {
     items: Vec<V>,
+    #[serde(skip)]
     key: PhantomData<K>,
 }
 

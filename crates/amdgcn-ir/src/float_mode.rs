@@ -1,11 +1,12 @@
 //! The modes that a function's floating-point operations run in.
 
 use amdgcn_isa::{Generation, Target};
+use serde::{Deserialize, Serialize};
 
 use crate::Type;
 
 /// What floating-point operations do with denormals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DenormalMode {
     /// Denormal operands count as zero.
     pub flush_inputs: bool,
@@ -33,7 +34,7 @@ impl DenormalMode {
 }
 
 /// The floating-point bits of the wave's MODE register, as the function finds them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FloatMode {
     /// `"denormal-fp-math-f32"`, or else `"denormal-fp-math"`.
     pub denormals_f32: DenormalMode,

@@ -1,6 +1,7 @@
 //! A function's arenas, and how to read them and add to them.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
@@ -13,15 +14,17 @@ use crate::{
 /// Block 0 is the entry and has no predecessors. An instruction that no block lists is dead, and stays in
 /// the arena. A phi's operands are parallel to its block's [`preds`](Self::preds), which the editing methods
 /// keep true. The walker and the optimiser leave every block reachable, and numbered in reverse postorder.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     /// The symbol's name.
+    #[serde(skip)]
     pub name: String,
     /// Who can see the symbol.
     pub linkage: Linkage,
     /// The hardware stage.
     pub convention: CallingConvention,
     /// The arguments, in source order.
+    #[serde(skip)]
     pub params: Vec<Param>,
     /// The shape of the returned value; empty for `void`.
     pub returns: Vec<ReturnPart>,
@@ -29,10 +32,15 @@ pub struct Function {
     pub attributes: Attributes,
     /// The private memory that [`Op::StackAddress`] points at.
     pub stack_slots: EntityMap<StackSlot, SlotLayout>,
+    #[serde(skip)]
     pub(crate) values: EntityMap<Value, ValueData>,
+    #[serde(skip)]
     pub(crate) insts: EntityMap<Inst, InstData>,
+    #[serde(skip)]
     pub(crate) blocks: EntityMap<Block, BlockData>,
+    #[serde(skip)]
     pub(crate) operand_pool: Vec<Value>,
+    #[serde(skip)]
     interned: FxHashMap<(Type, Option<u64>), Value>,
 }
 

@@ -1,5 +1,7 @@
 //! What a kernel tells the runtime that launches it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::AddressSpace;
 
 /// The arguments and launch attributes of an `amdgpu_kernel`.
@@ -7,7 +9,7 @@ use crate::AddressSpace;
 /// The kernarg segment holds the explicit arguments, and then the hidden ones. The code reads an explicit
 /// argument as a [`Param`](crate::Param), or through [`KernargSegment`](crate::SystemValue::KernargSegment)
 /// if it is passed `byref`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Kernel {
     /// The explicit arguments, one for each of the source, in the order of their offsets.
     pub arguments: Vec<KernelArgument>,
@@ -45,7 +47,7 @@ impl Kernel {
 }
 
 /// When a kernel runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum KernelRole {
     /// When the host launches it.
     #[default]
@@ -57,7 +59,7 @@ pub enum KernelRole {
 }
 
 /// A hidden argument that the runtime sets up only on demand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RuntimeService {
     /// The buffer for calls to the host.
     Hostcall,
@@ -74,7 +76,7 @@ pub enum RuntimeService {
 }
 
 /// One explicit argument, as the runtime's metadata describes it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KernelArgument {
     /// Its name in the source; may be empty.
     pub name: String,
@@ -97,7 +99,7 @@ pub struct KernelArgument {
 }
 
 /// What the runtime passes for an argument.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ArgumentKind {
     /// The bytes that the host gave.
     #[default]
@@ -117,7 +119,7 @@ pub enum ArgumentKind {
 }
 
 /// An access qualifier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ArgumentAccess {
     /// `read_only`
     ReadOnly,
@@ -128,7 +130,7 @@ pub enum ArgumentAccess {
 }
 
 /// A qualifier of an argument's type in OpenCL.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TypeQualifier {
     /// `const`
     Const,

@@ -21,10 +21,10 @@ mod module;
 mod op;
 mod options;
 mod platform;
-mod print;
 mod signature;
 mod ssa;
 mod symbol;
+pub mod text;
 mod types;
 mod verify;
 

@@ -1,15 +1,19 @@
 //! A module and its variables.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AddressSpace, Alias, DriverMetadata, EntityMap, Function, GlobalId, Linkage, Os, SymbolOffset};
 
 /// Functions and the variables that they share.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Module {
     /// The target triple as the source gave it; empty if it gave none.
     pub triple: String,
     /// The functions with a body, in source order.
+    #[serde(skip)]
     pub functions: Vec<Function>,
     /// The variables that a function uses, that another variable points at, or that other objects can see.
+    #[serde(skip)]
     pub globals: EntityMap<GlobalId, Global>,
     /// The aliases that other objects can see.
     pub aliases: Vec<Alias>,
@@ -25,7 +29,7 @@ impl Module {
 }
 
 /// A variable in LDS, or in constant or global memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Global {
     /// The symbol's name.
     pub name: String,

@@ -1,7 +1,9 @@
 //! The driver that a module is for, and what the front end has to say to it.
 
+use serde::{Deserialize, Serialize};
+
 /// The driver that loads the code: the third part of a triple.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Os {
     /// None is named. The object has Mesa's form.
     #[default]
@@ -28,7 +30,7 @@ impl Os {
 }
 
 /// The module's metadata for the drivers. Each object writer reads its own part.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DriverMetadata {
     /// What the front end has written of PAL's metadata.
     pub pal: Option<PalMetadata>,
@@ -41,7 +43,7 @@ pub struct DriverMetadata {
 }
 
 /// PAL's metadata in one of its two forms.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PalMetadata {
     /// `!amdgpu.pal.metadata`: pairs of a register's number and its value.
     Legacy(Vec<(u32, u32)>),

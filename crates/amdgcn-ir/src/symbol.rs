@@ -1,7 +1,9 @@
 //! What the linker and the loader are told of a function, a variable or an alias.
 
+use serde::{Deserialize, Serialize};
+
 /// How a symbol links. Its name is its owner's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Linkage {
     /// Which objects see it.
     pub binding: Binding,
@@ -24,7 +26,7 @@ impl Linkage {
 }
 
 /// Which objects see a symbol.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Binding {
     /// None, and a variable has no entry in the symbol table.
     Private,
@@ -38,7 +40,7 @@ pub enum Binding {
 }
 
 /// ELF's visibilities.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Visibility {
     /// Other files see it, and may replace it.
     #[default]
@@ -50,7 +52,7 @@ pub enum Visibility {
 }
 
 /// An address that the linker or the loader works out.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SymbolOffset {
     /// The name of a function, a variable or an alias.
     pub symbol: String,
@@ -59,7 +61,7 @@ pub struct SymbolOffset {
 }
 
 /// A second name for a function, or for a place in a variable.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Alias {
     /// The new symbol's name.
     pub name: String,

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The type of a value. Pointers are `I32` or `I64`; the memory instruction names the address space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     /// A condition.
     I1,
@@ -115,7 +117,7 @@ impl From<amdgcn_image::Scalar> for Type {
 
 bitflags::bitflags! {
     /// What an instruction may assume or approximate. Clearing a flag is always correct.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct Flags: u16 {
         /// No operand or result is a NaN.
         const NO_NANS = 1 << 0;
@@ -152,5 +154,5 @@ bitflags::bitflags! {
 
 /// Where an instruction came from: a number that its producer chooses. The LLVM walker gives the
 /// position of the LLVM instruction in its function, counted from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location(pub u32);

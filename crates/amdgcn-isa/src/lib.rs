@@ -7,6 +7,7 @@ mod codec;
 pub mod image;
 mod inst;
 mod mods;
+mod names;
 mod opcode;
 mod operand;
 mod print;

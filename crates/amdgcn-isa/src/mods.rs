@@ -1,10 +1,12 @@
 //! Everything about an instruction other than its opcode and operands.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Opcode;
 use crate::image::ImageMods;
 
 /// An instruction's modifiers. `None` stands for the defaults of any kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mods {
     #[default]
     None,
@@ -40,7 +42,7 @@ pub enum Mods {
 const _: () = assert!(size_of::<Mods>() <= 16);
 
 /// Source and result modifiers. Bit `i` of each mask belongs to source `i`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ValuMods {
     /// Negates, after `abs`. For a packed instruction: the low half (`neg_lo`).
     pub neg: u8,
@@ -63,7 +65,7 @@ impl ValuMods {
 }
 
 /// Scales a floating-point result, before `clamp`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Omod {
     #[default]
     None,
@@ -73,7 +75,7 @@ pub enum Omod {
 }
 
 /// Makes source 0 come from another lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Dpp {
     /// `control` is the hardware's `dpp_ctrl`, as in `llvm.amdgcn.update.dpp`. With `bound_ctrl` a
     /// missing source lane reads as zero; without, the lane is not written.
@@ -83,7 +85,7 @@ pub enum Dpp {
 }
 
 /// Selects parts of the sources and of the result (GFX8 to GFX10).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sdwa {
     pub src_sel: [SdwaSel; 2],
     /// Bit `i` extends the sign of source `i`'s part.
@@ -92,7 +94,7 @@ pub struct Sdwa {
     pub dst_unused: SdwaUnused,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SdwaSel {
     Byte0,
     Byte1,
@@ -120,7 +122,7 @@ impl SdwaSel {
 }
 
 /// What becomes of the result's bits outside `dst_sel`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SdwaUnused {
     #[default]
     Pad,
@@ -132,7 +134,7 @@ pub enum SdwaUnused {
 /// GFX12 the temporal hint in bits 0 to 2 and the scope in bits 3 and 4.
 ///
 /// Bit 0 of an atomic asks for the old value. The encoder sets it from the instruction's defs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cache(pub u8);
 
 impl Cache {
@@ -166,14 +168,14 @@ impl std::ops::BitOr for Cache {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SmemMods {
     /// In bytes, on every chip.
     pub offset: i32,
     pub cache: Cache,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BufferMods {
     pub offset: u32,
     /// The address holds an offset; after the index, if there is one.
@@ -187,21 +189,21 @@ pub struct BufferMods {
     pub format: u8,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FlatMods {
     pub offset: i32,
     /// Also the scope of `GlobalInv` and `GlobalWb`.
     pub cache: Cache,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DsMods {
     /// In bytes. With two addresses: `offset0` in the low byte and `offset1` in the high one, in elements.
     pub offset: u16,
     pub gds: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ExportMods {
     /// As in `llvm.amdgcn.exp`: 0 is `mrt0`, 8 `mrtz`, 9 `null`, 12 `pos0`, 20 `prim`, 32 `param0`.
     pub target: u8,
@@ -215,7 +217,7 @@ pub struct ExportMods {
 }
 
 /// One channel of a pixel shader input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Attribute {
     pub index: u8,
     pub channel: u8,
@@ -223,7 +225,7 @@ pub struct Attribute {
     pub high: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct LdsDirMods {
     pub attribute: Attribute,
     /// First waits until at most this many VALU results are outstanding; 15 is no wait.

@@ -1,8 +1,10 @@
 //! Source operands, and the constants that cost no literal.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Reg, RegRange, Target};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Operand {
     Reg(RegRange),
     /// A constant's bits; the encoder makes it inline or a literal. A 16-bit operand takes the low
@@ -20,7 +22,7 @@ pub enum Operand {
     Symbol(SymbolRef),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SymbolRef {
     /// Names the symbol to whoever prints or encodes the program.
     pub id: u16,
@@ -29,7 +31,7 @@ pub struct SymbolRef {
 }
 
 /// Which part of a symbol's address a literal holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Reloc {
     Abs32Lo,
     Abs32Hi,

@@ -2,12 +2,13 @@
 
 use amdgcn_ir::Flags;
 use amdgcn_isa::{Mods, Opcode};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Operand;
 
 /// What an instruction does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Op {
     /// A real instruction. Its operands are those of `isa::Inst`, in the same order.
     Machine(Opcode),
@@ -23,6 +24,7 @@ pub enum Op {
     /// No code: its sources must be computed in the helper lanes too.
     NeedHelpers,
     /// No code: no load moves above it.
+    #[default]
     Fence,
     /// Copies the source's register or constant to the result's. Only the allocator makes it.
     Move,
@@ -42,7 +44,7 @@ pub enum Op {
 }
 
 /// What a two-way branch tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Test {
     /// A scalar comparison (`s_cmp_*`, `s_bitcmp*`) of the two sources.
     Scalar(Opcode),
@@ -55,7 +57,7 @@ pub enum Test {
 }
 
 /// The lanes that an instruction must run with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lanes {
     /// The active lanes, with or without helpers.
     #[default]
@@ -71,7 +73,7 @@ pub enum Lanes {
 }
 
 /// How far up the scheduler may move an instruction, and what may move above it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Motion {
     /// Up to its sources.
     #[default]
@@ -87,11 +89,14 @@ pub enum Motion {
 }
 
 /// One instruction.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Inst {
+    #[serde(skip)]
     pub op: Op,
     pub mods: Mods,
+    #[serde(skip)]
     pub defs: SmallVec<[Operand; 2]>,
+    #[serde(skip)]
     pub srcs: SmallVec<[Operand; 4]>,
     /// The fast-math flags of the operation that it comes from.
     pub flags: Flags,

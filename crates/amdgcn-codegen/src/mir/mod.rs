@@ -10,9 +10,9 @@
 mod implicit;
 mod inst;
 mod operand;
-mod print;
 pub mod verify;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use implicit::Implicit;
@@ -28,10 +28,12 @@ pub type BlockId = u32;
 
 /// One function. Block 0 is the entry, and blocks come in the order of `CfgInfo`: every edge
 /// leads forward, apart from the one back edge of each loop.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
     pub info: FunctionInfo,
+    #[serde(skip)]
     pub blocks: Vec<Block>,
+    #[serde(skip)]
     pub values: Values,
     /// What selection learned that the driver must be told.
     pub interface: Interface,
@@ -43,7 +45,7 @@ pub struct Function {
 }
 
 /// The lanes that a function starts with, where it chooses them itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum InitialExec {
     Mask(u64),
     /// As many as the seven bits of an argument from `shift` on say.

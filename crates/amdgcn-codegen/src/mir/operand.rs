@@ -148,6 +148,12 @@ impl Values {
         Value::from_index(file, *defined as usize)
     }
 
+    /// Makes sure that [`Self::fresh`] does not hand `value` out.
+    pub fn declare(&mut self, value: Value) {
+        let defined = &mut self.defined[value.file() as usize];
+        *defined = (*defined).max(value.index() as u32);
+    }
+
     /// A placeholder for a tuple, which the allocator fills with `bits` where it puts the tuple.
     pub fn constant(&mut self, file: File, bits: u32) -> Value {
         self.constants.push(bits);

@@ -2,14 +2,18 @@
 //!
 //! `-O0` skips the optional ones. Each pass's own module says what it does and how.
 
+mod controls;
 mod pass;
 mod run;
+mod stage;
 
 use amdgcn_codegen::{allocate, dead_code, hoist_m0, isel, object, post_ra, sched};
 use amdgcn_opt as opt;
 
+pub use self::controls::{Controls, PassInfo, find_pass, passes};
 use self::pass::{Pipeline, pass};
 pub(crate) use self::run::Runner;
+pub(crate) use self::stage::Stage;
 
 #[rustfmt::skip]
 const PIPELINE: Pipeline = Pipeline {

@@ -3,8 +3,10 @@
 //! Floating-point operations round to nearest even and follow the function's denormal mode, unless they
 //! say otherwise. "Hardware" operations mean the instruction that they name, with its precision.
 
+use serde::{Deserialize, Serialize};
+
 /// `[x] -> r`, both of one type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
     /// Flips the sign bit, and nothing else.
     FNeg,
@@ -84,7 +86,7 @@ impl UnaryOp {
 /// `[a, b] -> r`, all of one type unless the variant says otherwise.
 ///
 /// On `I1` only `And`, `Or` and `Xor` exist. There is no "not": it is `Xor` with all ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BinaryOp {
     /// Wrapping sum.
     Add,
@@ -181,7 +183,7 @@ impl BinaryOp {
 }
 
 /// `[a, b, c] -> r`, all of one type. The integer operations are `I32` only.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TernaryOp {
     /// `a * b + c`, rounded once.
     Fma,
@@ -227,7 +229,7 @@ impl TernaryOp {
 }
 
 /// `[x] -> r`, of different types. None but the first three takes or gives `F16x2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ConvertOp {
     /// The same bits as another type of that width.
     Bitcast,
@@ -259,7 +261,7 @@ pub enum ConvertOp {
 }
 
 /// `[low, high] -> r`: each operand gives half of the result's bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum PackOp {
     /// The bits unchanged. The operands are any types of 8, 16 or 32 bits; the result is any type twice as wide.
     Bits,
@@ -278,7 +280,7 @@ pub enum PackOp {
 /// `[a, b, c] -> r`: `c` plus the dot product of the fields of the dwords `a` and `b`.
 ///
 /// All are `I32`, except for `F16`, where `a` and `b` are `F16x2` and `c` and `r` are `F32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DotOp {
     /// Two halves.
     F16,
@@ -299,7 +301,7 @@ pub enum DotOp {
 }
 
 /// An integer comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum IntPredicate {
     /// `==`
     Eq,
@@ -350,7 +352,7 @@ impl IntPredicate {
 
 /// A floating-point comparison. Bits 0 to 3 of its number, which is LLVM's, say whether it holds for
 /// operands that are equal, greater, less and unordered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FloatPredicate {
     /// Ordered and `==`
     Oeq = 1,

@@ -1,9 +1,11 @@
 //! What loads, stores, atomics and fences say about their access.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Type, Value};
 
 /// An address space, with LLVM's number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AddressSpace {
     /// Global, LDS or private memory, told apart by the 64-bit address.
     Flat = 0,
@@ -35,7 +37,7 @@ impl AddressSpace {
 }
 
 /// LLVM's atomic orderings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ordering {
     /// A plain access.
     #[default]
@@ -65,7 +67,7 @@ impl Ordering {
 }
 
 /// The threads that an atomic or a fence synchronises with, narrowest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Scope {
     /// Only this lane.
     SingleThread,
@@ -82,7 +84,7 @@ pub enum Scope {
 
 bitflags::bitflags! {
     /// Hints and demands on a memory access.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct MemoryFlags: u8 {
         /// Never removed, merged or reordered with other volatile accesses.
         const VOLATILE = 1 << 0;
@@ -101,7 +103,7 @@ bitflags::bitflags! {
 ///
 /// The data of a load or store is one value of 8 or 16 bits, or 1 to 16 values of any 32-bit types at
 /// consecutive addresses. The address is aligned at least to the size of one such value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MemoryAccess {
     /// Where the address points.
     pub space: AddressSpace,
@@ -151,7 +153,7 @@ impl MemoryAccess {
 /// What an atomic writes, given the `old` contents and its `data`. Every atomic returns `old`.
 ///
 /// The data is `I32` or `I64`; for `FAdd`, `FMin` and `FMax` it is `F32`, and for `FAdd` also `F16x2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AtomicOp {
     /// `data`
     Swap,
@@ -200,7 +202,7 @@ impl AtomicOp {
 }
 
 /// An ordering of memory accesses that has no address of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fence {
     /// At least `Acquire` or `Release`.
     pub ordering: Ordering,
@@ -209,7 +211,7 @@ pub struct Fence {
 }
 
 /// How a buffer access converts its data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BufferFormat {
     /// Not at all: one value of 8 or 16 bits, or 1 to 4 values of 32 bits at consecutive addresses.
     Untyped,
@@ -220,7 +222,7 @@ pub enum BufferFormat {
 }
 
 /// An access through a buffer descriptor. Its operands are laid out as [`BufferOperands`] says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BufferAccess {
     /// How the data is converted.
     pub format: BufferFormat,

@@ -11,12 +11,13 @@ pub use alu::*;
 use amdgcn_image::ImageDesc;
 pub use effects::Effects;
 pub use memory::*;
+use serde::{Deserialize, Serialize};
 pub use wave::*;
 
 use crate::{GlobalId, StackSlot};
 
 /// What an instruction does: all that is constant about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     /// `[one for each predecessor] -> r`. Phis are listed apart from a block's other instructions.
     Phi,

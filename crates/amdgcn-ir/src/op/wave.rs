@@ -1,10 +1,12 @@
 //! Operations that see other lanes or the state of the wave, and shader input and output.
 
+use serde::{Deserialize, Serialize};
+
 /// An operation across the lanes of a wave.
 ///
 /// `x`, `old` and `r` are of one 32-bit type; the walker splits or widens other data. Lane numbers and
 /// selectors are `I32`. An operand called uniform is read from the first active lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LaneOp {
     /// `[I1] -> I32 or I64`: a bit for each active lane where the operand holds, cut or zero-extended.
     Ballot,
@@ -56,7 +58,7 @@ pub enum LaneOp {
 }
 
 /// The fields of a DPP16 move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Dpp {
     /// `dpp_ctrl`: which lane each lane reads.
     pub control: u16,
@@ -69,7 +71,7 @@ pub struct Dpp {
 }
 
 /// `[] -> r`: something that the hardware knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SystemValue {
     /// `I32`: the workgroup's position along axis 0, 1 or 2.
     WorkgroupId(u8),
@@ -110,7 +112,7 @@ pub enum SystemValue {
 }
 
 /// An operation on the wave as a whole. None has a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum WaveOp {
     /// `[I1]`: ends the lanes where the operand is **false**.
     Kill,
@@ -145,7 +147,7 @@ pub enum WaveOp {
 }
 
 /// One of GFX12's wait counters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Counter {
     /// `loadcnt`
     Load,
@@ -164,7 +166,7 @@ pub enum Counter {
 }
 
 /// The register file that an inline-assembly constraint names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RegisterFile {
     /// `s`: the result is uniform, and a divergent operand is read from the first active lane.
     Scalar,
@@ -173,7 +175,7 @@ pub enum RegisterFile {
 }
 
 /// One channel of a pixel shader's input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Attribute {
     /// The attribute's number, below 64.
     pub index: u8,
@@ -184,7 +186,7 @@ pub struct Attribute {
 /// Interpolation. Each attribute has the parameters P0, P10 and P20; `m0` is the uniform `I32` primitive mask.
 ///
 /// Other operands and results are `F32` unless noted. `high` chooses the half of a 16-bit attribute's dword.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum InterpOp {
     /// `[i, m0] -> P10 * i + P0`, before GFX11.
     P1(Attribute),
@@ -234,7 +236,7 @@ pub enum InterpOp {
 }
 
 /// An export. Its operands are four values of any 32-bit types, or two if it is `compressed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Export {
     /// The instruction's target field: 0 to 7 colour, 8 depth, 9 null, 12 to 16 position, 32 to 63 parameter.
     pub target: u8,

@@ -1,7 +1,9 @@
 //! The eight image dimensions.
 
+use serde::{Deserialize, Serialize};
+
 /// The shape of an image. The discriminant is the `dim` field of GFX10 and later.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Dim {
     /// A row of texels.
     D1,

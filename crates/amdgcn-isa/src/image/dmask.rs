@@ -3,10 +3,12 @@
 use std::fmt;
 use std::ops::BitOr;
 
+use serde::{Deserialize, Serialize};
+
 /// Which of a texel's four channels an instruction moves.
 ///
 /// Channels are compacted: *lane* `i` of the data holds the channel of the `i`-th set bit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Dmask(u8);
 
 impl Dmask {

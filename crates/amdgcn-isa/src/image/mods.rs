@@ -1,9 +1,11 @@
 //! The fields of an image instruction other than its registers.
 
+use serde::{Deserialize, Serialize};
+
 use super::{BaseOp, Dim, Dmask, ImageUnit};
 
 /// Everything about an image instruction but its registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImageMods {
     /// What the instruction does.
     pub base: BaseOp,
@@ -22,7 +24,7 @@ const _: () = assert!(size_of::<ImageMods>() <= 12);
 
 bitflags::bitflags! {
     /// The one-bit fields of an image instruction.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct ImageFlags: u8 {
         /// Coordinates count texels instead of running from 0 to 1.
         const UNORM = 1 << 0;
@@ -42,7 +44,7 @@ bitflags::bitflags! {
 }
 
 /// The cache policy of an image instruction, with the bits placed as in the intrinsics' operand.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImageCache(pub u8);
 
 impl ImageCache {

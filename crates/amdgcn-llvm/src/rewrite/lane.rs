@@ -141,7 +141,7 @@ pub(super) fn shuffled_from(inst: Val<'_>, slot: u32) -> Option<Option<(u32, u32
     let index = |operand| inst.operand(operand).constant_bits().filter(|&index| index < count.into());
     Some(match opcode {
         LLVMExtractElement => Some((0, index(1)? as u32)),
-        LLVMInsertElement => Some(if index(2)? == slot.into() { (1, 0) } else { (0, slot) }),
+        LLVMInsertElement => Some(if index(2)? == u64::from(slot) { (1, 0) } else { (0, slot) }),
         LLVMShuffleVector => inst.mask_lane(slot).map(|lane| (lane / count, lane % count)),
         _ => {
             let member = member_slots(source, inst.indices()[0]);

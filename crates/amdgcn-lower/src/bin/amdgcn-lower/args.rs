@@ -1,8 +1,11 @@
 //! The command line.
 
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::passes::{Selection, any_pass, optional_pass, passes_or_all};
+use amdgcn_driver::{Controls, PassInfo};
 use amdgcn_driver::{Diagnostic, Error, Feature, Options, Request, Severity, check_triple, find_chip};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
@@ -15,6 +18,8 @@ Examples:
 
 Long options take one dash, as in llc, or two. RUST_LOG=debug logs each pass with its time.
 Exit status: 0 done, 1 bad or unsupported input or a failed verify, 2 wrong usage.";
+
+const DEBUGGING: &str = "Debugging";
 
 /// Compiles LLVM IR shaders to AMD GPU machine code
 #[derive(Parser)]
@@ -37,6 +42,8 @@ pub enum Command {
     Verify(Verify),
     /// List the chips
     Chips,
+    /// List the passes in running order
+    Passes,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -51,6 +58,10 @@ pub struct Compile {
     /// What to write
     #[arg(long, visible_alias = "filetype", value_name = "KIND", default_value = "asm", display_order = 5)]
     pub emit: Emit,
+    /// Run only this pass, on a .sir or .mir file, and write the text that it leaves; may be repeated
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = any_pass, help_heading = DEBUGGING)]
+    #[arg(conflicts_with_all = ["emit", "disable_pass"])]
+    pub run_pass: Vec<PassInfo>,
 }
 
 #[derive(Args)]
@@ -92,7 +103,7 @@ pub struct Machine {
 
 #[derive(Args)]
 pub struct Build {
-    /// A .ll or .bc file, a folder of them, or - for standard input
+    /// A .ll, .bc or .sir file, a folder of them, or - for standard input
     #[arg(value_name = "INPUT", default_value = "-", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -119,6 +130,12 @@ pub struct Build {
     /// Print the total time of each pass on standard error
     #[arg(long)]
     pub time_passes: bool,
+    /// Print the IR after a pass, or after `all`, on standard error; may be repeated
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = passes_or_all, help_heading = DEBUGGING)]
+    print_after: Vec<Selection>,
+    /// Skip an optional pass; may be repeated
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = optional_pass, help_heading = DEBUGGING)]
+    disable_pass: Vec<PassInfo>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -129,6 +146,8 @@ pub enum Emit {
     Obj,
     /// The LLVM IR with its image calls rewritten
     Llvm,
+    /// The shader IR as read, in no stable format
+    Ir,
     /// The machine IR before register allocation, in no stable format
     Mir,
     /// What became of each image call, and why
@@ -147,6 +166,7 @@ impl Emit {
             Self::Asm | Self::Null => "s",
             Self::Obj => "o",
             Self::Llvm => "ll",
+            Self::Ir => "sir",
             Self::Mir => "mir",
             Self::Report => "txt",
             Self::Json => "json",
@@ -189,7 +209,19 @@ impl Build {
         options
     }
 
+    pub fn controls(&self) -> Controls {
+        Controls {
+            disabled: self.disable_pass.clone(),
+            print_after: self.print_after.iter().flat_map(|selection| selection.0.clone()).collect(),
+            print: Some(|text| drop(std::io::stderr().write_all(text.as_bytes()))),
+        }
+    }
+
+    /// One where the IR is printed, which keeps it in order.
     pub fn jobs(&self) -> usize {
+        if !self.print_after.is_empty() {
+            return 1;
+        }
         self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 }

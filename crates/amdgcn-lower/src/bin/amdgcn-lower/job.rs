@@ -1,6 +1,12 @@
 //! What a worker does with one file.
 
-use amdgcn_driver::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, Verified, llvm};
+use std::borrow::Cow;
+
+use amdgcn_driver::text::{self, Form, Functions};
+use amdgcn_driver::{
+    Compiled, Controls, Diagnostic, Error, Goal, Options, PassInfo, Report, Request, Unit, Verified, error,
+    llvm,
+};
 use amdgcn_llvm::Source;
 use amdgcn_sim::Settings;
 
@@ -20,6 +26,7 @@ pub struct Setup<'a> {
     pub task: Task<'a>,
     pub request: Request,
     pub options: Options,
+    pub controls: Controls,
     pub threads: usize,
 }
 
@@ -30,6 +37,9 @@ impl Setup<'_> {
     pub fn run(&self, job: &Job) -> Outcome {
         let source = Source::new(&job.bytes);
         let product = match self.task {
+            Task::Compile(compile) if !compile.run_pass.is_empty() => {
+                self.run_passes(job, &source, &compile.run_pass)
+            }
             Task::Compile(compile) => self.emit(job, &source, compile.emit),
             Task::Verify(verify) => self.verify(job, &source, verify),
         };
@@ -41,7 +51,28 @@ impl Setup<'_> {
     }
 
     fn read(&self, job: &Job, source: &Source<'_>) -> Result<Unit, Error> {
-        with_reader_limits(job.bytes.len(), || llvm::read(source, &self.request))
+        let mut unit = with_reader_limits(job.bytes.len(), || match own_text(source) {
+            None => llvm::read(source, &self.request),
+            Some((Form::Shader, text)) => text::read(&text, &self.request),
+            Some((Form::Machine, _)) => {
+                Err(error("machine IR is read only to run passes on it", "pass --run-pass").into())
+            }
+        })?;
+        unit.controls = self.controls.clone();
+        Ok(unit)
+    }
+
+    /// With no passes, this gives the IR as it was read.
+    fn run_passes(&self, job: &Job, source: &Source<'_>, passes: &[PassInfo]) -> Result<Product, Error> {
+        with_compiler_limits(job.bytes.len(), || {
+            let functions = match own_text(source) {
+                Some((Form::Machine, text)) => Functions::of_machine_text(&text, &self.request),
+                _ => Functions::of_unit(self.read(job, source)?),
+            };
+            let ran = functions.and_then(|functions| functions.run(passes, &self.options, &self.controls));
+            let (text, warnings) = ran.map_err(|cause| llvm::locate_error(source, cause))?;
+            Ok((text.into_bytes(), warnings))
+        })
     }
 
     fn compile(&self, job: &Job, source: &Source<'_>, unit: Unit, goal: Goal) -> Result<Compiled, Error> {
@@ -52,7 +83,7 @@ impl Setup<'_> {
 
     fn emit(&self, job: &Job, source: &Source<'_>, emit: Emit) -> Result<Product, Error> {
         let mut output = Vec::new();
-        if job.labelled && matches!(emit, Emit::Asm | Emit::Llvm | Emit::Mir) {
+        if job.labelled && matches!(emit, Emit::Asm | Emit::Llvm | Emit::Ir | Emit::Mir) {
             output = format!("; {}\n", printable(&job.name)).into_bytes();
         }
         let goal = match emit {
@@ -62,21 +93,29 @@ impl Setup<'_> {
                 output.extend(text);
                 return Ok((output, warnings));
             }
+            Emit::Ir | Emit::Mir => {
+                let passes = if emit == Emit::Mir {
+                    self.controls.before_allocation(&self.options)
+                } else {
+                    Vec::new()
+                };
+                let (text, warnings) = self.run_passes(job, source, &passes)?;
+                output.extend(text);
+                return Ok((output, warnings));
+            }
             Emit::Asm | Emit::Obj | Emit::Null => Goal::Code,
             Emit::Report | Emit::Json => Goal::Report,
             Emit::Svg => Goal::Picture,
-            Emit::Mir => Goal::Mir,
         };
         let unit = self.read(job, source)?;
         let compiled = self.compile(job, source, unit, goal)?;
         let body = match emit {
             Emit::Asm => compiled.image.assembly().into_bytes(),
             Emit::Obj => compiled.image.object(),
-            Emit::Mir => compiled.mir().into_bytes(),
             Emit::Report => report(job, &compiled).to_string().into_bytes(),
             Emit::Json => report(job, &compiled).json().into_bytes(),
             Emit::Svg => report(job, &compiled).svg().into_bytes(),
-            Emit::Llvm | Emit::Null => return Ok((Vec::new(), compiled.warnings)),
+            Emit::Llvm | Emit::Ir | Emit::Mir | Emit::Null => return Ok((Vec::new(), compiled.warnings)),
         };
         output.extend(body);
         Ok((output, compiled.warnings))
@@ -101,6 +140,11 @@ impl Setup<'_> {
         let file = if job.labelled { format!("{}: ", printable(&job.name)) } else { String::new() };
         Ok((summary.iter().flat_map(|line| format!("{file}{line}\n").into_bytes()).collect(), warnings))
     }
+}
+
+/// The text of a `.sir` or `.mir` file.
+fn own_text<'s>(source: &'s Source<'_>) -> Option<(Form, Cow<'s, str>)> {
+    source.text().and_then(|text| Some((Form::of(&text)?, text)))
 }
 
 fn report(job: &Job, compiled: &Compiled) -> Report {

@@ -8,6 +8,7 @@ mod files;
 mod job;
 mod listing;
 mod llc;
+mod passes;
 mod plan;
 mod timing;
 mod worker;
@@ -56,6 +57,7 @@ fn run(cli: &Cli) -> Result<(), Failure> {
         Some(Command::Asm(listing)) => listing::translate(listing, amdgcn_isa::image::assemble),
         Some(Command::Disasm(listing)) => listing::translate(listing, amdgcn_isa::image::disassemble),
         Some(Command::Chips) => Ok(files::print(chips::table().as_bytes())?),
+        Some(Command::Passes) => Ok(files::print(passes::table().as_bytes())?),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(
@@ -75,7 +77,8 @@ fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
         |cause| error(format!("cannot set up the process: {cause}"), "check its limits, with ulimit -a");
     if let Some(threads) = worker::assigned_threads() {
         timing::install(build.time_passes);
-        let setup = job::Setup { task, request, options: build.options(), threads };
+        let setup =
+            job::Setup { task, request, options: build.options(), controls: build.controls(), threads };
         // Only a parent that has ended stops listening.
         return worker::serve(|job| setup.run(job)).map_err(|_| Failure::Reported);
     }

@@ -126,7 +126,7 @@ fn find(input: &Path) -> Vec<Entry> {
         return vec![entry(input, name.as_ref(), Ok(Destination::Stdout))];
     }
     let is_ir = |path: &Path| {
-        path.extension().is_some_and(|it| ["ll", "bc"].iter().any(|ir| it.eq_ignore_ascii_case(ir)))
+        path.extension().is_some_and(|it| ["ll", "bc", "sir"].iter().any(|ir| it.eq_ignore_ascii_case(ir)))
     };
     let is_hidden = |found: &walkdir::DirEntry| {
         found.depth() > 0 && found.file_name().as_encoded_bytes().starts_with(b".")
