@@ -112,7 +112,7 @@ fn rewrite_function(
 }
 
 fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
-    let Walked { mut module, functions } = walked;
+    let Walked { mut module, functions, unsupported } = walked;
     module.triple = request.triple(&module.triple)?.to_owned();
     let os = Os::of_triple(&module.triple);
     let mut bodies = std::mem::take(&mut module.functions).into_iter();
@@ -135,6 +135,9 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
         diagnostics[first..].sort_by_key(|diagnostic| diagnostic.location);
         shaders.push(Shader { history, body: function.index.and_then(|_| bodies.next()) });
     }
+    // As a refusal, what is wrong with the module as a whole still lets a report be made.
+    let refusals = shaders.first_mut().map_or(&mut diagnostics, |first| &mut first.history.refusals);
+    refusals.extend(unsupported.into_iter().map(diagnostic));
     let target = shaders
         .first()
         .map_or_else(|| request.target(&Attributes::default()), |first| Ok(first.history.target))?;

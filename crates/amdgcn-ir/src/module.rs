@@ -15,7 +15,7 @@ pub struct Module {
     /// The variables that a function uses, that another variable points at, or that other objects can see.
     #[serde(skip)]
     pub globals: EntityMap<GlobalId, Global>,
-    /// The aliases that other objects can see.
+    /// The aliases that have a symbol.
     pub aliases: Vec<Alias>,
     /// What the front end has to say to the driver.
     pub metadata: DriverMetadata,
@@ -33,7 +33,7 @@ impl Module {
 pub struct Global {
     /// The symbol's name.
     pub name: String,
-    /// `Lds`, `Constant` or `Global`.
+    /// `Lds`, `Constant`, `Global` or `Flat`.
     pub space: AddressSpace,
     /// The size in bytes. An LDS variable without any is dynamic: it lies after all the others.
     pub size: u32,
@@ -47,6 +47,8 @@ pub struct Global {
     pub is_constant: bool,
     /// The host may change it before the code runs, so `data` need not be what a load finds.
     pub is_externally_initialized: bool,
+    /// The object holds it even if no code names it.
+    pub is_retained: bool,
     /// How its symbol links.
     pub linkage: Linkage,
     /// The section that the source names.
@@ -67,6 +69,7 @@ impl Global {
             pointers: Vec::new(),
             is_constant: false,
             is_externally_initialized: false,
+            is_retained: false,
             linkage: Linkage::default(),
             section: None,
             address: None,

@@ -9,8 +9,6 @@ pub struct Linkage {
     pub binding: Binding,
     /// Whether it is seen outside the linked file.
     pub visibility: Visibility,
-    /// The front end promises that it lies in the linked file (`dso_local`).
-    pub is_dso_local: bool,
 }
 
 impl Linkage {
@@ -21,7 +19,7 @@ impl Linkage {
 
     /// Whether the loader may bind the symbol to another file, so that its address must come from the GOT.
     pub fn is_preemptible(self) -> bool {
-        !self.is_local() && !self.is_dso_local && self.visibility == Visibility::Default
+        !self.is_local() && self.visibility == Visibility::Default
     }
 }
 
@@ -35,8 +33,10 @@ pub enum Binding {
     /// All of them.
     #[default]
     Global,
-    /// All of them, but another may define it too, or none (`weak`, `linkonce`, `common`, or in a comdat).
+    /// All of them, but another may define it too, or none (`weak`, `linkonce`, or in a comdat).
     Weak,
+    /// All of them, and the linker finds room for it. It is a variable that starts as zero (`common`).
+    Common,
 }
 
 /// ELF's visibilities.

@@ -14,5 +14,11 @@ pub const SCALARS: usize = 64_000_000;
 pub const VALUE_BITS: u32 = 32 * 1024;
 /// The bytes of one global variable or `alloca`.
 pub const OBJECT_BYTES: u64 = 16 << 20;
+/// The bytes of all the initial values of one module.
+pub const DATA_BYTES: u64 = 256 << 20;
+/// The alignment of a function or a variable.
+pub const ALIGNMENT: u32 = 64 << 10;
+/// The bytes of a kernel's arguments.
+pub const KERNARG_BYTES: u32 = 512 << 10;
 /// The bytes of one `memcpy`, `memmove` or `memset`.
 pub const COPY_BYTES: u64 = 4096;

@@ -44,6 +44,9 @@ impl Selector<'_> {
     /// Defines the arguments.
     pub(super) fn enter_function(&mut self) -> Result<(), Error> {
         let function = self.ir;
+        if function.convention == CallingConvention::Kernel {
+            return Err(Error::new("kernels (`amdgpu_kernel`) are not supported"));
+        }
         let mut inputs = Registers { sgprs: SmallVec::new(), vgprs: SmallVec::new() };
         // Mesa passes the address of the scratch descriptor first.
         if self.os == Os::Mesa {

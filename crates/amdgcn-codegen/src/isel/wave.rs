@@ -48,7 +48,9 @@ impl Selector<'_> {
                 self.initial_exec(inst, op, value)?
             }
             (WaveOp::Barrier, _) => self.barrier(),
-            (WaveOp::End, _) => self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier)),
+            (WaveOp::End | WaveOp::Trap, _) => {
+                self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier))
+            }
             _ => match control_inst(op) {
                 Some((opcode, imm)) => self.control(inst, opcode, imm, operand)?,
                 None => self.scheduling_barrier(),

@@ -92,7 +92,9 @@ impl Op {
                 E::FENCE
             }
             Self::System(_) => E::empty(),
-            Self::Wave(WaveOp::Kill | WaveOp::Demote | WaveOp::End) => E::ORDERED | E::CHANGES_LANES,
+            Self::Wave(WaveOp::Kill | WaveOp::Demote | WaveOp::End | WaveOp::Trap) => {
+                E::ORDERED | E::CHANGES_LANES
+            }
             Self::Wave(WaveOp::InitExec | WaveOp::InitExecFromInput { .. }) => E::ORDERED | E::CONVERGENT,
             Self::Wave(_) => E::FENCE | E::CONVERGENT,
             Self::Opaque(_) => E::ORDERED | E::CONVERGENT,

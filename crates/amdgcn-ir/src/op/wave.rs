@@ -120,6 +120,10 @@ pub enum WaveOp {
     Demote,
     /// `[]`: ends the wave (`endpgm`).
     End,
+    /// `[]`: aborts the dispatch, or ends the wave where there is no trap handler (`llvm.trap`).
+    Trap,
+    /// `[]`: stops in the debugger, if there is one (`llvm.debugtrap`).
+    DebugTrap,
     /// `[I64 constant]`: the function starts with these lanes, wherever in the entry block this stands.
     InitExec,
     /// `[I32 parameter]`: the function starts with its first `(operand >> shift) & 127` lanes.

@@ -7,6 +7,7 @@
 #![allow(unsafe_code, reason = "the C interface of LLVM")]
 
 mod edit;
+mod global;
 mod module;
 mod ty;
 mod value;

@@ -53,7 +53,7 @@ fn unnamed(module: Module<'_>) -> Module<'_> {
 
 /// A borrowed LLVM module.
 #[derive(Clone, Copy)]
-pub(crate) struct Mod<'m>(LLVMModuleRef, PhantomData<&'m ()>);
+pub(crate) struct Mod<'m>(pub(super) LLVMModuleRef, PhantomData<&'m ()>);
 
 impl<'m> Mod<'m> {
     pub fn new(module: &'m Module<'_>) -> Self {
@@ -64,10 +64,15 @@ impl<'m> Mod<'m> {
         fn first_function() -> Option<Val<'m>> = LLVMGetFirstFunction => Val::optional;
     }
 
-    /// The functions that have a body.
+    /// The functions that have a body, but for entry points that are `available_externally`: another object
+    /// defines those, and nothing can call them.
     pub fn definitions(self) -> impl Iterator<Item = Val<'m>> {
         let functions = std::iter::successors(self.first_function(), |function| function.next_function());
-        functions.filter(|function| !function.is_declaration())
+        let is_foreign = |function: &Val<'_>| {
+            function.linkage() == llvm_sys::LLVMLinkage::LLVMAvailableExternallyLinkage
+                && function.entry_convention().is_some()
+        };
+        functions.filter(move |function| !function.is_declaration() && !is_foreign(function))
     }
 
     pub fn triple(self) -> Cow<'m, str> {

@@ -86,6 +86,12 @@ impl Layout {
         unsafe { LLVMABISizeOfType(self.0, ty.0) }
     }
 
+    /// The bits of a value, without padding.
+    pub fn bits(&self, ty: Ty<'_>) -> u64 {
+        // SAFETY: see the comment of the `ffi` module.
+        unsafe { LLVMSizeOfTypeInBits(self.0, ty.0) }
+    }
+
     pub fn align(&self, ty: Ty<'_>) -> u32 {
         // SAFETY: see the comment of the `ffi` module.
         unsafe { LLVMABIAlignmentOfType(self.0, ty.0) }

@@ -71,7 +71,7 @@ fn denormal_mode(text: &str) -> Option<DenormalMode> {
 }
 
 /// A number as LLVM reads it in an attribute: the prefix gives the radix.
-fn integer(text: &str) -> Option<u32> {
+pub(super) fn integer(text: &str) -> Option<u32> {
     let text = text.trim();
     let prefixes = [("0x", 16), ("0X", 16), ("0b", 2), ("0B", 2), ("0o", 8), ("0", 8)];
     let strip = |(prefix, radix)| Some((text.strip_prefix(prefix).filter(|rest| !rest.is_empty())?, radix));

@@ -3,6 +3,7 @@
 use amdgcn_ir::{Function, Op, Type, Value};
 
 use super::bits::{Bits, Scalars, int_pieces};
+use super::linkage::is_interposable;
 use super::{Result, Walker, too_large, unsupported};
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind, Val, ValueKind};
@@ -48,6 +49,9 @@ impl<'m> Walker<'_, 'm> {
                 return self.operation(Node::constant(value), value.constant_opcode());
             }
             (LLVMGlobalVariableValueKind, _) => [self.global_address(value)?].into_iter().collect(),
+            (LLVMGlobalAliasValueKind, _) if !is_interposable(value) => {
+                return self.constant(value.aliasee());
+            }
             (LLVMFunctionValueKind | LLVMGlobalAliasValueKind | LLVMGlobalIFuncValueKind, _) => {
                 return unsupported(format_args!("the address of `{}`", value.name()));
             }

@@ -13,9 +13,13 @@ mod cast;
 mod constant;
 mod control;
 mod cross_lane;
+mod driver_metadata;
 mod global;
 mod image;
+mod initializer;
 mod intrinsic;
+mod kernel;
+mod linkage;
 mod math;
 mod memory;
 mod pointer;
@@ -43,6 +47,8 @@ pub struct Walked {
     pub module: amdgcn_ir::Module,
     /// Every function with a body, in source order.
     pub functions: Vec<WalkedFunction>,
+    /// What keeps the module from being compiled, apart from its functions.
+    pub unsupported: Vec<Error>,
 }
 
 /// What is known of a function, whether or not it can be compiled.
@@ -84,7 +90,12 @@ pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
     let bodies: Vec<_> = module.definitions().map(Body::of).collect();
     let mut shared = Shared::new(module);
     let functions = bodies.iter().map(|body| shared.walk_function(body)).collect();
-    Walked { module: shared.output, functions }
+    let mut unsupported = shared.finish_globals();
+    match driver_metadata::driver_metadata(module) {
+        Ok(metadata) => shared.output.metadata = metadata,
+        Err(refusal) => unsupported.extend(refusal.into_cause()),
+    }
+    Walked { module: shared.output, functions, unsupported }
 }
 
 /// Why an instruction has no translation.
@@ -94,6 +105,15 @@ enum Refusal {
     Unsupported(Box<Error>),
     /// It, or something that it uses, has an error already.
     Reported,
+}
+
+impl Refusal {
+    fn into_cause(self) -> Option<Error> {
+        match self {
+            Self::Unsupported(cause) => Some(*cause),
+            Self::Reported => None,
+        }
+    }
 }
 
 type Result<T = (), E = Refusal> = std::result::Result<T, E>;
@@ -121,6 +141,8 @@ struct Shared<'m> {
     shapes: FxHashMap<Ty<'m>, Shape>,
     callees: FxHashMap<Val<'m>, Callee>,
     globals: FxHashMap<Val<'m>, GlobalId>,
+    /// The variables that still lack their initial values.
+    uninitialized: Vec<Val<'m>>,
     output: amdgcn_ir::Module,
 }
 
@@ -135,6 +157,10 @@ struct Kinds {
     sign_extend: u32,
     zero_extend: u32,
     in_memory: [u32; 3],
+    by_reference: u32,
+    no_alias: u32,
+    read_only: [u32; 2],
+    write_only: u32,
 }
 
 impl<'m> Shared<'m> {
@@ -150,6 +176,10 @@ impl<'m> Shared<'m> {
             sign_extend: attribute("signext"),
             zero_extend: attribute("zeroext"),
             in_memory: ["byval", "byref", "sret"].map(attribute),
+            by_reference: attribute("byref"),
+            no_alias: attribute("noalias"),
+            read_only: ["readonly", "readnone"].map(attribute),
+            write_only: attribute("writeonly"),
         };
         Self {
             module,
@@ -158,6 +188,7 @@ impl<'m> Shared<'m> {
             shapes: FxHashMap::default(),
             callees: FxHashMap::default(),
             globals: FxHashMap::default(),
+            uninitialized: Vec::new(),
             output: amdgcn_ir::Module { triple: module.triple().into_owned(), ..Default::default() },
         }
     }

@@ -1,26 +1,32 @@
 //! A function's calling convention, attributes, parameters and results.
 
-use amdgcn_ir::{CallingConvention, ReturnPart, Type};
+use amdgcn_ir::{CallingConvention, PointerFacts, ReturnPart, Type, Values};
 
 use super::arithmetic::Extend;
 use super::bits::Scalars;
 use super::call::is_blank_assembly;
 use super::cast::resize_int;
+use super::linkage::{linkage, stated_alignment};
+use super::pointer::address_space;
 use super::shape::{Element, Shape};
-use super::{Result, Walker, global, refuse, unsupported};
+use super::{Result, Walker, refuse, unsupported};
 use crate::body::Node;
 
 impl<'m> Walker<'_, 'm> {
     pub(super) fn signature(&mut self) -> Result {
+        let Some(convention) = self.source.function.entry_convention() else {
+            return refuse(
+                "callable functions are not supported: the calling convention is not a shader's",
+                "give it a shader calling convention such as `amdgpu_cs`, or compile it with llc; \
+                `--emit=llvm` and `--emit=report` work on any function",
+            );
+        };
+        self.build.function.convention = convention;
+        self.build.function.attributes.float_mode.ieee = convention == CallingConvention::Kernel;
         self.attributes()?;
-        let function = &mut *self.build.function;
-        function.convention = convention(self.source.function.calling_convention())?;
-        function.linkage = global::linkage(self.source.function);
-        if function.name.is_empty() {
-            return refuse("the function has no name to give its symbol", "name it, as in `@main`");
-        }
-        if !is_blank_assembly(&self.shared.module.assembly()) {
-            return unsupported("module-level assembly");
+        self.symbol()?;
+        if convention == CallingConvention::Kernel {
+            return self.kernel_signature();
         }
         self.source.params().zip(1..).try_for_each(|(param, position)| self.param(param, position))?;
         for (shape, _) in self.leaves(self.source.function.value_type().return_type())? {
@@ -37,9 +43,30 @@ impl<'m> Walker<'_, 'm> {
         Ok(())
     }
 
+    /// Reads what the object needs to know of an entry point.
+    fn symbol(&mut self) -> Result {
+        let (source, function) = (self.source.function, &mut *self.build.function);
+        function.linkage = linkage(source);
+        function.attributes.section = source.section();
+        function.attributes.align = stated_alignment(source)?;
+        if function.name.is_empty() {
+            refuse("the function has no name to give its symbol", "name it, as in `@main`")
+        } else if !is_blank_assembly(&self.shared.module.assembly()) {
+            unsupported("module-level assembly")
+        } else if source.has_prefix_data() {
+            refuse("prefix data is not supported", "put the data in a variable")
+        } else if source.has_prologue_data() {
+            refuse(
+                "prologue data is not supported: it would run as code that nothing has checked",
+                "remove it",
+            )
+        } else {
+            Ok(())
+        }
+    }
+
     fn param(&mut self, param: Node<'m>, position: u32) -> Result {
         let (source, kinds) = (self.source.function, &self.shared.kinds);
-        let inreg = source.has_attribute(position, kinds.inreg);
         if kinds.in_memory.iter().any(|&kind| source.has_attribute(position, kind)) {
             return refuse(
                 "an argument is passed in memory (`byval`, `byref` or `sret`)",
@@ -48,13 +75,36 @@ impl<'m> Walker<'_, 'm> {
         }
         let mut parts = Scalars::new();
         for (shape, _) in self.leaves(param.ty())? {
-            let (ty, lanes) = registers(shape)?;
-            parts.extend(self.build.function.add_param(ty, lanes as usize, inreg));
-            self.build.function.params.last_mut().into_iter().for_each(|added| added.used = param.is_used());
+            parts.extend(self.add_param(param, position, shape, None)?);
         }
         let bits = self.join(parts);
         self.remember(param, bits);
         Ok(())
+    }
+
+    /// Adds one scalar or vector of an argument.
+    pub(super) fn add_param(
+        &mut self,
+        param: Node<'m>,
+        position: u32,
+        shape: Shape,
+        kernarg_offset: Option<u32>,
+    ) -> Result<Values> {
+        let (source, kinds) = (self.source.function, &self.shared.kinds);
+        let has = |kind| source.has_attribute(position, kind);
+        let pointer = address_space(param.ty()).ok().map(|space| PointerFacts {
+            space,
+            align: source.attribute(position, kinds.align).map_or(1, |align| align.min(1 << 31) as u32),
+            no_alias: has(kinds.no_alias),
+            read_only: kinds.read_only.into_iter().any(has),
+        });
+        let (ty, lanes) = registers(shape)?;
+        let function = &mut *self.build.function;
+        let values = function.add_param(ty, lanes as usize, has(kinds.inreg) || kernarg_offset.is_some());
+        if let Some(added) = function.params.last_mut() {
+            (added.used, added.kernarg_offset, added.pointer) = (param.is_used(), kernarg_offset, pointer);
+        }
+        Ok(values)
     }
 
     fn result_extension(&self) -> Option<Extend> {
@@ -93,25 +143,4 @@ fn registers(shape: Shape) -> Result<(Type, u32)> {
         None if shape.lane_bits.is_multiple_of(32) => Ok((Type::I32, shape.bits() / 32)),
         None => unsupported(format_args!("an argument or a result of type `i{}`", shape.lane_bits)),
     }
-}
-
-fn convention(number: u32) -> Result<CallingConvention> {
-    const HELP: &str = "give it a shader calling convention such as `amdgpu_cs`, or compile it with llc; \
-        `--emit=llvm` and `--emit=report` work on any function";
-    Ok(match number {
-        87 => CallingConvention::Vertex,
-        88 => CallingConvention::Geometry,
-        89 => CallingConvention::Pixel,
-        90 => CallingConvention::Compute,
-        93 => CallingConvention::Hull,
-        95 => CallingConvention::Local,
-        96 => CallingConvention::Export,
-        76 | 91 => return refuse("kernels (`amdgpu_kernel`) are not supported", HELP),
-        _ => {
-            return refuse(
-                "callable functions are not supported: the calling convention is not a shader's",
-                HELP,
-            );
-        }
-    })
 }
