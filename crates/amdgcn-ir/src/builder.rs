@@ -98,6 +98,29 @@ impl<'f> Builder<'f> {
         if self.function.ty(x) == ty { x } else { self.convert(ConvertOp::Bitcast, x, ty) }
     }
 
+    /// An integer, cut or extended to the integer type `ty`.
+    pub fn resize(&mut self, x: Value, ty: Type, signed: bool) -> Value {
+        let from = self.function.ty(x);
+        match self.function.as_const(x) {
+            _ if from == ty => x,
+            Some(bits) => self.constant(ty, if signed { from.sign_extend(bits) as u64 } else { bits }),
+            None if from.bits() > ty.bits() => self.convert(ConvertOp::Trunc, x, ty),
+            None => self.convert(if signed { ConvertOp::SExt } else { ConvertOp::ZExt }, x, ty),
+        }
+    }
+
+    /// The low and the high dword of a 64-bit value, as `I32`.
+    pub fn halves(&mut self, x: Value) -> [Value; 2] {
+        match (self.function.as_const(x), self.function.def_op(x)) {
+            (Some(bits), _) => [bits, bits >> 32].map(|half| self.constant(Type::I32, half)),
+            (_, Some((Op::PACK, &[low, high]))) => [low, high].map(|half| self.bitcast(half, Type::I32)),
+            (_, Some((Op::Convert(ConvertOp::ZExt), &[low]))) => {
+                [self.resize(low, Type::I32, false), self.i32(0)]
+            }
+            _ => [ConvertOp::LowHalf, ConvertOp::HighHalf].map(|half| self.convert(half, x, Type::I32)),
+        }
+    }
+
     /// Joins the bits of two values.
     pub fn pack(&mut self, low: Value, high: Value, ty: Type) -> Value {
         self.value(Op::Pack(PackOp::Bits), &[low, high], ty)

@@ -26,6 +26,7 @@ impl Op {
             (Self::FCmp(_), [F16, F16] | [F32, F32] | [F64, F64], [I1])
             | (Self::FClass, [F16 | F32 | F64, I32], [I1]) => true,
             (Self::Select, &[I1, a, b], &[r]) => a == r && b == r,
+            (Self::ApInt { op, bits }, _, _) => op.accepts(bits, operands, results),
             (Self::GlobalAddress(_), [], [I32 | I64]) | (Self::StackAddress(_), [], [I32]) => true,
             (Self::Load(access), &[address], data) => accesses(access, address, data),
             (Self::Store(access), &[address, ref data @ ..], []) => {
@@ -73,7 +74,7 @@ impl Op {
             (_, F16x2) => self.takes_packed(),
             (_, I1) => matches!(self, Self::Binary(And | Or | Xor)),
             (Self::Ternary(Fma | FMulAdd | FMed3), _) => true,
-            (Self::Unary(UnaryOp::LeadingSignBits) | Self::Ternary(_), _)
+            (Self::Unary(UnaryOp::LeadingSignBits | UnaryOp::RoughInverse) | Self::Ternary(_), _)
             | (Self::Binary(UMulHigh | SMulHigh | UMul24 | SMul24 | FMulLegacy), _) => ty.bits() == 32,
             _ => true,
         }

@@ -158,6 +158,7 @@ impl Selector<'_> {
                 self.opaque(inst, file);
                 Ok(())
             }
+            Op::ApInt { .. } => Err(self.illegal(inst)),
             Op::Phi => Err(Error::internal("selection", "a phi is among a block's other instructions")),
         }
     }
@@ -170,6 +171,11 @@ impl Selector<'_> {
     /// The error for an instruction that this chip cannot run. `what` names it.
     fn unsupported(&self, inst: ir::Inst, what: impl std::fmt::Display) -> Error {
         Error::at(self.ir.location(inst), format!("{what} is not supported on {}", self.target.chip()))
+    }
+
+    /// The error for an instruction that the legaliser should have expanded.
+    fn illegal(&self, inst: ir::Inst) -> Error {
+        Error::internal("selection", format_args!("`{}` is not legal", self.ir.display_inst(inst)))
     }
 
     /// Adds an instruction that stays, and stays in its place, even if nothing reads its results.

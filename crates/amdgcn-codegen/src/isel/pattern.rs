@@ -1,13 +1,8 @@
-//! Questions that patterns ask about IR values: who uses them, what defines them, which bits they have.
+//! Questions that patterns ask about IR values: who uses them, and what defines them.
 
-use amdgcn_ir::{
-    self as ir, BinaryOp, ConvertOp, EntityMap, LaneOp, Op, SystemValue, TernaryOp, Type, UnaryOp,
-};
+use amdgcn_ir::{self as ir, BinaryOp, EntityMap, Op};
 
 use super::{Selector, ValueLocation, Word};
-
-/// How far the questions about bits look into the definitions.
-const DEPTH: u8 = 4;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Uses {
@@ -98,69 +93,4 @@ impl<'a> Selector<'a> {
             _ => (value, false),
         }
     }
-
-    /// An integer is below 2 to this power, as an unsigned number.
-    pub(super) fn unsigned_bits(&self, value: ir::Value) -> u32 {
-        unsigned_bits(self.ir, value, DEPTH)
-    }
-
-    /// An integer is the sign extension of this many low bits.
-    pub(super) fn signed_bits(&self, value: ir::Value) -> u32 {
-        signed_bits(self.ir, value, DEPTH)
-    }
-}
-
-fn shift_amount(function: &ir::Function, amount: ir::Value) -> Option<u32> {
-    function.as_const(amount).map(|bits| bits as u32 % function.ty(amount).bits())
-}
-
-fn unsigned_bits(function: &ir::Function, value: ir::Value, depth: u8) -> u32 {
-    use BinaryOp::*;
-    let width = function.ty(value).bits();
-    if let Some(bits) = function.as_const(value) {
-        return u64::BITS - bits.leading_zeros();
-    }
-    let Some((op, operands)) = function.def_op(value).filter(|_| depth > 0) else { return width };
-    let of = |operand| unsigned_bits(function, operand, depth - 1);
-    let bits = match (op, operands) {
-        (Op::Binary(And | UMin), &[a, b]) => of(a).min(of(b)),
-        (Op::Binary(Or | Xor | UMax | SMin), &[a, b]) | (Op::Select, &[_, a, b]) => of(a).max(of(b)),
-        (Op::Binary(SMax), &[a, b]) => match (of(a), of(b)) {
-            (a, b) if a.min(b) < width => a.max(b).min(width - 1),
-            _ => width,
-        },
-        (Op::Binary(Add), &[a, b]) => of(a).max(of(b)) + 1,
-        (Op::Binary(Mul | UMul24), &[a, b]) => of(a) + of(b),
-        (Op::Binary(UMulHigh), &[a, b]) => (of(a) + of(b)).saturating_sub(32),
-        (Op::Binary(Shl), &[a, b]) => shift_amount(function, b).map_or(width, |shift| of(a) + shift),
-        (Op::Binary(LShr), &[a, b]) => of(a).saturating_sub(shift_amount(function, b).unwrap_or(0)),
-        (Op::Binary(UDiv | USubSat), &[a, _]) | (Op::Binary(URem), &[_, a]) => of(a),
-        (Op::Ternary(TernaryOp::UBfe), &[_, _, count]) => shift_amount(function, count).unwrap_or(31),
-        (Op::Convert(ConvertOp::ZExt | ConvertOp::Trunc), &[x]) => of(x),
-        (Op::Unary(UnaryOp::PopCount), _) => 7,
-        (Op::Lane(LaneOp::CountBelowLow | LaneOp::CountBelowHigh), &[_, base]) => of(base).max(6) + 1,
-        (Op::System(SystemValue::WorkitemId(_)), _) => 10,
-        _ => width,
-    };
-    bits.min(width)
-}
-
-fn signed_bits(function: &ir::Function, value: ir::Value, depth: u8) -> u32 {
-    use BinaryOp::*;
-    let ty: Type = function.ty(value);
-    if let Some(number) = function.as_const(value).map(|bits| ty.sign_extend(bits)) {
-        return i64::BITS + 1 - (number ^ number >> 63).leading_zeros();
-    }
-    let Some((op, operands)) = function.def_op(value).filter(|_| depth > 0) else { return ty.bits() };
-    let of = |operand| signed_bits(function, operand, depth - 1);
-    let bits = match (op, operands) {
-        (Op::Binary(Or | Xor | SMin | SMax), &[a, b]) | (Op::Select, &[_, a, b]) => of(a).max(of(b)),
-        (Op::Binary(Add | Sub), &[a, b]) => of(a).max(of(b)) + 1,
-        (Op::Binary(Mul), &[a, b]) => of(a) + of(b),
-        (Op::Binary(AShr), &[a, b]) => of(a).saturating_sub(shift_amount(function, b).unwrap_or(0)),
-        (Op::Ternary(TernaryOp::SBfe), &[_, _, count]) => shift_amount(function, count).unwrap_or(31),
-        (Op::Convert(ConvertOp::SExt), &[x]) => of(x),
-        _ => unsigned_bits(function, value, depth) + 1,
-    };
-    bits.clamp(1, ty.bits())
 }

@@ -74,6 +74,8 @@ pub enum UnaryOp {
     TrailingZeros,
     /// `I32` only, `llvm.amdgcn.sffbh`: how many leading bits equal the sign bit, or -1 if all do.
     LeadingSignBits,
+    /// `I32` only: some value a little below `2^32 / x`, from which division starts (LLVM's `URECIP`).
+    RoughInverse,
 }
 
 impl UnaryOp {
@@ -171,6 +173,12 @@ impl BinaryOp {
     /// Whether it works on floats rather than integers.
     pub const fn is_float(self) -> bool {
         self as u8 >= Self::FAdd as u8
+    }
+
+    /// Whether it reads an integer as a signed number.
+    pub const fn is_signed(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, SMulHigh | SMul24 | SDiv | SRem | AShr | SMin | SMax | SAddSat | SSubSat)
     }
 
     /// Whether the operands may be swapped.
@@ -342,6 +350,12 @@ impl IntPredicate {
     pub const fn swapped(self) -> Self {
         use IntPredicate::*;
         [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge][self as usize]
+    }
+
+    /// The same comparison of unsigned numbers.
+    pub const fn unsigned(self) -> Self {
+        use IntPredicate::*;
+        [Eq, Ne, Ugt, Uge, Ult, Ule, Ugt, Uge, Ult, Ule][self as usize]
     }
 
     /// Whether it orders its operands as signed numbers.

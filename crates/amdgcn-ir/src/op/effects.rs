@@ -65,6 +65,7 @@ impl Op {
             | Self::FCmp(_)
             | Self::FClass
             | Self::Select
+            | Self::ApInt { .. }
             | Self::GlobalAddress(_)
             | Self::StackAddress(_) => E::empty(),
             Self::Load(access) if !access.is_plain() => E::FENCE | E::MAY_FAULT,

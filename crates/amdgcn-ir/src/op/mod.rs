@@ -3,12 +3,14 @@
 //! `[a, b] -> r` lists an instruction's operands and then its results.
 
 mod alu;
+mod ap_int;
 mod effects;
 mod memory;
 mod wave;
 
 pub use alu::*;
 use amdgcn_image::ImageDesc;
+pub use ap_int::ApIntOp;
 pub use effects::Effects;
 pub use memory::*;
 use serde::{Deserialize, Serialize};
@@ -47,6 +49,13 @@ pub enum Op {
     FClass,
     /// `[I1, if true, if false] -> r`, of any type.
     Select,
+    /// Operands and results as [`ApIntOp`] lists them.
+    ApInt {
+        /// The operation.
+        op: ApIntOp,
+        /// The width of its integers.
+        bits: u16,
+    },
 
     /// `[] -> address` of a global, of its space's pointer type.
     GlobalAddress(GlobalId),

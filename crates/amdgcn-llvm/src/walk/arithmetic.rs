@@ -1,21 +1,17 @@
-//! Arithmetic, comparisons and selects, lane by lane.
+//! Floating-point arithmetic and comparisons, and selects, lane by lane.
 
-use amdgcn_ir::{
-    BinaryOp, Builder, ConvertOp, Flags, FloatPredicate, IntPredicate, Op, Type, UnaryOp, Value,
-};
+use amdgcn_ir::{BinaryOp, Builder, Flags, FloatPredicate, Op, Type, UnaryOp, Value};
 use smallvec::SmallVec;
 
 use super::bits::{Bits, Scalars, push_lane_types};
 use super::shape::{Element, Shape};
-use super::{Result, Walker, unsupported};
+use super::{Result, Walker};
 use crate::body::Node;
-use crate::ffi::{Opcode, ValueKind};
+use crate::ffi::Opcode;
 
 /// How an integer that the IR cannot compute with (`i1`, or an odd width such as `i24`) is widened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Extend {
-    /// With zeros, but `i1` stays.
-    Logical,
     Zero,
     Sign,
 }
@@ -75,62 +71,6 @@ impl<'m> Walker<'_, 'm> {
         flags | allowed.map(|(_, flag)| flag).collect()
     }
 
-    pub(super) fn int_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
-        use {BinaryOp::*, Opcode::*};
-        let (op, extend) = match opcode {
-            LLVMAdd => (Add, Extend::Zero),
-            LLVMSub => (Sub, Extend::Zero),
-            LLVMMul => (Mul, Extend::Zero),
-            LLVMUDiv => (UDiv, Extend::Zero),
-            LLVMSDiv => (SDiv, Extend::Sign),
-            LLVMURem => (URem, Extend::Zero),
-            LLVMSRem => (SRem, Extend::Sign),
-            LLVMShl => (Shl, Extend::Zero),
-            LLVMLShr => (LShr, Extend::Zero),
-            LLVMAShr => (AShr, Extend::Sign),
-            LLVMAnd => (And, Extend::Logical),
-            LLVMOr => (Or, Extend::Logical),
-            _ => (Xor, Extend::Logical),
-        };
-        let shape = self.shape(inst.ty())?;
-        if shape.lane_bits > 64 && shape.lanes == 1 {
-            return self.wide_arithmetic(inst, op, shape);
-        }
-        let mut flags = Flags::empty();
-        let is_exact_width = shape.lane_bits > 1 && shape.lane_type().is_some();
-        if is_exact_width && inst.llvm.kind() == ValueKind::LLVMInstructionValueKind {
-            let wraps = matches!(op, Add | Sub | Mul | Shl);
-            flags.set(Flags::NO_UNSIGNED_WRAP, wraps && inst.llvm.no_unsigned_wrap());
-            flags.set(Flags::NO_SIGNED_WRAP, wraps && inst.llvm.no_signed_wrap());
-            flags.set(Flags::DISJOINT, op == Or && inst.llvm.is_disjoint());
-        }
-        self.map_lanes(inst, extend, flags, |build, [a, b]| build.binary(op, a, b))
-    }
-
-    /// Integers of more than 64 bits are containers of descriptors: they are masked, merged and shifted.
-    fn wide_arithmetic(&mut self, inst: Node<'m>, op: BinaryOp, shape: Shape) -> Result<Bits> {
-        let (width, a, b) = (shape.lane_bits, self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
-        let mut parts = Scalars::new();
-        let shift = self.parts(b).first().and_then(|&low| self.build.function.as_const(low));
-        match (op, shift.map(|shift| shift.min(width.into()) as u32)) {
-            (BinaryOp::Shl, Some(shift)) => {
-                self.push_zeros(shift, &mut parts);
-                self.slice_into(a, 0, width - shift, &mut parts);
-            }
-            (BinaryOp::LShr, Some(shift)) => {
-                self.slice_into(a, shift, width - shift, &mut parts);
-                self.push_zeros(shift, &mut parts);
-            }
-            (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _) => {
-                let types = self.carrier_types(inst.ty())?;
-                let pairs = self.split(a, &types).into_iter().zip(self.split(b, &types));
-                parts.extend(pairs.map(|(a, b)| self.build.binary(op, a, b)));
-            }
-            _ => return unsupported(format_args!("arithmetic on `i{width}`")),
-        }
-        Ok(self.join(parts))
-    }
-
     /// Computes each lane of the result from that lane of the first `N` operands. `compute` may return an
     /// integer that is wider than the lane.
     pub(super) fn map_lanes<const N: usize>(
@@ -168,10 +108,10 @@ impl<'m> Walker<'_, 'm> {
         let (ty, offset) = (shape.arithmetic_type()?, lane * shape.lane_bits);
         if ty.bits() == shape.lane_bits {
             let value = self.piece(bits, offset, ty);
-            return Ok(match (ty, extend) {
-                (Type::I1, Extend::Zero) => self.build.convert(ConvertOp::ZExt, value, Type::I32),
-                (Type::I1, Extend::Sign) => self.build.convert(ConvertOp::SExt, value, Type::I32),
-                _ => value,
+            return Ok(if ty == Type::I1 {
+                self.build.resize(value, Type::I32, extend == Extend::Sign)
+            } else {
+                value
             });
         }
         let field = self.slice(bits, offset, shape.lane_bits);
@@ -188,23 +128,6 @@ impl<'m> Walker<'_, 'm> {
     pub(super) fn number(&mut self, value: Node<'m>, extend: Extend) -> Result<Value> {
         let (bits, shape) = (self.bits(value)?, self.shape(value.ty())?);
         self.lane(bits, shape, 0, extend)
-    }
-
-    pub(super) fn compare_ints(&mut self, inst: Node<'m>, predicate: u64) -> Result<Bits> {
-        let predicate = int_predicate(predicate)?;
-        let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
-        if is_equality && self.shape(inst.operand(0).ty())?.lane_bits == 1 {
-            return self.map_lanes(inst, Extend::Logical, Flags::empty(), |build, [a, b]| {
-                let differ = build.binary(BinaryOp::Xor, a, b);
-                if predicate == IntPredicate::Ne {
-                    differ
-                } else {
-                    build.binary_const(BinaryOp::Xor, differ, 1)
-                }
-            });
-        }
-        let extend = Extend::of(predicate.is_signed());
-        self.map_lanes(inst, extend, Flags::empty(), |build, [a, b]| build.icmp(predicate, a, b))
     }
 
     pub(super) fn compare_floats(&mut self, inst: Node<'m>, predicate: u64) -> Result<Bits> {
@@ -239,14 +162,6 @@ impl<'m> Walker<'_, 'm> {
         };
         let chosen: Scalars = pairs.zip(0..).map(choose).collect();
         Ok(self.join(chosen))
-    }
-}
-
-/// The predicate with LLVM's number.
-pub(super) fn int_predicate(number: u64) -> Result<IntPredicate> {
-    match IntPredicate::ALL.get((number as usize).wrapping_sub(32)) {
-        Some(&predicate) => Ok(predicate),
-        None => unsupported(format_args!("the integer predicate {number}")),
     }
 }
 

@@ -45,6 +45,7 @@ impl<'m> Walker<'_, 'm> {
             Callee::Float(op, arity) => self.float_op(call, op, arity.into()),
             Callee::Direct(op, count) => self.direct(call, op, 0..count.into()),
             Callee::Fields(kind) => self.with_fields(call, kind),
+            Callee::Int(kind) => self.int_call(call, kind),
             Callee::Math(kind) => self.math(call, kind),
             Callee::Buffer(kind) => self.buffer_call(call, kind),
             Callee::Lane(kind) => self.lane_call(call, kind),

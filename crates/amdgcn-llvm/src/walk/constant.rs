@@ -1,8 +1,8 @@
 //! Constants and constant expressions as operands.
 
-use amdgcn_ir::{Function, Op, Type, Value};
+use amdgcn_ir::{Function, Op, Value};
 
-use super::bits::{Bits, Scalars, int_pieces};
+use super::bits::{Bits, Scalars};
 use super::linkage::is_interposable;
 use super::{Result, Walker, too_large, unsupported};
 use crate::body::Node;
@@ -62,14 +62,12 @@ impl<'m> Walker<'_, 'm> {
             _ if value.is_zero() => {
                 self.carrier_types(ty)?.iter().map(|&ty| self.build.constant(ty, 0)).collect()
             }
-            (LLVMConstantIntValueKind, _) if let Some(number) = wide_integer(value) => {
-                let mut rest = number;
-                let cut = |ty: Type| {
-                    let low = rest as u64;
-                    rest >>= ty.bits();
-                    self.build.constant(ty, low)
-                };
-                int_pieces(shape.lane_bits).map(cut).collect()
+            (LLVMConstantIntValueKind, _) => {
+                let halves =
+                    value.constant_limbs().into_iter().flat_map(|limb| [limb as u32, (limb >> 32) as u32]);
+                let limbs: Scalars = halves.map(|half| self.build.i32(half)).collect();
+                let limbs = self.join(limbs);
+                return Ok(self.slice(limbs, 0, shape.lane_bits));
             }
             _ => return unsupported(format_args!("this constant of type `{ty}`")),
         };
@@ -101,9 +99,4 @@ impl<'m> Walker<'_, 'm> {
         self.build.block = block;
         Ok(address)
     }
-}
-
-/// The C interface gives an integer of more than 64 bits only as text.
-fn wide_integer(value: Val<'_>) -> Option<i128> {
-    value.constant_bits().map(i128::from).or_else(|| value.to_string().split_once(' ')?.1.parse().ok())
 }

@@ -89,9 +89,13 @@ impl<'m> Walker<'_, 'm> {
 
     /// A chain of branches, one for each target other than the default.
     fn switch(&mut self, graph: &mut Graph<'m>, inst: Node<'m>) -> Result {
-        let (selector, default) = (self.number(inst.operand(0), Extend::Zero)?, graph.target(inst, 0));
-        let case =
-            |index| (graph.target(inst, index), inst.llvm.case_value(index).constant_bits().unwrap_or(0));
+        let is_wide = self.shape(inst.operand(0).ty())?.bits() > 64;
+        let selector =
+            if is_wide { self.matching_case(inst)? } else { self.number(inst.operand(0), Extend::Zero)? };
+        let default = graph.target(inst, 0);
+        let case = |index| {
+            (graph.target(inst, index), inst.llvm.case_value(index).constant_bits().unwrap_or(index.into()))
+        };
         let mut cases: Vec<_> =
             (1..inst.labels().len() as u32).map(case).filter(|case| case.0 != default).collect();
         cases.sort_unstable();
@@ -113,6 +117,15 @@ impl<'m> Walker<'_, 'm> {
             self.build.block = next;
         }
         Ok(())
+    }
+
+    /// The number of the case that a switch takes, which stands for a selector that fits no scalar.
+    fn matching_case(&mut self, inst: Node<'m>) -> Result<Value> {
+        (1..inst.labels().len() as u32).try_fold(self.build.i32(0), |other, index| {
+            let matches = self.are_equal(inst.operand(0), Node::constant(inst.llvm.case_value(index)))?;
+            let index = self.build.i32(index);
+            Ok(self.build.select(matches, index, other))
+        })
     }
 
     fn is_in_range(&mut self, value: Value, first: u64, count: u64) -> Value {

@@ -2,9 +2,10 @@
 
 use amdgcn_ir::{Builder, Dpp, LaneOp, Op, Type, Value};
 
-use super::arithmetic::{Extend, float_comparison, int_predicate};
+use super::arithmetic::{Extend, float_comparison};
 use super::bits::{Bits, Scalars};
 use super::call::{flag, immediate, unsupported_types};
+use super::integer::int_predicate;
 use super::{Result, Walker};
 use crate::body::Node;
 

@@ -2,12 +2,13 @@
 
 use amdgcn_image::Intrinsic;
 use amdgcn_ir::{
-    BinaryOp, Counter, DotOp, InterpOp, LaneOp, Op, PackOp, SystemValue, TernaryOp, UnaryOp, WaveOp,
+    ApIntOp, BinaryOp, Counter, DotOp, InterpOp, LaneOp, Op, PackOp, SystemValue, TernaryOp, UnaryOp, WaveOp,
 };
 
 use super::Shared;
 use super::buffer::BufferCall;
 use super::cross_lane::LaneCall;
+use super::integer::IntCall;
 use super::math::MathCall;
 use crate::ffi::{Val, ValueKind};
 
@@ -22,6 +23,7 @@ pub(super) enum Callee {
     Direct(Op, u8),
     /// One instruction with fields that come from constant arguments.
     Fields(FieldCall),
+    Int(IntCall),
     Math(MathCall),
     Buffer(BufferCall),
     Lane(LaneCall),
@@ -98,12 +100,16 @@ fn lookup(name: &str) -> Option<Callee> {
     }
 }
 
+const fn lanewise(op: ApIntOp, arity: u8) -> Callee {
+    Callee::Int(IntCall::Lanewise(op, arity))
+}
+
 const fn unary(op: UnaryOp) -> Callee {
-    if op.is_float() { Callee::Float(Op::Unary(op), 1) } else { Callee::Math(MathCall::IntUnary(op)) }
+    if op.is_float() { Callee::Float(Op::Unary(op), 1) } else { lanewise(ApIntOp::Unary(op), 1) }
 }
 
 const fn binary(op: BinaryOp) -> Callee {
-    if op.is_float() { Callee::Float(Op::Binary(op), 2) } else { Callee::Math(MathCall::IntBinary(op)) }
+    if op.is_float() { Callee::Float(Op::Binary(op), 2) } else { lanewise(ApIntOp::Binary(op), 2) }
 }
 
 const fn ternary(op: TernaryOp) -> Callee {
@@ -116,7 +122,7 @@ const fn system(value: SystemValue) -> Callee {
 
 fn generic(name: &str) -> Option<Callee> {
     use {BinaryOp::*, UnaryOp::*};
-    let overflow = |op, signed| Callee::Math(MathCall::Overflow { op, signed });
+    let overflow = |op, signed| Callee::Int(IntCall::WithOverflow { op, signed });
     Some(match name {
         "fabs" => unary(FAbs),
         "canonicalize" => unary(Canonicalize),
@@ -160,12 +166,12 @@ fn generic(name: &str) -> Option<Callee> {
         "ldexp" => Callee::Math(MathCall::Ldexp),
         "frexp" => Callee::Math(MathCall::Frexp),
         "is.fpclass" => Callee::Math(MathCall::Class),
-        "fshl" => Callee::Math(MathCall::FunnelShift { left: true }),
-        "fshr" => Callee::Math(MathCall::FunnelShift { left: false }),
-        "scmp" => Callee::Math(MathCall::ThreeWay { signed: true }),
-        "ucmp" => Callee::Math(MathCall::ThreeWay { signed: false }),
-        "fptosi.sat" => Callee::Math(MathCall::Saturate { signed: true }),
-        "fptoui.sat" => Callee::Math(MathCall::Saturate { signed: false }),
+        "fshl" => lanewise(ApIntOp::FunnelShift { left: true }, 3),
+        "fshr" => lanewise(ApIntOp::FunnelShift { left: false }, 3),
+        "scmp" => lanewise(ApIntOp::ThreeWay { signed: true }, 2),
+        "ucmp" => lanewise(ApIntOp::ThreeWay { signed: false }, 2),
+        "fptosi.sat" => Callee::Int(IntCall::Saturate { signed: true }),
+        "fptoui.sat" => Callee::Int(IntCall::Saturate { signed: false }),
         "uadd.with.overflow" => overflow(Add, false),
         "sadd.with.overflow" => overflow(Add, true),
         "usub.with.overflow" => overflow(Sub, false),
@@ -196,7 +202,8 @@ fn reduction(name: &str) -> Option<Callee> {
     let names =
         ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax"];
     let ops = [Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul, FMin, FMax];
-    Some(Callee::Math(MathCall::Reduce(ops[names.iter().position(|&known| known == name)?])))
+    let op = ops[names.iter().position(|&known| known == name)?];
+    Some(if op.is_float() { Callee::Math(MathCall::Reduce(op)) } else { Callee::Int(IntCall::Reduce(op)) })
 }
 
 fn amdgcn_math(name: &str) -> Option<Callee> {

@@ -17,6 +17,7 @@ mod driver_metadata;
 mod global;
 mod image;
 mod initializer;
+mod integer;
 mod intrinsic;
 mod kernel;
 mod linkage;
@@ -28,7 +29,7 @@ mod signature;
 mod vector;
 
 use amdgcn_image::{ImageDesc, ImageWarning, Intrinsic};
-use amdgcn_ir::{Attributes, Builder, Flags, Function, GlobalId, Location, Value};
+use amdgcn_ir::{Attributes, Builder, ConvertOp, Flags, Function, GlobalId, Location, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::bits::Bits;
@@ -307,11 +308,13 @@ impl<'m> Walker<'_, 'm> {
             LLVMFCmp => self.compare_floats(inst, inst.llvm.float_predicate()),
             LLVMSelect => self.select(inst),
             LLVMBitCast => self.shape(inst.ty()).and_then(|_| self.bits(inst.operand(0))),
-            LLVMTrunc | LLVMZExt | LLVMPtrToInt | LLVMIntToPtr => self.resize(inst),
-            LLVMSExt => self.sign_extend(inst),
-            LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc | LLVMFPExt => {
-                self.convert(inst, opcode)
+            LLVMTrunc | LLVMZExt | LLVMSExt | LLVMPtrToInt | LLVMIntToPtr => {
+                self.resize(inst, opcode == LLVMSExt)
             }
+            LLVMFPToUI | LLVMFPToSI => self.float_to_int(inst, opcode == LLVMFPToSI, false),
+            LLVMUIToFP | LLVMSIToFP => self.int_to_float(inst, opcode == LLVMSIToFP),
+            LLVMFPTrunc => self.resize_float(inst, ConvertOp::FpTrunc),
+            LLVMFPExt => self.resize_float(inst, ConvertOp::FpExt),
             LLVMAddrSpaceCast => self.address_space_cast(inst),
             LLVMFreeze => self.freeze(inst),
             LLVMExtractElement => self.extract_element(inst),

@@ -4,9 +4,7 @@ use amdgcn_ir::{
     AddressSpace, BinaryOp, Flags, Function, IntPredicate, Op, SlotLayout, SystemValue, Type, Value,
 };
 
-use super::arithmetic::Extend;
 use super::bits::Bits;
-use super::cast::resize_int;
 use super::{Result, Walker, refuse, unsupported};
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind};
@@ -48,8 +46,7 @@ impl<'m> Walker<'_, 'm> {
             return unsupported(format_args!("the type `{indexed}`"));
         }
         for position in 1..inst.llvm.operand_count() {
-            let index = self.number(inst.operand(position), Extend::Sign)?;
-            let index = resize_int(&mut self.build, index, ty, Extend::Sign);
+            let index = self.int_as(inst.operand(position), 0, ty, true)?;
             let known = self.build.function.as_const(index);
             if position > 1 {
                 let parent = indexed;

@@ -5,7 +5,6 @@ use amdgcn_ir::{CallingConvention, PointerFacts, ReturnPart, Type, Values};
 use super::arithmetic::Extend;
 use super::bits::Scalars;
 use super::call::is_blank_assembly;
-use super::cast::resize_int;
 use super::linkage::{linkage, stated_alignment};
 use super::pointer::address_space;
 use super::shape::{Element, Shape};
@@ -122,8 +121,7 @@ impl<'m> Walker<'_, 'm> {
         let values = match (&types[..], self.result_extension()) {
             ([], _) => Scalars::new(),
             (&[ty], Some(extend)) => {
-                let value = self.number(inst.operand(0), extend)?;
-                Scalars::from_elem(resize_int(&mut self.build, value, ty, extend), 1)
+                Scalars::from_elem(self.int_as(inst.operand(0), 0, ty, extend == Extend::Sign)?, 1)
             }
             _ => {
                 let bits = self.bits(inst.operand(0))?;

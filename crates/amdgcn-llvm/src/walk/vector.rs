@@ -3,9 +3,7 @@
 use amdgcn_ir::{IntPredicate, Type, Value};
 use smallvec::SmallVec;
 
-use super::arithmetic::Extend;
 use super::bits::{Bits, Scalars, push_lane_types};
-use super::cast::resize_int;
 use super::shape::Shape;
 use super::{Result, Walker};
 use crate::body::Node;
@@ -110,8 +108,7 @@ impl<'m> Walker<'_, 'm> {
 
     /// An index past the end gives poison, so the high bits of a variable one do not matter.
     fn lane_index(&mut self, index: Node<'m>) -> Result<Value> {
-        let index = self.number(index, Extend::Zero)?;
-        Ok(resize_int(&mut self.build, index, Type::I32, Extend::Zero))
+        self.int_as(index, 0, Type::I32, false)
     }
 
     /// The scalars of every lane, and how many each has.

@@ -65,6 +65,8 @@ impl Combiner<'_> {
         let op = match predicate {
             Eq => return Some(y),
             Ne => return Some(x),
+            // There is no such instruction.
+            _ if self.ty(x) == Type::I64 => return None,
             Ugt | Uge => UMax,
             Ult | Ule => UMin,
             Sgt | Sge => SMax,

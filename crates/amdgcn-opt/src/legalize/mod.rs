@@ -6,11 +6,15 @@
 //! in the `nir_lower_*` passes before ACO.
 
 mod float;
+mod integer;
 mod rule;
 
 use amdgcn_ir::{Block, Builder, Context, Error, Flags, Function, Inst, Replacements, Type, Value};
 
 use self::rule::{Expansion, Operation};
+
+/// One operation on very wide integers can become thousands.
+const MOST_INSTRUCTIONS: usize = 32_000_000;
 
 /// Leaves only operations that instruction selection takes on this target.
 pub fn legalize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
@@ -43,7 +47,7 @@ fn expand(
         return Ok(Some(expansion));
     }
     build.flags = Flags::empty();
-    Ok(None)
+    Ok(integer::expand(build, operation, cx.target))
 }
 
 struct Legalizer<'f> {
@@ -97,6 +101,10 @@ impl Legalizer<'_> {
             expansion.iter().map(|&new| self.build.function.ty(new)).eq(operation.types.iter().copied()),
             "{op}"
         );
+        if self.build.function.inst_count() > MOST_INSTRUCTIONS {
+            let cause = format!("the function expands to more than {MOST_INSTRUCTIONS} instructions");
+            return Err(Error::at(self.build.location, cause));
+        }
         results.zip(expansion).for_each(|(old, new)| self.replacements.insert(old, new));
         Ok(true)
     }

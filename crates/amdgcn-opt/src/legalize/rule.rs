@@ -4,7 +4,6 @@ use amdgcn_ir::{Flags, Op, Type, Value};
 use smallvec::SmallVec;
 
 /// The instruction that a rule may expand. A rule that finds it legal must build nothing.
-#[expect(dead_code)]
 pub(super) struct Operation<'a> {
     pub op: Op,
     pub operands: &'a [Value],

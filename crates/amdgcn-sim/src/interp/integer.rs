@@ -20,6 +20,7 @@ pub fn unary(op: UnaryOp, ty: Type, flags: Flags, x: Datum) -> Datum {
         UnaryOp::ByteSwap => Some(x.swap_bytes() >> spare),
         UnaryOp::PopCount => Some(x.count_ones().into()),
         UnaryOp::LeadingSignBits => Some(leading_sign_bits(x as u32).into()),
+        UnaryOp::RoughInverse => None,
         _ if x == 0 && flags.contains(Flags::ZERO_UNDEFINED) => None,
         UnaryOp::LeadingZeros => Some((x.leading_zeros() - spare).into()),
         _ => Some(x.trailing_zeros().min(ty.bits()).into()),
@@ -163,7 +164,6 @@ pub fn dot(op: DotOp, clamp: bool, operands: [Datum; 3]) -> Datum {
 
 #[inline]
 pub fn compare(predicate: IntPredicate, ty: Type, a: Datum, b: Datum) -> Datum {
-    use IntPredicate::*;
     if !a.is_exact() || !b.is_exact() {
         return Datum::any(Type::I1);
     }
@@ -172,12 +172,17 @@ pub fn compare(predicate: IntPredicate, ty: Type, a: Datum, b: Datum) -> Datum {
     } else {
         a.bits.cmp(&b.bits)
     };
-    Datum::from(match predicate {
+    holds(predicate, order).into()
+}
+
+pub fn holds(predicate: IntPredicate, order: std::cmp::Ordering) -> bool {
+    use IntPredicate::*;
+    match predicate {
         Eq => order.is_eq(),
         Ne => order.is_ne(),
         Ugt | Sgt => order.is_gt(),
         Uge | Sge => order.is_ge(),
         Ult | Slt => order.is_lt(),
         Ule | Sle => order.is_le(),
-    })
+    }
 }

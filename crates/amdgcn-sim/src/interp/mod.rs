@@ -4,6 +4,7 @@
 //! right translation and little else. Helper lanes run everything but writes.
 
 mod alu;
+mod ap_int;
 mod cross_lane;
 mod datum;
 mod float;
@@ -18,7 +19,9 @@ mod races;
 mod tolerance;
 mod values;
 
-use amdgcn_ir::{Block, EntityMap, Function, Inst, Op, SystemValue, Terminator, Type, Value, WaveOp};
+use amdgcn_ir::{
+    ApIntOp, Block, EntityMap, Function, Inst, Op, SystemValue, Terminator, Type, Value, WaveOp,
+};
 use amdgcn_isa::Generation;
 pub use datum::Datum;
 pub use objects::IMAGE;
@@ -27,6 +30,7 @@ use rustc_hash::FxHashSet;
 pub use values::Values;
 
 use self::alu::Alu;
+use self::ap_int::ApInt;
 use self::order::Visit;
 use self::plan::{Reach, is_arithmetic};
 use self::races::Races;
@@ -364,6 +368,7 @@ impl Interpreter<'_> {
 
     fn execute(&mut self, inst: Inst) {
         match self.function.op(inst) {
+            Op::ApInt { op, bits } => self.ap_int(inst, op, bits.into()),
             op if is_arithmetic(op) => self.arithmetic(inst),
             Op::GlobalAddress(id) => self.define_uniform(inst, Datum::exact(self.plan.objects.global(id))),
             Op::StackAddress(slot) => self.define_uniform(inst, Datum::exact(self.plan.objects.slot(slot))),
@@ -398,6 +403,27 @@ impl Interpreter<'_> {
             self.values.compute(self.function.result(inst), self.active, [a, b, c], |operands| {
                 alu.evaluate(operands)
             });
+        }
+    }
+
+    fn ap_int(&mut self, inst: Inst, op: ApIntOp, bits: u32) {
+        let (operands, results) = (self.function.operands(inst), self.function.results(inst));
+        let typical = if matches!(op, ApIntOp::FromFloat { .. }) { operands[0] } else { results.at(0) };
+        let ap_int = ApInt { op, bits, ty: self.function.ty(typical) };
+        // The machine needs a step for each pair of limbs.
+        self.outcome.steps += u64::from(bits / 32).pow(2);
+        let in_lane = |this: &Self, lane| {
+            ap_int.evaluate(&operands.iter().map(|&operand| this.peek(operand, lane)).collect::<Vec<_>>())
+        };
+        let mask = self.lanes_of(inst);
+        if self.is_uniform(operands) {
+            let data = in_lane(self, self.active.trailing_zeros() as usize);
+            return results.zip(data).for_each(|(result, datum)| self.broadcast(result, mask, datum));
+        }
+        for lane in lanes(mask) {
+            results
+                .zip(in_lane(self, lane))
+                .for_each(|(result, datum)| self.values.row(result)[lane] = datum);
         }
     }
 

@@ -154,6 +154,7 @@ fn needed_elsewhere(function: &Function, reach: &EntityMap<Inst, Reach>) -> Enti
 pub(super) fn is_arithmetic(op: Op) -> bool {
     matches!(op, Op::Unary(_) | Op::Binary(_) | Op::Ternary(_) | Op::Convert(_) | Op::Pack(_))
         || matches!(op, Op::Dot { .. } | Op::ICmp(_) | Op::FCmp(_) | Op::FClass | Op::Select)
+        || matches!(op, Op::ApInt { .. })
 }
 
 fn placed_values(function: &Function, objects: &Objects) -> EntityMap<Value, bool> {
@@ -165,12 +166,18 @@ fn placed_values(function: &Function, objects: &Objects) -> EntityMap<Value, boo
         {
             let depends = match function.op(inst) {
                 Op::GlobalAddress(_) | Op::StackAddress(_) => true,
-                Op::Binary(_) | Op::Convert(_) | Op::Pack(_) | Op::Select | Op::Phi | Op::Lane(_) => {
-                    function.operands(inst).iter().any(|&operand| is_placed[operand])
-                }
+                Op::Binary(_)
+                | Op::Convert(_)
+                | Op::Pack(_)
+                | Op::ApInt { .. }
+                | Op::Select
+                | Op::Phi
+                | Op::Lane(_) => function.operands(inst).iter().any(|&operand| is_placed[operand]),
                 _ => false,
             };
-            has_changed |= depends && !std::mem::replace(&mut is_placed[function.result(inst)], true);
+            for result in function.results(inst).filter(|_| depends) {
+                has_changed |= !std::mem::replace(&mut is_placed[result], true);
+            }
         }
     }
     is_placed

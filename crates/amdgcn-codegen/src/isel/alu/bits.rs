@@ -1,6 +1,6 @@
 //! Bit fields, bit counts and byte shuffles.
 
-use amdgcn_ir::{self as ir, BinaryOp, Flags, TernaryOp, UnaryOp};
+use amdgcn_ir::{BinaryOp, Flags, TernaryOp, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 
 use crate::isel::value::all_scalar;
@@ -61,45 +61,16 @@ impl Selector<'_> {
         )
     }
 
-    pub(super) fn swap_bytes(&mut self, x: Word) -> Word {
-        if self.target.has(VPermB32) {
-            return self.valu(VPermB32, [Word::ZERO, x, Word::Const(0x0001_0203)]);
-        }
-        let [even, odd] = [24, 8].map(|shift| self.valu(VAlignbitB32, [x, x, Word::Const(shift)]));
-        self.insert_bits(Word::Const(0x00ff_00ff), even, odd)
-    }
-
-    /// A unary operation on the bits of an integer of up to 32 bits.
-    pub(super) fn bit_function(&mut self, op: UnaryOp, value: ir::Value, flags: Flags) -> Word {
-        use BinaryOp::{LShr, Shl, UMin};
-        let (x, width) = (self.word(value), self.ir.ty(value).bits());
-        match op {
-            UnaryOp::BitReverse | UnaryOp::ByteSwap => {
-                let reversed = if op == UnaryOp::ByteSwap {
-                    self.swap_bytes(x)
-                } else {
-                    self.on_bits([SBrevB32, VBfrevB32], x)
-                };
-                self.int_op_by(LShr, reversed, 32 - width)
-            }
-            UnaryOp::PopCount => {
-                let x = self.extended(value, false);
-                self.count_ones(x, Word::ZERO)
-            }
-            UnaryOp::TrailingZeros if width < 32 => {
-                let bounded = self.int_op_by(BinaryOp::Or, x, 1 << width);
-                self.find_bit(op, bounded)
-            }
-            UnaryOp::LeadingZeros | UnaryOp::TrailingZeros => {
-                let x = if op == UnaryOp::LeadingZeros { self.int_op_by(Shl, x, 32 - width) } else { x };
-                let count = self.find_bit(op, x);
-                if flags.contains(Flags::ZERO_UNDEFINED) { count } else { self.int_op_by(UMin, count, width) }
-            }
-            _ => self.on_bits([SFlbitI32, VFfbhI32], x),
+    /// A count of zeros among `width` bits, given what the search for a set bit has found.
+    pub(super) fn count_zeros(&mut self, found: Word, width: u32, flags: Flags) -> Word {
+        if flags.contains(Flags::ZERO_UNDEFINED) {
+            found
+        } else {
+            self.int_op_by(BinaryOp::UMin, found, width)
         }
     }
 
-    /// A three-operand integer operation, unless the chip lacks it.
+    /// A three-operand integer operation.
     pub(super) fn bit_field_op(&mut self, op: TernaryOp, words: [Word; 3]) -> Option<Word> {
         use TernaryOp::*;
         if let (UBfe | SBfe, [x, Word::Const(first), Word::Const(count)]) = (op, words) {
@@ -118,13 +89,14 @@ impl Selector<'_> {
             Lerp => VLerpU8,
             SadU8 => VSadU8,
             MsadU8 => VMsadU8,
-            _ => VSadU16,
+            SadU16 => VSadU16,
+            _ => return None,
         };
         // From GFX11 on, the shift amount is an operand of 16 bits.
         let words = match (op, words) {
             (AlignBit | AlignByte, [high, low, Word::Const(amount)]) => [high, low, Word::Const(amount & 31)],
             _ => words,
         };
-        self.target.has(opcode).then(|| self.valu(opcode, words))
+        Some(self.valu(opcode, words))
     }
 }

@@ -5,8 +5,7 @@ use amdgcn_ir::{self as ir, BufferFormat, ConvertOp, IntPredicate, Op, PackOp, T
 use amdgcn_isa::Generation;
 use amdgcn_isa::Opcode::*;
 
-use super::rounded::power_of_two;
-use crate::isel::value::{Pair, ValueLocation};
+use crate::isel::value::ValueLocation;
 use crate::isel::{Selector, Src, Word};
 use crate::mir::Operand;
 
@@ -36,10 +35,6 @@ impl Selector<'_> {
             (ZExt | SExt, ..) => self.extended(x, op == SExt),
             (FpExt, ..) => self.widened(from, self.float_source(x)).word(),
             (FpTrunc, ..) => self.single(VCvtF16F32, [self.float_source(x)]),
-            (FpToSi | FpToUi, _, Type::I64) => {
-                let pair = self.float_to_wide(x, op == FpToSi);
-                return self.define_pair(result, pair);
-            }
             (FpToSi | FpToUi, ..) => self.float_to_int(x, op == FpToSi),
             (SiToFp | UiToFp, ..) => self.int_to_float(x, op == SiToFp, to),
             (FrexpExp, Type::F16, _) if self.target.has_16bit_insts() => {
@@ -96,37 +91,17 @@ impl Selector<'_> {
         self.single(if is_signed { VCvtI32F32 } else { VCvtU32F32 }, [float])
     }
 
-    fn float_to_wide(&mut self, x: ir::Value, is_signed: bool) -> Pair {
-        let float = self.widened(self.ir.ty(x), self.float_source(x));
-        let whole = self.valu(VTruncF32, [float]);
-        let size = self.split_whole_float(Src::from(whole).absolute());
-        if !is_signed {
-            return size;
-        }
-        let sign = self.int_op_by(AShr, whole, 31);
-        self.wide_negated_if(sign, size)
-    }
-
-    /// A float that is a whole number below 2⁶⁴, as an integer.
-    pub(super) fn split_whole_float(&mut self, whole: Src) -> Pair {
-        let scaled = self.times(power_of_two(-32), whole);
-        let high = self.valu(VTruncF32, [scaled]);
-        let low = self.fma(high, Src::from(power_of_two(32)).negated(), whole);
-        [low, high].map(|float| self.valu(VCvtU32F32, [float]))
-    }
-
     fn int_to_float(&mut self, x: ir::Value, is_signed: bool, to: Type) -> Word {
         if (self.ir.ty(x), to) == (Type::I16, Type::F16) && self.target.has_16bit_insts() {
             return self.valu(if is_signed { VCvtF16I16 } else { VCvtF16U16 }, [self.half_source(x)]);
         }
-        let float = if self.ir.ty(x) == Type::I64 {
-            self.wide_to_float(self.pair(x), is_signed)
-        } else if let Some((word, byte)) = self.byte_of(x, is_signed).filter(|(word, _)| !word.is_scalar()) {
-            self.valu([VCvtF32Ubyte0, VCvtF32Ubyte1, VCvtF32Ubyte2, VCvtF32Ubyte3][byte as usize], [word])
-        } else {
-            let x = self.extended(x, is_signed);
-            self.single(if is_signed { VCvtF32I32 } else { VCvtF32U32 }, [x])
-        };
+        let float =
+            if let Some((word, byte)) = self.byte_of(x, is_signed).filter(|(word, _)| !word.is_scalar()) {
+                self.valu([VCvtF32Ubyte0, VCvtF32Ubyte1, VCvtF32Ubyte2, VCvtF32Ubyte3][byte as usize], [word])
+            } else {
+                let x = self.extended(x, is_signed);
+                self.single(if is_signed { VCvtF32I32 } else { VCvtF32U32 }, [x])
+            };
         // Every integer that a float rounds is beyond the largest half.
         self.narrowed(to, float)
     }
@@ -150,20 +125,6 @@ impl Selector<'_> {
             _ => return None,
         };
         matches!(first, 0 | 8 | 16 | 24).then(|| (self.word(whole), first / 8))
-    }
-
-    /// Converts the top 32 significant bits, with the lowest set if any below them is.
-    fn wide_to_float(&mut self, x: Pair, is_signed: bool) -> Word {
-        let sign = if is_signed { self.int_op_by(AShr, x[1], 31) } else { Word::ZERO };
-        let size = self.wide_negated_if(sign, x);
-        let zeros = self.find_bit(UnaryOp::LeadingZeros, size[1]);
-        let shift = self.int_op_by(UMin, zeros, 32);
-        let [rest, top] = self.wide_shift(Shl, size, shift);
-        let sticky = self.int_op_by(UMin, rest, 1);
-        let top = self.int_op(Or, top, sticky);
-        let parts = [self.valu(VCvtF32U32, [top]), self.int_sub(Word::Const(32), shift)];
-        let float = self.valu(VLdexpF32, parts);
-        if is_signed { self.copy_sign(Type::F32, float, sign) } else { float }
     }
 
     pub(super) fn pack(&mut self, op: PackOp, low: ir::Value, high: ir::Value, result: ir::Value) {

@@ -1,8 +1,9 @@
 //! Integer arithmetic of up to 32 bits. Narrower values are extended only where their upper bits matter.
 
-use amdgcn_ir::{self as ir, BinaryOp, IntPredicate, Op, Type, UnaryOp};
+use amdgcn_ir::{self as ir, BinaryOp, Flags, Op, Type, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 
+use crate::Error;
 use crate::isel::value::all_scalar;
 use crate::isel::{Output, Selector, Word};
 
@@ -32,10 +33,10 @@ fn simplified(op: BinaryOp, a: Word, b: Word) -> Option<Word> {
     })
 }
 
-/// The scalar and the vector opcode. Vector shifts take their operands reversed.
-fn opcodes(op: BinaryOp) -> (Option<Opcode>, Opcode) {
+/// The scalar and the vector opcode, if one instruction does it. Vector shifts take their operands reversed.
+fn opcodes(op: BinaryOp) -> Option<(Option<Opcode>, Opcode)> {
     use BinaryOp::*;
-    match op {
+    Some(match op {
         Add => (Some(SAddI32), VAddU32),
         Sub => (Some(SSubI32), VSubU32),
         Mul => (Some(SMulI32), VMulLoU32),
@@ -45,6 +46,7 @@ fn opcodes(op: BinaryOp) -> (Option<Opcode>, Opcode) {
         SMul24 => (None, VMulI32I24),
         And => (Some(SAndB32), VAndB32),
         Or => (Some(SOrB32), VOrB32),
+        Xor => (Some(SXorB32), VXorB32),
         Shl => (Some(SLshlB32), VLshlrevB32),
         LShr => (Some(SLshrB32), VLshrrevB32),
         AShr => (Some(SAshrI32), VAshrrevI32),
@@ -52,35 +54,39 @@ fn opcodes(op: BinaryOp) -> (Option<Opcode>, Opcode) {
         SMax => (Some(SMaxI32), VMaxI32),
         UMin => (Some(SMinU32), VMinU32),
         UMax => (Some(SMaxU32), VMaxU32),
-        _ => {
-            debug_assert_eq!(op, Xor);
-            (Some(SXorB32), VXorB32)
-        }
-    }
-}
-
-/// The 16-bit instruction for an operation that a 32-bit one could only do on extended operands.
-fn half_opcode(op: BinaryOp) -> Option<(Opcode, Output)> {
-    use BinaryOp::*;
-    Some(match op {
-        Mul => (VMulLoU16, Output::PLAIN),
-        LShr => (VLshrrevB16, Output::PLAIN),
-        AShr => (VAshrrevI16, Output::PLAIN),
-        SMin => (VMinI16, Output::PLAIN),
-        SMax => (VMaxI16, Output::PLAIN),
-        UMin => (VMinU16, Output::PLAIN),
-        UMax => (VMaxU16, Output::PLAIN),
-        UAddSat => (VAddU16, Output::CLAMP),
-        USubSat => (VSubU16, Output::CLAMP),
-        SAddSat => (VAddI16, Output::CLAMP),
-        SSubSat => (VSubI16, Output::CLAMP),
         _ => return None,
     })
 }
 
-pub(super) fn is_signed(op: BinaryOp) -> bool {
+/// The vector instruction that saturates with `clamp`.
+fn saturating_opcode(op: BinaryOp, ty: Type) -> Option<Opcode> {
     use BinaryOp::*;
-    matches!(op, SDiv | SRem | AShr | SMin | SMax | SAddSat | SSubSat)
+    Some(match (op, ty) {
+        (UAddSat, Type::I16) => VAddU16,
+        (USubSat, Type::I16) => VSubU16,
+        (SAddSat, Type::I16) => VAddI16,
+        (SSubSat, Type::I16) => VSubI16,
+        (UAddSat, Type::I32) => VAddU32,
+        (USubSat, Type::I32) => VSubU32,
+        (SAddSat, Type::I32) => VAddI32,
+        (SSubSat, Type::I32) => VSubI32,
+        _ => return None,
+    })
+}
+
+/// The 16-bit instruction for an operation that a 32-bit one could only do on extended operands.
+fn half_opcode(op: BinaryOp) -> Option<Opcode> {
+    use BinaryOp::*;
+    Some(match op {
+        Mul => VMulLoU16,
+        LShr => VLshrrevB16,
+        AShr => VAshrrevI16,
+        SMin => VMinI16,
+        SMax => VMaxI16,
+        UMin => VMinU16,
+        UMax => VMaxU16,
+        _ => return None,
+    })
 }
 
 fn is_shift(op: BinaryOp) -> bool {
@@ -88,64 +94,86 @@ fn is_shift(op: BinaryOp) -> bool {
 }
 
 impl Selector<'_> {
-    /// An `I8`, `I16` or `I32` instruction, unless the chip lacks it.
-    pub(super) fn integer(&mut self, inst: ir::Inst) -> Option<Word> {
+    /// An `I8`, `I16` or `I32` instruction.
+    pub(super) fn integer(&mut self, inst: ir::Inst) -> Result<Word, Error> {
         let ty = self.ir.ty(self.ir.result(inst));
-        match (self.ir.op(inst), self.ir.operands(inst)) {
-            (Op::Unary(UnaryOp::Abs), &[x]) => {
-                let x = self.extended(x, true);
-                Some(self.int_abs(x))
+        let word = match (self.ir.op(inst), self.ir.operands(inst), ty) {
+            (Op::Unary(op), &[x], Type::I32) => self.int_unary(op, self.word(x), self.ir.flags(inst)),
+            (Op::Binary(op), &[a, b], _) => self.fused(op, a, b).or_else(|| self.int_binary(op, ty, a, b)),
+            (Op::Ternary(op), &[a, b, c], Type::I32) => {
+                if op == ir::TernaryOp::Perm {
+                    self.require(inst, VPermB32, "`v_perm_b32`")?;
+                }
+                self.bit_field_op(op, [a, b, c].map(|value| self.word(value)))
             }
-            (Op::Unary(op), &[x]) => Some(self.bit_function(op, x, self.ir.flags(inst))),
-            (Op::Binary(op), &[a, b]) => {
-                Some(self.fused(op, a, b).unwrap_or_else(|| self.int_binary(op, ty, a, b)))
-            }
-            (Op::Ternary(op), &[a, b, c]) => self.bit_field_op(op, [a, b, c].map(|value| self.word(value))),
             _ => None,
-        }
+        };
+        word.ok_or_else(|| self.illegal(inst))
     }
 
-    fn int_binary(&mut self, op: BinaryOp, ty: Type, a: ir::Value, b: ir::Value) -> Word {
+    fn int_unary(&mut self, op: UnaryOp, x: Word, flags: Flags) -> Option<Word> {
+        Some(match op {
+            UnaryOp::Abs if x.is_scalar() => self.salu(SAbsI32, [x]),
+            UnaryOp::Abs => {
+                let negated = self.int_op(BinaryOp::Sub, Word::ZERO, x);
+                self.int_op(BinaryOp::SMax, x, negated)
+            }
+            UnaryOp::BitReverse => self.on_bits([SBrevB32, VBfrevB32], x),
+            UnaryOp::PopCount => self.count_ones(x, Word::ZERO),
+            UnaryOp::LeadingZeros | UnaryOp::TrailingZeros => {
+                let found = self.find_bit(op, x);
+                self.count_zeros(found, 32, flags)
+            }
+            UnaryOp::LeadingSignBits => self.on_bits([SFlbitI32, VFfbhI32], x),
+            UnaryOp::RoughInverse => self.rough_inverse(x),
+            _ => return None,
+        })
+    }
+
+    fn rough_inverse(&mut self, x: Word) -> Word {
+        /// The second float below 2³², which outweighs the error of the reciprocal.
+        const SCALE: Word = Word::Const(0x4f7f_fffe);
+        let float = self.valu(VCvtF32U32, [x]);
+        let reciprocal = self.valu(VRcpIflagF32, [float]);
+        let scaled = self.valu(VMulF32, [SCALE, reciprocal]);
+        let inverse = self.valu(VCvtU32F32, [scaled]);
+        // The scalar unit can do the rest of the division.
+        if x.is_scalar() && self.target.has(SMulHiU32) { self.scalar(inverse) } else { inverse }
+    }
+
+    fn int_binary(&mut self, op: BinaryOp, ty: Type, a: ir::Value, b: ir::Value) -> Option<Word> {
         use BinaryOp::*;
+        if let Some(saturating) = saturating_opcode(op, ty) {
+            let srcs = [a, b].map(|value| self.half_source(value));
+            return Some(self.valu_with(self.with_or_without_carry(saturating), &srcs, Output::CLAMP));
+        }
         let words = [self.word(a), self.word(b)];
         if ty == Type::I16
             && !all_scalar(&words)
-            && let Some((half, output)) = half_opcode(op).filter(|&(half, _)| self.target.has(half))
+            && let Some(half) = half_opcode(op).filter(|&half| self.target.has(half))
         {
             let srcs = if is_shift(op) { [b, a] } else { [a, b] }.map(|value| self.half_source(value));
-            return self.valu_with(half, &srcs, output);
+            return Some(self.valu(half, srcs));
         }
-        match op {
-            Mul => self.product(a, b),
-            Add | Sub | And | Or | Xor | Shl => {
-                // A small negative constant is inline only with its sign extended.
-                let [a, b] = words.map(|word| match word {
-                    Word::Const(bits) => Word::Const(ty.sign_extend(bits.into()) as u32),
-                    register => register,
-                });
-                self.int_op(op, a, b)
-            }
-            UDiv | SDiv | URem | SRem => self.division(op, a, b),
-            LShr | AShr => {
-                let a = self.extended(a, op == AShr);
-                self.int_op(op, a, words[1])
-            }
-            _ => {
-                let [a, b] = [a, b].map(|value| self.extended(value, is_signed(op)));
-                match op {
-                    UAddSat | USubSat | SAddSat | SSubSat => self.saturating(op, ty, a, b),
-                    _ => self.int_op(op, a, b),
-                }
-            }
-        }
+        let [a, b] = match op {
+            Mul => return Some(self.product(a, b)),
+            // A small negative constant is inline only with its sign extended.
+            Add | Sub | And | Or | Xor | Shl => words.map(|word| match word {
+                Word::Const(bits) => Word::Const(ty.sign_extend(bits.into()) as u32),
+                register => register,
+            }),
+            LShr | AShr => [self.extended(a, op == AShr), words[1]],
+            _ => [a, b].map(|value| self.extended(value, op.is_signed())),
+        };
+        opcodes(op).map(|_| self.int_op(op, a, b))
     }
 
     /// The 24-bit multiplication, which is four times as fast, if it gives the product of `a` and `b`.
     pub(super) fn narrow_product(&self, a: ir::Value, b: ir::Value) -> Option<BinaryOp> {
-        if self.unsigned_bits(a) <= 24 && self.unsigned_bits(b) <= 24 {
+        if self.ir.unsigned_bits(a) <= 24 && self.ir.unsigned_bits(b) <= 24 {
             return Some(BinaryOp::UMul24);
         }
-        (self.signed_bits(a) <= 24 && self.signed_bits(b) <= 24).then_some(BinaryOp::SMul24)
+        (self.ir.signed_bits(a) <= 24 && self.ir.signed_bits(b) <= 24).then_some(BinaryOp::SMul24)
     }
 
     fn product(&mut self, a: ir::Value, b: ir::Value) -> Word {
@@ -167,7 +195,7 @@ impl Selector<'_> {
             }
             _ => (op, b),
         };
-        match opcodes(op) {
+        match opcodes(op).expect("the operation is one instruction") {
             (Some(scalar), _) if all_scalar(&[a, b]) && self.target.has(scalar) => self.salu(scalar, [a, b]),
             (_, vector) if is_shift(op) => self.valu(vector, [b, a]),
             (_, vector) => self.valu(self.with_or_without_carry(vector), [a, b]),
@@ -187,65 +215,8 @@ impl Selector<'_> {
         self.int_op(BinaryOp::Add, a, b)
     }
 
-    pub(super) fn int_sub(&mut self, a: Word, b: Word) -> Word {
-        self.int_op(BinaryOp::Sub, a, b)
-    }
-
     /// `op` with a constant.
     pub(in crate::isel) fn int_op_by(&mut self, op: BinaryOp, a: Word, constant: u32) -> Word {
         self.int_op(op, a, Word::Const(constant))
-    }
-
-    pub(super) fn int_abs(&mut self, x: Word) -> Word {
-        if x.is_scalar() {
-            return self.salu(SAbsI32, [x]);
-        }
-        let negated = self.int_sub(Word::ZERO, x);
-        self.int_op(BinaryOp::SMax, x, negated)
-    }
-
-    /// A saturating sum or difference of extended operands.
-    fn saturating(&mut self, op: BinaryOp, ty: Type, a: Word, b: Word) -> Word {
-        use BinaryOp::*;
-        let adds = matches!(op, UAddSat | SAddSat);
-        let wrapping = if adds { Add } else { Sub };
-        if ty != Type::I32 {
-            let top = ty.mask() as u32 >> u32::from(is_signed(op));
-            let exact = self.int_op(wrapping, a, b);
-            let raised = self.int_op_by(SMax, exact, if is_signed(op) { !top } else { 0 });
-            return self.int_op_by(SMin, raised, top);
-        }
-        let clamping = match op {
-            SAddSat => VAddI32,
-            SSubSat => VSubI32,
-            _ => self.with_or_without_carry(opcodes(wrapping).1),
-        };
-        if !all_scalar(&[a, b]) && self.target.has_int_clamp() && self.target.has(clamping) {
-            return self.valu_with(clamping, &[a.into(), b.into()], Output::CLAMP);
-        }
-        if !is_signed(op) {
-            let bound = if adds { self.int_op(Xor, b, Word::ONES) } else { b };
-            let limited = self.int_op(if adds { UMin } else { UMax }, a, bound);
-            return self.int_op(wrapping, limited, b);
-        }
-        let wrapped = self.int_op(wrapping, a, b);
-        let (overflows, limit) = self.signed_overflow(adds, [a, b, wrapped]);
-        self.choose(overflows, limit, wrapped)
-    }
-
-    /// Whether a signed sum or difference wrapped, from the top words of its operands and its result;
-    /// and the top word of the limit that it passed.
-    pub(super) fn signed_overflow(
-        &mut self,
-        adds: bool,
-        [a, b, result]: [Word; 3],
-    ) -> (super::Condition, Word) {
-        use BinaryOp::{AShr, And, Xor};
-        let changed_sign = self.int_op(Xor, a, result);
-        let could_wrap = self.int_op(Xor, b, if adds { result } else { a });
-        let both = self.int_op(And, changed_sign, could_wrap);
-        let sign = self.int_op_by(AShr, result, 31);
-        let limit = self.int_op_by(Xor, sign, 1 << 31);
-        (self.compare(IntPredicate::Slt, both, Word::ZERO), limit)
     }
 }

@@ -3,7 +3,6 @@
 mod bits;
 mod compare;
 mod convert;
-mod divide;
 mod elementary;
 mod float;
 mod float_op;
@@ -34,12 +33,12 @@ impl Selector<'_> {
                 self.define(result, sum.ok_or_else(|| self.unsupported(inst, "this dot product"))?);
             }
             _ if ty == Type::I1 => self.boolean(inst),
-            _ if ty == Type::I64 => self.wide(inst),
+            _ if ty == Type::I64 => self.wide(inst)?,
             _ if ty == Type::F16x2 => self.packed(inst),
             _ if ty.is_float() => self.float(inst),
             _ => {
-                let word = self.integer(inst);
-                self.define(result, word.ok_or_else(|| self.unsupported(inst, "`v_perm_b32`"))?);
+                let word = self.integer(inst)?;
+                self.define(result, word);
             }
         }
         Ok(())

@@ -48,7 +48,7 @@ impl Selector<'_> {
             (self.valu(VLdexpF32, [fraction, Word::Const(PRECISION)]), self.valu(VFrexpExpI32F32, [x]))
         });
         let modulus = Modulus { integer: self.valu(VCvtI32F32, [n]), inverse: self.valu(VRcpF32, [n]) };
-        let distance = self.int_sub(e, f);
+        let distance = self.int_op(amdgcn_ir::BinaryOp::Sub, e, f);
         let high_bits = self.int_op_by(LShr, distance, SQUARINGS);
         let mut power = self.int_op(Shl, Word::Const(1), high_bits);
         for position in (0..SQUARINGS).rev() {
@@ -61,7 +61,8 @@ impl Selector<'_> {
         let signed = self.product_modulo(power, m, modulus);
         let raised = self.int_add(signed, modulus.integer);
         let rest = self.int_op(UMin, signed, raised);
-        let scaled = [self.valu(VCvtF32I32, [rest]), self.int_sub(f, Word::Const(PRECISION))];
+        let scaled =
+            [self.valu(VCvtF32I32, [rest]), self.int_op(amdgcn_ir::BinaryOp::Sub, f, Word::Const(PRECISION))];
         self.valu(VLdexpF32, scaled)
     }
 
@@ -82,6 +83,6 @@ impl Selector<'_> {
         let quotient = self.valu(VRndneF32, [quotient]);
         let quotient = self.valu(VCvtI32F32, [quotient]);
         let multiple = self.int_op(Mul, quotient, modulus.integer);
-        self.int_sub(low, multiple)
+        self.int_op(amdgcn_ir::BinaryOp::Sub, low, multiple)
     }
 }

@@ -1,92 +1,77 @@
 //! 64-bit integer arithmetic, on pairs of words.
 
 use amdgcn_ir::BinaryOp::{self, *};
-use amdgcn_ir::{self as ir, IntPredicate, Op, UnaryOp};
+use amdgcn_ir::{self as ir, Op, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 
-use super::Condition;
+use crate::Error;
 use crate::isel::value::{Pair, all_scalar, pair_as_const};
 use crate::isel::{Output, Selector, Word};
 
 impl Selector<'_> {
     /// An `I64` instruction.
-    pub(super) fn wide(&mut self, inst: ir::Inst) {
-        let operands = self.ir.operands(inst);
-        let a = self.pair(operands[0]);
-        let result = match self.ir.op(inst) {
-            Op::Binary(Mul) if operands.iter().all(|&value| self.signed_bits(value) <= 32) => {
-                let b = self.word(operands[1]);
-                [self.int_op(Mul, a[0], b), self.int_op(SMulHigh, a[0], b)]
+    pub(super) fn wide(&mut self, inst: ir::Inst) -> Result<(), Error> {
+        let result = match (self.ir.op(inst), self.ir.operands(inst)) {
+            (Op::Binary(Add), &[a, b]) => self.wide_sum(a, b),
+            (Op::Binary(Sub), &[a, b]) => self.wide_sub(self.pair(a), self.pair(b)),
+            (Op::Binary(Mul), &[a, b]) => self.wide_product(a, b, Word::pair(0)),
+            (Op::Binary(op @ (And | Or | Xor)), &[a, b]) => {
+                [0, 1].map(|part| self.int_op(op, self.pair(a)[part], self.pair(b)[part]))
             }
-            Op::Binary(op) => self.wide_binary(op, a, self.pair(operands[1])),
-            Op::Unary(op) => self.wide_unary(op, a),
-            _ => a,
+            (Op::Binary(op @ (Shl | LShr | AShr)), &[a, b]) => {
+                self.wide_shift(op, self.operand_pair(a), self.word(b))
+            }
+            (Op::Unary(UnaryOp::PopCount), &[x]) => [self.wide_count_ones(self.pair(x)), Word::ZERO],
+            (Op::Unary(op @ (UnaryOp::LeadingZeros | UnaryOp::TrailingZeros)), &[x]) => {
+                let found = self.wide_find_bit(op, self.pair(x));
+                [self.count_zeros(found, 64, self.ir.flags(inst)), Word::ZERO]
+            }
+            _ => return Err(self.illegal(inst)),
         };
         self.define_pair(self.ir.result(inst), result);
+        Ok(())
     }
 
-    fn wide_unary(&mut self, op: UnaryOp, x @ [low, high]: Pair) -> Pair {
-        match op {
-            UnaryOp::Abs => {
-                let sign = self.int_op_by(AShr, high, 31);
-                self.wide_negated_if(sign, x)
-            }
-            UnaryOp::BitReverse => [high, low].map(|word| self.on_bits([SBrevB32, VBfrevB32], word)),
-            UnaryOp::ByteSwap => [high, low].map(|word| self.swap_bytes(word)),
-            UnaryOp::PopCount if all_scalar(&x) => {
-                let both = self.sgpr_tuple(&x);
-                [self.salu(SBcnt1I32B64, [both]), Word::ZERO]
-            }
-            UnaryOp::PopCount => {
-                let in_low = self.count_ones(low, Word::ZERO);
-                [self.count_ones(high, in_low), Word::ZERO]
-            }
-            _ => {
-                let [near, far] = if op == UnaryOp::LeadingZeros { [high, low] } else { x };
-                let [in_near, in_far] = [near, far].map(|word| self.find_bit(op, word));
-                let beyond = self.int_op_by(Or, in_far, 32);
-                let first = self.int_op(UMin, in_near, beyond);
-                [self.int_op_by(UMin, first, 64), Word::ZERO]
-            }
+    /// As [`Self::pair`], with a constant for a high word that is known to be zero.
+    fn operand_pair(&self, value: ir::Value) -> Pair {
+        let [low, high] = self.pair(value);
+        [low, if self.ir.unsigned_bits(value) <= 32 { Word::ZERO } else { high }]
+    }
+
+    fn wide_count_ones(&mut self, x @ [low, high]: Pair) -> Word {
+        if all_scalar(&x) {
+            let both = self.sgpr_tuple(&x);
+            return self.salu(SBcnt1I32B64, [both]);
         }
+        let in_low = self.count_ones(low, Word::ZERO);
+        self.count_ones(high, in_low)
     }
 
-    fn wide_binary(&mut self, op: BinaryOp, a: Pair, b: Pair) -> Pair {
-        use IntPredicate::{Sgt, Slt, Ugt, Ult};
-        let (predicate, if_true, if_false) = match op {
-            Add => return self.wide_add(a, b),
-            Sub => return self.wide_sub(a, b),
-            Mul => return self.wide_product(a, b),
-            And | Or | Xor => return [0, 1].map(|part| self.int_op(op, a[part], b[part])),
-            Shl | LShr | AShr => return self.wide_shift(op, a, b[0]),
-            UDiv | SDiv | URem | SRem => return self.wide_division(op, a, b),
-            SAddSat | SSubSat => return self.wide_signed_saturating(op == SAddSat, a, b),
-            UAddSat => {
-                let sum = self.wide_add(a, b);
-                let wraps = self.wide_compare(Ult, sum, a);
-                return self.wide_choose(wraps, [Word::ONES; 2], sum);
+    /// As [`Self::find_bit`].
+    fn wide_find_bit(&mut self, op: UnaryOp, x @ [low, high]: Pair) -> Word {
+        let (scalar, [near, far]) =
+            if op == UnaryOp::LeadingZeros { (SFlbitI32B64, [high, low]) } else { (SFf1I32B64, x) };
+        if all_scalar(&x) {
+            let both = self.sgpr_tuple(&x);
+            return self.salu(scalar, [both]);
+        }
+        let [in_near, in_far] = [near, far].map(|word| self.find_bit(op, word));
+        let beyond = self.int_op_by(Or, in_far, 32);
+        self.int_op(UMin, in_near, beyond)
+    }
+
+    /// The vector unit's 64-bit product comes with a sum.
+    fn wide_sum(&mut self, a: ir::Value, b: ir::Value) -> Pair {
+        let with_product = [(a, b), (b, a)].into_iter().find_map(|(product, addend)| {
+            let factors = self.foldable_binary(product, Mul)?;
+            (!all_scalar(&factors.map(|factor| self.word(factor)))).then_some((factors, addend))
+        });
+        match with_product {
+            Some(([x, y], addend)) if self.target.has(VMadU64U32) => {
+                self.wide_product(x, y, self.pair(addend))
             }
-            USubSat => (Ugt, self.wide_sub(a, b), Word::pair(0)),
-            SMin => (Slt, a, b),
-            SMax => (Sgt, a, b),
-            UMin => (Ult, a, b),
-            _ => (Ugt, a, b),
-        };
-        let holds = self.wide_compare(predicate, a, b);
-        self.wide_choose(holds, if_true, if_false)
-    }
-
-    fn wide_signed_saturating(&mut self, adds: bool, a: Pair, b: Pair) -> Pair {
-        let wrapped = if adds { self.wide_add(a, b) } else { self.wide_sub(a, b) };
-        let (overflows, high) = self.signed_overflow(adds, [a[1], b[1], wrapped[1]]);
-        let low = self.int_op_by(AShr, wrapped[1], 31);
-        self.wide_choose(overflows, [low, high], wrapped)
-    }
-
-    pub(super) fn wide_choose(&mut self, condition: Condition, if_true: Pair, if_false: Pair) -> Pair {
-        let is_scalar = all_scalar(&if_true) && all_scalar(&if_false);
-        let condition = if is_scalar { condition } else { Condition::of_mask(self.as_mask(condition)) };
-        [0, 1].map(|part| self.choose(condition, if_true[part], if_false[part]))
+            _ => self.wide_add(self.pair(a), self.pair(b)),
+        }
     }
 
     pub(in crate::isel) fn wide_add(&mut self, a: Pair, b: Pair) -> Pair {
@@ -99,7 +84,7 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn wide_sub(&mut self, a: Pair, b: Pair) -> Pair {
+    fn wide_sub(&mut self, a: Pair, b: Pair) -> Pair {
         match pair_as_const(b) {
             Some(b) => self.wide_add(a, Word::pair(b.wrapping_neg())),
             None => self.with_carry([SSubU32, SSubbU32], [VSubCoU32, VSubbCoU32], a, b),
@@ -115,22 +100,19 @@ impl Selector<'_> {
         [low.into(), self.valu(vector[1], [a[1].into(), b[1].into(), carry])]
     }
 
-    /// `-x` where `sign` is all ones, and `x` where it is zero.
-    pub(super) fn wide_negated_if(&mut self, sign: Word, x: Pair) -> Pair {
-        let flipped = x.map(|word| self.int_op(Xor, word, sign));
-        self.wide_sub(flipped, [sign; 2])
-    }
-
-    fn full_product(&mut self, a: Word, b: Word) -> Pair {
+    /// All 64 bits of the product of two words, plus `addend`.
+    fn full_product(&mut self, [a, b]: Pair, is_signed: bool, addend: Pair) -> Pair {
+        let (mad, mul_high) = if is_signed { (VMadI64I32, SMulHigh) } else { (VMadU64U32, UMulHigh) };
         let is_trivial = [a, b].iter().any(|word| matches!(word, Word::Const(0 | 1)));
-        if is_trivial || all_scalar(&[a, b]) || !self.target.has(VMadU64U32) {
-            return [self.int_op(Mul, a, b), self.int_op(UMulHigh, a, b)];
+        if is_trivial || all_scalar(&[a, b]) || !self.target.has(mad) {
+            let product = [self.int_op(Mul, a, b), self.int_op(mul_high, a, b)];
+            return self.wide_add(product, addend);
         }
-        let product = self.fresh_vgprs(2);
+        let (product, addend) = (self.fresh_vgprs(2), self.pair_operand(addend));
         self.valu_into(
-            VMadU64U32,
+            mad,
             &[product, self.unused_carry()],
-            &[a, b, Word::ZERO].map(Into::into),
+            &[a.into(), b.into(), addend.into()],
             Output::PLAIN,
         );
         // GFX11.0 may forward the low half of the result to the sources of the high half.
@@ -139,11 +121,14 @@ impl Selector<'_> {
         self.split(product)
     }
 
-    pub(super) fn wide_product(&mut self, a: Pair, b: Pair) -> Pair {
-        if let Some(factor) = pair_as_const(b).filter(|factor| factor.is_power_of_two()) {
-            return self.wide_shift(Shl, a, Word::Const(factor.ilog2()));
+    /// `a * b + addend`
+    fn wide_product(&mut self, a: ir::Value, b: ir::Value, addend: Pair) -> Pair {
+        let are_signed_words = [a, b].iter().all(|&factor| self.ir.signed_bits(factor) <= 32);
+        let [a, b] = [a, b].map(|factor| self.operand_pair(factor));
+        if are_signed_words && [a[1], b[1]] != [Word::ZERO; 2] {
+            return self.full_product([a[0], b[0]], true, addend);
         }
-        let [low, mut high] = self.full_product(a[0], b[0]);
+        let [low, mut high] = self.full_product([a[0], b[0]], false, addend);
         for (x, y) in [(a[0], b[1]), (a[1], b[0])] {
             let cross = self.int_op(Mul, x, y);
             high = self.int_add(high, cross);
@@ -151,17 +136,7 @@ impl Selector<'_> {
         [low, high]
     }
 
-    /// The upper half of the 128-bit unsigned product.
-    pub(super) fn wide_product_high(&mut self, a: Pair, b: Pair) -> Pair {
-        let lowest = self.int_op(UMulHigh, a[0], b[0]);
-        let [first, second, top] = [(0, 1), (1, 0), (1, 1)].map(|(i, j)| self.full_product(a[i], b[j]));
-        let first = self.wide_add(first, [lowest, Word::ZERO]);
-        let second = self.wide_add(second, [first[0], Word::ZERO]);
-        let top = self.wide_add(top, [first[1], Word::ZERO]);
-        self.wide_add(top, [second[1], Word::ZERO])
-    }
-
-    pub(super) fn wide_shift(&mut self, op: BinaryOp, x @ [low, high]: Pair, amount: Word) -> Pair {
+    fn wide_shift(&mut self, op: BinaryOp, x @ [low, high]: Pair, amount: Word) -> Pair {
         let amount = amount.as_const().map_or(amount, |bits| Word::Const(bits & 63));
         match (op, amount) {
             (_, Word::ZERO) => return x,

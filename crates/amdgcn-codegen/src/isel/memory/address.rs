@@ -44,7 +44,7 @@ impl Selector<'_> {
         let is_safe = |base| {
             may_wrap
                 || self.flags_of(address).intersects(Flags::NO_UNSIGNED_WRAP | Flags::DISJOINT)
-                || self.unsigned_bits(base) < 32
+                || self.ir.unsigned_bits(base) < 32
         };
         match self.plus_constant(address) {
             Some((base, offset)) if (0..=i64::from(limit)).contains(&offset) && is_safe(base) => {
@@ -89,6 +89,6 @@ impl Selector<'_> {
         let is_extension = matches!(self.ir.def_op(value), Some((Op::Convert(ConvertOp::ZExt), _)));
         debug_assert_eq!(self.ir.ty(value), Type::I64);
         let [low, high] = self.pair(value);
-        (is_extension || high == Word::ZERO || self.unsigned_bits(value) <= 32).then_some(low)
+        (is_extension || high == Word::ZERO || self.ir.unsigned_bits(value) <= 32).then_some(low)
     }
 }
