@@ -17,7 +17,7 @@ fn main() {
         let (name, root) = (path.strip_prefix(&root).ok()?.display().to_string(), root.clone());
         match path.extension()?.to_str()? {
             "md" => manual::has_commands(&path).then(|| Trial::test(name, move || manual::run(&path, &root))),
-            "ll" | "s" | "test" if name.starts_with("llvm-tests") => {
+            "ll" | "sir" | "mir" | "s" | "test" if name.starts_with("llvm-tests") => {
                 Some(Trial::test(name, move || run(&path)))
             }
             _ => None,
