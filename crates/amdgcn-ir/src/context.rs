@@ -20,6 +20,13 @@ pub struct Context<'m> {
     pub calls: Vec<CallRecord>,
 }
 
+impl Context<'_> {
+    /// The place in [`Context::calls`] of the image call that the instruction at `location` came from.
+    pub fn call_at(&self, location: Location) -> Option<usize> {
+        self.calls.binary_search_by_key(&location, |call| call.location).ok()
+    }
+}
+
 /// One image call of the source, and what has become of it.
 #[derive(Clone, Debug)]
 pub struct CallRecord {

@@ -51,6 +51,13 @@ impl Function {
         data.insts.retain(|&inst| keep(inst));
     }
 
+    /// Takes each instruction that has been appended to another block off the list of its old one.
+    pub fn drop_moved_insts(&mut self) {
+        for block in self.blocks() {
+            self.blocks[block].insts.retain(|&inst| self.insts[inst].block == block);
+        }
+    }
+
     /// Changes what an instruction does. Its results stay.
     #[inline]
     pub fn set_op(&mut self, inst: Inst, op: Op) {
@@ -271,6 +278,29 @@ impl Replacements {
     /// Whether nothing is replaced.
     pub fn is_empty(&self) -> bool {
         self.targets.is_empty()
+    }
+
+    /// Rewrites the operands of one instruction or phi.
+    #[inline]
+    pub fn apply_to(&self, function: &mut Function, inst: Inst) {
+        function.operands_mut(inst).iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+    }
+
+    /// Rewrites the operands of one terminator.
+    pub fn apply_to_terminator(&self, function: &mut Function, block: Block) {
+        function
+            .terminator_operands_mut(block)
+            .iter_mut()
+            .for_each(|operand| *operand = self.resolve(*operand));
+    }
+
+    /// Rewrites the operands of all phis: a forward walk meets only these before their definitions.
+    pub fn apply_to_phis(&self, function: &mut Function) {
+        for block in function.blocks() {
+            for index in 0..function.phis(block).len() {
+                self.apply_to(function, function.phis(block)[index]);
+            }
+        }
     }
 
     /// Rewrites every operand of `function`, in one walk.

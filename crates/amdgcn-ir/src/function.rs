@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    Attributes, Block, CallingConvention, EntityMap, Flags, Inst, Linkage, Location, Op, Param, ReturnPart,
-    SlotLayout, StackSlot, Type, Value, Values,
+    Attributes, Block, CallingConvention, EntityMap, Flags, Inst, LaneOp, Linkage, Location, Op, Param,
+    ReturnPart, SlotLayout, StackSlot, Type, Value, Values,
 };
 
 /// A shader in scalar SSA form.
@@ -387,6 +387,11 @@ impl Function {
     /// The position of `pred` among the predecessors of `block`.
     pub fn pred_index(&self, block: Block, pred: Block) -> Option<usize> {
         self.preds(block).iter().rposition(|&other| other == pred)
+    }
+
+    /// Whether `strict.wwm` or `strict.wqm` makes some instructions run with more lanes than their block has.
+    pub fn has_strict_regions(&self) -> bool {
+        self.all_insts().any(|inst| matches!(self.op(inst), Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm)))
     }
 
     /// How often each value is an operand of a listed instruction, a phi or a terminator.

@@ -1,35 +1,28 @@
 //! The image rewrites on the shader IR: answers their questions, and makes their edits.
+//!
+//! LLVM's counterparts are `simplifyAMDGCNImageIntrinsic` in `InstCombine`, and `AMDGPUImageIntrinsicOptimizer`.
 
 use amdgcn_image::rewrite::{self, Host, Operand, Origin, Plan, Record, Rules, Site, Source, Usage};
 use amdgcn_image::{ImageDesc, ImageOp};
+use amdgcn_ir::analysis::Memories;
 use amdgcn_ir::{
     BinaryOp, Context, ConvertOp, Edits, Effects, EntityMap, Flags, Function, Inst, LaneOp, Location, Op,
     Type, Value, ValueDef,
 };
 
-/// An image read that went because an equal one had run before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SharedRead {
-    /// The read that went.
-    pub removed: Location,
-    /// The read that serves its uses.
-    pub kept: Location,
-}
-
 /// Rewrites the image operations of a function without dead code, and updates the record of each call.
 pub fn rewrite_images(function: &mut Function, cx: &mut Context<'_>) {
-    let (rules, calls) = (Rules { target: cx.target, demote_d16: cx.options.demote_d16 }, &mut cx.calls);
-    if calls.is_empty() {
+    let rules = Rules { target: cx.target, demote_d16: cx.options.demote_d16 };
+    if cx.calls.is_empty() {
         return;
     }
-    let (insts, sites) = sites(function, calls.len());
+    let (insts, sites) = sites(function, cx.calls.len());
     let plans = rewrite::plan(&Shader { function, usage: usage(function) }, &sites, rules);
     drop(sites);
     apply(function, &insts, &plans);
 
-    let place =
-        |inst: &Inst| calls.binary_search_by_key(&function.location(*inst), |call| call.location).ok();
-    let places: Vec<_> = insts.iter().map(place).collect();
+    let places: Vec<_> = insts.iter().map(|&inst| cx.call_at(function.location(inst))).collect();
+    let calls = &mut cx.calls;
     let mut is_gone = vec![true; calls.len()];
     for (Plan { mut record, .. }, place) in plans.into_iter().zip(&places) {
         record.notes.iter_mut().for_each(|note| note.partner = note.partner.and_then(|site| places[site]));
@@ -44,16 +37,13 @@ pub fn rewrite_images(function: &mut Function, cx: &mut Context<'_>) {
     }
 }
 
-/// Records that an equal call serves each of these.
-pub(crate) fn note_shared_reads(reads: &[SharedRead], cx: &mut Context<'_>) {
-    for read in reads {
-        let [removed, kept] = [read.removed, read.kept]
-            .map(|location| cx.calls.binary_search_by_key(&location, |call| call.location).ok());
-        if let Some(call) = removed.map(|place| &mut cx.calls[place]) {
-            call.record = Record::deleted(call.record.written, cx.target);
-            for note in &mut call.record.notes {
-                (note.rewrite, note.partner) = (rewrite::Rewrite::Merge, kept);
-            }
+/// Records that the image call at `kept` serves the uses of the equal one at `removed`.
+pub(crate) fn note_shared_read(cx: &mut Context<'_>, removed: Location, kept: Location) {
+    let partner = cx.call_at(kept);
+    if let Some(call) = cx.call_at(removed).map(|place| &mut cx.calls[place]) {
+        call.record = Record::deleted(call.record.written, cx.target);
+        for note in &mut call.record.notes {
+            (note.rewrite, note.partner) = (rewrite::Rewrite::Merge, partner);
         }
     }
 }
@@ -143,9 +133,9 @@ fn sites(function: &Function, calls: usize) -> (Vec<Inst>, Vec<Site<Piece>>) {
                 insts.push(inst);
                 sites.push(Site { op, results: function.results(inst).map(Piece::Whole).collect(), stretch });
             }
-            let ends_region = matches!(op, Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm));
-            stretch +=
-                u32::from(ends_region || op.effects().intersects(Effects::WRITES | Effects::CHANGES_LANES));
+            let changes_lanes = matches!(op, Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm))
+                || op.effects().contains(Effects::CHANGES_LANES);
+            stretch += u32::from(changes_lanes || Memories::written_by(op).contains(Memories::GLOBAL));
         }
     }
     (insts, sites)

@@ -3,17 +3,21 @@
 //! Those of control flow work on any [`Graph`], so they serve the machine IR too. Known bits are computed
 //! on demand, by [`Function::possible_bits`](crate::Function::possible_bits) and its kin.
 
+mod alias;
 mod cfg_info;
 mod dominators;
 mod graph;
 mod known_bits;
 mod loops;
+mod memory_ssa;
 mod reconvergence;
 mod uniformity;
 
+pub use alias::{ByteRange, Memories, MemoryLocation, Object};
 pub use cfg_info::CfgInfo;
 pub use dominators::Dominators;
 pub use graph::{Graph, reverse_postorder};
 pub use loops::LoopError;
+pub use memory_ssa::{MemorySsa, MemoryState};
 pub use reconvergence::Reconvergence;
 pub use uniformity::Uniformity;

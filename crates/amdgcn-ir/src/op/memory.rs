@@ -96,6 +96,8 @@ bitflags::bitflags! {
         const UNIFORM = 1 << 3;
         /// A `-one-as` scope: the ordering holds for this address space only.
         const ONE_ADDRESS_SPACE = 1 << 4;
+        /// Nothing that runs before this load can have written what it reads. A later store still may.
+        const NO_CLOBBER = 1 << 7;
     }
 }
 

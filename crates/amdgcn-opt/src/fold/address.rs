@@ -1,8 +1,8 @@
 //! Moves the constant part of an address outermost, where the instruction's offset field can take it.
 
 use crate::combine::Combiner;
-use amdgcn_ir::BinaryOp::{Add, Mul, Or, Shl};
-use amdgcn_ir::{AddressSpace, BufferOperands, Flags, Inst, Op, Type, Value};
+use amdgcn_ir::BinaryOp::{Add, Mul, Shl};
+use amdgcn_ir::{AddressSpace, BufferOperands, Inst, Op, Type, Value};
 
 /// How many instructions deep a constant is looked for.
 const DEPTH: u32 = 4;
@@ -21,11 +21,10 @@ impl Combiner<'_> {
             _ => return,
         };
         let address = self.function.operands(inst)[position];
-        let inner = self.constant_term(address).map_or(address, |(variable, _)| variable);
+        let inner = self.function.constant_term(address).map_or(address, |(variable, _)| variable);
         if !self.holds_constant(inner, DEPTH) {
             return;
         }
-        self.location = self.function.location(inst);
         let (variable, offset) = self.peel(address, DEPTH + 1);
         let cannot_wrap = self.function.possible_bits(variable) + u64::from(offset) <= Type::I32.mask();
         if offset <= u16::MAX.into() && (may_wrap || cannot_wrap) {
@@ -33,18 +32,10 @@ impl Combiner<'_> {
         }
     }
 
-    /// The operands of a sum whose second is a constant.
-    fn constant_term(&self, value: Value) -> Option<(Value, u64)> {
-        let is_sum = |&(x, bits): &(Value, u64)| {
-            self.flags_of(value).contains(Flags::DISJOINT) || self.function.possible_bits(x) & bits == 0
-        };
-        self.with_constant(Add, value).or_else(|| self.with_constant(Or, value).filter(is_sum))
-    }
-
     fn holds_constant(&self, value: Value, depth: u32) -> bool {
         depth > 0
             && match self.function.def_op(value) {
-                _ if self.constant_term(value).is_some() => true,
+                _ if self.function.constant_term(value).is_some() => true,
                 Some((Op::Binary(Add), &[a, b])) => {
                     self.holds_constant(a, depth - 1) || self.holds_constant(b, depth - 1)
                 }
@@ -60,7 +51,7 @@ impl Combiner<'_> {
         if !self.holds_constant(value, depth) {
             return (value, 0);
         }
-        if let Some((x, bits)) = self.constant_term(value) {
+        if let Some((x, bits)) = self.function.constant_term(value) {
             let (variable, offset) = self.peel(x, depth - 1);
             return (variable, offset.wrapping_add(bits as u32));
         }

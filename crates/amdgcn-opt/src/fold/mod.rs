@@ -10,6 +10,7 @@ mod constant;
 mod convert;
 mod float;
 mod int;
+mod load;
 mod select;
 
 use super::combine::Combiner;

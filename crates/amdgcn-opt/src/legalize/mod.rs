@@ -7,10 +7,12 @@
 
 mod float;
 mod integer;
+mod legal;
 mod rule;
 
 use amdgcn_ir::{Block, Builder, Context, Error, Flags, Function, Inst, Replacements, Type, Value};
 
+pub(crate) use self::legal::is_legal;
 use self::rule::{Expansion, Operation};
 
 /// One operation on very wide integers can become thousands.

@@ -1,10 +1,12 @@
-//! Removes the instructions and phis that no effect, branch or return depends on.
+//! Dead code elimination: removes the instructions and phis that no effect, branch or return depends on.
 //!
-//! One walk backwards meets every use before its definition, but for what a phi takes round a loop.
+//! One walk backwards meets every use before its definition, but for what a phi takes round a loop. Dead
+//! cycles go too, as in LLVM's `ADCE` and ACO's `dead_code_analysis`.
 
-use amdgcn_ir::{EntityMap, Function, Inst, Value};
+use amdgcn_ir::{Context, EntityMap, Function, Inst, Value};
 
-pub(super) fn remove_dead_code(function: &mut Function) {
+/// Runs the pass.
+pub fn eliminate_dead_code(function: &mut Function, _: &Context<'_>) {
     let mut needs = Needs {
         function,
         is_used: EntityMap::filled(function.value_count(), false),
@@ -42,7 +44,6 @@ struct Needs<'f> {
 }
 
 impl Needs<'_> {
-    #[inline]
     fn keep(&mut self, inst: Inst) {
         self.is_live[inst] = true;
         self.function.operands(inst).iter().for_each(|&operand| self.is_used[operand] = true);

@@ -1,21 +1,23 @@
-//! Merges neighbouring loads, and neighbouring stores, of a block into wider ones.
+//! The load and store vectoriser: merges neighbouring loads, and neighbouring stores, of a block into wider ones.
 //!
-//! A merged load stands where the first of its parts stood, and a merged store where the last did.
+//! A merged load stands where the first of its parts stood, and a merged store where the last did. The
+//! counterparts are LLVM's `LoadStoreVectorizer` and Mesa's `nir_opt_load_store_vectorize`.
 
 mod access;
 
 use amdgcn_isa::{Generation, Target};
 use smallvec::SmallVec;
 
-use self::access::{Access, Base, Memory, layout, same_kind};
+use self::access::{Access, Base, layout, same_kind};
+use amdgcn_ir::analysis::Memories;
 use amdgcn_ir::{
-    AddressSpace, BinaryOp, Block, Edits, Effects, EntityMap, Flags, Function, Inst, Op, Type, Value,
+    AddressSpace, BinaryOp, Block, Context, Edits, Effects, EntityMap, Flags, Function, Inst, Op, Type, Value,
 };
 
-/// Returns whether anything changed.
-pub(super) fn merge_accesses(function: &mut Function, target: Target) -> bool {
-    let (uses, before) = (function.use_counts(), function.inst_count());
-    let mut merger = Merger { function, target, uses, edits: Edits::default() };
+/// Runs the pass.
+pub fn vectorize(function: &mut Function, cx: &Context<'_>) {
+    let uses = function.use_counts();
+    let mut merger = Merger { function, target: cx.target, uses, edits: Edits::default() };
     let mut members = Vec::new();
     for block in merger.function.blocks() {
         members.clear();
@@ -30,8 +32,6 @@ pub(super) fn merge_accesses(function: &mut Function, target: Target) -> bool {
         }
     }
     merger.edits.apply(function);
-
-    function.inst_count() != before
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +78,7 @@ struct Merger<'f> {
 impl Merger<'_> {
     fn collect(&self, block: Block, members: &mut Vec<Member>) {
         let mut epochs: [Epochs; 3] = Default::default();
+        let index = |memory: Memories| memory.bits().trailing_zeros() as usize;
         let mut last_kill = 0;
         for (&inst, position) in self.function.insts(block).iter().zip(1..) {
             let op = self.function.op(inst);
@@ -85,14 +86,13 @@ impl Merger<'_> {
             if effects.is_pure() {
                 continue;
             }
+            let (mut memories, access) = (Memories::of(op), self.trimmed_access(inst));
             if effects.contains(Effects::CHANGES_LANES) {
-                last_kill = 2 * position;
+                (last_kill, memories) = (2 * position, Memories::all());
             }
-            let (memory, access) = (Memory::of(op), self.trimmed_access(inst));
             let writes = effects.intersects(Effects::WRITES | Effects::CHANGES_LANES);
-            for other in Memory::ALL.into_iter().filter(|&other| memory.is_none_or(|memory| memory == other))
-            {
-                let epochs = &mut epochs[other as usize];
+            for memory in memories.iter() {
+                let epochs = &mut epochs[index(memory)];
                 if writes {
                     epochs.load = 2 * position;
                 }
@@ -102,8 +102,8 @@ impl Merger<'_> {
                     epochs.stores.clear();
                 }
             }
-            if let Some((memory, access)) = memory.zip(access) {
-                let epochs = &mut epochs[memory as usize];
+            if let Some(access) = access {
+                let epochs = &mut epochs[index(memories)];
                 let epoch = if writes {
                     epochs.stores.push(access);
                     epochs.store

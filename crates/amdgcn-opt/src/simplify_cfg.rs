@@ -1,16 +1,15 @@
-//! Fewer branches: folds constant ones, joins straight runs of blocks, and turns cheap arms into selects.
+//! Simplifies the CFG: merges straight runs of blocks, makes one branch of two that share a target, and turns
+//! cheap arms into selects (if-conversion).
 //!
 //! A divergent branch costs three to six scalar instructions and stalls the wave, so a few instructions
-//! that run in vain are cheaper.
+//! that run in vain are cheaper. The counterparts are LLVM's `SimplifyCFG` and Mesa's `nir_opt_peephole_select`.
 
+use amdgcn_ir::{Block, Builder, Context, Function, Inst, Op, Replacements, Terminator, Value, WaveOp};
 use smallvec::SmallVec;
 
-use amdgcn_ir::{
-    BinaryOp, Block, Builder, ConvertOp, Function, Inst, Op, Replacements, Terminator, Type, UnaryOp, Value,
-    WaveOp,
-};
+use crate::cost::cost;
 
-/// The most that the arms of a flattened branch and its selects may cost, in simple instructions.
+/// The most that the arms of a converted branch and its selects may cost, in simple instructions.
 const BUDGET: u32 = 12;
 /// Arms are examined only up to this length, whatever they cost.
 const LONGEST_ARM: usize = 32;
@@ -18,17 +17,12 @@ const LONGEST_ARM: usize = 32;
 /// Taking an edge out of a join costs as much as the join is wide, so wider ones are left alone.
 const WIDEST_JOIN: usize = 256;
 
-/// Returns whether anything changed.
-pub(super) fn simplify_branches(function: &mut Function) -> bool {
-    if function.block_count() == 1 {
-        return false;
-    }
-    let before = function.block_count();
-    let folded = fold_constant_branches(function);
+/// Runs the pass.
+pub fn simplify_cfg(function: &mut Function, _: &Context<'_>) {
     let mut replacements = Replacements::default();
     // Inner branches first, so that what is left of them can be an arm. Long blocks move only once, below.
     for block in function.blocks().rev() {
-        while flatten(function, block)
+        while if_convert(function, block)
             || join_conditions(function, block)
             || absorb_successor(function, block, LONGEST_ARM, &mut replacements)
         {}
@@ -38,23 +32,6 @@ pub(super) fn simplify_branches(function: &mut Function) -> bool {
     }
     replacements.apply(function);
     function.sort_blocks();
-    folded || function.block_count() != before
-}
-
-fn fold_constant_branches(function: &mut Function) -> bool {
-    let mut folded = false;
-    for block in function.blocks() {
-        if let &Terminator::Branch { condition, targets } = function.terminator(block)
-            && let Some(bit) = function.as_const(condition)
-        {
-            function.set_terminator(block, Terminator::Jump(targets[usize::from(bit == 0)]));
-            folded = true;
-        }
-    }
-    if folded {
-        function.sort_blocks();
-    }
-    folded
 }
 
 /// Appends to `block` the block that it jumps to, if nothing else leads there.
@@ -97,7 +74,7 @@ fn is_kill(op: Op) -> bool {
 }
 
 /// Replaces an `if` or an `if`-`else` at the end of `head` with selects.
-fn flatten(function: &mut Function, head: Block) -> bool {
+fn if_convert(function: &mut Function, head: Block) -> bool {
     let &Terminator::Branch { condition, targets } = function.terminator(head) else { return false };
     // Each side's last block before the join, the join, and the side's cost.
     let [(if_true, join, true_cost), (if_false, other_join, false_cost)] =
@@ -178,23 +155,11 @@ fn arm_cost(function: &Function, block: Block) -> Option<u32> {
     if function.preds(block).len() != 1 || !function.phis(block).is_empty() || insts.len() > LONGEST_ARM {
         return None;
     }
-    insts.iter().map(|&inst| cost(function, inst)).sum()
+    insts.iter().map(|&inst| speculation_cost(function, inst)).sum()
 }
 
-/// About how many full-rate instructions a pure instruction takes, or a kill adds.
-fn cost(function: &Function, inst: Inst) -> Option<u32> {
-    use {BinaryOp::*, UnaryOp::*};
+/// What it costs to run an instruction in more lanes; `None` if that is not allowed.
+fn speculation_cost(function: &Function, inst: Inst) -> Option<u32> {
     let op = function.op(inst);
-    if !op.effects().is_pure() {
-        return is_kill(op).then_some(1);
-    }
-    let each = match op {
-        Op::Unary(FNeg | FAbs) | Op::Convert(ConvertOp::Bitcast | ConvertOp::Trunc | ConvertOp::LowHalf) => 0,
-        Op::Unary(Rcp | Rsq | HwSqrt | HwExp2 | HwLog2 | HwSin | HwCos | Exp2 | Log2 | Sin | Cos) => 4,
-        Op::Binary(Mul | UMulHigh | SMulHigh) => 2,
-        Op::Unary(Sqrt | Exp | Exp10 | Log | Log10 | Round) => 8,
-        Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem | Pow) => 12,
-        _ => 1,
-    };
-    Some(if function.ty(function.result(inst)) == Type::I64 { 2 * each } else { each })
+    if op.effects().is_pure() { Some(cost(function, inst)) } else { is_kill(op).then_some(1) }
 }

@@ -26,34 +26,6 @@ pub(super) struct Access {
     pub stays_in_range: bool,
 }
 
-/// Memories that cannot overlap.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Memory {
-    Global,
-    Lds,
-    Private,
-}
-
-impl Memory {
-    pub const ALL: [Self; 3] = [Self::Global, Self::Lds, Self::Private];
-
-    /// The only memory that an operation touches; `None` if it may touch or order any.
-    pub fn of(op: Op) -> Option<Self> {
-        match op {
-            Op::Load(access) | Op::Store(access) if access.is_plain() => match access.space {
-                AddressSpace::Flat => None,
-                AddressSpace::Lds => Some(Self::Lds),
-                AddressSpace::Private => Some(Self::Private),
-                _ => Some(Self::Global),
-            },
-            Op::BufferLoad(access) | Op::BufferStore(access) if !access.volatile => Some(Self::Global),
-            Op::ScalarBufferLoad { .. } => Some(Self::Global),
-            Op::Image(desc) if !desc.cache.volatile => Some(Self::Global),
-            _ => None,
-        }
-    }
-}
-
 /// The position of the offset or address among the operands, and the number of operands before the data.
 pub(super) fn layout(op: Op) -> (usize, usize) {
     match op {
@@ -121,26 +93,14 @@ fn split_offset(function: &Function, value: Value) -> (Option<Value>, i64, bool)
         return (None, bits as i64, true);
     }
     if let Some(inst) = function.def_inst(value)
-        && let (Op::Binary(op), &[x, constant]) = (function.op(inst), function.operands(inst))
-        && let Some(bits) = function.as_const(constant)
+        && let Some((x, bits)) = function.constant_term(value)
         && let offset = ty.sign_extend(bits)
         && (-FAR..FAR).contains(&offset)
     {
-        let flags = function.flags(inst);
-        match op {
-            BinaryOp::Add => {
-                let cannot_wrap = || ty == Type::I32 && function.possible_bits(x) + bits <= ty.mask();
-                return (
-                    Some(x),
-                    offset,
-                    offset >= 0 && (flags.contains(Flags::NO_UNSIGNED_WRAP) || cannot_wrap()),
-                );
-            }
-            BinaryOp::Or if flags.contains(Flags::DISJOINT) || function.possible_bits(x) & bits == 0 => {
-                return (Some(x), offset, offset >= 0);
-            }
-            _ => {}
-        }
+        let cannot_wrap = function.op(inst) == Op::Binary(BinaryOp::Or)
+            || function.flags(inst).contains(Flags::NO_UNSIGNED_WRAP)
+            || ty == Type::I32 && function.possible_bits(x) + bits <= ty.mask();
+        return (Some(x), offset, offset >= 0 && cannot_wrap);
     }
     (Some(value), 0, true)
 }

@@ -1,0 +1,112 @@
+//! GVN-hoist: moves an instruction that two branches compute to where both can use it.
+//!
+//! A wave often runs both sides of a divergent branch, so this saves time as well as code. One walk in reverse
+//! postorder compares each instruction with the latest equal one. LLVM's counterparts are `GVNHoist` and the
+//! hoisting of common code in `SimplifyCFG`.
+
+use amdgcn_ir::analysis::CfgInfo;
+use amdgcn_ir::{Block, Context, Effects, EntityMap, Error, Function, Inst, Op, Replacements};
+
+use crate::canonical::canonicalize;
+use crate::value_table::{ValueTable, merge_into};
+
+/// The most dwords that move to before one branch, where they all hold registers.
+const DWORDS: u32 = 40;
+
+/// Runs the pass.
+pub fn hoist_common_code(function: &mut Function, _: &Context<'_>) -> Result<(), Error> {
+    if function.block_count() == 1 || function.has_strict_regions() {
+        return Ok(());
+    }
+    let mut hoister = Hoister {
+        cfg: CfgInfo::of_function(function)?,
+        blocks: block_facts(function),
+        table: ValueTable::new(function),
+        replacements: Replacements::default(),
+    };
+    for block in function.blocks().skip(1) {
+        let mut insts = function.take_insts(block);
+        insts.retain(|&inst| !hoister.replace(function, block, inst));
+        function.set_insts(block, insts);
+        hoister.replacements.apply_to_terminator(function, block);
+    }
+    if !hoister.replacements.is_empty() {
+        hoister.replacements.apply_to_phis(function);
+        function.drop_moved_insts();
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, Default)]
+struct BlockFacts {
+    /// The share of the waves that get here, if every branch is even.
+    frequency: f32,
+    may_end_lanes: bool,
+    received_dwords: u32,
+}
+
+fn block_facts(function: &Function) -> EntityMap<Block, BlockFacts> {
+    let mut blocks = EntityMap::filled(function.block_count(), BlockFacts::default());
+    blocks[Function::ENTRY].frequency = 1.0;
+    for block in function.blocks() {
+        let share = blocks[block].frequency / function.succs(block).len() as f32;
+        for &next in function.succs(block).iter().filter(|&&next| next > block) {
+            blocks[next].frequency += share;
+        }
+    }
+    blocks
+}
+
+struct Hoister {
+    cfg: CfgInfo,
+    blocks: EntityMap<Block, BlockFacts>,
+    table: ValueTable,
+    replacements: Replacements,
+}
+
+impl Hoister {
+    /// Whether an earlier instruction now stands for `inst`.
+    fn replace(&mut self, function: &mut Function, block: Block, inst: Inst) -> bool {
+        self.replacements.apply_to(function, inst);
+        let op = function.op(inst);
+        self.blocks[block].may_end_lanes |= op.effects().contains(Effects::CHANGES_LANES);
+        if !Effects::MAY_FAULT.contains(op.effects()) || matches!(op, Op::Image(_)) {
+            return false;
+        }
+        canonicalize(function, inst);
+        let bucket = self.table.bucket(function, inst);
+        if let Some((earlier, _)) = self.table.find(bucket, function, inst)
+            && (self.cfg.dominators().dominates(function.block_of(earlier), block)
+                || self.hoist(function, earlier, block))
+        {
+            merge_into(function, earlier, inst, &mut self.replacements);
+            return true;
+        }
+        self.table.insert(bucket, inst);
+        false
+    }
+
+    /// Moves `inst` out of its arm so that it also serves the block `here`, if it then runs no more often
+    /// than the two copies did. Its operands reach both blocks, so they are defined before the arm.
+    fn hoist(&mut self, function: &mut Function, inst: Inst, here: Block) -> bool {
+        let arm = function.block_of(inst);
+        let &[head] = function.preds(arm) else { return false };
+        let [to, from, other] = [head, arm, here].map(|block| self.blocks[block]);
+        let is_safe = if function.op(inst).effects().is_pure() {
+            self.cfg.dominators().dominates(head, here)
+        } else {
+            // A load may move only if every way out of the head runs it.
+            function.preds(here) == [head] && !from.may_end_lanes && !other.may_end_lanes
+        };
+        // A value that leaves a loop is no longer uniform.
+        let shares_loop = |block| self.cfg.innermost_loop(block) == self.cfg.innermost_loop(head);
+        let dwords = to.received_dwords + function.results(inst).len() as u32;
+        let pays = to.frequency <= from.frequency + other.frequency && dwords <= DWORDS;
+        if !(is_safe && shares_loop(arm) && shares_loop(here) && pays) {
+            return false;
+        }
+        self.blocks[head].received_dwords = dwords;
+        function.append(head, inst);
+        true
+    }
+}
