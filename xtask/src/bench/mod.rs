@@ -9,13 +9,17 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 use tempfile::TempDir;
 
 use crate::oracle;
 use crate::tool::{Tool, files_in};
-use usage::Usage;
+use usage::{Cost, Usage};
+
+/// What a compiler spends on this is its fixed cost. On an empty module llc would skip setting up its passes.
+const TRIVIAL_SHADER: &str =
+    "target triple = \"amdgcn--\"\ndefine amdgpu_ps float @main(float %x) {\n  ret float %x\n}\n";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +28,7 @@ pub struct Args {
     shared: PathBuf,
     /// The parts to measure; all of them by default
     parts: Vec<Part>,
-    /// How often our tool runs; the median counts
+    /// How often a whole input is compiled in one process; the median counts
     #[arg(long, value_name = "N", default_value = "9")]
     rounds: NonZeroUsize,
     /// Leave out llc, which takes most of the time
@@ -91,56 +95,48 @@ impl Bench<'_> {
         Ok(runs.map(|runs| Usage::median(&runs)))
     }
 
+    /// Like for like: both sides get the same text, and start a process for each file.
     fn against_llc(&self, input: &Path, cpu: &str) -> Result<()> {
-        let files = if self.args.no_llc { Vec::new() } else { files_in(input, "ll")? };
-        let (rounds, mut runs) = (self.args.rounds.get(), Vec::new());
-        let (mut llc, mut start_up) = (Usage::default(), 0.0);
+        let (files, rounds) = (files_in(input, "ll")?, self.args.rounds.get());
+        let trivial = self.scratch.path().join("trivial.ll");
+        std::fs::write(&trivial, TRIVIAL_SHADER)?;
+        let (mut ours, mut llc, mut at_once) = (Cost::default(), Cost::default(), Vec::new());
         for round in 0..rounds {
-            runs.push(Usage::of(&mut self.command(input, cpu, 1)?)?);
-            let share = &files[files.len() * round / rounds..files.len() * (round + 1) / rounds];
-            let (usage, idle) = self.llc(share, cpu)?;
-            (llc, start_up) = (llc.then(usage), start_up + idle);
+            at_once.push(Usage::of(&mut self.command(input, cpu, 1)?)?);
+            for file in &files[files.len() * round / rounds..files.len() * (round + 1) / rounds] {
+                ours.add(self.command(file, cpu, 1)?, self.command(&trivial, cpu, 1)?)?;
+                if !self.args.no_llc {
+                    llc.add(self.llc(file, cpu), self.llc(&trivial, cpu))?;
+                }
+            }
         }
-        let ours = Usage::median(&runs);
-        println!("  amdgcn-lower  {ours}");
-        let passes = String::from_utf8(self.command(input, cpu, 1)?.arg("--time-passes").output()?.stderr)?;
+        let at_once = Usage::median(&at_once);
+        println!("  amdgcn-lower, a process for each file  {ours}");
+        println!("  amdgcn-lower, all in one process       {at_once}");
         if !self.args.no_llc {
-            let net = llc.cpu - start_up;
-            println!("  llc -O2       {llc}; {start_up:.3} s of that is start-up");
+            println!("  llc -O2, a process for each file       {llc}");
             println!(
-                "  llc takes {:.1} times our CPU time, and {:.1} times without its start-up",
-                llc.cpu / ours.cpu,
-                net / ours.cpu
+                "  llc takes {:.1} times our CPU time, with a process for each file on both sides",
+                llc.total.cpu / ours.total.cpu
             );
+            println!("  and {:.1} times, with the fixed cost taken off both", llc.net() / ours.net());
             println!(
-                "  and {:.1} times the time of our back end alone",
-                net / (ours.cpu * back_end_share(&passes)?)
+                "  without its fixed cost, it takes {:.1} times as long as our one process",
+                llc.net() / at_once.cpu
             );
         }
+        let passes = String::from_utf8(self.command(input, cpu, 1)?.arg("--time-passes").output()?.stderr)?;
         passes.lines().for_each(|line| println!("    {line}"));
         Ok(())
     }
 
-    /// What llc uses for these files, and how much of its CPU time it would need for as many empty ones.
-    fn llc(&self, files: &[PathBuf], cpu: &str) -> Result<(Usage, f64)> {
-        let empty = self.scratch.path().join("empty.ll");
-        std::fs::write(&empty, "target triple = \"amdgcn--\"\n")?;
-        let llc = |input: &Path| {
-            let output = self.scratch.path().join("llc.s");
-            Usage::of(
-                Command::new("llc-22")
-                    .args(["-O2", &format!("-mcpu={cpu}")])
-                    .arg(input)
-                    .arg("-o")
-                    .arg(output),
-            )
-        };
-        let (mut total, mut start_up) = (Usage::default(), 0.0);
-        for file in files {
-            total = total.then(llc(file)?);
-            start_up += llc(&empty)?.cpu;
-        }
-        Ok((total, start_up))
+    fn llc(&self, input: &Path, cpu: &str) -> Command {
+        let mut llc = Command::new("llc-22");
+        llc.args(["-O2", &format!("-mcpu={cpu}")])
+            .arg(input)
+            .arg("-o")
+            .arg(self.scratch.path().join("llc.s"));
+        llc
     }
 
     fn threads(&self, corpus: &Path) -> Result<()> {
@@ -174,12 +170,4 @@ fn target_path(what: &str, count: u32) -> Result<PathBuf> {
     let folder = crate::tool::target_folder().join("bench");
     std::fs::create_dir_all(&folder)?;
     Ok(folder.join(format!("{what}-{count}.ll")))
-}
-
-/// The part of the time in a `--time-passes` table that is not LLVM's.
-fn back_end_share(table: &str) -> Result<f64> {
-    let line =
-        table.lines().find(|line| line.ends_with(" read")).context("--time-passes lists no `read` pass")?;
-    let percent = line.split_whitespace().find_map(|word| word.strip_suffix('%')).context("no percentage")?;
-    Ok(1.0 - percent.parse::<f64>()? / 100.0)
 }

@@ -54,3 +54,30 @@ impl fmt::Display for Usage {
         write!(f, "{:7.3} s CPU, {:7.3} s elapsed, {:5.0} MB at peak", self.cpu, self.wall, self.megabytes)
     }
 }
+
+/// What a compiler uses for some files, with a process for each.
+#[derive(Default)]
+pub struct Cost {
+    pub total: Usage,
+    /// The CPU time that it needs for as many trivial shaders.
+    fixed: f64,
+}
+
+impl Cost {
+    pub fn add(&mut self, mut file: Command, mut trivial: Command) -> Result<()> {
+        self.total = self.total.then(Usage::of(&mut file)?);
+        self.fixed += Usage::of(&mut trivial)?.cpu;
+        Ok(())
+    }
+
+    /// The CPU time that depends on the input.
+    pub fn net(&self) -> f64 {
+        self.total.cpu - self.fixed
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}; {:.3} s of CPU is fixed cost", self.total, self.fixed)
+    }
+}
