@@ -20,7 +20,7 @@ const CHECKS: &[(&str, &str, Check)] = &[
     ("encodings", "known image encodings hold in both directions", assembler::encodings),
     ("mc", "image instructions assemble, or are refused, as by llvm-mc", assembler::mc_files),
     ("llc-objects", "llc's code for the corpus decodes, prints and encodes again", assembler::llc_objects),
-    ("reports", "inputs that LLVM gets wrong compile, or are refused, as they should", reports::check),
+    ("reports", "inputs for known kinds of fault compile, or are refused, as they should", reports::check),
     ("image-runs", "LLVM's image tests assemble, and select what llc does", lowering::image_runs),
     ("shader-runs", "LLVM's shader tests assemble, and select what llc does", lowering::shader_runs),
     ("generated", "generated modules assemble, and select what llc does", lowering::generated),

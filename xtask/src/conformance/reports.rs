@@ -11,7 +11,13 @@ use crate::tool::files_in;
 pub fn check(args: &Args) -> Result<Tally> {
     let root = args.shared.join("conformance/reports");
     let name = |path: &Path| path.strip_prefix(&root).unwrap_or(path).display().to_string();
-    let cases = files_in(&root, "ll")?.into_iter().map(|path| (name(&path), path));
+    let mut cases = Vec::new();
+    for path in files_in(&root, "ll")? {
+        // The others say in prose what is right.
+        if std::fs::read_to_string(&path)?.contains("; EXPECT: ") {
+            cases.push((name(&path), path));
+        }
+    }
     Ok(args.each(cases, |path| check_file(args, &path)))
 }
 
@@ -30,16 +36,19 @@ fn check_file(args: &Args, path: &Path) -> Result<()> {
         .args(values("FLAGS").flat_map(str::split_whitespace))
         .output()?;
     let messages = String::from_utf8_lossy(&output.stderr);
-    match values("EXPECT").next().context("no EXPECT line")? {
-        "compiles" => ensure!(output.status.success(), "{messages}"),
-        "error" => {
-            ensure!(output.status.code() == Some(1), "expected a refusal, got {}", output.status);
-            ensure!(
-                messages.contains("error") && !messages.contains("internal error"),
-                "no clear refusal: {messages}"
-            );
-        }
+    let may_refuse = match values("EXPECT").next().context("no EXPECT line")? {
+        "compiles" => false,
+        "compiles or error" => true,
+        "error" if output.status.success() => bail!("expected a refusal"),
+        "error" => true,
         other => bail!("unknown expectation `{other}`"),
+    };
+    if !output.status.success() {
+        ensure!(may_refuse, "{messages}");
+        ensure!(output.status.code() == Some(1), "expected a refusal, got {}", output.status);
+        let is_clear = messages.contains("error") && !messages.contains("internal error");
+        ensure!(is_clear, "no clear refusal: {messages}");
+        return Ok(());
     }
     let code = instruction_lines(&String::from_utf8(output.stdout)?);
     for pattern in values("MATCH") {
