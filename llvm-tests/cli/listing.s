@@ -1,8 +1,13 @@
-; asm gives llvm-mc's bytes, and disasm takes them back in either spelling.
+; asm gives llvm-mc's bytes, and disasm takes them back in any spelling.
 ; RUN: llvm-mc -triple=amdgcn -mcpu=gfx1100 -show-encoding %s > encoded
 ; RUN: amdgcn-lower asm -mcpu=gfx1100 %s | diff - <(grep -o 'encoding: .*' encoded | sed 's/encoding: //; s/0x//g' | tr -d '[],')
 ; RUN: amdgcn-lower asm -mcpu=gfx1100 %s | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
 ; RUN: amdgcn-lower disasm -mcpu=gfx1100 encoded | diff - <(grep ^image %s)
+; RUN: llvm-mc -triple=amdgcn -mcpu=gfx1100 -filetype=obj %s | llvm-objdump -d - | grep image_ > dumped
+; RUN: amdgcn-lower disasm -mcpu=gfx1100 dumped | diff - <(grep ^image %s)
+; RUN: sed 's/.*: //' dumped | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
+; RUN: sed 's/.*: / /; s/ / 0x/g' dumped | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
+; RUN: amdgcn-lower asm -mcpu=gfx1100 %s | sed 's/......../& /g' | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
 ; RUN: not amdgcn-lower asm -mcpu=gfx900 %s 2>&1 >%t | FileCheck %s && test ! -s %t
 
 ; CHECK: listing.s:[[#@LINE+1]]:

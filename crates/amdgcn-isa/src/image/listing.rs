@@ -34,8 +34,8 @@ pub fn assemble(text: &str, target: Target) -> Result<String, Vec<ListingError>>
     })
 }
 
-/// Disassembles lines of hex, each of one or more whole instructions. A line is plain digits, or a
-/// list such as `0x00,0x0f`, with or without the brackets and the text that llvm-mc puts around it.
+/// Disassembles lines of hex, each of one or more whole instructions. A line is plain digits, a list of bytes such
+/// as `0x00,0x0f`, or dwords such as `F0001200 00000000`, with or without what llvm-mc or llvm-objdump put around them.
 pub fn disassemble(text: &str, target: Target) -> Result<String, Vec<ListingError>> {
     translate_lines(&without_comments(&uncover_encodings(text)), |line, out| {
         let (bytes, spans) = read_hex(line)?;
@@ -103,22 +103,40 @@ fn without_comments(text: &str) -> String {
     out + rest
 }
 
-/// Of each line of `llvm-mc -show-encoding`, leaves only the bytes.
+/// Of each line of `llvm-mc -show-encoding` or `llvm-objdump -d`, leaves only the encoding.
 fn uncover_encodings(text: &str) -> String {
     const MARK: &str = "encoding:";
     let mut out = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
-        let (before, bytes) = line.split_at(line.find(MARK).map_or(0, |at| at + MARK.len()));
+        let (before, bytes) = line
+            .split_at(line.find(MARK).map(|at| at + MARK.len()).or_else(|| address_end(line)).unwrap_or(0));
         push_blanked(&mut out, before);
         out.push_str(bytes);
     }
     out
 }
 
+/// The end of the `// 000000000010:` that llvm-objdump writes between an instruction and its dwords.
+fn address_end(line: &str) -> Option<usize> {
+    let (address, dwords) = line.split_once("// ")?.1.split_once(':')?;
+    (address.len() >= 12 && is_hex(address)).then(|| line.len() - dwords.len())
+}
+
+fn is_hex(digits: &str) -> bool {
+    digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// Whether a line is written as dwords. In each image encoding the highest byte of the first dword is at least 0xd0
+/// and the lowest is not, so eight digits cannot be read both ways.
+fn is_dwords(line: &str) -> bool {
+    let first = line.split([' ', '\t', ',', '[']).find(|word| !word.is_empty()).unwrap_or_default();
+    first.len() == 8 && u32::from_str_radix(first, 16).is_ok_and(|dword| dword >> 24 >= 0xd0)
+}
+
 /// The bytes of a line, and where each was written.
 fn read_hex(line: &str) -> Result<(Vec<u8>, Vec<Range<usize>>), SyntaxError> {
     let (mut bytes, mut spans) = (Vec::new(), Vec::new());
-    let mut scanner = Scanner::new(line);
+    let (mut scanner, is_dwords) = (Scanner::new(line), is_dwords(line));
     loop {
         while scanner.eat(",") || scanner.eat("[") || scanner.eat("]") {}
         let (start, token) = (scanner.start(), scanner.peek());
@@ -127,15 +145,27 @@ fn read_hex(line: &str) -> Result<(Vec<u8>, Vec<Range<usize>>), SyntaxError> {
         }
         let prefixed = token.strip_prefix("0x").or(token.strip_prefix("0X"));
         let digits = prefixed.unwrap_or(token);
-        let whole =
-            if prefixed.is_some() { matches!(digits.len(), 1 | 2) } else { digits.len().is_multiple_of(2) };
-        if !whole || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return scanner.expected("pairs of hex digits, or a byte such as 0x1f");
+        let is_number = prefixed.is_some() || is_dwords;
+        let whole = match digits.len() {
+            1 | 2 if prefixed.is_some() => true,
+            len if is_number => len == 8,
+            len => len.is_multiple_of(2),
+        };
+        if !whole || !is_hex(digits) {
+            return scanner.expected(if is_dwords {
+                "a dword of eight hex digits"
+            } else {
+                "pairs of hex digits, or a byte such as 0x1f"
+            });
         }
+        let first = bytes.len();
         for at in (0..digits.len()).step_by(2) {
             let end = digits.len().min(at + 2);
             bytes.extend(u8::from_str_radix(&digits[at..end], 16));
             spans.push(start + at..start + end + token.len() - digits.len());
+        }
+        if is_number {
+            bytes[first..].reverse();
         }
         scanner.take();
     }
