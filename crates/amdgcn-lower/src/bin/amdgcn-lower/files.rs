@@ -2,8 +2,8 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 
 use amdgcn_driver::{Diagnostic, error};
@@ -51,31 +51,49 @@ pub fn unreadable(cause: impl std::fmt::Display) -> Diagnostic {
 /// Replaces a file in one step, so that a failure leaves the old one as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     replace(path, bytes).map_err(|cause| {
-        let help = "check that its folder exists, can be written and has room";
+        let help = "check that it is not read-only, and that its folder exists, can be written and has room";
         error(format!("cannot write {}: {}", path.display(), cause.kind()), help)
     })
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (path, permissions) = match fs::metadata(path) {
+    let old = match fs::metadata(path) {
         // A device or a pipe cannot be replaced.
         Ok(old) if !old.is_file() => return fs::write(path, bytes),
-        Ok(old) if path.is_symlink() => (fs::canonicalize(path)?, old.permissions()),
-        Ok(old) => (std::path::absolute(path)?, old.permissions()),
-        Err(_) => (std::path::absolute(path)?, Permissions::from_mode(0o666)),
+        Ok(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+        // Renaming needs only the right to write the folder.
+        Ok(old) => File::options().write(true).open(path).map(|_| Some(old))?,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+        Err(cause) => return Err(cause),
     };
+    let path = std::path::absolute(follow_links(path))?;
     let _writing = WRITING.read();
-    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(path.with_file_name(""))?;
+    let mode = old.as_ref().map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let mut file = tempfile::Builder::new().permissions(mode).tempfile_in(path.with_file_name(""))?;
     file.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        // Not every user may give a file away.
+        let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+        // The umask has applied so far.
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.persist(path)?;
     Ok(())
 }
 
-/// Writes to standard output, and ends the program quietly if nobody reads it any more.
+/// Where a chain of symbolic links ends, whether or not a file is there.
+pub fn follow_links(path: &Path) -> PathBuf {
+    const LONGEST_CHAIN: usize = 40;
+    let next = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(LONGEST_CHAIN + 1).last().unwrap_or_default()
+}
+
+/// Writes to standard output. That nobody reads it any more is no error, and the work goes on: the exit status
+/// must tell of every input.
 pub fn print(bytes: &[u8]) -> Result<(), Diagnostic> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => exit(0),
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         Err(cause) => Err(error(format!("cannot write to standard output: {cause}"), "check where it leads")),
         Ok(()) => Ok(()),
     }
@@ -94,10 +112,6 @@ pub fn handle_signals() -> io::Result<()> {
 
 /// Ends the program with the status that a shell gives for this signal.
 pub fn interrupted(signal: i32) -> ! {
-    exit(128 + signal)
-}
-
-fn exit(status: i32) -> ! {
     let _no_temporary_files = WRITING.write();
-    std::process::exit(status)
+    std::process::exit(128 + signal)
 }

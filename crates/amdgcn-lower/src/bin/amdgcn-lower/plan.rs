@@ -8,7 +8,7 @@ use amdgcn_driver::{Diagnostic, error};
 use walkdir::WalkDir;
 
 use crate::args::Emit;
-use crate::files::{display_name, is_standard_stream, unreadable};
+use crate::files::{display_name, follow_links, is_standard_stream, unreadable};
 
 /// One input file.
 pub struct Entry {
@@ -168,13 +168,14 @@ impl Identities {
         let resolve = |path: &Path| {
             path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
         };
+        let path = follow_links(path);
         match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !path.is_symlink() => self
+            (Some(folder), Some(name)) => self
                 .0
                 .entry(folder.to_owned())
                 .or_insert_with(|| resolve(&Path::new(".").join(folder)))
                 .join(name),
-            _ => resolve(path),
+            _ => resolve(&path),
         }
     }
 }
