@@ -7,7 +7,9 @@ use amdgcn_llvm::inkwell::module::Module;
 use amdgcn_llvm::{ImageCall, Source, Walked};
 
 use crate::unit::{History, Shader};
-use crate::{Compiled, Diagnostic, Error, Goal, Options, Report, Request, Unit, error, warning};
+use crate::{
+    Compiled, Diagnostic, Error, Feature, Goal, Options, Report, Request, Severity, Unit, error, warning,
+};
 
 /// The report on a rewritten module, and the warnings.
 pub type Rewritten = (Report, Vec<Diagnostic>);
@@ -91,7 +93,12 @@ fn rewrite_verified(
         amdgcn_llvm::definitions(module).map(history).collect::<Result<Vec<_>, Diagnostic>>()?;
     let mut warnings = Vec::new();
     for (function, history) in amdgcn_llvm::definitions(module).zip(&mut histories) {
-        let (calls, errors) = rewrite_function(function, history, options);
+        let refusal = request.refusals(&function.attributes(), history.target.chip()).into_iter().next();
+        let mut options = *options;
+        options.optimize &= refusal.is_none();
+        warnings
+            .extend(refusal.map(|it| it.within(&history.name).tolerated("the function is left as it is")));
+        let (calls, errors) = rewrite_function(function, history, &options);
         history.calls = calls;
         let tolerate = |cause| diagnostic(cause).within(&history.name).tolerated("the call is left as it is");
         warnings.extend(errors.into_iter().map(tolerate));
@@ -112,11 +119,15 @@ fn rewrite_function(
 }
 
 fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
-    let Walked { mut module, functions, unsupported } = walked;
+    let Walked { mut module, functions, unsupported, warnings } = walked;
+    let request = &request.for_module(&module.triple)?;
     module.triple = request.triple(&module.triple)?.to_owned();
     let os = Os::of_triple(&module.triple);
     let mut bodies = std::mem::take(&mut module.functions).into_iter();
-    let (mut shaders, mut diagnostics) = (Vec::with_capacity(functions.len()), Vec::new());
+    let mut shaders = Vec::with_capacity(functions.len());
+    let mut diagnostics = Feature::warnings(functions.iter().map(|it| (it.name.as_str(), &it.attributes)));
+    diagnostics
+        .extend(warnings.into_iter().map(|it| Diagnostic { severity: Severity::Warning, ..diagnostic(it) }));
     for function in functions {
         let name = function.name;
         let target = request.target(&function.attributes).map_err(|cause| cause.within(&name))?;
@@ -133,7 +144,8 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
         diagnostics.extend(function.calls.iter().filter_map(odd));
         diagnostics.extend(function.errors.into_iter().map(diagnostic).chain(history.illegal_calls()));
         diagnostics[first..].sort_by_key(|diagnostic| diagnostic.location);
-        shaders.push(Shader { history, body: function.index.and_then(|_| bodies.next()) });
+        let shader = Shader { history, body: function.index.and_then(|_| bodies.next()) };
+        shaders.push(shader.screened(request, &function.attributes));
     }
     // As a refusal, what is wrong with the module as a whole still lets a report be made.
     let refusals = shaders.first_mut().map_or(&mut diagnostics, |first| &mut first.history.refusals);

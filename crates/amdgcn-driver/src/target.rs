@@ -1,9 +1,12 @@
 //! From the names that a user gives, and a function's attributes, to the target of that function.
 
-use amdgcn_ir::Attributes;
+use std::collections::HashSet;
+
+use amdgcn_ir::verdicts::{self, Subject, Verdict};
+use amdgcn_ir::{Attributes, Os, did_you_mean};
 use amdgcn_isa::{Chip, FeatureError, Target};
 
-use crate::{Diagnostic, error};
+use crate::diagnostic::{Diagnostic, Severity, error};
 
 /// What the user asks for. The module and each function fill in the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,11 +34,25 @@ impl Request {
             (None, "") => return Err(error("no chip is named", format!("pass -mcpu={}", chip_names()))),
             (None, name) => find_chip(name)?,
         };
-        // Front ends list many features that change nothing here.
-        let own = Feature::list(&attributes.target_features).flatten();
-        // Only the last word on a feature must suit the chip.
-        let own = own.filter(|own| !self.features.iter().any(|asked| asked.overrides(*own)));
-        own.chain(self.features.iter().copied()).try_fold(Target::new(chip), Feature::apply)
+        if let Some(refusal) = refusals(&self.features, chip).next() {
+            return Err(refusal);
+        }
+        let is_hsa = self.triple.as_deref().is_some_and(|triple| Os::of_triple(triple) == Os::Hsa);
+        let default = Feature { name: "unaligned-access-mode", enable: is_hsa };
+        let features =
+            [default].into_iter().chain(self.own_features(attributes)).chain(self.features.iter().copied());
+        let features: Vec<_> = features.filter(|feature| feature.is_honoured()).collect();
+        last_words(&features).try_fold(Target::new(chip), Feature::apply)
+    }
+
+    /// An error for each of a function's own features that is refused. [`Self::target`] leaves those out.
+    pub(crate) fn refusals(&self, attributes: &Attributes, chip: Chip) -> Vec<Diagnostic> {
+        refusals(&self.own_features(attributes).collect::<Vec<_>>(), chip).collect()
+    }
+
+    /// The same for a module that names the triple `own`.
+    pub fn for_module(&self, own: &str) -> Result<Self, Diagnostic> {
+        Ok(Self { triple: Some(self.triple(own)?.to_owned()), ..self.clone() })
     }
 
     /// The triple of a module that names `own`.
@@ -45,24 +62,67 @@ impl Request {
             triple => check_triple(triple),
         }
     }
+
+    /// Those of a function's features on which the user has no later word.
+    fn own_features(&self, attributes: &Attributes) -> impl Iterator<Item = Feature> {
+        let own = Feature::list(&attributes.target_features).flatten();
+        own.filter(|own| !self.features.iter().any(|asked| asked.overrides(*own)))
+    }
 }
 
 impl Feature {
-    /// The items of a list such as `+a,-b`. An error names an unknown one.
+    /// The items of a list such as `+a,-b`. An error names one that LLVM 22 does not know.
     pub fn list(text: &str) -> impl Iterator<Item = Result<Self, Diagnostic>> {
         text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(|item| {
             let (enable, name) = (!item.starts_with('-'), item.strip_prefix(['+', '-']).unwrap_or(item));
-            let known = Target::FEATURE_NAMES.into_iter().find(|known| *known == name);
-            known.map(|name| Self { name, enable }).ok_or_else(|| {
-                let all = || format!("the features are {}", Target::FEATURE_NAMES.join(", "));
-                let help = did_you_mean(name, Target::FEATURE_NAMES).unwrap_or_else(all);
-                error(FeatureError::Unknown(name.to_owned()), help)
+            Subject::Feature.find(name).map(|(name, _)| Self { name, enable }).ok_or_else(|| {
+                let help = Subject::Feature.did_you_mean(name);
+                error(
+                    FeatureError::Unknown(name.to_owned()),
+                    help.unwrap_or_else(|| "-mattr=help lists them".into()),
+                )
             })
         })
     }
 
+    /// The error of [`Self::list`] as a warning, which is what llc gives.
+    pub fn ignored(unknown: Diagnostic) -> Diagnostic {
+        Diagnostic {
+            severity: Severity::Warning,
+            message: format!("{} is ignored", unknown.message),
+            ..unknown
+        }
+    }
+
+    /// A warning for each unknown feature in the functions' lists. Most functions share one list.
+    pub(crate) fn warnings<'a>(
+        functions: impl Iterator<Item = (&'a str, &'a Attributes)>,
+    ) -> Vec<Diagnostic> {
+        let mut seen = HashSet::new();
+        let warnings = |(name, attributes): (&'a str, &'a Attributes)| {
+            let unknown = Self::list(&attributes.target_features).filter_map(Result::err);
+            unknown.map(|unknown| Self::ignored(unknown).within(name))
+        };
+        functions
+            .filter(|(_, attributes)| seen.insert(&attributes.target_features))
+            .flat_map(warnings)
+            .collect()
+    }
+
+    fn is_honoured(self) -> bool {
+        Subject::Feature.find(self.name).is_some_and(|(_, row)| matches!(row.verdict, Verdict::Honoured))
+    }
+
+    fn refusal(self, chip: Chip) -> Option<Diagnostic> {
+        let sign = if self.enable { "+" } else { "-" };
+        let (name, row) =
+            Subject::Feature.find(self.name).filter(|(_, row)| row.refuses(sign, Some(chip)))?;
+        Some(error(Subject::Feature.refusal(&format!("{sign}{name}"), row), verdicts::HELP))
+    }
+
     fn overrides(self, earlier: Self) -> bool {
-        let picks_size = |feature: Self| feature.enable && feature.name.starts_with("wavefrontsize");
+        let picks_size =
+            |feature: Self| feature.enable && matches!(feature.name, "wavefrontsize32" | "wavefrontsize64");
         self.name == earlier.name || picks_size(self) && picks_size(earlier)
     }
 
@@ -70,6 +130,20 @@ impl Feature {
         let help = "leave the feature out, or choose a chip that has it";
         target.with_feature(feature.name, feature.enable).map_err(|cause| error(cause, help))
     }
+}
+
+/// The features that no later one overrides. Only those must suit the chip.
+fn last_words(features: &[Feature]) -> impl Iterator<Item = Feature> + use<> {
+    let mut kept: Vec<Feature> = Vec::new();
+    for &feature in features {
+        kept.retain(|&earlier| !feature.overrides(earlier));
+        kept.push(feature);
+    }
+    kept.into_iter()
+}
+
+fn refusals(features: &[Feature], chip: Chip) -> impl Iterator<Item = Diagnostic> + use<> {
+    last_words(features).filter_map(move |feature| feature.refusal(chip))
 }
 
 /// The chip with this number, name or generic name.
@@ -95,16 +169,4 @@ pub fn check_triple(triple: &str) -> Result<&str, Diagnostic> {
 fn chip_names() -> String {
     let names: Vec<_> = Chip::all().filter(|chip| chip.has_images()).map(Chip::name).collect();
     format!("NAME, where NAME is one of {}", names.join(", "))
-}
-
-fn did_you_mean<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let word = word.to_lowercase();
-    // Among equally near names, the one that starts alike is the likelier.
-    let rank = |name: &str| {
-        let shared = name.bytes().zip(word.bytes()).take_while(|(a, b)| a == b).count();
-        (strsim::damerau_levenshtein(&word, name), std::cmp::Reverse(shared))
-    };
-    let nearest = names.into_iter().min_by_key(|name| rank(name))?;
-    let is_near = rank(nearest).0 <= nearest.len().div_ceil(3) || word.len() > 2 && nearest.contains(&word);
-    is_near.then(|| format!("did you mean `{nearest}`?"))
 }

@@ -1,11 +1,11 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_ir::{CallRecord, Function, Module, Op, Os};
+use amdgcn_ir::{Attributes, CallRecord, Function, Module, Op, Os};
 use amdgcn_isa::Target;
 
 use crate::{
-    Compiled, Controls, Diagnostic, Error, Options, Request, error, image_error, lowered, only_warnings,
-    parallel,
+    Compiled, Controls, Diagnostic, Error, Feature, Options, Request, error, image_error, lowered,
+    only_warnings, parallel,
 };
 
 /// The functions of one input, ready to be compiled.
@@ -80,6 +80,17 @@ impl History {
     }
 }
 
+impl Shader {
+    /// Refuses the function if one of its own target features is refused.
+    pub fn screened(mut self, request: &Request, attributes: &Attributes) -> Self {
+        for refusal in request.refusals(attributes, self.history.target.chip()) {
+            self.history.refusals.push(refusal.within(&self.history.name));
+            self.body = None;
+        }
+        self
+    }
+}
+
 impl Unit {
     /// A unit of one verified function, whose image operations each have a location of their own.
     pub fn of_function(module: Module, function: Function, target: Target) -> Self {
@@ -96,18 +107,24 @@ impl Unit {
 
     /// A unit of verified functions.
     pub(crate) fn of_module(mut module: Module, request: &Request) -> Result<Self, Error> {
+        let request = &request.for_module(&module.triple)?;
+        let mut diagnostics =
+            Feature::warnings(module.functions.iter().map(|it| (it.name.as_str(), &it.attributes)));
         module.triple = request.triple(&module.triple)?.to_owned();
         let shader = |function: Function| {
             let target =
                 request.target(&function.attributes).map_err(|cause| cause.within(&function.name))?;
-            Ok(Shader { history: History::of(&function, target), body: Some(function) })
+            let attributes = function.attributes.clone();
+            Ok(Shader { history: History::of(&function, target), body: Some(function) }
+                .screened(request, &attributes))
         };
         let shaders = module.functions.drain(..).map(shader).collect::<Result<Vec<_>, Diagnostic>>()?;
+        diagnostics.extend(shaders.iter().flat_map(|shader| shader.history.illegal_calls()));
         let first = shaders.first().map(|first| Ok(first.history.target));
         Ok(Self {
             target: first.unwrap_or_else(|| request.target(&Default::default()))?,
             os: Os::of_triple(&module.triple),
-            diagnostics: shaders.iter().flat_map(|shader| shader.history.illegal_calls()).collect(),
+            diagnostics,
             controls: Controls::default(),
             module,
             shaders,
@@ -116,10 +133,13 @@ impl Unit {
 
     /// Compiles the functions on up to `threads` threads. The outcome does not depend on how many.
     pub fn compile(self, options: &Options, goal: Goal, threads: usize) -> Result<Compiled, Error> {
-        let Self { module, target, os, shaders, mut diagnostics, controls } = self;
+        let Self { module, mut target, os, shaders, mut diagnostics, controls } = self;
         let is_report = matches!(goal, Goal::Report | Goal::Picture);
         if !is_report {
-            diagnostics.extend(shaders.iter().find_map(|shader| other_chip(&shader.history, target)));
+            match shaders.iter().try_fold(target, |target, shader| joined(target, &shader.history)) {
+                Ok(joined) => target = joined,
+                Err(conflict) => diagnostics.push(conflict),
+            }
         }
         let is_refused = diagnostics.iter().any(Diagnostic::is_error);
         let functions = parallel::map(shaders, threads, |mut shader| {
@@ -139,8 +159,10 @@ impl Unit {
     }
 }
 
-fn other_chip(history: &History, first: Target) -> Option<Diagnostic> {
-    let (own, first) = (history.target.chip(), first.chip());
-    let cause = || format!("one output cannot hold code for both {first} and {own}");
-    (own != first).then(|| error(cause(), "pass -mcpu, or split the module").within(&history.name))
+/// The target of an output that holds this function too.
+fn joined(output: Target, function: &History) -> Result<Target, Diagnostic> {
+    output.joined(function.target).map_err(|both| {
+        let cause = format!("one output cannot hold code for both {both}");
+        error(cause, "pass -mcpu or -mattr, or split the module").within(&function.name)
+    })
 }

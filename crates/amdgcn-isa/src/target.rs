@@ -68,20 +68,6 @@ pub struct Target {
 }
 
 impl Target {
-    /// The names that [`Self::with_feature`] knows.
-    pub const FEATURE_NAMES: [&'static str; 10] = [
-        "wavefrontsize32",
-        "wavefrontsize64",
-        "cumode",
-        "nsa-encoding",
-        "enable-prt-strict-null",
-        "xnack",
-        "sramecc",
-        "unaligned-access-mode",
-        "DumpCode",
-        "dumpcode",
-    ];
-
     /// The chip with llc's defaults.
     pub fn new(chip: Chip) -> Self {
         let (generation, features) = (chip.generation(), chip.features());
@@ -132,6 +118,24 @@ impl Target {
             return Err(FeatureError::Unsupported { chip: self.chip, feature: "wavefrontsize32" });
         }
         Ok(Self { wave_size, ..self })
+    }
+
+    /// The target of an object that holds code for both, or what they disagree on.
+    pub fn joined(self, other: Self) -> Result<Self, String> {
+        if self.chip != other.chip {
+            return Err(format!("{} and {}", self.chip, other.chip));
+        }
+        let join = |name: &str, a: TargetIdSetting, b| match (a, b) {
+            (TargetIdSetting::Any, setting) | (setting, TargetIdSetting::Any) => Ok(setting),
+            _ if a == b => Ok(a),
+            _ => Err(format!("+{name} and -{name}")),
+        };
+        Ok(Self {
+            xnack: join("xnack", self.xnack, other.xnack)?,
+            sram_ecc: join("sramecc", self.sram_ecc, other.sram_ecc)?,
+            dump_code: self.dump_code || other.dump_code,
+            ..self
+        })
     }
 
     pub const fn chip(self) -> Chip {

@@ -11,6 +11,7 @@ mod error;
 mod ffi;
 pub mod limits;
 mod rewrite;
+mod screen;
 mod source;
 mod walk;
 

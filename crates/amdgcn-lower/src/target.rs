@@ -23,8 +23,8 @@ impl Target {
         Self::resolve(Request { chip: Some(find_chip(chip)?), ..Request::default() })
     }
 
-    /// Applies a list such as `+wavefrontsize64,-nsa-encoding`. The other features are `wavefrontsize32`,
-    /// `cumode`, `enable-prt-strict-null` and `xnack`.
+    /// Applies a list such as `+wavefrontsize64,-nsa-encoding`. A feature that LLVM 22 does not know, or that
+    /// would change the code in a way that is not implemented, is an error. `docs/verdicts.md` lists them.
     pub fn with_features(mut self, list: &str) -> Result<Self, Error> {
         self.request.features.extend(Feature::list(list).collect::<Result<Vec<_>, _>>()?);
         Self::resolve(self.request)
@@ -34,7 +34,7 @@ impl Target {
     /// triple of an LLVM module is.
     pub fn with_triple(mut self, triple: &str) -> Result<Self, Error> {
         self.request.triple = Some(check_triple(triple)?.to_owned());
-        Ok(self)
+        Self::resolve(self.request)
     }
 
     /// The chip's number or generic name.

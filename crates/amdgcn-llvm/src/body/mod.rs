@@ -7,6 +7,7 @@ mod node;
 
 use std::ops::Range;
 
+use amdgcn_ir::analysis::{self, Graph};
 use amdgcn_ir::{Block, EntityMap, Function, Location};
 use rustc_hash::FxHashMap;
 
@@ -105,24 +106,7 @@ impl<'m> Body<'m> {
     /// The blocks that the entry leads to. In this order, every value but a phi's input is defined before
     /// it is used.
     pub fn reverse_postorder(&self) -> Vec<Block> {
-        let mut seen = EntityMap::filled(self.blocks.len(), false);
-        let (mut order, mut stack) = (Vec::new(), vec![(Function::ENTRY, self.successors(Function::ENTRY))]);
-        while let Some((block, left)) = stack.pop() {
-            let Some((&next, left)) = left.split_last() else {
-                order.push(block);
-                continue;
-            };
-            stack.push((block, left));
-            if !std::mem::replace(&mut seen[next], true) {
-                stack.push((next, self.successors(next)));
-            }
-        }
-        order.reverse();
-        order
-    }
-
-    fn successors(&self, block: Block) -> &[Block] {
-        self.labels(&self.locals[self.blocks[block].end as usize - 1])
+        analysis::reverse_postorder(self)
     }
 
     fn operands(&self, local: &Local<'m>) -> &[Operand<'m>] {
@@ -131,6 +115,19 @@ impl<'m> Body<'m> {
 
     fn labels(&self, local: &Local<'m>) -> &[Block] {
         &self.labels[local.labels.start as usize..local.labels.end as usize]
+    }
+}
+
+impl Graph for Body<'_> {
+    type Node = Block;
+
+    fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// A block may be there twice, which an order does not mind.
+    fn successors(&self, block: Block) -> &[Block] {
+        self.labels(&self.locals[self.blocks[block].end as usize - 1])
     }
 }
 

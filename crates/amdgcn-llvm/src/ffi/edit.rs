@@ -1,5 +1,6 @@
 //! Making and changing instructions.
 //!
+//! inkwell's builder wants a typed value for each operand, and copies neither metadata nor attributes from a call.
 //! LLVM checks no types here. An erased instruction must not be used again.
 
 use std::marker::PhantomData;

@@ -11,17 +11,22 @@ use amdgcn_ir::CallingConvention;
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
 
+use super::annotations::attribute_place;
 use super::{Mod, Ty, Val, ValueKind, borrow_bytes, getters, truth};
 
 impl<'m> Mod<'m> {
-    getters! {
-        fn first_variable() -> Option<Val<'m>> = LLVMGetFirstGlobal => Val::optional;
-        fn first_alias() -> Option<Val<'m>> = LLVMGetFirstGlobalAlias => Val::optional;
-        fn first_ifunc() -> Option<Val<'m>> = LLVMGetFirstGlobalIFunc => Val::optional;
+    fn first_alias(self) -> Option<Val<'m>> {
+        // SAFETY: see the comment of the `ffi` module.
+        Val::optional(unsafe { LLVMGetFirstGlobalAlias(self.raw()) })
+    }
+
+    pub fn first_ifunc(self) -> Option<Val<'m>> {
+        // SAFETY: see the comment of the `ffi` module.
+        Val::optional(unsafe { LLVMGetFirstGlobalIFunc(self.raw()) })
     }
 
     pub fn variables(self) -> impl Iterator<Item = Val<'m>> {
-        iter::successors(self.first_variable(), |variable| variable.next_variable())
+        self.0.get_globals().map(Val::of)
     }
 
     pub fn aliases(self) -> impl Iterator<Item = Val<'m>> {
@@ -32,11 +37,12 @@ impl<'m> Mod<'m> {
     pub fn named_nodes(self, name: &CStr) -> Option<Vec<Val<'m>>> {
         // SAFETY: the vector has room for the count that LLVM gave.
         unsafe {
-            if LLVMGetNamedMetadata(self.0, name.as_ptr(), name.count_bytes()).is_null() {
+            if LLVMGetNamedMetadata(self.raw(), name.as_ptr(), name.count_bytes()).is_null() {
                 return None;
             }
-            let mut nodes = vec![null_mut(); LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr()) as usize];
-            LLVMGetNamedMetadataOperands(self.0, name.as_ptr(), nodes.as_mut_ptr());
+            let mut nodes =
+                vec![null_mut(); LLVMGetNamedMetadataNumOperands(self.raw(), name.as_ptr()) as usize];
+            LLVMGetNamedMetadataOperands(self.raw(), name.as_ptr(), nodes.as_mut_ptr());
             Some(nodes.into_iter().filter_map(Val::optional).collect())
         }
     }
@@ -44,14 +50,6 @@ impl<'m> Mod<'m> {
 
 impl<'m> Val<'m> {
     getters! {
-        /// Of a variable.
-        fn next_variable() -> Option<Self> = LLVMGetNextGlobal => Self::optional;
-        /// Of a variable.
-        fn is_constant_variable() -> bool = LLVMIsGlobalConstant => truth;
-        /// Of a variable.
-        fn is_externally_initialized() -> bool = LLVMIsExternallyInitialized => truth;
-        /// Of a variable.
-        fn is_thread_local() -> bool = LLVMIsThreadLocal => truth;
         /// Of an alias.
         fn next_alias() -> Option<Self> = LLVMGetNextGlobalAlias => Self::optional;
         /// Of an alias.
@@ -60,6 +58,21 @@ impl<'m> Val<'m> {
         fn has_prefix_data() -> bool = LLVMHasPrefixData => truth;
         /// Of a function.
         fn has_prologue_data() -> bool = LLVMHasPrologueData => truth;
+    }
+
+    /// Of a variable.
+    pub fn is_constant_variable(self) -> bool {
+        self.as_global().is_constant()
+    }
+
+    /// Of a variable.
+    pub fn is_externally_initialized(self) -> bool {
+        self.as_global().is_externally_initialized()
+    }
+
+    /// Of a variable.
+    pub fn is_thread_local(self) -> bool {
+        self.as_global().is_thread_local()
     }
 
     pub fn is_variable(self) -> bool {
@@ -120,9 +133,8 @@ impl<'m> Val<'m> {
 
     /// Of a function or a variable.
     pub fn section(self) -> Option<String> {
-        // SAFETY: a section is null, or a C string that the context owns.
-        let name = unsafe { LLVMGetSection(self.0).as_ref().map(|start| CStr::from_ptr(start)) };
-        name.filter(|name| !name.is_empty()).map(|name| name.to_string_lossy().into_owned())
+        let name = self.as_global().get_section()?.to_string_lossy().into_owned();
+        Some(name).filter(|name| !name.is_empty())
     }
 
     /// The operands of the metadata of one kind that a function or a variable has.
@@ -180,19 +192,8 @@ impl<'m> Val<'m> {
     }
 
     /// The value of a string attribute of a function, or of one of its parameters (from 1).
-    pub fn string_attribute(self, position: u32, key: &str) -> Option<Cow<'m, str>> {
-        // SAFETY: the key is passed with its length, and the context owns the value.
-        unsafe {
-            let attribute =
-                LLVMGetStringAttributeAtIndex(self.0, position, key.as_ptr().cast(), key.len() as u32);
-            (!attribute.is_null()).then(|| {
-                String::from_utf8_lossy(borrow_bytes(|out| {
-                    let mut len = 0;
-                    let start = LLVMGetStringAttributeValue(attribute, &mut len);
-                    *out = len as usize;
-                    start
-                }))
-            })
-        }
+    pub fn string_attribute(self, position: u32, key: &str) -> Option<String> {
+        let attribute = self.as_function().get_string_attribute(attribute_place(position), key)?;
+        Some(attribute.get_string_value().to_string_lossy().into_owned())
     }
 }

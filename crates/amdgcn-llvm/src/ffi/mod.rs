@@ -1,4 +1,8 @@
-//! Thin handles over LLVM's C interface, for reading IR where inkwell is slow, panics or crashes.
+//! Handles for LLVM's modules, values and types. They go through inkwell where it serves.
+//!
+//! The walk must take any value that LLVM does, and inkwell's typed values do not: its operands, parameters and types
+//! panic on metadata, tokens and target types, and its constants crash on `zeroinitializer`, poison and expressions.
+//! So a value or a type is one untyped handle, and each use of `llvm-sys` says what inkwell lacks there.
 //!
 //! A handle lives no longer than its module, so its pointer is valid. The C interface also casts without
 //! checking: a method that names a kind of value or type may only be called on that kind. That is why
@@ -6,6 +10,7 @@
 
 #![allow(unsafe_code, reason = "the C interface of LLVM")]
 
+mod annotations;
 mod edit;
 mod global;
 mod module;
@@ -14,6 +19,7 @@ mod value;
 
 use std::ffi::{CStr, c_char};
 
+pub(crate) use annotations::AttributeKey;
 pub(crate) use edit::Builder;
 pub(crate) use llvm_sys::{LLVMOpcode as Opcode, LLVMTypeKind as TypeKind, LLVMValueKind as ValueKind};
 pub(crate) use module::{Mod, parse};
@@ -28,7 +34,6 @@ pub(crate) const RESULT: u32 = llvm_sys::LLVMAttributeReturnIndex;
 macro_rules! getters {
     ($($(#[$doc:meta])* fn $name:ident($($arg:ident: $ty:ty),*) -> $out:ty = $c:ident $(=> $wrap:expr)?;)*) => {$(
         $(#[$doc])*
-        #[inline]
         pub fn $name(self $(, $arg: $ty)*) -> $out {
             // SAFETY: see the comment of the `ffi` module.
             let raw = unsafe { $c(self.0 $(, $arg)*) };

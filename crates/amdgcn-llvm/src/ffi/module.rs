@@ -2,22 +2,22 @@
 
 use std::borrow::Cow;
 use std::ffi::CStr;
-use std::marker::PhantomData;
 use std::ptr::null_mut;
 use std::sync::Once;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
-use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMModuleRef;
 
-use super::{Val, borrow_bytes, getters, take_message, truth};
+use super::{Val, borrow_bytes, take_message, truth};
 
 /// LLVM gives no position in a buffer that has no name.
 const BUFFER_NAME: &CStr = c"<input>";
 
 /// Parses text or bitcode, without verifying it. The error is LLVM's message, which starts `name:line:column:`.
+///
+/// inkwell's `create_module_from_ir` leaks its copy of the input, and inkwell cannot set an option.
 pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
     // Otherwise the parser runs the verifier on a module with debug information, and aborts if it fails.
     static OPTIONS: Once = Once::new();
@@ -53,21 +53,22 @@ fn unnamed(module: Module<'_>) -> Module<'_> {
 
 /// A borrowed LLVM module.
 #[derive(Clone, Copy)]
-pub(crate) struct Mod<'m>(pub(super) LLVMModuleRef, PhantomData<&'m ()>);
+pub(crate) struct Mod<'m>(pub(super) &'m Module<'m>);
 
 impl<'m> Mod<'m> {
     pub fn new(module: &'m Module<'_>) -> Self {
-        Self(module.as_mut_ptr(), PhantomData)
+        // SAFETY: this only shortens the lifetime of the context, and nothing is stored through the reference.
+        Self(unsafe { &*std::ptr::from_ref(module).cast() })
     }
 
-    getters! {
-        fn first_function() -> Option<Val<'m>> = LLVMGetFirstFunction => Val::optional;
+    pub(super) fn raw(self) -> LLVMModuleRef {
+        self.0.as_mut_ptr()
     }
 
     /// The functions that have a body, but for entry points that are `available_externally`: another object
     /// defines those, and nothing can call them.
     pub fn definitions(self) -> impl Iterator<Item = Val<'m>> {
-        let functions = std::iter::successors(self.first_function(), |function| function.next_function());
+        let functions = self.0.get_functions().map(Val::of);
         let is_foreign = |function: &Val<'_>| {
             function.linkage() == llvm_sys::LLVMLinkage::LLVMAvailableExternallyLinkage
                 && function.entry_convention().is_some()
@@ -75,39 +76,33 @@ impl<'m> Mod<'m> {
         functions.filter(move |function| !function.is_declaration() && !is_foreign(function))
     }
 
-    pub fn triple(self) -> Cow<'m, str> {
-        // SAFETY: the triple is a C string that the module owns.
-        unsafe { CStr::from_ptr(LLVMGetTarget(self.0)) }.to_string_lossy()
+    pub fn triple(self) -> String {
+        self.0.get_triple().as_str().to_string_lossy().into_owned()
     }
 
-    /// The text of `module asm`.
+    pub fn text(self) -> String {
+        self.0.print_to_string().to_string_lossy().into_owned()
+    }
+
+    /// The text of `module asm`, which inkwell can only set.
     pub fn assembly(self) -> Cow<'m, str> {
         // SAFETY: the module owns the text.
-        String::from_utf8_lossy(unsafe { borrow_bytes(|len| LLVMGetModuleInlineAsm(self.0, len)) })
+        String::from_utf8_lossy(unsafe { borrow_bytes(|len| LLVMGetModuleInlineAsm(self.raw(), len)) })
     }
 
     /// Runs LLVM's verifier; the error is all that it has to say.
     pub fn verify(self) -> Result<(), String> {
         let _span = tracing::debug_span!("verify-llvm").entered();
-        let mut message = null_mut();
-        // SAFETY: this action neither prints nor aborts, and the message is ours to free.
-        unsafe {
-            let failed =
-                LLVMVerifyModule(self.0, LLVMVerifierFailureAction::LLVMReturnStatusAction, &mut message);
-            let message = take_message(message);
-            if truth(failed) { Err(message) } else { Ok(()) }
-        }
+        self.0.verify().map_err(|message| message.to_string_lossy().into_owned())
     }
 
     pub fn metadata_kind(self, name: &str) -> u32 {
-        // SAFETY: the name is passed with its length.
-        unsafe {
-            LLVMGetMDKindIDInContext(LLVMGetModuleContext(self.0), name.as_ptr().cast(), name.len() as u32)
-        }
+        self.0.get_context().get_kind_id(name)
     }
 
+    /// inkwell has no scopes.
     pub fn sync_scope(self, name: &str) -> u32 {
         // SAFETY: the name is passed with its length.
-        unsafe { LLVMGetSyncScopeID(LLVMGetModuleContext(self.0), name.as_ptr().cast(), name.len()) }
+        unsafe { LLVMGetSyncScopeID(self.0.get_context().raw(), name.as_ptr().cast(), name.len()) }
     }
 }

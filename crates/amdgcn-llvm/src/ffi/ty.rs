@@ -1,4 +1,6 @@
 //! Types, and their layout in an AMD GPU's memory.
+//!
+//! inkwell's types, which its data layout takes too, cannot stand for every type that an input may have.
 
 use std::ffi::CStr;
 use std::fmt;

@@ -1,15 +1,15 @@
 //! Values of every kind, and basic blocks.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::marker::PhantomData;
-use std::{fmt, iter};
 
-use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyFunction};
+use inkwell::values::{AsValueRef, CallSiteValue, FunctionValue, GlobalValue, InstructionValue};
 use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
 use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMLinkage, LLVMVisibility};
 
-use super::{FUNCTION, Opcode, Ty, ValueKind, borrow_bytes, getters, take_message, truth};
+use super::{Opcode, Ty, ValueKind, borrow_bytes, getters, take_message, truth};
 
 /// An LLVM value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,7 +17,7 @@ pub(crate) struct Val<'m>(pub(crate) LLVMValueRef, PhantomData<&'m ()>);
 
 /// An LLVM basic block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct BasicBlock<'m>(LLVMBasicBlockRef, PhantomData<&'m ()>);
+pub(crate) struct BasicBlock<'m>(inkwell::basic_block::BasicBlock<'m>);
 
 impl<'m> Val<'m> {
     pub(crate) fn new(raw: LLVMValueRef) -> Self {
@@ -28,6 +28,71 @@ impl<'m> Val<'m> {
         (!raw.is_null()).then(|| Self::new(raw))
     }
 
+    pub(super) fn of(value: impl AsValueRef) -> Self {
+        Self::new(value.as_value_ref())
+    }
+
+    fn as_instruction(self) -> InstructionValue<'m> {
+        // SAFETY: see the comment of the `ffi` module.
+        unsafe { InstructionValue::new(self.0) }
+    }
+
+    pub(super) fn as_call(self) -> CallSiteValue<'m> {
+        CallSiteValue::try_from(self.as_instruction()).expect("a call")
+    }
+
+    pub(super) fn as_function(self) -> FunctionValue<'m> {
+        // SAFETY: inkwell checks the kind.
+        unsafe { FunctionValue::new(self.0) }.expect("a function")
+    }
+
+    pub(super) fn as_global(self) -> GlobalValue<'m> {
+        // SAFETY: see the comment of the `ffi` module.
+        unsafe { GlobalValue::new(self.0) }
+    }
+
+    /// Of an instruction.
+    pub fn next_instruction(self) -> Option<Self> {
+        self.as_instruction().get_next_instruction().map(Self::of)
+    }
+
+    /// Of an instruction.
+    pub fn has_metadata(self) -> bool {
+        self.as_instruction().has_metadata()
+    }
+
+    /// Of an instruction.
+    pub fn metadata(self, kind: u32) -> Option<Self> {
+        self.as_instruction().get_metadata(kind).map(Self::of)
+    }
+
+    /// Of an instruction.
+    pub fn is_volatile(self) -> bool {
+        self.as_instruction().get_volatile().unwrap_or(false)
+    }
+
+    /// Of a call.
+    pub fn argument_count(self) -> u32 {
+        self.as_call().count_arguments()
+    }
+
+    /// Of a function or a global.
+    pub fn is_declaration(self) -> bool {
+        self.as_global().is_declaration()
+    }
+
+    /// Of a function.
+    pub fn calling_convention(self) -> u32 {
+        self.as_function().get_call_conventions()
+    }
+
+    /// Of a function.
+    pub fn param_count(self) -> u32 {
+        self.as_function().count_params()
+    }
+
+    // inkwell lacks these, gives them as typed values, or has them only for some of the instructions, constant
+    // expressions and globals that they are asked of.
     getters! {
         fn kind() -> ValueKind = LLVMGetValueKind;
         fn ty() -> Ty<'m> = LLVMTypeOf => Ty::new;
@@ -41,12 +106,6 @@ impl<'m> Val<'m> {
         fn operand(index: u32) -> Self = LLVMGetOperand => Self::new;
         /// Of an instruction or a constant expression.
         fn operand_count() -> u32 = LLVMGetNumOperands => i32::cast_unsigned;
-        /// Of an instruction.
-        fn next_instruction() -> Option<Self> = LLVMGetNextInstruction => Self::optional;
-        /// Of an instruction.
-        fn has_metadata() -> bool = LLVMHasMetadata => truth;
-        /// Of an instruction.
-        fn metadata(kind: u32) -> Option<Self> = LLVMGetMetadata => Self::optional;
         /// Of an instruction.
         fn takes_fast_math() -> bool = LLVMCanValueUseFastMathFlags => truth;
         /// Of an instruction that takes them.
@@ -71,8 +130,6 @@ impl<'m> Val<'m> {
         fn allocated_type() -> Ty<'m> = LLVMGetAllocatedType => Ty::new;
         /// Of a memory access, `alloca` or a global.
         fn alignment() -> u32 = LLVMGetAlignment;
-        /// Of a memory access.
-        fn is_volatile() -> bool = LLVMGetVolatile => truth;
         /// Of a memory access or a fence.
         fn ordering() -> LLVMAtomicOrdering = LLVMGetOrdering;
         /// Of `cmpxchg`.
@@ -93,8 +150,6 @@ impl<'m> Val<'m> {
         fn case_value(index: u32) -> Self = LLVMGetSwitchCaseValue => Self::new;
         /// Of a call.
         fn callee() -> Self = LLVMGetCalledValue => Self::new;
-        /// Of a call.
-        fn argument_count() -> u32 = LLVMGetNumArgOperands;
         /// Of a constant vector, array or struct; `None` for a constant expression.
         fn element(index: u32) -> Option<Self> = LLVMGetAggregateElement => Self::optional;
         /// Of a function or a global.
@@ -103,22 +158,13 @@ impl<'m> Val<'m> {
         fn linkage() -> LLVMLinkage = LLVMGetLinkage;
         /// Of a function or a global.
         fn visibility() -> LLVMVisibility = LLVMGetVisibility;
-        /// Of a function or a global.
-        fn is_declaration() -> bool = LLVMIsDeclaration => truth;
         /// Of a global.
         fn initializer() -> Option<Self> = LLVMGetInitializer => Self::optional;
         /// Of a function.
-        fn calling_convention() -> u32 = LLVMGetFunctionCallConv;
-        /// Of a function.
-        fn param_count() -> u32 = LLVMCountParams;
-        /// Of a function.
         fn param(index: u32) -> Self = LLVMGetParam => Self::new;
-        /// Of a function.
-        fn next_function() -> Option<Self> = LLVMGetNextFunction => Self::optional;
-        /// Of a function.
-        fn first_block() -> Option<BasicBlock<'m>> = LLVMGetFirstBasicBlock => BasicBlock::optional;
     }
 
+    /// inkwell's ends at the first NUL.
     pub fn name(self) -> Cow<'m, str> {
         // SAFETY: any value has a name, which lives as long as the module is not changed.
         String::from_utf8_lossy(unsafe { borrow_bytes(|len| LLVMGetValueName2(self.0, len)) })
@@ -158,7 +204,7 @@ impl<'m> Val<'m> {
         unsafe { std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize) }
     }
 
-    /// The text and the constraints of inline assembly.
+    /// The text and the constraints of inline assembly, which inkwell can only make.
     pub fn assembly(self) -> [Cow<'m, str>; 2] {
         [LLVMGetInlineAsmAsmString, LLVMGetInlineAsmConstraintString]
             // SAFETY: see the comment of the `ffi` module.
@@ -175,48 +221,6 @@ impl<'m> Val<'m> {
             }
         }
         Self::optional(operand)
-    }
-
-    /// Whether a function has an attribute on its result (position 0) or a parameter (from 1).
-    pub fn has_attribute(self, position: u32, kind: u32) -> bool {
-        self.attribute(position, kind).is_some()
-    }
-
-    /// The value of such an attribute.
-    pub fn attribute(self, position: u32, kind: u32) -> Option<u64> {
-        // SAFETY: see the comment of the `ffi` module.
-        attribute_value(unsafe { LLVMGetEnumAttributeAtIndex(self.0, position, kind) })
-    }
-
-    /// The value of an attribute on a call's argument (from 1).
-    pub fn call_attribute(self, position: u32, kind: u32) -> Option<u64> {
-        // SAFETY: see the comment of the `ffi` module.
-        attribute_value(unsafe { LLVMGetCallSiteEnumAttribute(self.0, position, kind) })
-    }
-
-    /// The keys and values of a function's string attributes.
-    pub fn string_attributes(self) -> Vec<(String, String)> {
-        // SAFETY: the vector has room for the count that LLVM gave, and each attribute's kind is checked.
-        unsafe {
-            let mut all = vec![std::ptr::null_mut(); LLVMGetAttributeCountAtIndex(self.0, FUNCTION) as usize];
-            LLVMGetAttributesAtIndex(self.0, FUNCTION, all.as_mut_ptr());
-            let strings = all.into_iter().filter(|&attribute| truth(LLVMIsStringAttribute(attribute)));
-            strings
-                .map(|attribute| {
-                    [LLVMGetStringAttributeKind, LLVMGetStringAttributeValue]
-                        .map(|get| {
-                            let mut len = 0;
-                            let start = get(attribute, &mut len);
-                            let bytes = borrow_bytes(|out| {
-                                *out = len as usize;
-                                start
-                            });
-                            String::from_utf8_lossy(bytes).into_owned()
-                        })
-                        .into()
-                })
-                .collect()
-        }
     }
 
     /// Whether LLVM knows a function as the intrinsic `name`, and so has verified its calls.
@@ -239,21 +243,13 @@ impl<'m> Val<'m> {
 
     /// A function's blocks, in the order of the text.
     pub fn blocks(self) -> impl Iterator<Item = BasicBlock<'m>> {
-        iter::successors(self.first_block(), |block| block.next())
+        self.as_function().get_basic_block_iter().map(BasicBlock)
     }
 
     /// Whether LLVM's verifier refuses a function that has a body.
     pub fn is_broken(self) -> bool {
-        // SAFETY: this action neither prints nor aborts.
-        truth(unsafe { LLVMVerifyFunction(self.0, LLVMVerifierFailureAction::LLVMReturnStatusAction) })
+        !self.as_function().verify(false)
     }
-}
-
-fn attribute_value(attribute: llvm_sys::prelude::LLVMAttributeRef) -> Option<u64> {
-    // SAFETY: the attribute is read only if it exists, and only if it is of a kind that has a number.
-    (!attribute.is_null()).then(|| unsafe {
-        if truth(LLVMIsEnumAttribute(attribute)) { LLVMGetEnumAttributeValue(attribute) } else { 0 }
-    })
 }
 
 impl fmt::Display for Val<'_> {
@@ -265,19 +261,11 @@ impl fmt::Display for Val<'_> {
 
 impl<'m> BasicBlock<'m> {
     fn new(raw: LLVMBasicBlockRef) -> Self {
-        Self(raw, PhantomData)
-    }
-
-    fn optional(raw: LLVMBasicBlockRef) -> Option<Self> {
-        (!raw.is_null()).then(|| Self::new(raw))
-    }
-
-    getters! {
-        fn next() -> Option<Self> = LLVMGetNextBasicBlock => Self::optional;
-        fn first_instruction() -> Option<Val<'m>> = LLVMGetFirstInstruction => Val::optional;
+        // SAFETY: see the comment of the `ffi` module.
+        Self(unsafe { inkwell::basic_block::BasicBlock::new(raw) }.expect("a block"))
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Val<'m>> {
-        iter::successors(self.first_instruction(), |inst| inst.next_instruction())
+        self.0.get_instructions().map(Val::of)
     }
 }

@@ -40,7 +40,7 @@ pub fn print(module: &Module<'_>) -> Vec<u8> {
 
 /// The triple of a module; empty if it names none.
 pub fn triple(module: &Module<'_>) -> String {
-    Mod::new(module).triple().into_owned()
+    Mod::new(module).triple()
 }
 
 impl<'a> Source<'a> {

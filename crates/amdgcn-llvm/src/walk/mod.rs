@@ -39,6 +39,7 @@ use self::intrinsic::Callee;
 use self::shape::Shape;
 use crate::body::{Body, Node};
 use crate::ffi::{Layout, Mod, Opcode, Ty, Val};
+use crate::screen::Screen;
 use crate::{Error, limits};
 
 /// What [`walk`] found in a module.
@@ -50,6 +51,8 @@ pub struct Walked {
     pub functions: Vec<WalkedFunction>,
     /// What keeps the module from being compiled, apart from its functions.
     pub unsupported: Vec<Error>,
+    /// The names that were ignored, though they look meant for this target.
+    pub warnings: Vec<Error>,
 }
 
 /// What is known of a function, whether or not it can be compiled.
@@ -96,7 +99,9 @@ pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
         Ok(metadata) => shared.output.metadata = metadata,
         Err(refusal) => unsupported.extend(refusal.into_cause()),
     }
-    Walked { module: shared.output, functions, unsupported }
+    let (refusals, warnings) = shared.screen.finish();
+    unsupported.extend(refusals);
+    Walked { module: shared.output, functions, unsupported, warnings }
 }
 
 /// Why an instruction has no translation.
@@ -137,6 +142,7 @@ fn too_large<T>(what: &str, limit: impl std::fmt::Display, unit: &str) -> Result
 /// What the functions of a module share: each type, callee and global is examined once.
 struct Shared<'m> {
     module: Mod<'m>,
+    screen: Screen<'m>,
     layout: Layout,
     kinds: Kinds,
     shapes: FxHashMap<Ty<'m>, Shape>,
@@ -184,13 +190,14 @@ impl<'m> Shared<'m> {
         };
         Self {
             module,
+            screen: Screen::new(module),
             layout: Layout::amdgcn(),
             kinds,
             shapes: FxHashMap::default(),
             callees: FxHashMap::default(),
             globals: FxHashMap::default(),
             uninitialized: Vec::new(),
-            output: amdgcn_ir::Module { triple: module.triple().into_owned(), ..Default::default() },
+            output: amdgcn_ir::Module { triple: module.triple(), ..Default::default() },
         }
     }
 
@@ -213,6 +220,7 @@ impl<'m> Shared<'m> {
         };
         walker.walk();
         let Walker { mut calls, mut errors, mut unsupported, .. } = walker;
+        unsupported.extend(self.screen.function(source.function));
         calls.sort_by_key(|call| call.location);
         for errors in [&mut errors, &mut unsupported] {
             errors.sort_by_key(|error| error.location);

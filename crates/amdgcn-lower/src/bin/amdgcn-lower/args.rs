@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::passes::{Selection, any_pass, optional_pass, passes_or_all};
 use amdgcn_driver::{Controls, PassInfo};
-use amdgcn_driver::{Diagnostic, Error, Feature, Options, Request, Severity, check_triple, find_chip};
+use amdgcn_driver::{Diagnostic, Error, Feature, Options, Request, check_triple, find_chip};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
 const EXAMPLES: &str = "\
@@ -36,12 +36,14 @@ pub struct Cli {
 pub enum Command {
     /// Assemble image instructions: a line of hex for each
     Asm(Listing),
-    /// Disassemble image instructions from hex, plain or as llvm-mc writes it
+    /// Disassemble image instructions from hex, plain or as llvm-mc or llvm-objdump writes it
     Disasm(Listing),
     /// Compile, then run the code on a simulated wave and compare it with the IR
     Verify(Verify),
     /// List the chips
     Chips,
+    /// List the target features, and what becomes of each
+    Features,
     /// List the passes in running order
     Passes,
     /// Print a shell's completion script
@@ -93,7 +95,7 @@ pub struct Machine {
     /// A chip's number (gfx1100), name (fiji) or generic target [default: each function's "target-cpu"]
     #[arg(long, value_name = "NAME", display_order = 0)]
     pub mcpu: Option<String>,
-    /// Features: wavefrontsize32, wavefrontsize64, cumode, nsa-encoding, enable-prt-strict-null, xnack
+    /// Target features, such as +wavefrontsize64; `help` lists them
     #[arg(long, value_name = "+A,-B", allow_hyphen_values = true, display_order = 1)]
     mattr: Vec<String>,
     /// Any amdgcn triple [default: the module's, or amdgcn--]
@@ -184,11 +186,7 @@ impl Machine {
         for feature in self.mattr.iter().flat_map(|list| Feature::list(list)) {
             match feature {
                 Ok(feature) => request.features.push(feature),
-                Err(mut unknown) => {
-                    unknown.severity = Severity::Warning;
-                    unknown.message += " is ignored";
-                    warnings.push(unknown);
-                }
+                Err(unknown) => warnings.push(Feature::ignored(unknown)),
             }
         }
         if chip.is_some() {

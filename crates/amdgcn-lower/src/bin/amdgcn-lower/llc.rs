@@ -2,28 +2,16 @@
 
 use std::ffi::OsString;
 
-use amdgcn_driver::{Diagnostic, warning};
+use amdgcn_driver::{Diagnostic, error, warning};
+use amdgcn_ir::verdicts::{self, Subject};
+use clap::{Arg, Command};
 
-/// Options of llc that choose among its own passes or listings, and the starts of such options' names.
-const IGNORED: [&str; 11] = [
-    "amdgpu-",
-    "amdhsa-code-object-version",
-    "asm-verbose",
-    "code-model",
-    "disable-verify",
-    "enable-misched",
-    "enable-new-pm",
-    "enable-post-misched",
-    "global-isel",
-    "relocation-model",
-    "show-mc-encoding",
-];
-
-/// Returns the arguments for `command`, and a warning for each that was dropped.
+/// Returns the arguments for `command`, and a warning for each that was dropped. An option of llc that could
+/// change the result, and that is none of ours, is an error.
 pub fn translate(
     arguments: impl IntoIterator<Item = OsString>,
-    command: &clap::Command,
-) -> (Vec<OsString>, Vec<Diagnostic>) {
+    command: &Command,
+) -> Result<(Vec<OsString>, Vec<Diagnostic>), Diagnostic> {
     let (mut ours, mut warnings) = (Vec::new(), Vec::new());
     let mut arguments = arguments.into_iter().peekable();
     ours.extend(arguments.next());
@@ -33,29 +21,58 @@ pub fn translate(
             continue;
         };
         let option = text.trim_start_matches('-');
-        let name = option.split('=').next().unwrap_or(option);
-        if IGNORED.iter().any(|start| name.starts_with(start)) {
-            warnings.push(warning(format!("`{text}` is an option of llc that has no effect here")));
-        } else if matches!(option, "march=amdgcn" | "arch=amdgcn") {
-            // There is no other architecture.
-        } else if matches!(option, "mcpu=help" | "mattr=help") {
-            ours.truncate(1);
-            ours.push(if name == "mcpu" { "chips" } else { "--help" }.into());
-            return (ours, Vec::new());
-        } else if is_short(text, command) {
+        let (name, value) =
+            option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
+        if let Some(own) = find_long(command, name) {
+            let takes_value = own.get_action().takes_values();
+            let value = value.map(OsString::from).or_else(|| arguments.next_if(|_| takes_value));
+            match (name, value.as_ref().and_then(|value| value.to_str())) {
+                ("mcpu", Some("help")) => return Ok((vec![ours.swap_remove(0), "chips".into()], Vec::new())),
+                ("mattr", Some("help")) => {
+                    return Ok((vec![ours.swap_remove(0), "features".into()], Vec::new()));
+                }
+                (_, Some("false" | "0")) if !takes_value => {}
+                (_, Some("true" | "1")) if !takes_value => ours.push(long(name, None)),
+                _ => ours.push(long(name, value)),
+            }
+        } else if matches!(name, "o" | "O") {
+            ours.push(argument);
+        } else if let Some((spelling, row)) = find_in_llc(name) {
+            let next = arguments.next_if(|_| value.is_none() && spelling.ends_with('='));
+            let next = next.as_ref().map(|next| next.to_string_lossy());
+            let written = next.as_ref().map_or_else(|| text.to_owned(), |next| format!("{text} {next}"));
+            if row.refuses(value.or(next.as_deref()).unwrap_or("true"), None) {
+                return Err(error(Subject::Flag.refusal(&written, row), verdicts::HELP));
+            } else if !matches!(spelling, "march=" | "x=") {
+                warnings.push(warning(format!("`{written}` is an option of llc that has no effect here")));
+            }
+        } else if let Some(unknown) = Subject::Flag.warning(name) {
+            warnings.push(warning(unknown));
+        } else if name.len() <= 1 || text[1..].starts_with(['o', 'O', 'j']) {
             ours.push(argument);
         } else {
             ours.push(format!("--{option}").into());
-            ours.extend(arguments.next_if(|_| option == "mattr"));
         }
     }
     ours.extend(arguments);
-    (ours, warnings)
+    Ok((ours, warnings))
 }
 
-/// Whether an argument is a one-letter option, alone or with its value.
-fn is_short(text: &str, command: &clap::Command) -> bool {
-    let name = text[1..].split('=').next().unwrap_or_default();
-    let is_long = command.get_arguments().any(|argument| argument.get_long() == Some(name));
-    name.len() <= 1 || name.starts_with(['o', 'O', 'j']) && !is_long
+/// One of our own long options, of any subcommand.
+fn find_long<'c>(command: &'c Command, name: &str) -> Option<&'c Arg> {
+    let mut all = command.get_arguments().chain(command.get_subcommands().flat_map(Command::get_arguments));
+    all.find(|own| {
+        own.get_long() == Some(name) || own.get_all_aliases().is_some_and(|all| all.contains(&name))
+    })
+}
+
+fn find_in_llc(name: &str) -> Option<(&'static str, &'static verdicts::Row)> {
+    let name = if name == "arch" { "march" } else { name };
+    Subject::Flag.find(name).or_else(|| Subject::Flag.find(&format!("{name}=")))
+}
+
+fn long(name: &str, value: Option<OsString>) -> OsString {
+    let mut option = OsString::from(format!("--{name}"));
+    option.extend(value.into_iter().flat_map(|value| ["=".into(), value]));
+    option
 }

@@ -4,6 +4,7 @@ mod args;
 mod batch;
 mod chips;
 mod console;
+mod features;
 mod files;
 mod job;
 mod listing;
@@ -37,10 +38,7 @@ impl From<Diagnostic> for Failure {
 }
 
 fn main() -> ExitCode {
-    let (arguments, warnings) = llc::translate(std::env::args_os(), &Cli::command());
-    let cli = Cli::parse_from(arguments);
-    warn(&warnings);
-    let (status, diagnostics) = match run(&cli) {
+    let (status, diagnostics) = match command_line().and_then(|cli| run(&cli)) {
         Ok(()) => (0, Vec::new()),
         Err(Failure::Reported) => (1, Vec::new()),
         Err(Failure::Input(diagnostics)) => (1, diagnostics),
@@ -50,6 +48,14 @@ fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
+fn command_line() -> Result<Cli, Failure> {
+    let translated = llc::translate(std::env::args_os(), &Cli::command());
+    let (arguments, warnings) = translated.map_err(|cause| Failure::Usage(vec![cause]))?;
+    let cli = Cli::parse_from(arguments);
+    warn(&warnings);
+    Ok(cli)
+}
+
 fn run(cli: &Cli) -> Result<(), Failure> {
     match &cli.command {
         None => run_batch(&cli.compile.build, Task::Compile(&cli.compile)),
@@ -57,6 +63,7 @@ fn run(cli: &Cli) -> Result<(), Failure> {
         Some(Command::Asm(listing)) => listing::translate(listing, amdgcn_isa::image::assemble),
         Some(Command::Disasm(listing)) => listing::translate(listing, amdgcn_isa::image::disassemble),
         Some(Command::Chips) => Ok(files::print(chips::table().as_bytes())?),
+        Some(Command::Features) => Ok(files::print(features::table().as_bytes())?),
         Some(Command::Passes) => Ok(files::print(passes::table().as_bytes())?),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
