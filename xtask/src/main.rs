@@ -24,6 +24,8 @@ enum Task {
     Quality(quality::Args),
     /// Compile and verify random programs, and shrink those that fail
     Fuzz(fuzz::Args),
+    /// Compare our code for random programs with what they give on this machine under lli
+    Lli(fuzz::Args),
     /// Verify llc's code, then delete single instructions from it and count what `verify` notices
     Mutants(fuzz::Args),
 }
@@ -35,6 +37,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::Quality(args) => quality::run(&args),
         Task::Fuzz(args) => fuzz::run("fuzz", &args),
+        Task::Lli(args) => fuzz::run("lli", &args),
         Task::Mutants(args) => fuzz::run("mutants", &args),
     }
 }

@@ -18,7 +18,7 @@ pub struct Case {
     pub seed: u64,
     pub program: Program,
     chip: Chip,
-    options: Options,
+    pub options: Options,
     /// Take the code from `llc`, which tests the generator and `verify`.
     uses_llc: bool,
 }
@@ -81,6 +81,10 @@ impl Case {
         Self { program: program.clone(), ..*self }
     }
 
+    pub fn request(&self) -> Request {
+        Request { chip: Some(self.chip), ..Request::default() }
+    }
+
     pub fn run(&self) -> Outcome {
         let text = self.program.to_string();
         match catch_unwind(AssertUnwindSafe(|| self.check(&text))) {
@@ -97,8 +101,7 @@ impl Case {
     }
 
     fn check(&self, text: &str) -> Result<Outcome, (Fault, String)> {
-        let (source, request) =
-            (Source::new(text.as_bytes()), Request { chip: Some(self.chip), ..Request::default() });
+        let (source, request) = (Source::new(text.as_bytes()), self.request());
         let unit = amdgcn_driver::llvm::read(&source, &request)
             .map_err(|error| (Fault::Invalid, error.to_string()))?;
         let object = if self.uses_llc {

@@ -4,8 +4,11 @@ mod case;
 mod fuzz;
 mod generate;
 mod llc;
+mod lli;
 mod mutants;
 mod program;
+#[cfg(test)]
+mod round_trip;
 mod shrink;
 
 use std::process::ExitCode;
@@ -17,6 +20,8 @@ use clap::Parser;
 enum Task {
     /// Compile and verify random programs, and shrink those that fail
     Fuzz(fuzz::Args),
+    /// Compare our code for random programs with what they give on this machine under lli
+    Lli(lli::Args),
     /// Verify llc's code, then delete single instructions from it and count what `verify` notices
     Mutants(mutants::Args),
 }
@@ -24,6 +29,7 @@ enum Task {
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Fuzz(args) => fuzz::run(&args),
+        Task::Lli(args) => lli::run(&args),
         Task::Mutants(args) => mutants::run(&args).map(|()| ExitCode::SUCCESS),
     }
 }

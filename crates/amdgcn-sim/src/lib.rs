@@ -11,4 +11,4 @@ mod math;
 mod wave;
 mod world;
 
-pub use check::{Failure, Report, Settings, Verdict, verify};
+pub use check::{Failure, Registers, Report, Settings, Verdict, execute, verify};

@@ -3,6 +3,7 @@
 mod abi;
 mod compare;
 mod config;
+mod execute;
 mod object;
 mod reference;
 mod report;
@@ -10,6 +11,7 @@ mod search;
 
 use amdgcn_ir::{Function, Module};
 use amdgcn_isa::{Generation, Reg, Target};
+pub use execute::{Registers, execute};
 pub use report::{Failure, Report, Settings, Verdict};
 
 use self::abi::Abi;

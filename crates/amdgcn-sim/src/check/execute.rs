@@ -1,0 +1,65 @@
+//! Runs machine code on given registers, with no IR beside it.
+
+use amdgcn_isa::{Reg, Target};
+
+use super::object::Loaded;
+use crate::math::low_bits;
+use crate::wave::{Launch, Program, Wave};
+use crate::world::{TextureModel, Word, World};
+
+const STEP_BUDGET: u64 = 1 << 22;
+
+/// The arguments of a wave.
+#[derive(Clone, Debug)]
+pub struct Registers {
+    /// From `s0` on.
+    pub sgprs: Vec<u32>,
+    /// From `v0` on, each with a value for every lane.
+    pub vgprs: Vec<Vec<u32>>,
+}
+
+/// Runs a compute shader of `elf` in a full wave, and gives the lanes of the first `results` VGPRs that it leaves.
+/// A lane is `None` if any of its bits is undefined.
+pub fn execute(
+    target: Target,
+    elf: &[u8],
+    name: &str,
+    arguments: &Registers,
+    results: u16,
+) -> Result<Vec<Vec<Option<u32>>>, String> {
+    let object = Loaded::new(elf, name, target.chip().elf_machine()).map_err(|error| error.to_string())?;
+    let rsrc1 = object.config.rsrc1.ok_or("the object has no settings for the function")?;
+    let lanes = target.wave_size().lanes();
+    let launch = Launch {
+        exec: low_bits(lanes),
+        helpers: 0,
+        killed: 0,
+        float_mode: (rsrc1 >> 12) as u8,
+        code_address: object.address,
+        sgpr_count: (rsrc1 as u16 >> 6 & 0xf) * target.sgpr_encoding_granule()
+            + target.sgpr_encoding_granule(),
+        vgpr_count: (rsrc1 as u16 & 0x3f) * target.vgpr_encoding_granule() + target.vgpr_encoding_granule(),
+        own_code: true,
+        undefined_derivatives: false,
+        undefined_uses: false,
+        step_budget: STEP_BUDGET,
+        prefers_long_addresses: false,
+        seed: 0,
+    };
+    let (mut wave, mut world) = (Wave::new(target, &launch), World::new(0, TextureModel::default()));
+    object.preload(&mut world.memory);
+    // The wave's offset into scratch memory follows the arguments.
+    for (index, &bits) in (0..).zip(arguments.sgprs.iter().chain(&[0])) {
+        wave.write(Reg::sgpr(index), 0, Word::exact(bits));
+    }
+    for (index, values) in (0..).zip(&arguments.vgprs) {
+        values
+            .iter()
+            .enumerate()
+            .for_each(|(lane, &bits)| wave.write(Reg::vgpr(index), lane, Word::exact(bits)));
+    }
+    wave.run(&Program::decode(target, &object.code), &mut world).map_err(|stop| stop.to_string())?;
+    let defined = |word: Word| (word.unknown == 0).then_some(word.bits);
+    let vgpr = |index| (0..lanes as usize).map(|lane| defined(wave.read(Reg::vgpr(index), lane))).collect();
+    Ok((0..results).map(vgpr).collect())
+}
