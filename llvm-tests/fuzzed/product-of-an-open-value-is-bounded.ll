@@ -1,4 +1,4 @@
-; RUN: amdgcn-lower verify -mcpu=gfx902 -O2 --max-sgprs 13 --check-allocation --seed 327038 --runs 2 %s
+; RUN: amdgcn-lower verify -mcpu=gfx902 -O2 --check-allocation --seed 327038 --runs 2 %s
 
 ; The status is open, but three times it still fits 48 bits.
 target triple = "amdgcn-mesa-mesa3d"

@@ -15,13 +15,3 @@ impl Graph for Function {
         &self.blocks[block as usize].succs
     }
 }
-
-/// Union-find lookup with path halving.
-pub(crate) fn find_root(parents: &mut [u32], mut node: u32) -> u32 {
-    while parents[node as usize] != node {
-        let grandparent = parents[parents[node as usize] as usize];
-        parents[node as usize] = grandparent;
-        node = grandparent;
-    }
-    node
-}

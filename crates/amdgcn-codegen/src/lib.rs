@@ -2,7 +2,6 @@
 //!
 //! The pipeline of `amdgcn-driver` lists these passes in their order.
 
-pub mod allocate;
 mod buckets;
 mod cfg;
 pub mod dead_code;
@@ -11,11 +10,12 @@ pub mod hoist_m0;
 pub mod info;
 pub mod isel;
 mod limits;
+mod liveness;
 pub mod machine;
 pub mod mir;
 pub mod object;
 pub mod post_ra;
-mod regalloc;
+pub mod regalloc;
 pub mod sched;
 mod scratch;
 pub mod text;

@@ -73,7 +73,25 @@ impl Case {
         options.check_allocation = true;
         options.max_vgprs = (rng.u8(..3) == 0).then(|| rng.u16(4..28));
         options.max_sgprs = (rng.u8(..3) == 0).then(|| rng.u16(12..48));
-        Self { seed, program: generate::program(rng, target, &features.join(",")), chip, options, uses_llc }
+        let program = generate::program(rng, target, &features.join(","));
+        let mut case = Self { seed, program, chip, options, uses_llc };
+        while let Some(limit) = case.limit_that_is_too_tight() {
+            *limit += 3;
+        }
+        case
+    }
+
+    /// The limit on registers that is below what one instruction of the program needs, if there is one.
+    fn limit_that_is_too_tight(&mut self) -> Option<&mut u16> {
+        self.options.max_vgprs.or(self.options.max_sgprs)?;
+        let (text, request) =
+            (self.program.to_string(), Request { chip: Some(self.chip), ..Request::default() });
+        let unit = amdgcn_driver::llvm::read(&Source::new(text.as_bytes()), &request).ok()?;
+        let compiled = catch_unwind(AssertUnwindSafe(|| unit.compile(&self.options, Goal::Code, 1)));
+        let message = compiled.ok()?.err()?.to_string();
+        let limits =
+            [("--max-vgprs", &mut self.options.max_vgprs), ("--max-sgprs", &mut self.options.max_sgprs)];
+        limits.into_iter().find(|(flag, _)| message.contains(flag))?.1.as_mut()
     }
 
     /// The same case with another program.

@@ -5,7 +5,6 @@ use amdgcn_ir::Context;
 
 use crate::mir::{BlockId, Function};
 
-/// A bypassed block stays in the function, unreachable.
 pub fn bypass_empty_blocks(function: &mut Function, _: &Context<'_>) {
     let mut preds = function.predecessors();
     let is_header: Vec<bool> =
@@ -32,4 +31,9 @@ pub fn bypass_empty_blocks(function: &mut Function, _: &Context<'_>) {
         origins[id as usize] = from;
     }
     function.rename_phi_preds(|_, pred| origins[pred as usize]);
+    let kept: Vec<BlockId> =
+        (0..).zip(origins).filter(|(id, origin)| id == origin).map(|(id, _)| id).collect();
+    if kept.len() < function.blocks.len() {
+        function.reorder(&kept);
+    }
 }

@@ -33,7 +33,7 @@ impl Inst {
         if self.opcode().is_some_and(|op| op.info().has(flag)) { register } else { Implicit::empty() }
     }
 
-    /// Which of SCC and VCC it must read. Any other lane mask is virtual until `claim_vcc`.
+    /// Which of SCC and VCC it must read. Any other lane mask is virtual until `assign-vcc`.
     #[inline]
     pub fn implicit_reads(&self) -> Implicit {
         match self.opcode() {

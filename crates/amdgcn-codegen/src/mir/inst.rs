@@ -188,6 +188,21 @@ impl Inst {
         self.tied.contains(&Some(src as u8))
     }
 
+    /// The bits of the one register that it sets, if it only moves a constant.
+    pub fn constant(&self) -> Option<u32> {
+        match (self.op, &self.srcs[..], self.mods) {
+            (Op::Move | Op::Machine(Opcode::SMovB32 | Opcode::VMovB32), [src], Mods::None) => {
+                src.as_constant()
+            }
+            _ => None,
+        }
+    }
+
+    /// The slot of an [`Op::Spill`] or an [`Op::Reload`].
+    pub fn spill_slot(&self) -> Option<u32> {
+        self.srcs.last().filter(|_| matches!(self.op, Op::Spill | Op::Reload))?.as_constant()
+    }
+
     pub fn is_terminator(&self) -> bool {
         matches!(self.op, Op::Jump | Op::Branch(_) | Op::Return | Op::End)
     }

@@ -39,6 +39,8 @@ pub struct Function {
     pub interface: Interface,
     pub scratch_source: ScratchSource,
     pub initial_exec: Option<InitialExec>,
+    /// The VGPRs that ordinary values leave free for whole-wave values and spilled SGPRs.
+    pub reserved_vgprs: u16,
     /// After allocation, as in [`Program`](crate::machine::Program).
     pub sgprs: u16,
     pub vgprs: u16,
@@ -130,6 +132,17 @@ impl Function {
             }
         }
         preds
+    }
+
+    /// By value of `file`: its bits, if it is defined as a constant.
+    pub fn constants(&self, file: File) -> Vec<Option<u32>> {
+        let mut constants = vec![None; self.values.count(file)];
+        for inst in self.blocks.iter().flat_map(|block| &block.insts) {
+            if let Some(bits) = inst.constant() {
+                self.values.in_file(&inst.defs, file).for_each(|def| constants[def.index()] = Some(bits));
+            }
+        }
+        constants
     }
 
     /// Keeps the blocks of `order`, in that order, and renumbers the edges.

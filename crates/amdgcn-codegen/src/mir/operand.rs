@@ -92,6 +92,10 @@ impl Operand {
         Self::Fixed(isa::Operand::Const(bits))
     }
 
+    pub const fn as_constant(self) -> Option<u32> {
+        if let Self::Fixed(isa::Operand::Const(bits)) = self { Some(bits) } else { None }
+    }
+
     /// The file of a virtual operand.
     pub const fn file(self) -> Option<File> {
         match self {

@@ -1,15 +1,18 @@
 //! Puts short-lived lane masks in VCC, which the 32-bit encodings name for free.
+//!
+//! It runs before the SGPRs are allocated, so these masks take none. LLVM and ACO hint VCC to their allocators.
 
+use amdgcn_ir::Context;
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Generation, OperandType, Target};
 
 use crate::mir::{File, Function, Implicit, Inst, Op, Operand, Test, Values};
 
-/// How many instructions a mask may hold VCC for. A longer stay would keep out several shorter ones.
+/// How many instructions a mask may hold VCC for. A longer live range would keep out several shorter ones.
 const REACH: usize = 24;
 
-pub fn claim_vcc(function: &mut Function, target: Target) {
-    let values = &function.values;
+pub fn assign_vcc(function: &mut Function, cx: &Context<'_>) {
+    let (values, target) = (&function.values, cx.target);
     let mut uses = vec![0u32; values.count(File::Sgpr)];
     for block in &function.blocks {
         let incoming =
@@ -22,7 +25,7 @@ pub fn claim_vcc(function: &mut Function, target: Target) {
     for block in &mut function.blocks {
         let mut index = 0;
         while index < block.insts.len() {
-            let Some((def, length)) = stay(&block.insts[index..], values, &uses) else {
+            let Some((def, length)) = live_range_in_vcc(&block.insts[index..], values, &uses) else {
                 index += 1;
                 continue;
             };
@@ -40,7 +43,7 @@ pub fn claim_vcc(function: &mut Function, target: Target) {
 
 /// If the first instruction's mask can live in VCC: its index among the results, and how many
 /// instructions later it is last read.
-fn stay(insts: &[Inst], values: &Values, uses: &[u32]) -> Option<(usize, usize)> {
+fn live_range_in_vcc(insts: &[Inst], values: &Values, uses: &[u32]) -> Option<(usize, usize)> {
     let def = insts[0].opcode()?.info().defs.iter().position(|&ty| ty == OperandType::Mask)?;
     let mask = *insts[0].defs.get(def).filter(|mask| mask.file().is_some())?;
     let parts = values.of(&mask);

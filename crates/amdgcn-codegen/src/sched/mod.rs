@@ -1,18 +1,16 @@
 //! The scheduler: issues loads early and together, within the registers of the function's occupancy.
 //!
-//! Apart from [`sink`] it only moves instructions up, within their block, so all that may not move keeps its order.
+//! It only moves instructions up, within their block, so all that may not move keeps its order.
 
 mod graph;
 mod hoist;
-mod prepare;
-mod sink;
 
 use amdgcn_ir::Context;
-use amdgcn_isa::{Format, Mods, Target};
+use amdgcn_isa::Target;
 
 use crate::Live;
-use crate::limits::Limits;
-use crate::mir::{Function, Inst, Lanes, Motion, Op};
+use crate::limits::RegisterLimit;
+use crate::mir::{File, Function, Inst, Op};
 use graph::{Graph, SGPRS, VGPRS};
 use hoist::Hoister;
 
@@ -23,8 +21,7 @@ const SPARE_VGPRS: u16 = 1;
 
 pub fn schedule(function: &mut Function, cx: &Context<'_>) {
     let target = cx.target;
-    let limits = Limits::of_hardware(&function.info, target).as_wished(&function.info, target, &cx.options);
-    sink::sink_results(function);
+    let limits = [File::Sgpr, File::Vgpr].map(|file| RegisterLimit::of(&function.info, file, cx).target);
     let mut graph = Graph::new(function, target);
     let peaks = [SGPRS, VGPRS].map(|file| graph.demand[file].iter().copied().max().unwrap_or(0));
     let budget = budget(peaks, target, limits);
@@ -38,25 +35,17 @@ pub fn schedule(function: &mut Function, cx: &Context<'_>) {
             block.insts = order.iter().map(&mut take).collect();
         }
     }
-    prepare::prepare_addresses(function);
-}
-
-fn is_plain_arithmetic(inst: &Inst) -> bool {
-    inst.opcode().is_some_and(|op| op.info().format == Format::Valu)
-        && (inst.motion, inst.lanes) == (Motion::Free, Lanes::Any)
-        && !matches!(inst.mods, Mods::Dpp(..))
-        && inst.implicit_reads().is_empty()
 }
 
 /// The most live values that cost no wave.
-fn budget(peaks: [i32; 2], target: Target, limits: Limits) -> [i32; 2] {
+fn budget(peaks: [i32; 2], target: Target, limits: [u16; 2]) -> [i32; 2] {
     let waves = target.occupancy(0, peaks[VGPRS].min(256) as u16);
-    let vgprs = target.max_vgprs_for_waves(waves).min(limits.vgprs).saturating_sub(SPARE_VGPRS);
+    let vgprs = target.max_vgprs_for_waves(waves).min(limits[VGPRS]).saturating_sub(SPARE_VGPRS);
     let keeps_waves = |&sgprs: &u16| target.occupancy(target.declared_sgprs(sgprs, true), 0) >= waves;
-    let sgprs = (0..=limits.sgprs).rfind(keeps_waves).unwrap_or(limits.sgprs).saturating_sub(SPARE_SGPRS);
+    let sgprs = (0..=limits[SGPRS]).rfind(keeps_waves).unwrap_or(limits[SGPRS]).saturating_sub(SPARE_SGPRS);
     [
-        i32::from(sgprs).max(peaks[SGPRS].min(limits.sgprs.into())),
-        i32::from(vgprs).max(peaks[VGPRS].min(limits.vgprs.into())),
+        i32::from(sgprs).max(peaks[SGPRS].min(limits[SGPRS].into())),
+        i32::from(vgprs).max(peaks[VGPRS].min(limits[VGPRS].into())),
     ]
 }
 

@@ -7,7 +7,7 @@ mod pass;
 mod run;
 mod stage;
 
-use amdgcn_codegen::{allocate, dead_code, hoist_m0, isel, object, post_ra, sched};
+use amdgcn_codegen::{dead_code, exec, hoist_m0, isel, object, post_ra, regalloc, sched};
 use amdgcn_opt as opt;
 
 pub use self::controls::{Controls, PassInfo, find_pass, passes};
@@ -50,7 +50,18 @@ const PIPELINE: Pipeline = Pipeline {
     ],
     // The machine IR, whose register files become physical one by one.
     allocation: &[
-        pass!(required "allocate", allocate::allocate),
+        pass!(required "reserve-vgprs", regalloc::reserve_vgprs),
+        pass!(required "spill-vgprs", regalloc::spill_vgprs),
+        pass!(required "assign-vgprs", regalloc::assign_vgprs),
+        pass!(required "lower-vgpr-spills", regalloc::lower_vgpr_spills),
+        pass!(optional "bypass-empty-blocks", exec::bypass_empty_blocks),
+        pass!(required "insert-exec-mask", exec::insert_exec_mask),
+        pass!(required "assign-wwm-vgprs", regalloc::assign_wwm_vgprs),
+        pass!(required "lower-wwm", exec::lower_wwm),
+        pass!(required "assign-vcc", regalloc::assign_vcc),
+        pass!(required "spill-sgprs", regalloc::spill_sgprs),
+        pass!(required "assign-sgprs", regalloc::assign_sgprs),
+        pass!(required "lower-sgpr-spills", regalloc::lower_sgpr_spills),
     ],
     lower: pass!(required "lower-to-hw", post_ra::lower::lower_to_hw),
     // Machine code.

@@ -1,70 +1,81 @@
-//! The spiller: makes the values of one file fit its registers.
+//! The spiller: lowers the register pressure of one file to the size of its pool.
 //!
-//! Some values are chosen to *live in memory*. Each is stored right after its definition and holds no
-//! register between blocks. Within a block it is reloaded when needed, and stays while there is room.
-//! A constant needs no memory: it is made again.
+//! It is the algorithm of Braun and Hack, "Register Spilling and Live-Range Splitting for SSA-Form
+//! Programs", 2009, as in ACO's `spill` and NAK's `spill_values`. It splits live ranges: a value leaves
+//! its register when the pressure demands, and is reloaded under a new name when it is next read.
+//! A constant is rematerialised, and a phi may live in memory.
+//!
+//! 1. `min` decides what is in registers where, and repairs SSA with phis.
+//! 2. `prune` drops the reloads and phis that no instruction turns out to read.
+//! 3. `stores` places the one store of each value that is still reloaded.
+//! 4. `slots` gives those values spill slots, coalescing each phi with its operands.
+//! 5. `rewrite` inserts the instructions.
 
-mod choose;
-mod crowd;
+mod lower;
+mod min;
+mod next_use;
+mod plan;
+mod prune;
+mod residents;
 mod rewrite;
 mod slots;
-mod storage;
-mod uses;
+mod stores;
 
-use smallvec::SmallVec;
+use amdgcn_ir::Context;
 
-pub use crowd::disperse;
-pub use storage::{spill_to_lanes, spill_to_scratch};
+pub use self::lower::{lower_sgpr_spills, lower_vgpr_spills};
+use super::check::check_spilling;
+use super::pool::RegPool;
+use crate::Error;
+use crate::liveness::{Constraints, LiveIntervals, Liveness};
+use crate::mir::{File, Function};
 
-use super::bank::Bank;
-use super::liveness::Liveness;
-use crate::mir::{Function, Inst, Value, Values};
-
-/// The register that carries a value from one slot to another.
-const COURIER: usize = 1;
-
-/// The different values of the bank that an instruction reads, if they are `wanted`.
-#[inline]
-fn distinct_sources(
-    inst: &Inst,
-    values: &Values,
-    bank: &Bank,
-    wanted: impl Fn(Value) -> bool,
-) -> SmallVec<[Value; 16]> {
-    let mut sources = SmallVec::new();
-    values
-        .in_file(&inst.srcs, bank.file)
-        .filter(|&value| wanted(value))
-        .for_each(|value| sources.push(value));
-    sources.sort_unstable();
-    sources.dedup();
-    sources
+/// Runs on the logical CFG: each lane stores and reloads its own value.
+pub fn spill_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
+    function.interface.spilled_vgprs = spill(function, File::Vgpr, cx)?;
+    Ok(())
 }
 
-/// Whether the bank is plainly larger than [`least_registers`].
-pub fn is_ample(bank: &Bank, liveness: &Liveness) -> bool {
-    most_for_one_inst(liveness) <= bank.size
+/// Runs on the linear CFG, so the exec masks are spilled like any other value.
+pub fn spill_sgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
+    function.interface.spilled_sgprs = spill(function, File::Sgpr, cx)?;
+    Ok(())
 }
 
-/// A bound on what one instruction needs beside the values that live past it.
-fn most_for_one_inst(liveness: &Liveness) -> usize {
-    2 * liveness.widest + 3 + COURIER
+/// Returns the number of spill slots.
+fn spill(function: &mut Function, file: File, cx: &Context<'_>) -> Result<u32, Error> {
+    let (pool, intervals) = (RegPool::new(function, file, cx), LiveIntervals::new(function, file));
+    let bound = intervals.pressure_bound().into_iter().max().unwrap_or(0) as usize;
+    if bound + intervals.widest_inst + pool.alignment_gap() <= pool.size {
+        return Ok(0);
+    }
+    let mut liveness = Liveness::from_intervals(function, intervals)?;
+    let peaks = registers_by_block(function, &pool, &liveness);
+    if peaks.iter().all(|&peak| peak <= pool.size) {
+        return Ok(0);
+    }
+    let before = cx.options.check_allocation.then(|| function.clone());
+    let mut plan = min::plan(function, &pool, &mut liveness, &peaks);
+    let stored = prune::prune(function, &mut plan);
+    let stores = stores::place(function, &liveness, &plan, &stored);
+    let slots = slots::assign(&mut liveness, &plan, &stores);
+    rewrite::rewrite(function, &liveness, &plan, &stores, &slots);
+    if let Some(before) = before {
+        check_spilling(&before, function, file).map_err(|fault| Error::internal("spilling", fault))?;
+    }
+    Ok(slots.count)
 }
 
-/// The registers that the function needs if every value lives in memory.
-pub fn least_registers(function: &Function, bank: &Bank) -> usize {
-    let insts = function.blocks.iter().flat_map(|block| &block.insts);
-    let needs = insts.map(|inst| {
-        distinct_sources(inst, &function.values, bank, |_| true).len() + bank.headroom(inst, &function.values)
+/// By block: with this many registers its assignment is sure to succeed.
+fn registers_by_block(function: &Function, pool: &RegPool, liveness: &Liveness) -> Vec<usize> {
+    let pressure = liveness.pressure();
+    let blocks = function.blocks.iter().enumerate().map(|(id, block)| {
+        let insts = block.insts.iter().zip(liveness.block_start(id) + 1..);
+        let needs = insts.map(|(inst, position)| match liveness.constraints(position) {
+            Constraints::Unused => pressure[position as usize] as usize,
+            _ => pressure[position as usize] as usize + pool.headroom(inst, &function.values),
+        });
+        needs.max().unwrap_or(0)
     });
-    needs.max().unwrap_or(0) + COURIER
-}
-
-/// Spills until the bank, of at least [`least_registers`], is enough. Returns the number of slots,
-/// with those that were `taken` before.
-pub fn spill(function: &mut Function, bank: &Bank, liveness: &mut Liveness, taken: u32) -> u32 {
-    let _span = tracing::debug_span!("spill").entered();
-    let uses = uses::Uses::new(function, bank.file, liveness);
-    let in_memory = choose::choose(function, bank, liveness, &uses);
-    rewrite::rewrite(function, bank, liveness, &uses, &in_memory, taken)
+    blocks.collect()
 }

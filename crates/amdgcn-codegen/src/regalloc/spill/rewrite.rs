@@ -1,202 +1,99 @@
-//! Adds the stores and reloads of the values that live in memory.
+//! Inserts the stores, reloads and rematerialised constants that the plan calls for.
 
-use amdgcn_isa::{self as isa, Opcode};
-use smallvec::SmallVec;
+use amdgcn_isa::Opcode;
 
-use super::slots::{self, Slots};
-use super::uses::Uses;
-use super::{COURIER, distinct_sources};
-use crate::buckets::Buckets;
-use crate::mir::{Block, File, Function, Inst, Op, Operand, Value, Values};
-use crate::regalloc::bank::Bank;
-use crate::regalloc::liveness::{Demand, Liveness, Position};
-use crate::regalloc::pressure::Tally;
+use super::plan::{Action, Plan};
+use super::slots::Slots;
+use super::stores::Stores;
+use crate::liveness::{LiveIntervals, Position};
+use crate::mir::{File, Function, Inst, Op, Operand, Value, Values};
 
 struct Rewriter<'a> {
-    bank: &'a Bank,
     values: &'a mut Values,
-    liveness: &'a mut Liveness,
-    uses: &'a Uses,
-    in_memory: &'a [bool],
-    slots: Vec<Slots>,
-    /// The values of memory that are in a register too, each with the value that it is there.
-    cached: Vec<(Value, Value)>,
-    /// The values that do not live in memory.
-    tally: Tally,
-    out: Vec<Inst>,
+    plan: &'a Plan,
+    slots: &'a Slots,
+    added: Vec<(Position, Inst)>,
 }
 
-/// Returns the number of slots, with those that were `taken` before.
 pub fn rewrite(
     function: &mut Function,
-    bank: &Bank,
-    liveness: &mut Liveness,
-    uses: &Uses,
-    in_memory: &[bool],
-    taken: u32,
-) -> u32 {
-    let is_stored = |index| in_memory[index] && uses.constant(Value::from_index(bank.file, index)).is_none();
-    let has_slot: Vec<bool> = (0..in_memory.len()).map(is_stored).collect();
-    let (slots, count) = slots::assign(function, bank.file, liveness, taken, &has_slot);
-    let mut deliveries = Vec::new();
-    for phi in function.blocks.iter().flat_map(|block| &block.phis) {
-        if let Some(def) = phi.value_in(bank.file).filter(|def| in_memory[def.index()]) {
-            let inbox = slots[def.index()].inbox;
-            deliveries.extend(phi.incoming.iter().map(|&(pred, operand)| (pred, (operand, inbox))));
+    intervals: &LiveIntervals,
+    plan: &Plan,
+    stores: &Stores,
+    slots: &Slots,
+) {
+    let mut out = Rewriter { values: &mut function.values, plan, slots, added: Vec::new() };
+    // At one position the stores come first, since they free the registers.
+    for (index, position) in stores.iter() {
+        let value = Value::from_index(plan.file, index);
+        if !plan.is_memory_phi[index] {
+            out.store(position, value, slots.own(value));
+        } else if slots.own(value) != slots.incoming(value) {
+            let temporary = out.values.fresh(plan.file);
+            out.load(position, temporary, slots.incoming(value));
+            out.store(position, temporary, slots.own(value));
         }
     }
-    let deliveries = Buckets::new(function.blocks.len(), &deliveries);
-    let values = &mut function.values;
-    let mut rewriter = Rewriter {
-        bank,
-        values,
-        liveness,
-        uses,
-        in_memory,
-        slots,
-        cached: Vec::new(),
-        tally: Tally::new(in_memory.len()),
-        out: Vec::new(),
-    };
-    for (id, block) in function.blocks.iter_mut().enumerate() {
-        rewriter.rewrite_block(id, block, &deliveries[id]);
-    }
-    count
-}
-
-impl Rewriter<'_> {
-    fn is_in_memory(&self, value: Value) -> bool {
-        value.is_in(self.bank.file) && self.in_memory[value.index()]
-    }
-
-    fn rewrite_block(&mut self, id: usize, block: &mut Block, deliveries: &[(Operand, u32)]) {
-        let (file, start, end) = (self.bank.file, self.liveness.enter(id), self.liveness.block_start(id + 1));
-        self.tally.live =
-            self.liveness.live_in(id).iter().filter(|value| !self.in_memory[value.index()]).count();
-        self.out.reserve(block.insts.len() + block.insts.len() / 2);
-        self.cached.clear();
-        for phi in block.phis.iter().filter_map(|phi| phi.value_in(file)) {
-            let Slots { home, inbox } = self.slots[phi.index()];
-            if !self.is_in_memory(phi) {
-                self.tally.live += usize::from(!self.liveness.dies_at(phi, start));
-            } else if home != inbox {
-                let courier = self.define(Inst::new(Op::Reload, &[], &[Operand::constant(inbox)]));
-                self.store(courier, home);
-            }
-        }
-        block.phis.retain(|phi| !phi.value_in(file).is_some_and(|def| self.is_in_memory(def)));
-        for (mut inst, position) in std::mem::take(&mut block.insts).into_iter().zip(start + 1..) {
-            if self.liveness.demands[position as usize] == Demand::Nothing && !inst.is_terminator() {
-                self.out.push(inst);
-                continue;
-            }
-            let sources =
-                distinct_sources(&inst, self.values, self.bank, |value| self.in_memory[value.index()]);
-            if !self.cached.is_empty() {
-                let taken =
-                    self.tally.live + self.bank.headroom(&inst, self.values) + COURIER + sources.len();
-                self.make_room(self.bank.size.saturating_sub(taken), &sources, position, end);
-            }
-            self.tally.step((&inst, position), (self.values, file), self.liveness, |value| {
-                !self.in_memory[value.index()]
-            });
-            if inst.is_terminator() {
-                deliveries.iter().for_each(|&(operand, slot)| self.deliver(operand, slot));
-            }
-            if !sources.is_empty() {
-                self.reload_sources(&mut inst, &sources);
-            }
-            if !self.values.in_file(&inst.defs, file).any(|result| self.in_memory[result.index()]) {
-                self.out.push(inst);
-                continue;
-            }
-            let results: SmallVec<[Value; 16]> = self.values.in_file(&inst.defs, file).collect();
-            if matches!(results[..], [only] if self.is_in_memory(only) && self.uses.constant(only).is_some())
-            {
-                continue;
-            }
-            self.out.push(inst);
-            for result in results {
-                if self.is_in_memory(result) {
-                    self.store(result, self.slots[result.index()].home);
-                    self.cached.push((result, result));
+    for &(position, action) in &plan.actions {
+        match action {
+            Action::Reload { value, name } => out.reload(position, name, value.into()),
+            Action::FeedPhi { phi, operand, name } => {
+                let is_coalesced = matches!(operand, Operand::Value(value)
+                    if stores.is_stored_at(value, position, intervals) && slots.own(value) == slots.incoming(phi));
+                if !is_coalesced {
+                    out.feed_phi(position, phi, operand, name);
                 }
             }
         }
-        block.insts = std::mem::take(&mut self.out);
+    }
+    let mut added = out.added;
+    added.sort_by_key(|&(position, _)| position);
+    let mut added = added.into_iter().peekable();
+    for (id, block) in function.blocks.iter_mut().enumerate() {
+        let (first, end) = (intervals.block_start(id) + 1, intervals.block_end(id));
+        let own = std::iter::from_fn(|| added.next_if(|&(position, _)| position <= end));
+        block.insert_before(
+            own.map(|(position, inst)| ((position.clamp(first, end - 1) - first) as usize, inst)),
+        );
+        block.insts.retain(|inst| !is_unread_constant(inst, plan));
+    }
+}
+
+/// Whether every reader of an original constant has got a rematerialised one.
+fn is_unread_constant(inst: &Inst, plan: &Plan) -> bool {
+    matches!(inst.defs[..], [Operand::Value(def)] if def.is_in(plan.file)
+        && plan.constants.get(def.index()).is_some_and(Option::is_some)
+        && !plan.is_read[def.index()])
+}
+
+impl Rewriter<'_> {
+    fn store(&mut self, position: Position, name: Value, slot: u32) {
+        self.added.push((position, Inst::new(Op::Spill, &[], &[name.into(), Operand::constant(slot)])));
     }
 
-    /// Keeps `sources` and at most `room` other values cached: those that this block reads soonest.
-    fn make_room(&mut self, room: usize, sources: &[Value], position: Position, end: Position) {
-        let next_read = |value| self.uses.next(value, position - 1).filter(|&read| read < end);
-        let kept = room + self.cached.iter().filter(|(value, _)| sources.contains(value)).count();
-        if self.cached.len() > kept {
-            self.cached.retain(|&(value, _)| next_read(value).is_some());
-            self.cached.sort_by_cached_key(|&(value, _)| next_read(value));
-            self.cached.truncate(kept);
-        }
+    fn load(&mut self, position: Position, name: Value, slot: u32) {
+        self.added.push((position, Inst::new(Op::Reload, &[name.into()], &[Operand::constant(slot)])));
     }
 
-    fn in_register(&self, value: Value) -> Option<Value> {
-        self.cached.iter().find(|&&(cached, _)| cached == value).map(|&(_, register)| register)
-    }
-
-    fn reload_sources(&mut self, inst: &mut Inst, sources: &[Value]) {
-        for &value in sources {
-            if self.in_register(value).is_none() {
-                let register = self.fetch(value);
-                self.cached.push((value, register));
-            }
-        }
-        for src in inst.srcs.iter_mut().filter(|src| self.bank.holds(src)) {
-            let members = self.values.of(src).iter().map(|&value| self.in_register(value).unwrap_or(value));
-            let members: SmallVec<[Value; 16]> = members.collect();
-            *src = self.values.operand(&members);
-        }
-    }
-
-    fn fetch(&mut self, value: Value) -> Value {
-        match self.uses.constant(value) {
-            Some(bits) => self.constant(bits),
-            None => {
-                self.define(Inst::new(Op::Reload, &[], &[Operand::constant(self.slots[value.index()].home)]))
-            }
-        }
-    }
-
-    fn constant(&mut self, bits: u32) -> Value {
-        let op = if self.bank.file == File::Sgpr { Opcode::SMovB32 } else { Opcode::VMovB32 };
-        self.define(Inst::machine(op, &[], &[Operand::constant(bits)]))
-    }
-
-    fn define(&mut self, mut inst: Inst) -> Value {
-        let result = self.values.fresh(self.bank.file);
-        inst.defs.push(result.into());
-        self.out.push(inst);
-        result
-    }
-
-    fn store(&mut self, value: Value, slot: u32) {
-        self.out.push(Inst::new(Op::Spill, &[], &[value.into(), Operand::constant(slot)]));
-    }
-
-    fn is_kept_in(&self, value: Value, slot: u32) -> bool {
-        self.is_in_memory(value)
-            && self.uses.constant(value).is_none()
-            && self.slots[value.index()].home == slot
-    }
-
-    /// Puts a phi's operand in its inbox.
-    fn deliver(&mut self, operand: Operand, slot: u32) {
-        let value = match operand {
-            Operand::Value(value) if value.is_placeholder() || self.is_kept_in(value, slot) => return,
-            Operand::Value(value) if self.is_in_memory(value) => {
-                self.in_register(value).unwrap_or_else(|| self.fetch(value))
-            }
-            Operand::Value(value) => value,
-            Operand::Fixed(isa::Operand::Const(bits)) => self.constant(bits),
-            _ => return,
+    /// Defines `name` as a spilled value or a constant.
+    fn reload(&mut self, position: Position, name: Value, source: Operand) {
+        let constant = match source {
+            Operand::Value(value) => match self.plan.constants[value.index()] {
+                Some(bits) => Operand::constant(bits),
+                None => return self.load(position, name, self.slots.own(value)),
+            },
+            constant => constant,
         };
-        self.store(value, slot);
+        let op = if self.plan.file == File::Sgpr { Opcode::SMovB32 } else { Opcode::VMovB32 };
+        self.added.push((position, Inst::machine(op, &[name.into()], &[constant])));
+    }
+
+    fn feed_phi(&mut self, position: Position, phi: Value, operand: Operand, name: Option<Value>) {
+        let name = name.unwrap_or_else(|| {
+            let temporary = self.values.fresh(self.plan.file);
+            self.reload(position, temporary, operand);
+            temporary
+        });
+        self.store(position, name, self.slots.incoming(phi));
     }
 }

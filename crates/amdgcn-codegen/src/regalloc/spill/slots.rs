@@ -1,161 +1,182 @@
-//! Gives each value that lives in memory a slot. A phi shares one with its operands where it can.
+//! Gives each spilled value a slot, coalescing a phi that lives in memory with its operands where it can.
+//!
+//! Such a phi has two slots at first, as in Sreedhar's method I: the *incoming* one that its predecessors
+//! write, and its own. They stay apart only if the old value is read after the new one has arrived.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use crate::cfg::find_root;
-use crate::mir::{File, Function, Operand, Value};
-use crate::regalloc::liveness::Liveness;
+use petgraph::unionfind::UnionFind;
 
-/// Where a value is kept, and where a phi's operands are put.
-///
-/// The two differ for the phi of a loop whose old value is needed after the new one has arrived.
-#[derive(Clone, Copy, Default)]
+use super::plan::{Action, Plan};
+use super::stores::Stores;
+use crate::buckets::Buckets;
+use crate::liveness::{Liveness, Position};
+use crate::mir::{Operand, Value};
+
+/// Keeps the search for a free slot linear.
+const MOST_SLOTS_TRIED: usize = 1024;
+
 pub struct Slots {
-    pub home: u32,
-    pub inbox: u32,
+    /// By [`own`] and [`incoming`].
+    numbers: Vec<u32>,
+    pub count: u32,
 }
 
-/// Twice a position for the reloads before an instruction, and one more for the stores after it.
-type Moment = u32;
+impl Slots {
+    pub fn own(&self, value: Value) -> u32 {
+        self.numbers[own(value)]
+    }
 
-/// A time for which a slot must hold something.
+    pub fn incoming(&self, phi: Value) -> u32 {
+        self.numbers[incoming(phi)]
+    }
+}
+
+fn own(value: Value) -> usize {
+    2 * value.index()
+}
+
+fn incoming(phi: Value) -> usize {
+    2 * phi.index() + 1
+}
+
+/// The positions, both included, at which a slot must hold something.
 #[derive(Clone, Copy)]
-struct Stay {
-    first: Moment,
-    last: Moment,
+struct Segment {
+    first: Position,
+    last: Position,
     content: Operand,
 }
 
-/// The stays of one slot, in order and apart.
+/// The segments of one slot, in order and apart.
 #[derive(Clone, Default)]
-struct Stays(Vec<Stay>);
+struct LiveRange(Vec<Segment>);
 
-impl Stays {
-    fn overlapping(&self, stay: &Stay) -> Range<usize> {
-        self.0.partition_point(|other| other.last < stay.first)
-            ..self.0.partition_point(|other| other.first <= stay.last)
+impl LiveRange {
+    fn overlapping(&self, segment: &Segment) -> Range<usize> {
+        self.0.partition_point(|other| other.last < segment.first)
+            ..self.0.partition_point(|other| other.first <= segment.last)
     }
 
-    fn admits(&self, stay: &Stay) -> bool {
-        self.0[self.overlapping(stay)].iter().all(|other| other.content == stay.content)
+    fn interferes(&self, segment: &Segment) -> bool {
+        self.0[self.overlapping(segment)].iter().any(|other| other.content != segment.content)
     }
 
-    fn insert(&mut self, stay: Stay) {
-        let range = self.overlapping(&stay);
-        let join = |a: Stay, b: &Stay| Stay { first: a.first.min(b.first), last: a.last.max(b.last), ..a };
-        let joined = self.0[range.clone()].iter().fold(stay, join);
+    fn insert(&mut self, segment: Segment) {
+        let range = self.overlapping(&segment);
+        let join =
+            |a: Segment, b: &Segment| Segment { first: a.first.min(b.first), last: a.last.max(b.last), ..a };
+        let joined = self.0[range.clone()].iter().fold(segment, join);
         self.0.splice(range, [joined]);
     }
 
-    /// Adds a stay of the same content as the last, which it follows.
-    fn prolong(&mut self, stay: Stay) {
+    /// Adds a segment of the same content as the last, which it follows.
+    fn append(&mut self, segment: Segment) {
         match self.0.last_mut() {
-            Some(previous) if previous.last + 2 >= stay.first => previous.last = stay.last,
-            _ => self.0.push(stay),
+            Some(previous) if previous.last + 1 >= segment.first => previous.last = segment.last,
+            _ => self.0.push(segment),
         }
     }
-
-    fn extent(&self) -> Option<(Moment, Moment)> {
-        Some((self.0.first()?.first, self.0.last()?.last))
-    }
 }
 
-/// Sets of homes and inboxes that are one slot. Value `n` has home `2n` and inbox `2n + 1`.
+/// Sets of slots that have been coalesced.
 struct Classes {
-    parents: Vec<u32>,
-    stays: Vec<Stays>,
-}
-
-fn home(value: Value) -> u32 {
-    2 * value.index() as u32
+    members: UnionFind<usize>,
+    /// By the root of each class.
+    ranges: Vec<LiveRange>,
 }
 
 impl Classes {
-    fn try_join(&mut self, a: u32, b: u32) {
-        let mut roots = [a, b].map(|member| find_root(&mut self.parents, member) as usize);
-        roots.sort_by_key(|&root| self.stays[root].0.len());
+    fn coalesce(&mut self, a: usize, b: usize) {
+        let mut roots = [a, b].map(|member| self.members.find_mut(member));
+        roots.sort_by_key(|&root| self.ranges[root].0.len());
         let [small, large] = roots;
-        if small != large && self.stays[small].0.iter().all(|stay| self.stays[large].admits(stay)) {
-            let moved = std::mem::take(&mut self.stays[small]);
-            moved.0.into_iter().for_each(|stay| self.stays[large].insert(stay));
-            self.parents[small] = large as u32;
-        }
-    }
-
-    fn note_stays(&mut self, function: &Function, file: File, liveness: &mut Liveness, has_slot: &[bool]) {
-        for (id, block) in function.blocks.iter().enumerate() {
-            let (start, end) = (liveness.enter(id), liveness.block_start(id + 1) - 1);
-            let phis = block.phis.iter().filter_map(|phi| phi.value_in(file));
-            let mut note = |value: Value, first: Moment| {
-                if has_slot[value.index()] {
-                    let last = (2 * liveness.death(value).min(end)).max(first);
-                    self.stays[home(value) as usize].prolong(Stay { first, last, content: value.into() });
-                }
-            };
-            liveness.live_in(id).iter().copied().chain(phis).for_each(|value| note(value, 2 * start));
-            for (inst, position) in block.insts.iter().zip(start + 1..) {
-                function.values.in_file(&inst.defs, file).for_each(|value| note(value, 2 * position + 1));
-            }
-            for phi in &block.phis {
-                let Some(def) = phi.value_in(file).filter(|def| has_slot[def.index()]) else { continue };
-                // A delivery comes before the reloads for the predecessor's terminator.
-                let deliveries = phi.incoming.iter().map(|&(pred, operand)| {
-                    let end = liveness.block_start(pred as usize + 1) - 1;
-                    Stay { first: 2 * (end - 1), last: 2 * end, content: operand }
-                });
-                // The inbox is read while the other phis' homes are written.
-                let collection = Stay { first: 2 * start, last: 2 * start, content: def.into() };
-                deliveries
-                    .chain([collection])
-                    .for_each(|stay| self.stays[home(def) as usize + 1].insert(stay));
-            }
+        if small != large && !self.ranges[small].0.iter().any(|it| self.ranges[large].interferes(it)) {
+            let moved = std::mem::take(&mut self.ranges[small]);
+            moved.0.into_iter().for_each(|segment| self.ranges[large].insert(segment));
+            self.members.union(small, large);
+            self.ranges.swap(large, self.members.find_mut(large));
         }
     }
 }
 
-/// The slots by value, after those that are `taken`, and how many there then are.
-pub fn assign(
-    function: &Function,
-    file: File,
+pub fn assign(liveness: &mut Liveness, plan: &Plan, stores: &Stores) -> Slots {
+    let count = 2 * plan.constants.len();
+    let mut ranges = vec![LiveRange::default(); count];
+    let mut copies = Vec::new();
+    for (index, first) in stores.iter().filter(|&(index, _)| plan.is_memory_phi[index]) {
+        let phi = Value::from_index(plan.file, index);
+        ranges[incoming(phi)].insert(Segment { first, last: first, content: phi.into() });
+        copies.push((own(phi), incoming(phi)));
+    }
+    let mut last_reads = vec![0; plan.constants.len()];
+    for &(position, action) in &plan.actions {
+        let mut read = plan.loaded_by(action);
+        if let Action::FeedPhi { phi, operand, .. } = action {
+            ranges[incoming(phi)].insert(Segment { first: position, last: position, content: operand });
+            if let Operand::Value(value) = operand
+                && stores.is_stored_at(value, position, liveness)
+            {
+                copies.push((own(value), incoming(phi)));
+                read = Some(value);
+            }
+        }
+        if let Some((value, store)) = read.and_then(|value| Some((value, stores.position(value)?))) {
+            let last = &mut last_reads[value.index()];
+            *last = liveness.needed_until(store, liveness.block_at(position), position).max(*last);
+        }
+    }
+    add_own_ranges(&mut ranges, liveness, plan, stores, &last_reads);
+    let mut classes = Classes { members: UnionFind::new(count), ranges };
+    copies.into_iter().for_each(|(a, b)| classes.coalesce(a, b));
+    let (by_class, used) = number(&classes.ranges);
+    let number = |member| by_class[classes.members.find_mut(member)];
+    Slots { numbers: (0..count).map(number).collect(), count: used }
+}
+
+/// A value's own slot is live wherever the value is, from its store to its last reload.
+fn add_own_ranges(
+    ranges: &mut [LiveRange],
     liveness: &mut Liveness,
-    taken: u32,
-    has_slot: &[bool],
-) -> (Vec<Slots>, u32) {
-    let count = function.values.count(file);
-    let mut classes =
-        Classes { parents: (0..2 * count as u32).collect(), stays: vec![Stays::default(); 2 * count] };
-    classes.note_stays(function, file, liveness, has_slot);
-    let phis = function.blocks.iter().flat_map(|block| &block.phis);
-    let phis = phis.filter_map(|phi| Some((phi, phi.value_in(file).filter(|def| has_slot[def.index()])?)));
-    phis.clone().for_each(|(_, def)| classes.try_join(home(def), home(def) + 1));
-    for (phi, def) in phis {
-        let operands = phi.incoming.iter().flat_map(|(_, operand)| function.values.of(operand));
-        operands
-            .filter(|operand| has_slot[operand.index()])
-            .for_each(|&operand| classes.try_join(home(operand), home(def) + 1));
+    plan: &Plan,
+    stores: &Stores,
+    last_reads: &[Position],
+) {
+    let by_block = |(index, store)| (liveness.block_at(store) as u32, Value::from_index(plan.file, index));
+    let stored = Buckets::new(liveness.block_count(), &stores.iter().map(by_block).collect::<Vec<_>>());
+    for id in 0..liveness.block_count() {
+        let (start, end) = (liveness.enter(id), liveness.block_end(id));
+        for &value in liveness.live_in(id).iter().chain(&stored[id]) {
+            let Some(store) = stores.position(value) else { continue };
+            let (first, last) =
+                (store.max(start), last_reads[value.index()].min(liveness.death(value)).min(end));
+            if first <= last {
+                ranges[own(value)].append(Segment { first, last, content: value.into() });
+            }
+        }
     }
-    let (numbers, used) = number(&classes.stays);
-    let mut slot = |member: u32| taken + numbers[find_root(&mut classes.parents, member) as usize];
-    (
-        (0..count as u32).map(|index| Slots { home: slot(2 * index), inbox: slot(2 * index + 1) }).collect(),
-        taken + used,
-    )
 }
 
-/// A number for each class, the same only for classes whose extents lie apart; and how many there are.
-fn number(classes: &[Stays]) -> (Vec<u32>, u32) {
-    let mut extents: Vec<_> =
-        classes.iter().enumerate().filter_map(|(class, stays)| Some((stays.extent()?, class))).collect();
-    extents.sort_unstable();
+/// First fit, in the order in which the live ranges start: a number for each, and how many there are.
+fn number(classes: &[LiveRange]) -> (Vec<u32>, u32) {
+    let mut order: Vec<_> = classes
+        .iter()
+        .enumerate()
+        .filter_map(|(class, range)| Some((range.0.first()?.first, class)))
+        .collect();
+    order.sort_unstable();
     let mut numbers = vec![0; classes.len()];
-    let mut taken: BinaryHeap<Reverse<(Moment, u32)>> = BinaryHeap::new();
-    for ((first, last), class) in extents {
-        let is_free = taken.peek().is_some_and(|&Reverse((end, _))| end < first);
-        numbers[class] =
-            is_free.then(|| taken.pop()).flatten().map_or(taken.len() as u32, |Reverse((_, slot))| slot);
-        taken.push(Reverse((last, numbers[class])));
+    let mut slots: Vec<LiveRange> = Vec::new();
+    for (_, class) in order {
+        let segments = &classes[class].0;
+        let fits = |slot: &LiveRange| segments.iter().all(|segment| slot.overlapping(segment).is_empty());
+        let first_tried = slots.len().saturating_sub(MOST_SLOTS_TRIED);
+        let number = (first_tried..slots.len()).find(|&number| fits(&slots[number])).unwrap_or_else(|| {
+            slots.push(LiveRange::default());
+            slots.len() - 1
+        });
+        segments.iter().for_each(|&segment| slots[number].insert(segment));
+        numbers[class] = number as u32;
     }
-    (numbers, taken.len() as u32)
+    (numbers, slots.len() as u32)
 }

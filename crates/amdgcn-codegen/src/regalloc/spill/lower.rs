@@ -1,27 +1,27 @@
-//! Turns `Op::Spill` and `Op::Reload` into real instructions.
+//! Turns `Op::Spill` and `Op::Reload` into real instructions, as LLVM's `eliminateFrameIndex` and
+//! `SILowerSGPRSpills` do.
 
-use amdgcn_isa::{self as isa, Access, Cache, MemOp, Opcode, RegRange, Target};
+use amdgcn_ir::Context;
+use amdgcn_isa::{Access, Cache, MemOp, Opcode, RegRange};
 
+use crate::Error;
+use crate::limits::RegisterLimit;
 use crate::mir::{File, Function, Inst, Op, Operand};
 use crate::scratch::{self, MAX_OFFSET, Place};
 
-fn slot_of(inst: &Inst) -> Option<u32> {
-    match (inst.op, inst.srcs.last()) {
-        (Op::Spill | Op::Reload, Some(&Operand::Fixed(isa::Operand::Const(slot)))) => Some(slot),
-        _ => None,
-    }
-}
-
 /// Keeps spilled VGPRs in private memory, after the stack variables.
-pub fn spill_to_scratch(function: &mut Function, slots: u32, target: Target) {
+pub fn lower_vgpr_spills(function: &mut Function, cx: &Context<'_>) {
+    let (slots, target) = (function.interface.spilled_vgprs, cx.target);
+    if slots == 0 {
+        return;
+    }
     let base = function.interface.scratch_bytes;
     function.interface.scratch_bytes += 4 * slots;
-    function.interface.spilled_vgprs = slots;
     let descriptor = scratch::descriptor(&mut function.blocks[0].insts[0], &mut function.values, target);
     for block in &mut function.blocks {
         let mut far_offsets = Vec::new();
         for (index, inst) in block.insts.iter_mut().enumerate() {
-            let Some(offset) = slot_of(inst).map(|slot| base + 4 * slot) else { continue };
+            let Some(offset) = inst.spill_slot().map(|slot| base + 4 * slot) else { continue };
             let scalar = (offset > MAX_OFFSET).then(|| {
                 let register = function.values.fresh(File::Sgpr).into();
                 let far =
@@ -43,12 +43,22 @@ pub fn spill_to_scratch(function: &mut Function, slots: u32, target: Target) {
     }
 }
 
-/// Keeps spilled SGPRs in the lanes of the VGPRs from `first` on, which no `exec` affects.
-pub fn spill_to_lanes(function: &mut Function, slots: u32, first: u16, target: Target) {
-    function.interface.spilled_sgprs = slots;
-    let lanes = target.wave_size().lanes();
+/// Keeps spilled SGPRs in the lanes of VGPRs above all others, which no `exec` affects.
+pub fn lower_sgpr_spills(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
+    let (slots, lanes) = (function.interface.spilled_sgprs, cx.target.wave_size().lanes());
+    if slots == 0 {
+        return Ok(());
+    }
+    let (first, limit) = (function.vgprs, RegisterLimit::of(&function.info, File::Vgpr, cx));
+    let end = u32::from(first) + slots.div_ceil(lanes);
+    if end > limit.max.into() {
+        return Err(limit.exceeded_by(format_args!(
+            "the {slots} scalar values and lane masks that are spilled at once, {lanes} to a VGPR,"
+        )));
+    }
+    function.vgprs = end as u16;
     for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
-        let Some(slot) = slot_of(inst) else { continue };
+        let Some(slot) = inst.spill_slot() else { continue };
         let (vgpr, lane) =
             (RegRange::vgprs(first + (slot / lanes) as u16, 1).into(), Operand::constant(slot % lanes));
         *inst = match inst.op {
@@ -56,4 +66,5 @@ pub fn spill_to_lanes(function: &mut Function, slots: u32, first: u16, target: T
             _ => Inst::machine(Opcode::VReadlaneB32, &inst.defs, &[vgpr, lane]),
         };
     }
+    Ok(())
 }

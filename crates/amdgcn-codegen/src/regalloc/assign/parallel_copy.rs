@@ -1,10 +1,12 @@
 //! Turns copies that happen at once into moves that happen one after another.
+//!
+//! This is the sequentialisation of Boissinot et al., "Revisiting Out-of-SSA Translation", 2009.
 
 use smallvec::SmallVec;
 
-use super::bank::{Bank, MAX_SLOTS, Slot};
-use super::slots::SlotSet;
+use super::reg_set::RegSet;
 use crate::mir::{File, Inst, Lanes, Op, Operand};
+use crate::regalloc::pool::{MAX_REGS, PhysReg, RegPool};
 
 /// Copies that all read their sources before any writes. No two write one register.
 #[derive(Clone, Debug, Default)]
@@ -15,13 +17,13 @@ pub struct ParallelCopy {
 }
 
 impl ParallelCopy {
-    pub fn add(&mut self, to: Slot, from: Slot) {
+    pub fn add(&mut self, to: PhysReg, from: PhysReg) {
         if to != from {
             self.moves.push((to as u8, from as u8));
         }
     }
 
-    pub fn add_constant(&mut self, to: Slot, constant: Operand) {
+    pub fn add_constant(&mut self, to: PhysReg, constant: Operand) {
         self.constants.push((to as u8, constant));
     }
 
@@ -29,24 +31,24 @@ impl ParallelCopy {
         self.moves.is_empty() && self.constants.is_empty()
     }
 
-    pub fn destinations(&self) -> SlotSet {
+    pub fn destinations(&self) -> RegSet {
         let constants = self.constants.iter().map(|&(to, _)| to);
-        self.moves.iter().map(|&(to, _)| to).chain(constants).map(Slot::from).collect()
+        self.moves.iter().map(|&(to, _)| to).chain(constants).map(PhysReg::from).collect()
     }
 
     /// Appends the moves. VGPR cycles are broken by swaps. A scalar swap would clobber SCC, so SGPR
     /// cycles go through a register outside `live`, which is then returned.
-    pub fn emit(mut self, bank: &Bank, live: SlotSet, out: &mut Vec<Inst>) -> Option<Slot> {
+    pub fn emit(mut self, pool: &RegPool, live: RegSet, out: &mut Vec<Inst>) -> Option<PhysReg> {
         if self.is_empty() {
             return None;
         }
-        let lanes = if bank.file == File::WholeWave { Lanes::WholeWave } else { Lanes::Any };
-        let register = |slot: u8| bank.operand(slot.into(), 1);
+        let lanes = if pool.file == File::WholeWave { Lanes::WholeWave } else { Lanes::Any };
+        let register = |reg: u8| pool.operand(reg.into(), 1);
         let copy = |to: u8, from: Operand| Inst::new(Op::Move, &[register(to)], &[from]).with_lanes(lanes);
-        let sources: SlotSet = self.moves.iter().map(|&(_, from)| Slot::from(from)).collect();
-        let spare = (!(live | sources | self.destinations())).next().filter(|_| bank.file == File::Sgpr);
+        let sources: RegSet = self.moves.iter().map(|&(_, from)| PhysReg::from(from)).collect();
+        let spare = (!(live | sources | self.destinations())).next().filter(|_| pool.file == File::Sgpr);
         let mut spare_used = None;
-        let mut readers = [0u16; MAX_SLOTS];
+        let mut readers = [0u16; MAX_REGS];
         self.moves.iter().for_each(|&(_, from)| readers[usize::from(from)] += 1);
         // In this order neighbouring SGPR moves can merge into 64-bit ones.
         self.moves.sort_unstable();
@@ -59,7 +61,7 @@ impl ParallelCopy {
             }
             // Only cycles are left. Take one value out of the way, and tell its reader where it went.
             let (to, from) = self.moves[0];
-            let refuge = if let Some(spare) = spare {
+            let temporary = if let Some(spare) = spare {
                 out.push(copy(spare as u8, register(to)));
                 spare_used = Some(spare);
                 readers[spare] = 1;
@@ -73,7 +75,7 @@ impl ParallelCopy {
             self.moves
                 .iter_mut()
                 .filter(|(_, source)| *source == to)
-                .for_each(|(_, source)| *source = refuge);
+                .for_each(|(_, source)| *source = temporary);
             self.moves.retain(|(to, from)| to != from);
         }
         out.extend(self.constants.iter().map(|&(to, constant)| copy(to, constant)));

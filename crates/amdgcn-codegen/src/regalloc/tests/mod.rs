@@ -1,0 +1,151 @@
+//! Random programs through the spiller and the assignment, and faults that the checker must find.
+
+mod programs;
+
+use amdgcn_ir::{Context, Module, Options};
+use amdgcn_isa::{self as isa, RegRange, Target};
+use proptest::prelude::*;
+
+use super::assign::assign_in_place;
+use super::check::{check_assignment, check_spilling};
+use super::pool::RegPool;
+use super::{assign_sgprs, assign_vgprs, spill_sgprs, spill_vgprs};
+use crate::mir::verify::verify;
+use crate::mir::{File, Function, Inst, Op, Operand};
+
+fn context<'m>(module: &'m Module, chip: &str, limit: u16) -> Context<'m> {
+    let mut options = Options::default();
+    (options.check_allocation, options.max_vgprs, options.max_sgprs) = (true, Some(limit), Some(limit));
+    Context { module, target: Target::from_name(chip).unwrap(), options, calls: Vec::new() }
+}
+
+fn spill(function: &mut Function, file: File, cx: &Context<'_>) {
+    if file == File::Sgpr { spill_sgprs(function, cx) } else { spill_vgprs(function, cx) }.unwrap();
+    verify(function).unwrap();
+}
+
+fn insts(function: &Function) -> impl Iterator<Item = &Inst> {
+    function.blocks.iter().flat_map(|block| &block.insts)
+}
+
+fn files() -> impl Strategy<Value = (File, &'static str)> {
+    // gfx90a aligns its VGPR tuples.
+    prop::sample::select(&[(File::Vgpr, "gfx1030"), (File::Vgpr, "gfx90a"), (File::Sgpr, "gfx1030")][..])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(500) })]
+
+    /// The passes run the checker themselves.
+    #[test]
+    fn any_program_fits_a_tiny_file((file, chip) in files(), limit in 1..32u16, variables in 1..48usize,
+                                    choices in prop::collection::vec(any::<u8>(), 0..600)) {
+        let module = Module::default();
+        let (cx, mut function) = (context(&module, chip, limit), programs::generate(file, variables, &choices));
+        verify(&function).unwrap();
+        spill(&mut function, file, &cx);
+        match if file == File::Sgpr { assign_sgprs(&mut function, &cx) } else { assign_vgprs(&mut function, &cx) } {
+            Ok(()) => prop_assert!(function.sgprs.max(function.vgprs) <= limit),
+            Err(error) => prop_assert!(!error.is_internal && limit < programs::WIDEST, "{error}"),
+        }
+    }
+
+    #[test]
+    fn what_fits_is_not_spilled((file, chip) in files(), variables in 1..20usize,
+                                choices in prop::collection::vec(any::<u8>(), 0..300)) {
+        let module = Module::default();
+        let mut function = programs::generate(file, variables, &choices);
+        // A loop keeps the variables of its entry alive beside its own, and loops nest four deep.
+        spill(&mut function, file, &context(&module, chip, 5 * variables as u16 + programs::WIDEST));
+        prop_assert!(insts(&function).all(|inst| inst.spill_slot().is_none()));
+    }
+}
+
+/// A function with loops and branches that spills a good deal in 12 VGPRs. No variable of it is undefined,
+/// which would make any content right.
+fn sample() -> Function {
+    let noise = (0..1500u32).map(|index| (index.wrapping_mul(0x9e37_79b9) >> 19) as u8);
+    let choices: Vec<u8> = noise.filter(|choice| choice % 16 != 7 && choice % 11 != 7).collect();
+    programs::generate(File::Vgpr, 24, &choices)
+}
+
+/// Plants a fault in each instruction that `plant` changes, one at a time, and counts those found and all.
+fn count_found(
+    right: &Function,
+    plant: impl Fn(&mut Vec<Inst>, usize) -> bool,
+    check: impl Fn(&Function) -> Result<(), String>,
+) -> (usize, usize) {
+    check(right).unwrap();
+    let (mut found, mut planted) = (0, 0);
+    for (id, block) in right.blocks.iter().enumerate() {
+        for index in 0..block.insts.len() {
+            let mut wrong = right.clone();
+            if plant(&mut wrong.blocks[id].insts, index) {
+                (found, planted) = (found + usize::from(check(&wrong).is_err()), planted + 1);
+            }
+        }
+    }
+    assert!(planted >= 5, "only {planted} places for this fault");
+    (found, planted)
+}
+
+fn lose(op: Op) -> impl Fn(&mut Vec<Inst>, usize) -> bool {
+    move |insts, index| (insts[index].op == op).then(|| insts.remove(index)).is_some()
+}
+
+#[test]
+fn the_checker_finds_faults_of_spilling() {
+    let (module, before) = (Module::default(), sample());
+    let mut after = before.clone();
+    spill(&mut after, File::Vgpr, &context(&module, "gfx1030", 12));
+    let check = |function: &Function| check_spilling(&before, function, File::Vgpr);
+    let unused_slot = Operand::constant(after.interface.spilled_vgprs);
+    let misread = |insts: &mut Vec<Inst>, index: usize| {
+        (insts[index].op == Op::Reload).then(|| insts[index].srcs[0] = unused_slot).is_some()
+    };
+    // Another value lands in the slot just before the reload.
+    let stranger = before.values.of(&before.blocks[0].insts[1].defs[0])[0];
+    let overwrite = |insts: &mut Vec<Inst>, index: usize| {
+        let Some(slot) = insts[index].spill_slot().filter(|_| insts[index].op == Op::Reload) else {
+            return false;
+        };
+        insts.insert(index, Inst::new(Op::Spill, &[], &[stranger.into(), Operand::constant(slot)]));
+        true
+    };
+    // A few of the changes are harmless, such as losing the store of what the slot holds already.
+    for (found, planted) in [
+        count_found(&after, lose(Op::Spill), check),
+        count_found(&after, lose(Op::Reload), check),
+        count_found(&after, misread, check),
+        count_found(&after, overwrite, check),
+    ] {
+        assert!(found * 10 >= planted * 9, "{found} of {planted}");
+    }
+}
+
+#[test]
+fn the_checker_finds_faults_of_assignment() {
+    let (module, before) = (Module::default(), sample());
+    let cx = context(&module, "gfx1030", 128);
+    let (pool, mut after) = (RegPool::new(&before, File::Vgpr, &cx), before.clone());
+    let unused = assign_in_place(&mut after, pool, &cx).unwrap() as u16;
+    let check = |function: &Function| check_assignment(&before, function, &pool);
+    let misread = |insts: &mut Vec<Inst>, index: usize| {
+        let Inst { op: Op::Machine(isa::Opcode::VNop), srcs, .. } = &mut insts[index] else { return false };
+        srcs[0] = RegRange::vgprs(unused, 1).into();
+        true
+    };
+    let untie = |insts: &mut Vec<Inst>, index: usize| {
+        let Inst { tied: [Some(_), ..], defs, .. } = &mut insts[index] else { return false };
+        let Operand::Fixed(isa::Operand::Reg(range)) = defs[0] else { return false };
+        defs[0] = RegRange::vgprs(unused, range.count).into();
+        true
+    };
+    for (found, planted) in [
+        count_found(&after, lose(Op::Move), check),
+        count_found(&after, misread, check),
+        count_found(&after, untie, check),
+    ] {
+        assert!(found * 10 >= planted * 9, "{found} of {planted}");
+    }
+}
