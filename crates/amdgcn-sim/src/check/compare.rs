@@ -5,7 +5,7 @@ use amdgcn_isa::Reg;
 
 use super::{Checker, Failure, Reference, Tally};
 use crate::interp::Datum;
-use crate::math::lanes;
+use crate::math::{lanes, whole_quads};
 use crate::wave::{End, Wave};
 use crate::world::{Address, Export, Space, Word, World};
 
@@ -31,7 +31,12 @@ impl Comparison<'_> {
                 self.mismatch(None, "the wave ends without its last export, which hangs the GPU".into())
             );
         }
-        Ok(())
+        let has_valid_mask = |inst| matches!(function.op(inst), Op::Export(export) if export.valid_mask);
+        if all_were_killed && self.wave.has_finished_exports() && !self.wave.has_sent_valid_mask() && function.all_insts().any(has_valid_mask) {
+            return Err(self.mismatch(None, "no export has `vm` set, so the killed pixels are drawn".into()));
+        }
+        let missing = self.reference.world.signals.missing_from(&self.world.signals);
+        missing.map_or(Ok(()), |cause| Err(self.mismatch(None, cause)))
     }
 
     fn mismatch(&self, lane: Option<usize>, cause: String) -> Failure {
@@ -64,9 +69,12 @@ impl Comparison<'_> {
             );
             return Err(self.mismatch(lanes(self.wave.exec() ^ returned).next(), cause));
         }
+        // The next shader part may take derivatives of the results.
+        let with_helpers = self.checker.plan.is_pixel_shader() && self.checker.plan.function.attributes.wqm_outputs;
+        let computed = if with_helpers { outcome.returned & whole_quads(returned) } else { returned };
         for (index, (&(ty, home), expected)) in results.iter().zip(&outcome.results).enumerate() {
             let first = returned & returned.wrapping_neg();
-            for lane in lanes(if home.reg.is_vgpr() { returned } else { first }) {
+            for lane in lanes(if home.reg.is_vgpr() { computed } else { first }) {
                 // A scalar register takes the first lane's value, and that lane may have been a helper.
                 let rivals = if home.reg.is_vgpr() { 0 } else { outcome.returned & (first - 1) };
                 let expected = lanes(rivals).fold(expected[lane], |datum, helper| datum.or(expected[helper]));
@@ -138,7 +146,7 @@ impl Comparison<'_> {
                 .filter(|&size| address.offset >= size)
                 .map(|_| "beyond the declared size"),
             _ if reference.written(address).is_some() => None,
-            Space::Export { .. } if Export::is_done_flag(address) && !self.is_observed(address) => {
+            Space::Export { .. } if Export::is_flag(address) && !self.is_observed(address) => {
                 Some("for a lane that is not live")
             }
             _ if !self.is_observed(address) || reference.load(address).admits(word) => None,

@@ -165,6 +165,9 @@ impl Checker<'_> {
         let (mut world, mut tally) = (reference.world.replay(), Tally::default());
         self.object.preload(&mut world.memory);
         self.pass_arguments(reference, wave);
+        if self.plan.may_follow_part() {
+            wave.follow_part();
+        }
         self.provide_system_values(wave, &mut world);
         let end = wave.run(&self.program, &mut world).map_err(|stop| Failure {
             verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },

@@ -1,6 +1,7 @@
 //! Interpolation and exports.
 
 use amdgcn_ir::{Attribute, Export, Inst, InterpOp, Type};
+use amdgcn_isa::Generation;
 
 use super::alu::float_of;
 use super::tolerance::computed;
@@ -49,12 +50,13 @@ impl Interpreter<'_> {
 
     pub(super) fn export(&mut self, inst: Inst, export: Export) {
         let operands = self.function.operands(inst);
-        let Export { target, enable: enabled, compressed, done, .. } = export;
+        let Export { target, enable: enabled, compressed, done, valid_mask } = export;
+        let valid_mask = valid_mask && self.plan.target.generation() < Generation::Gfx11;
         for lane in lanes(self.live()) {
             let word =
                 |index| operands.get(index).map_or(Word::UNKNOWN, |&value| self.output(value, lane).word());
             let values = std::array::from_fn(word);
-            self.world.export(lane, &world::Export { target, enabled, compressed, done, values });
+            self.world.export(lane, &world::Export { target, enabled, compressed, done, valid_mask, values });
         }
     }
 }

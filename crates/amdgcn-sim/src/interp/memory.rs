@@ -161,6 +161,10 @@ impl Interpreter<'_> {
         if matches!(address.space, Space::Scratch { .. }) {
             return true;
         }
+        match now.mobility {
+            Mobility::Free => self.world.signals.note_invariant_read(address),
+            _ => self.world.signals.note_access(address),
+        }
         if address.offset % 4 + u64::from(bytes) > 4 {
             self.world.memory.pin(address, bytes.into());
         }
@@ -181,6 +185,7 @@ impl Interpreter<'_> {
         bytes: u32,
         word: Word,
     ) -> Word {
+        self.world.signals.note_access(address);
         let shared = self.races.as_mut().filter(|_| !matches!(address.space, Space::Scratch { .. }));
         if shared.is_none_or(|races| races.write(now, lane, address, bytes.into(), word)) {
             word

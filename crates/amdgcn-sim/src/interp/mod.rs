@@ -16,6 +16,7 @@ mod objects;
 mod order;
 mod plan;
 mod races;
+mod signals;
 mod tolerance;
 mod values;
 
@@ -118,6 +119,7 @@ pub fn run<'a>(
     let running = if plan.is_pixel_shader() { started | helpers } else { started };
     let result_count = function.returns.iter().map(|part| part.lanes as usize).sum();
     plan.objects.preload(&mut world.memory);
+    world.signals.is_timed = plan.is_timed;
     let mut interpreter = Interpreter {
         plan,
         function,
@@ -437,7 +439,17 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Helper lanes alone oblige the machine code to nothing.
+    fn note_signal(&mut self, inst: Inst) {
+        if self.live() != 0 {
+            let m0 = self.function.operands(inst).first().and_then(|&m0| self.first(inst, m0).known());
+            let (op, generation) = (self.function.op(inst), self.plan.target.generation());
+            signals::note(&mut self.world.signals, op, m0.map(|m0| m0 as u32), generation);
+        }
+    }
+
     fn system_value(&mut self, inst: Inst, value: SystemValue) {
+        self.note_signal(inst);
         let datum = match value {
             SystemValue::Live | SystemValue::InitiallyLive => {
                 let Outcome { live, started, .. } = self.outcome;
@@ -461,6 +473,7 @@ impl Interpreter<'_> {
     }
 
     fn wave_op(&mut self, inst: Inst, op: WaveOp) {
+        self.note_signal(inst);
         match op {
             WaveOp::Kill | WaveOp::Demote => {
                 let holds = self.decide(self.function.operands(inst)[0]);

@@ -32,6 +32,8 @@ pub struct Plan<'a> {
     pub(super) is_placed: EntityMap<Value, bool>,
     /// Whether anything in it could turn helper lanes on.
     pub uses_quads: bool,
+    /// Whether its accesses are held to their side of each clock reading.
+    pub(super) is_timed: bool,
     /// Whether it has samples that return nothing.
     pub has_feedback: bool,
     /// The operation that sets the first lanes, if there is one.
@@ -60,7 +62,8 @@ impl<'a> Plan<'a> {
             visits,
             is_placed: placed_values(function, &objects),
             objects,
-            uses_quads: ops().any(|op| asks_for_helpers(op, function.convention)),
+            is_timed: super::signals::is_timed(function),
+            uses_quads: function.attributes.wqm_outputs || ops().any(|op| asks_for_helpers(op, function.convention)),
             initial_exec: function.all_insts().find(|&inst| sets_exec(function.op(inst))),
             has_feedback: ops().any(
                 |op| matches!(op, Op::Image(desc) if desc.base.is_no_return() && desc.base.has_sampler()),
@@ -71,6 +74,11 @@ impl<'a> Plan<'a> {
 
     pub fn is_pixel_shader(&self) -> bool {
         self.function.convention == CallingConvention::Pixel
+    }
+
+    /// Whether a driver may run another shader part on into this one.
+    pub fn may_follow_part(&self) -> bool {
+        !matches!(self.function.convention, CallingConvention::Compute | CallingConvention::Kernel)
     }
 
     pub fn sets_exec(&self) -> bool {

@@ -7,7 +7,6 @@ use amdgcn_isa::Generation::{Gfx6, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::image::{BaseOp, Level};
 use amdgcn_isa::{Features, Format, Inst, Mods, OpFlags, Opcode, Reg, Target, Unit};
 
-use super::Cause;
 use super::footprint::{RegSet, image_base};
 use super::program::Step;
 
@@ -21,6 +20,8 @@ enum Queue {
     Lds,
     /// Scalar loads, in any order.
     Scalar,
+    /// Messages, in any order.
+    Message,
     /// Before GFX10 a flat access leaves both its counters in any order.
     FlatMemory,
     FlatLds,
@@ -36,7 +37,7 @@ use Queue::*;
 
 const QUEUES: usize = ParameterLoad as usize + 1;
 const VMCNT: &[Queue] = &[Load, FlatMemory];
-const LGKMCNT: &[Queue] = &[Lds, Scalar, FlatLds];
+const LGKMCNT: &[Queue] = &[Lds, Scalar, Message, FlatLds];
 const EXPCNT: &[Queue] = &[ColourExport, PositionExport, ParameterExport, StoreData, ParameterLoad];
 /// The wave stalls rather than let `expcnt` pass this.
 const MAX_EXPCNT: u32 = 7;
@@ -68,6 +69,13 @@ struct InFlight {
     order: Option<WriteOrder>,
 }
 
+/// How an instruction touches a register too early.
+pub enum Conflict {
+    Read(Reg),
+    Overwrite(Reg),
+    OverwriteOfData(Reg),
+}
+
 pub struct Counters {
     target: Target,
     issued: [u32; QUEUES],
@@ -83,7 +91,7 @@ impl Counters {
     }
 
     /// Applies the instruction's waits, checks its registers, and counts what it starts.
-    pub fn issue(&mut self, step: &Step) -> Result<(), Cause> {
+    pub fn issue(&mut self, step: &Step) -> Result<(), Conflict> {
         let Step { inst, footprint, .. } = step;
         if let Mods::Vinterp { wait_exp, .. } = inst.mods {
             self.wait(EXPCNT, wait_exp.into());
@@ -92,6 +100,7 @@ impl Counters {
             self.check(step)?;
         }
         match footprint.unit {
+            _ if matches!(inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt) => self.start(step),
             Unit::Salu | Unit::Valu => {}
             Unit::Control => self.apply_wait(inst),
             _ => self.start(step),
@@ -107,19 +116,34 @@ impl Counters {
     }
 
     pub fn scalar_loads_pending(&self) -> bool {
-        self.done[Scalar as usize] < self.issued[Scalar as usize]
+        self.is_pending(&[Scalar])
     }
 
-    fn check(&self, step: &Step) -> Result<(), Cause> {
+    pub fn vector_memory_pending(&self) -> bool {
+        self.is_pending(&[Load, Store, FlatMemory])
+    }
+
+    /// What the next shader part must not find outstanding, although it holds no result.
+    pub fn any_pending_effect(&self) -> Option<&'static str> {
+        let effects =
+            [(&[Lds, FlatLds][..], "an LDS access"), (&[Message], "a message"), (EXPCNT, "an export or a store's data")];
+        effects.into_iter().find(|(queues, _)| self.is_pending(queues)).map(|(_, what)| what)
+    }
+
+    fn is_pending(&self, queues: &[Queue]) -> bool {
+        queues.iter().any(|&queue| self.done[queue as usize] < self.issued[queue as usize])
+    }
+
+    fn check(&self, step: &Step) -> Result<(), Conflict> {
         let own_order = self.write_order(&step.inst);
         for entry in &self.in_flight {
             let first_of = |set: RegSet| (set & entry.registers).iter().next();
             match (entry.order, first_of(step.footprint.reads), first_of(step.footprint.writes)) {
-                (Some(_), Some(reg), _) => return Err(Cause::ReadBeforeWait(reg)),
+                (Some(_), Some(reg), _) => return Err(Conflict::Read(reg)),
                 (Some(order), _, Some(reg)) if order != own_order || order == WriteOrder::Unordered => {
-                    return Err(Cause::OverwriteBeforeWait(reg));
+                    return Err(Conflict::Overwrite(reg));
                 }
-                (None, _, Some(reg)) => return Err(Cause::OverwriteOfStoreData(reg)),
+                (None, _, Some(reg)) => return Err(Conflict::OverwriteOfData(reg)),
                 _ => {}
             }
         }
@@ -180,6 +204,7 @@ impl Counters {
         let (info, generation) = (inst.op.info(), self.target.generation());
         let queue = match (info.unit(), inst.mods) {
             (Unit::Smem, _) => Scalar,
+            (Unit::Salu | Unit::Control, _) => Message,
             (Unit::Lds, _) => Lds,
             (Unit::LdsDir, _) => ParameterLoad,
             (Unit::Export, Mods::Export(export)) if export.target >= 32 => ParameterExport,
@@ -221,7 +246,7 @@ impl Counters {
             Opcode::SWaitSamplecnt => self.wait(&[Sample], field(0, 6)),
             Opcode::SWaitBvhcnt => self.wait(&[Bvh], field(0, 3)),
             Opcode::SWaitDscnt => self.wait(&[Lds], field(0, 6)),
-            Opcode::SWaitKmcnt => self.wait(&[Scalar], field(0, 5)),
+            Opcode::SWaitKmcnt => self.wait(&[Scalar, Message], field(0, 5)),
             Opcode::SWaitLoadcntDscnt | Opcode::SWaitStorecntDscnt => {
                 self.wait(if inst.op == Opcode::SWaitLoadcntDscnt { VMCNT } else { &[Store] }, field(8, 6));
                 self.wait(&[Lds], field(0, 6));
@@ -238,7 +263,7 @@ impl Counters {
     fn wait(&mut self, counter: &[Queue], outstanding: u32) {
         let before = self.done;
         for &queue in counter {
-            if outstanding == 0 || !matches!(queue, Scalar | FlatMemory | FlatLds) {
+            if outstanding == 0 || !matches!(queue, Scalar | Message | FlatMemory | FlatLds) {
                 let done = &mut self.done[queue as usize];
                 *done = self.issued[queue as usize].saturating_sub(outstanding).max(*done);
             }

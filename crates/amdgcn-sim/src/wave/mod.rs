@@ -32,7 +32,7 @@ use blends::Blend;
 use counters::Counters;
 use execute::{Flow, Mode};
 use footprint::Footprint;
-use hazards::Hazards;
+use hazards::{Found, Hazards};
 use program::Step;
 use registers::Registers;
 use swaps::Swap;
@@ -86,6 +86,7 @@ pub struct Wave {
     swap: Option<Swap>,
     blend: Blend,
     has_finished_exports: bool,
+    has_sent_valid_mask: bool,
     has_guessed_dimension: bool,
     warnings: Vec<Stop>,
 }
@@ -105,9 +106,15 @@ impl Wave {
             swap: None,
             blend: Blend::default(),
             has_finished_exports: false,
+            has_sent_valid_mask: false,
             has_guessed_dimension: false,
             warnings: Vec::new(),
         }
+    }
+
+    /// Holds the code to the hazards that an earlier shader part can leave open.
+    pub fn follow_part(&mut self) {
+        self.hazards.follow_part();
     }
 
     /// A scalar register ignores `lane`. Does nothing beyond the declared registers.
@@ -133,6 +140,11 @@ impl Wave {
         self.has_finished_exports
     }
 
+    /// Whether an export has said which pixels are valid, be it none.
+    pub fn has_sent_valid_mask(&self) -> bool {
+        self.has_sent_valid_mask
+    }
+
     /// Whether an image instruction may have been run with another dimension than was meant.
     pub fn has_guessed_dimension(&self) -> bool {
         self.has_guessed_dimension
@@ -153,8 +165,8 @@ impl Wave {
         let mut previous = 0;
         for _ in 0..self.launch.step_budget {
             if offset == program.size() {
-                let pending = self.counters.any_pending_result().map(Cause::ReturnBeforeWait);
-                return pending.map_or(Ok(End::Return), |cause| Err(program.stop(previous, cause)));
+                self.check_return(program, previous).map_err(|cause| program.stop(previous, cause))?;
+                return Ok(End::Return);
             }
             let step = program.at(offset).map_err(|cause| program.stop(offset, cause))?;
             world.memory.origin = offset;
@@ -174,9 +186,9 @@ impl Wave {
         let step = resolved.as_deref().unwrap_or(step);
         self.check_declared(&step.footprint, program.uses_vcc())?;
         self.counters.issue(step)?;
-        for hazard in self.hazards.issue(step, self.target, self.counters.scalar_loads_pending()).0 {
-            self.report(hazard, program, step.offset)?;
-        }
+        let found = self.hazards.issue(step, self.target, &self.counters);
+        self.report(found, program, step.offset)?;
+        world.signals.note_machine_inst(&step.inst, self.registers.m0().into(), self.target);
         self.swap = Swap::follow(self.swap.take(), step, &self.registers);
         let blended = self.blend.follow(step, &self.registers);
         let flow = self.execute(step, world)?;
@@ -184,6 +196,17 @@ impl Wave {
         Swap::complete(&mut self.swap, &mut self.registers);
         self.registers.note_writes(step.footprint.writes, step.offset);
         Ok(flow)
+    }
+
+    /// Nothing may be left that the next shader part cannot know of.
+    fn check_return(&mut self, program: &Program, last: u32) -> Result<(), Cause> {
+        if let Some(reg) = self.counters.any_pending_result() {
+            Err(Cause::ReturnBeforeWait(reg))
+        } else if let Some(what) = self.counters.any_pending_effect() {
+            Err(Cause::ReturnWhilePending(what))
+        } else {
+            self.report(self.hazards.left_open(self.target), program, last)
+        }
     }
 
     fn check_declared(&self, footprint: &Footprint, uses_vcc: bool) -> Result<(), Cause> {
@@ -200,13 +223,18 @@ impl Wave {
         }
     }
 
-    fn report(&mut self, hazard: Hazard, program: &Program, offset: u32) -> Result<(), Cause> {
-        let cause = Cause::Hazard(hazard);
-        if self.launch.own_code || !hazard.is_precaution(self.target) {
-            return Err(cause);
-        }
-        if !self.warnings.iter().any(|warning| warning.offset == offset && warning.cause == cause) {
-            self.warnings.push(program.stop(offset, cause));
+    /// llc closes no hazard between parts, so in another compiler's code those are warnings too.
+    fn report(&mut self, found: Found, program: &Program, offset: u32) -> Result<(), Cause> {
+        let target = self.target;
+        let within = found.within.into_iter().map(|it| (Cause::Hazard(it), it.is_precaution(target)));
+        let across = found.across_parts.into_iter().map(|it| (Cause::HazardAcrossParts(it), true));
+        for (cause, is_precaution) in within.chain(across) {
+            if self.launch.own_code || !is_precaution {
+                return Err(cause);
+            }
+            if !self.warnings.iter().any(|warning| warning.offset == offset && warning.cause == cause) {
+                self.warnings.push(program.stop(offset, cause));
+            }
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use amdgcn_isa::Reg;
 
-use super::Hazard;
+use super::counters::Conflict;
+use super::hazards::Hazard;
 
 /// A fault in the code, or a limit of the simulator.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +27,8 @@ pub enum Cause {
     OverwriteOfStoreData(Reg),
     #[error("the shader returns before the wait for its load into {0}")]
     ReturnBeforeWait(Reg),
+    #[error("the shader returns before the wait for {0}")]
+    ReturnWhilePending(&'static str),
     #[error("lane {lane} takes a derivative from lane {neighbour}, which did not compute the coordinate")]
     MissingDerivative { lane: usize, neighbour: usize },
     #[error("helper lane {lane} writes memory")]
@@ -38,8 +41,10 @@ pub enum Cause {
     LdsLimit { lane: usize },
     #[error("lane {lane} accesses LDS at an address that is not aligned to the size of the access")]
     LdsAlignment { lane: usize },
-    #[error("hazard: {0}")]
+    #[error("hazard: {0} ({0:?})")]
     Hazard(Hazard),
+    #[error("hazard if another shader part is joined to this one: {0} ({0:?})")]
+    HazardAcrossParts(Hazard),
     #[error("the jump does not land on an instruction of this function")]
     WildJump,
     #[error("the wave traps or halts")]
@@ -50,6 +55,16 @@ pub enum Cause {
     Unsupported(&'static str),
     #[error("the wave did not end within {0} instructions")]
     StepBudget(u64),
+}
+
+impl From<Conflict> for Cause {
+    fn from(conflict: Conflict) -> Self {
+        match conflict {
+            Conflict::Read(reg) => Self::ReadBeforeWait(reg),
+            Conflict::Overwrite(reg) => Self::OverwriteBeforeWait(reg),
+            Conflict::OverwriteOfData(reg) => Self::OverwriteOfStoreData(reg),
+        }
+    }
 }
 
 impl Stop {

@@ -125,7 +125,8 @@ impl fmt::Display for Address {
             Space::Export { target, .. } => match dword {
                 0..4 => write!(f, "channel {dword} of export {target}"),
                 4..6 => write!(f, "pair {} of compressed export {target}", dword - 4),
-                _ => write!(f, "the done flag of export {target}"),
+                6 => write!(f, "the done flag of export {target}"),
+                _ => write!(f, "the vm flag of export {target}"),
             },
         }
     }

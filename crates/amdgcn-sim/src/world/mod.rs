@@ -7,12 +7,14 @@
 mod address;
 mod memory;
 mod request;
+mod signals;
 mod texture;
 mod word;
 
 pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Space};
 pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
+pub use signals::Signals;
 pub use texture::{Fetch, TextureModel};
 pub use word::Word;
 
@@ -25,6 +27,7 @@ const NULL_EXPORT: u8 = 9;
 pub struct World {
     seed: u64,
     pub memory: Memory,
+    pub signals: Signals,
     texture: texture::State,
     /// For each channel, the attributes that hold small integers.
     pub integer_attributes: [u64; 4],
@@ -54,15 +57,19 @@ pub struct Export {
     /// Only the first two values count, each a pair of halves under two bits of `enabled`.
     pub compressed: bool,
     pub done: bool,
+    /// The `vm` bit, on chips that have it.
+    pub valid_mask: bool,
     pub values: [Word; 4],
 }
 
 impl Export {
     /// The dword after the four channels and the two compressed pairs.
     const DONE_SLOT: u64 = 6;
+    const VALID_MASK_SLOT: u64 = 7;
 
-    pub fn is_done_flag(address: Address) -> bool {
-        address.offset == 4 * Self::DONE_SLOT
+    /// Whether it stands for `done` or `vm`, which tell the hardware that the lane is live.
+    pub fn is_flag(address: Address) -> bool {
+        address.offset >= 4 * Self::DONE_SLOT
     }
 }
 
@@ -71,6 +78,7 @@ impl World {
         Self {
             seed,
             memory: Memory::new(seed),
+            signals: Signals::default(),
             texture: texture::State::new(model),
             integer_attributes: [0; 4],
         }
@@ -78,7 +86,7 @@ impl World {
 
     /// The world as it was before this run, with the contents that the run chose.
     pub fn replay(&self) -> Self {
-        Self { memory: self.memory.replay(), texture: self.texture.replay(), ..*self }
+        Self { memory: self.memory.replay(), texture: self.texture.replay(), signals: self.signals.replay(), ..*self }
     }
 
     /// `primitive_mask` is the value of M0. Each quad has a primitive of its own.
@@ -100,11 +108,14 @@ impl World {
     }
 
     pub fn export(&mut self, lane: usize, export: &Export) {
+        let space = Space::Export { target: export.target, lane: lane as u8 };
+        let mut put = |slot: u64, word| self.memory.store(lane, Address::new(space, slot * 4), word);
+        if export.valid_mask {
+            put(Export::VALID_MASK_SLOT, Word::exact(1));
+        }
         if export.target == NULL_EXPORT {
             return;
         }
-        let space = Space::Export { target: export.target, lane: lane as u8 };
-        let mut put = |slot: u64, word| self.memory.store(lane, Address::new(space, slot * 4), word);
         for (index, &word) in (0..).zip(&export.values) {
             if export.compressed && export.enabled >> (2 * index) & 3 != 0 {
                 put(4 + index, word);

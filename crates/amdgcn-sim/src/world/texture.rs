@@ -30,6 +30,8 @@ pub(super) struct State {
     is_reference: bool,
     /// How often a lane has written to an image. Its samples depend on that, so none may pass a write.
     versions: FxHashMap<(u64, usize), u64>,
+    /// How often a lane has made a request, in a function with samples that return nothing.
+    repeats: FxHashMap<(u64, usize), usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,13 +41,13 @@ struct Usage {
     requests: FxHashSet<u64>,
     /// The shapes of the requests that had undefined parts.
     inexact_shapes: FxHashSet<u64>,
-    /// The requests of samples that return nothing.
-    feedback: FxHashSet<u64>,
+    /// For a request and a lane, whether each of the samples that made it returned nothing.
+    feedback: FxHashMap<(u64, usize), SmallVec<[bool; 2]>>,
 }
 
 impl State {
     pub fn new(model: TextureModel) -> Self {
-        Self { model, reference: Arc::default(), is_reference: true, versions: FxHashMap::default() }
+        Self { model, reference: Arc::default(), is_reference: true, versions: FxHashMap::default(), repeats: FxHashMap::default() }
     }
 
     pub fn replay(&self) -> Self {
@@ -86,10 +88,23 @@ impl World {
     }
 
     /// Whether a sample is one that returns nothing, given the request of a live lane. With none, it may be.
-    /// The hardware tells by the descriptor.
-    pub fn is_feedback(&self, request: impl FnOnce() -> Option<ImageRequest>) -> bool {
-        let was_feedback = |request| self.texture.reference.feedback.contains(&self.reduce(&request).hash());
+    /// The hardware tells by the descriptor. Where the source makes one request in both ways, the order tells.
+    pub fn is_feedback(&self, request: impl FnOnce() -> Option<(usize, ImageRequest)>) -> bool {
+        let was_feedback = |(lane, request)| {
+            let key = (self.reduce(&request).hash(), lane);
+            let (kinds, made) = (self.texture.reference.feedback.get(&key), self.texture.repeats.get(&key));
+            kinds.and_then(|kinds| kinds.get(made.copied().unwrap_or(0)).or(kinds.last())) == Some(&true)
+        };
         self.texture.model.has_feedback && request().is_none_or(was_feedback)
+    }
+
+    fn note_request(&mut self, name: u64, lane: usize, is_feedback: bool) {
+        self.signals.note_access(Address::new(Space::Texel(name), 0));
+        if self.texture.model.has_feedback && self.texture.is_reference {
+            Arc::make_mut(&mut self.texture.reference).feedback.entry((name, lane)).or_default().push(is_feedback);
+        } else if self.texture.model.has_feedback {
+            *self.texture.repeats.entry((name, lane)).or_default() += 1;
+        }
     }
 
     fn reduce(&self, request: &ImageRequest) -> Canonical {
@@ -125,6 +140,7 @@ impl World {
         let dmask = (dmask & 0xf).max(1);
         let first = u64::from(dmask.trailing_zeros());
         let (name, known) = self.name(request);
+        self.note_request(name, lane, false);
         let four = matches!(request.query, Query::Gather | Query::GatherHorizontal | Query::FourSamples);
         let answer = mix(self.seed, name);
         let version = self.version(lane, request);
@@ -186,7 +202,9 @@ impl World {
     /// The texel that a lane is about to write.
     pub fn written_texel(&mut self, lane: usize, request: &ImageRequest) -> Address {
         *self.texture.versions.entry((mix_all(0, &request.resource), lane)).or_default() += 1;
-        Address::new(Space::Texel(self.name(request).0), 0)
+        let texel = Address::new(Space::Texel(self.name(request).0), 0);
+        self.signals.note_access(texel);
+        texel
     }
 
     /// Writes a whole texel. `data` holds a single for each bit of the dmask; a dmask of 0 is taken as 1.
@@ -203,9 +221,7 @@ impl World {
     /// A `nortn` sample, for a lane that is no helper. It leaves a mark that both sides must agree on.
     pub fn image_sample_without_return(&mut self, lane: usize, request: &ImageRequest) {
         let (name, _) = self.name(request);
-        if self.texture.is_reference {
-            Arc::make_mut(&mut self.texture.reference).feedback.insert(name);
-        }
+        self.note_request(name, lane, true);
         let mark = Address::new(Space::Texel(name), 0);
         self.memory.store(lane, mark, Word::exact(1));
     }

@@ -1,7 +1,7 @@
 //! Interpolation and exports.
 
 use amdgcn_isa::Opcode::*;
-use amdgcn_isa::{Attribute, Inst, Mods};
+use amdgcn_isa::{Attribute, ExportMods, Generation, Inst, Mods};
 
 use super::vector::{Results, Source};
 use crate::math::{Float, Format, half_toward_zero, lanes, whole_quads};
@@ -94,14 +94,16 @@ impl Wave {
 
     pub(super) fn export(&mut self, inst: &Inst, world: &mut World) {
         let mods = if let Mods::Export(mods) = inst.mods { mods } else { Default::default() };
+        // Before GFX11 only an export with `vm` tells the hardware which pixels are left.
+        self.has_sent_valid_mask |= mods.valid_mask || self.target.generation() >= Generation::Gfx11;
         self.has_finished_exports |= mods.done;
         let present = (0..4).filter(|&index| !inst.src(index).is_off());
         let enabled = present.map(|index| if mods.compressed { 3 << (2 * (index % 2)) } else { 1 << index });
         let enabled = enabled.fold(0, |all, bits| all | bits);
         for lane in lanes(self.exec()) {
             let values = [0, 1, 2, 3].map(|index| self.registers.word(inst.src(index), 0, lane));
-            let export =
-                Export { target: mods.target, enabled, compressed: mods.compressed, done: mods.done, values };
+            let ExportMods { target, compressed, done, valid_mask, .. } = mods;
+            let export = Export { target, enabled, compressed, done, valid_mask, values };
             world.export(lane, &export);
         }
     }

@@ -179,6 +179,7 @@ impl Wave {
         lane: usize,
         world: &mut World,
     ) -> Result<(), Cause> {
+        world.signals.note_access(place.address);
         if !op.is_load() && !matches!(place.address.space, Space::Scratch { .. }) {
             self.check_write(lane, place.is_known)?;
         }

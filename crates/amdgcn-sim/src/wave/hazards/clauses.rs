@@ -4,7 +4,7 @@ use amdgcn_isa::Generation::{Gfx10, Gfx12};
 use amdgcn_isa::{Features, Format, OpFlags, Opcode, Target, Unit};
 
 use super::gfx10::is_nsa;
-use super::{Found, Hazard};
+use super::kind::{Found, Hazard};
 use crate::wave::counters::is_sampler_kind;
 use crate::wave::footprint::{RegSet, image_base, writes_memory};
 use crate::wave::program::Step;
@@ -52,6 +52,10 @@ impl State {
         }
     }
 
+    pub fn left_open(&self, found: &mut Found) {
+        found.across_parts_when(self.run.is_some(), Hazard::VmemSoftClause);
+    }
+
     fn follow_run(&mut self, step: &Step, found: &mut Found) {
         let footprint = &step.footprint;
         let unit = Some(footprint.unit).filter(|unit| matches!(unit, Unit::Smem | Unit::Vmem));
@@ -62,7 +66,7 @@ impl State {
         let follows_load = !self.writes.is_empty();
         self.reads |= footprint.reads;
         self.writes |= footprint.writes;
-        let hazard = if unit == Unit::Smem { Hazard::SmemReplay } else { Hazard::VmemReplay };
+        let hazard = if unit == Unit::Smem { Hazard::SmemSoftClause } else { Hazard::VmemSoftClause };
         found.when(follows_load && (writes_memory(&step.inst) || self.writes.meets(self.reads)), hazard);
     }
 
@@ -70,7 +74,7 @@ impl State {
         let Some(kind) = kind(step, target) else {
             return found.when(step.inst.op != Opcode::SNop, Hazard::BrokenClause);
         };
-        found.when(target.has_feature(Features::GFX10_1_BUGS) && is_nsa(step), Hazard::NsaInClause);
+        found.when(target.has_feature(Features::GFX10_1_BUGS) && is_nsa(step), Hazard::NsaClauseBug);
         match (*self.kind.get_or_insert(kind), kind) {
             (Kind::Load, Kind::Sample) | (Kind::Sample, Kind::Load) if target.generation() == Gfx12 => {
                 found.when(true, Hazard::MixedClause);

@@ -5,7 +5,8 @@ use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::image::ImageFlags;
 use amdgcn_isa::{Features, Format, Inst, Mods, Target, Unit};
 
-use super::{Found, Hazard, wait_states};
+use super::common::wait_states;
+use super::kind::{Found, Hazard};
 use crate::wave::footprint::RegSet;
 use crate::wave::program::Step;
 
@@ -40,34 +41,35 @@ impl State {
             Unit::Valu => self.check_valu(step, target, found),
             Unit::Vmem => {
                 let sgprs = (footprint.reads & RegSet::SCALARS) - RegSet::EXEC;
-                found.when(self.wrote(Unit::Valu, sgprs, 5), Hazard::ValuWriteThenVmem);
+                found.when(self.wrote(Unit::Valu, sgprs, 5), Hazard::VmemReadSgprValuDef);
             }
             Unit::Smem if target.generation() == Gfx6 => {
                 let descriptor =
                     if matches!(inst.op, SBufferLoad(_)) { source(inst, 0) } else { RegSet::EMPTY };
                 let is_early =
                     self.wrote(Unit::Valu, footprint.reads, 4) || self.wrote(Unit::Salu, descriptor, 4);
-                found.when(is_early, Hazard::WriteThenSmem);
+                found.when(is_early, Hazard::SmrdReadSgprDef);
             }
             _ => {}
         }
         let uses_m0_early = match inst.op {
             SSendmsg | SSendmsghalt => true,
+            _ if matches!(inst.mods, Mods::Ds(mods) if mods.gds) => true,
             SMovrelsB32 | SMovrelsB64 | SMovreldB32 | SMovreldB64 => target.generation() == Gfx9,
             op => is_interpolation(op) && target.generation() == Gfx9,
         };
-        found.when(uses_m0_early && self.wrote(Unit::Salu, RegSet::M0, 1), Hazard::M0WriteThenUse);
+        found.when(uses_m0_early && self.wrote(Unit::Salu, RegSet::M0, 1), Hazard::ReadM0);
         if inst.op == SGetregB32 || is_setreg(inst.op) {
             let states = if inst.op == SGetregB32 || target.generation() >= Gfx8 { 2 } else { 1 };
             let sets_it = |issued: &Issued| is_setreg(issued.op) && (issued.imm ^ inst.imm()) & 0x3f == 0;
-            found.when(self.within(states, sets_it), Hazard::SetregThenUse);
+            found.when(self.within(states, sets_it), Hazard::SetReg);
         }
         if target.has_feature(Features::GFX90A) {
             // Only the same opcode may take the result at once, as its accumulator.
             let used =
                 |op| if op == inst.op { source(inst, 0) | source(inst, 1) } else { footprint.touches() };
             let is_early = self.within(3, |issued| is_dot(issued.op) && issued.writes.meets(used(issued.op)));
-            found.when(is_early, Hazard::DotThenUse);
+            found.when(is_early, Hazard::DotWrite);
         }
         self.follow_vccz(step, target.generation() <= Gfx7, scalar_loads_pending, found);
 
@@ -80,27 +82,46 @@ impl State {
         self.next = (self.next + 1) % WINDOW;
     }
 
+    /// Whether it is DPP, and would be too soon after a VALU instruction that came before the first.
+    pub fn is_early_dpp(&self, step: &Step) -> bool {
+        self.clock < 2 && matches!(step.inst.mods, Mods::Dpp(..))
+    }
+
+    pub fn left_open(&self, target: Target, found: &mut Found) {
+        let is_gfx6 = target.generation() == Gfx6;
+        let open = [
+            (self.wrote(Unit::Valu, RegSet::SCALARS, 5), Hazard::VmemReadSgprValuDef),
+            (is_gfx6 && self.wrote(Unit::Salu, RegSet::SGPRS, 4), Hazard::SmrdReadSgprDef),
+            (self.wrote(Unit::Salu, RegSet::M0, 1), Hazard::ReadM0),
+            (self.within(2, |issued| is_setreg(issued.op)), Hazard::SetReg),
+            (self.within(1, |issued| issued.late_data.len() > 2), Hazard::Store12Dword),
+            (is_gfx6 && self.within(1, |issued| is_interpolation(issued.op)), Hazard::VintrpReadLane),
+            (target.has_feature(Features::GFX90A) && self.within(3, |it| is_dot(it.op)), Hazard::DotWrite),
+        ];
+        open.into_iter().for_each(|(is_open, hazard)| found.across_parts_when(is_open, hazard));
+    }
+
     fn check_valu(&self, step: &Step, target: Target, found: &mut Found) {
         let Step { inst, footprint, .. } = step;
         let overwrites =
             |issued: &Issued| issued.late_data.meets(footprint.writes) && issued.late_data.len() > 2;
-        found.when(self.within(1, overwrites), Hazard::StoreDataOverwrite);
+        found.when(self.within(1, overwrites), Hazard::Store12Dword);
         if let Mods::Dpp(..) = inst.mods {
             let is_early =
                 self.wrote(Unit::Valu, source(inst, 0), 2) || self.wrote(Unit::Valu, RegSet::EXEC, 5);
-            found.when(is_early, Hazard::ValuWriteThenDpp);
+            found.when(is_early, Hazard::DppRead);
         }
         found.when(
             inst.op == VDivFmasF32 && self.wrote(Unit::Valu, RegSet::VCC, 4),
-            Hazard::ValuWriteThenDivFmas,
+            Hazard::DivFmas,
         );
         if matches!(inst.op, VReadlaneB32 | VWritelaneB32) {
-            found.when(self.wrote(Unit::Valu, source(inst, 1), 4), Hazard::ValuWriteThenLaneSelect);
+            found.when(self.wrote(Unit::Valu, source(inst, 1), 4), Hazard::RwLane);
         }
         if matches!(inst.op, VReadlaneB32 | VReadfirstlaneB32) && target.generation() == Gfx6 {
             let interpolates =
                 |issued: &Issued| is_interpolation(issued.op) && issued.writes.meets(source(inst, 0));
-            found.when(self.within(1, interpolates), Hazard::InterpThenReadLane);
+            found.when(self.within(1, interpolates), Hazard::VintrpReadLane);
         }
     }
 
@@ -115,7 +136,7 @@ impl State {
         let written = step.footprint.writes & RegSet::VCC;
         found.when(
             self.vccz_is_stale && matches!(step.inst.op, SCbranchVccz | SCbranchVccnz),
-            Hazard::StaleVccz,
+            Hazard::ReadVcczBug,
         );
         if !written.is_empty() {
             self.vccz_is_stale = written != RegSet::VCC;

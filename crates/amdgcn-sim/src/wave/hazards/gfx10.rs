@@ -3,7 +3,8 @@
 use amdgcn_isa::image::{AtomicOp, BaseOp};
 use amdgcn_isa::{Atomic, Features, Format, Inst, OpFlags, Opcode, Target, Unit};
 
-use super::{Dependency, Found, Hazard, Previous, is_branch, wait_states};
+use super::common::{Dependency, Previous, is_branch, wait_states};
+use super::kind::{Found, Hazard};
 use crate::wave::footprint::{RegSet, image_base};
 use crate::wave::program::Step;
 
@@ -27,8 +28,12 @@ pub fn is_nsa(step: &Step) -> bool {
     step.inst.op == Opcode::Image && step.size >= SHORT_NSA_BYTES
 }
 
+pub fn is_long_nsa(step: &Step) -> bool {
+    is_nsa(step) && step.size > SHORT_NSA_BYTES
+}
+
 impl State {
-    pub(super) fn issue(
+    pub fn issue(
         &mut self,
         step: &Step,
         previous: Option<Previous>,
@@ -36,14 +41,14 @@ impl State {
         found: &mut Found,
     ) {
         let inst = &step.inst;
-        let is_long_nsa = is_nsa(step) && step.size > SHORT_NSA_BYTES;
+        let is_long_nsa = is_long_nsa(step);
         let follows_exec_write =
             previous.is_some_and(|it| it.writes_exec && it.op.info().unit() == Unit::Salu);
         found.when(is_long_nsa && follows_exec_write, Hazard::NsaAfterExecWrite);
 
         found.when(
             inst.op == Opcode::SDenormMode && self.atomic_states > 0,
-            Hazard::FloatAtomicThenModeChange,
+            Hazard::FpAtomicToDenormMode,
         );
         self.atomic_states = match step.footprint.unit {
             Unit::Vmem if is_float_atomic(inst) => 3,
@@ -53,15 +58,28 @@ impl State {
 
         if target.has_feature(Features::GFX10_1_BUGS) {
             // The limit also rules out the hazard between a long NSA instruction and a buffer access.
-            found.when(is_long_nsa, Hazard::LongNsa);
+            found.when(is_long_nsa, Hazard::NsaMaxSize5);
             let follows_writelane = previous.is_some_and(|it| it.op == Opcode::VWritelaneB32);
-            found.when(is_nsa(step) && follows_writelane, Hazard::NsaAfterWritelane);
-            found.when(is_branch(inst) && inst.src(0).value() == Some(0x3f), Hazard::BranchOffset);
+            found.when(is_nsa(step) && follows_writelane, Hazard::NsaCannotFollowWritelane);
+            found.when(is_branch(inst) && inst.src(0).value() == Some(0x3f), Hazard::Offset3fBug);
             self.follow_vmem_reads(step, found);
             self.follow_smem_reads(step, found);
             self.follow_exec_reads(step, found);
             self.follow_accesses(step, found);
         }
+    }
+
+    pub fn left_open(&self, previous: Option<Previous>, target: Target, found: &mut Found) {
+        let wrote_lane = previous.is_some_and(|it| it.op == Opcode::VWritelaneB32);
+        let open = [
+            (self.atomic_states > 0, Hazard::FpAtomicToDenormMode),
+            (wrote_lane && target.has_feature(Features::GFX10_1_BUGS), Hazard::NsaCannotFollowWritelane),
+            (!self.read_by_vmem.is_empty(), Hazard::VmemToScalarWrite),
+            (!self.read_by_smem.is_empty(), Hazard::SmemToVectorWrite),
+            (self.exec_is_being_read, Hazard::VcmpxExecWar),
+            (self.last_access.0.is_some(), Hazard::LdsBranchVmemWar),
+        ];
+        open.into_iter().for_each(|(is_open, hazard)| found.across_parts_when(is_open, hazard));
     }
 
     fn follow_vmem_reads(&mut self, step: &Step, found: &mut Found) {
@@ -73,7 +91,7 @@ impl State {
                 let is_named = inst.defs.iter().copied().collect::<RegSet>().meets(self.read_by_vmem);
                 found.when(
                     true,
-                    if is_named { Hazard::VmemThenScalarWrite } else { Hazard::VmemThenSaveexec },
+                    if is_named { Hazard::VmemToScalarWrite } else { Hazard::VmemToSaveexec },
                 );
             }
             unit if unit == Unit::Valu || is_full_wait || Dependency::VmVsrc.is_drained_by(inst) => {
@@ -91,7 +109,7 @@ impl State {
         };
         match footprint.unit {
             Unit::Smem => self.read_by_smem |= footprint.reads,
-            Unit::Valu => found.when(footprint.writes.meets(self.read_by_smem), Hazard::SmemThenValuWrite),
+            Unit::Valu => found.when(footprint.writes.meets(self.read_by_smem), Hazard::SmemToVectorWrite),
             unit if unit == Unit::Salu || drains_loads => self.read_by_smem = RegSet::EMPTY,
             _ => {}
         }
@@ -100,7 +118,7 @@ impl State {
     fn follow_exec_reads(&mut self, step: &Step, found: &mut Found) {
         let Step { inst, footprint, .. } = step;
         if footprint.unit == Unit::Valu {
-            found.when(self.exec_is_being_read && footprint.writes_exec(), Hazard::ExecReadThenValuWrite);
+            found.when(self.exec_is_being_read && footprint.writes_exec(), Hazard::VcmpxExecWar);
             self.exec_is_being_read &= !footprint.writes.meets(RegSet::SCALARS);
         } else {
             self.exec_is_being_read &= !Dependency::SaSdst.is_drained_by(inst);
@@ -111,8 +129,8 @@ impl State {
     fn follow_accesses(&mut self, step: &Step, found: &mut Found) {
         let is_certain = self.last_access.issue(step);
         let is_possible = step.inst.op.info().format != Format::Flat && self.last_but_flat.issue(step);
-        found.when(is_certain, Hazard::LdsBranchVmem);
-        found.when(is_possible && !is_certain, Hazard::LdsBranchVmemPastFlat);
+        found.when(is_certain, Hazard::LdsBranchVmemWar);
+        found.when(is_possible && !is_certain, Hazard::LdsBranchVmemWarPastFlat);
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use amdgcn_isa::Generation::Gfx11;
 use amdgcn_isa::{Features, Mods, OpFlags, Opcode, Target, Unit};
 
-use super::{Dependency, Found, Hazard, Previous};
+use super::common::{Dependency, Previous};
+use super::kind::{Found, Hazard};
 use crate::wave::footprint::RegSet;
 use crate::wave::program::Step;
 
@@ -34,7 +35,7 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn issue(
+    pub fn issue(
         &mut self,
         step: &Step,
         previous: Option<Previous>,
@@ -43,17 +44,25 @@ impl State {
     ) {
         let (inst, previous) = (&step.inst, previous.map(|previous| previous.op));
         let releases =
-            target.generation() == Gfx11 && inst.op == Opcode::SSendmsg && inst.imm() == DEALLOC_VGPRS;
-        found.when(releases && previous != Some(Opcode::SNop), Hazard::DeallocWithoutNop);
+            inst.op == Opcode::SSendmsg && inst.imm() == DEALLOC_VGPRS;
+        found.when(releases && previous != Some(Opcode::SNop), Hazard::NopBeforeDeallocVgprs);
         if previous == Some(Opcode::Exp) && target.has_feature(Features::EXPORT_PRIORITY) {
             let drops = inst.op == Opcode::SSetprio && inst.imm() == 0;
-            found.when(inst.op != Opcode::Exp && !drops, Hazard::ExportPriority);
+            found.when(inst.op != Opcode::Exp && !drops, Hazard::RequiredExportPriority);
         }
         self.follow_pipeline(step, target, found);
         self.follow_memory(step, found);
         if target.generation() == Gfx11 && target.is_wave64() {
             self.masks.issue(step, found);
         }
+    }
+
+    pub fn left_open(&self, found: &mut Found) {
+        // This takes in the hazards of transcendental results and of partial forwarding.
+        let uses_vgprs = self.pipeline.iter().any(|valu| !(valu.reads | valu.writes).is_empty());
+        found.across_parts_when(uses_vgprs, Hazard::LdsDirectValu);
+        found.across_parts_when(!self.used_by_memory.is_empty(), Hazard::LdsDirectVmem);
+        found.across_parts_when(self.masks.is_open(), Hazard::ValuMaskWrite);
     }
 
     fn follow_pipeline(&mut self, step: &Step, target: Target, found: &mut Found) {
@@ -66,11 +75,11 @@ impl State {
                     let are_halves = writer.is_16bit && inst.op.info().srcs.iter().any(|ty| ty.is_16bit());
                     found.when(
                         true,
-                        if are_halves { Hazard::TranscendentalHalfUse } else { Hazard::TranscendentalUse },
+                        if are_halves { Hazard::ValuTransHalfUse } else { Hazard::ValuTransUse },
                     );
                 }
                 let has_halves = target.generation() == Gfx11 && target.is_wave64();
-                found.when(has_halves && self.straddles_exec_write(reads), Hazard::PartialForwarding);
+                found.when(has_halves && self.straddles_exec_write(reads), Hazard::ValuPartialForwarding);
                 let is_transcendental = inst.op.info().has(OpFlags::TRANSCENDENTAL);
                 self.pipeline.truncate(PIPELINE_DEPTH - 1);
                 self.pipeline.push_front(Valu {
@@ -85,7 +94,7 @@ impl State {
                 self.retire(mods.wait_vdst.into());
                 let is_in_use =
                     self.pipeline.iter().any(|valu| (valu.reads | valu.writes).meets(footprint.writes));
-                found.when(is_in_use, Hazard::ValuThenParameterLoad);
+                found.when(is_in_use, Hazard::LdsDirectValu);
             }
             (Unit::Salu, _) if footprint.writes_exec() => {
                 self.pipeline.iter_mut().take(1).for_each(|valu| valu.precedes_exec_write = true);
@@ -144,7 +153,7 @@ impl State {
         match footprint.unit {
             Unit::Vmem | Unit::Lds => self.used_by_memory |= footprint.touches() & RegSet::VGPRS,
             Unit::LdsDir => {
-                found.when(footprint.writes.meets(self.used_by_memory), Hazard::VmemThenParameterLoad)
+                found.when(footprint.writes.meets(self.used_by_memory), Hazard::LdsDirectVmem)
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use amdgcn_isa::{Format, Unit};
 
-use super::{Dependency, Found, Hazard};
+use super::common::Dependency;
 use crate::wave::footprint::RegSet;
 use crate::wave::program::Step;
 
@@ -19,15 +19,24 @@ pub struct State {
 }
 
 impl State {
-    pub fn issue(&mut self, step: &Step, found: &mut Found) {
+    pub fn with_all_read() -> Self {
+        Self { read_by_valu: RegSet::SGPRS | RegSet::VCC, ..Self::default() }
+    }
+
+    pub fn has_unsettled_writes(&self) -> bool {
+        !self.salu_writes.iter().fold(self.valu_writes, |all, &written| all | written).is_empty()
+    }
+
+    /// Whether the instruction reads a register too early.
+    pub fn issue(&mut self, step: &Step) -> bool {
         let Step { inst, footprint, .. } = step;
         let reads = footprint.reads & (RegSet::SGPRS | RegSet::VCC);
         let is_alu = matches!(footprint.unit, Unit::Salu | Unit::Valu);
-        if is_alu && reads.meets(self.read_by_valu) {
+        let is_early = is_alu && reads.meets(self.read_by_valu) && {
             let after_salu = self.salu_writes.iter().any(|written| written.meets(reads));
             let after_valu = footprint.unit == Unit::Valu && self.valu_writes.meets(reads);
-            found.when(after_salu || after_valu, Hazard::ValuReadSgpr);
-        }
+            after_salu || after_valu
+        };
         // The SALU and the memory instructions wait of their own accord.
         let is_flat = matches!(inst.op.info().format, Format::Flat | Format::Global | Format::Scratch);
         let drains_all = matches!(footprint.unit, Unit::Smem | Unit::Vmem) && !is_flat;
@@ -53,5 +62,6 @@ impl State {
             }
             _ => {}
         }
+        is_early
     }
 }

@@ -2,7 +2,8 @@
 
 use amdgcn_isa::{Inst, OperandType, Unit};
 
-use super::{Dependency, Found, Hazard};
+use super::common::Dependency;
+use super::kind::{Found, Hazard};
 use crate::wave::footprint::RegSet;
 use crate::wave::program::Step;
 
@@ -22,9 +23,13 @@ struct Watch {
 }
 
 impl State {
+    pub fn is_open(&self) -> bool {
+        !(self.all.masks | self.all.written_by_salu | self.all.written_by_valu).is_empty()
+    }
+
     pub fn issue(&mut self, step: &Step, found: &mut Found) {
         let [is_certain, is_possible] = [&mut self.unwritten, &mut self.all].map(|watch| watch.issue(step));
-        found.when(is_possible, if is_certain { Hazard::MaskWrite } else { Hazard::MaskRewrite });
+        found.when(is_possible, if is_certain { Hazard::ValuMaskWrite } else { Hazard::ValuMaskRewrite });
         self.unwritten.masks = self.unwritten.masks - step.footprint.writes;
     }
 }

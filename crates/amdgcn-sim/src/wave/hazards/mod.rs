@@ -3,139 +3,30 @@
 //! Where LLVM and Mesa both avoid a hazard but disagree on what ends it, either remedy is accepted.
 
 mod clauses;
+mod common;
 mod gcn;
 mod gfx10;
 mod gfx11;
 mod gfx12;
+mod kind;
 mod masks;
 
-use amdgcn_isa::Generation::{Gfx7, Gfx8, Gfx10, Gfx11, Gfx12};
-use amdgcn_isa::{Features, Inst, Mods, OpFlags, Opcode, RegRange, Target, Unit};
-use smallvec::SmallVec;
+use amdgcn_isa::Generation::{Gfx10, Gfx11, Gfx12};
+use amdgcn_isa::{Features, Inst, Mods, Opcode, Operand, RegRange, Target, Unit};
 
+use self::common::Previous;
+pub use self::kind::{Found, Hazard};
+use super::counters::Counters;
 use super::footprint::writes_memory;
 use super::program::Step;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Hazard {
-    #[error("a vector memory instruction reads an SGPR within 5 wait states of its VALU write")]
-    ValuWriteThenVmem,
-    #[error("a scalar load reads an SGPR within 4 wait states of its write")]
-    WriteThenSmem,
-    #[error("an SGPR selects a lane within 4 wait states of its VALU write")]
-    ValuWriteThenLaneSelect,
-    #[error("v_div_fmas reads vcc within 4 wait states of its VALU write")]
-    ValuWriteThenDivFmas,
-    #[error("DPP comes within 2 wait states of a write to its source, or 5 of a VALU write to exec")]
-    ValuWriteThenDpp,
-    #[error("m0 is used directly after its SALU write")]
-    M0WriteThenUse,
-    #[error("a hardware register is used too soon after s_setreg")]
-    SetregThenUse,
-    #[error("the result of a dot product is used within 3 wait states")]
-    DotThenUse,
-    #[error("more than 8 bytes of store data are overwritten in the next cycle")]
-    StoreDataOverwrite,
-    #[error("a lane of an interpolation's result is read in the next cycle")]
-    InterpThenReadLane,
-    #[error("a branch tests vccz, which a scalar load or a write to half of vcc has left stale")]
-    StaleVccz,
-    #[error("a run of vector memory instructions would not survive an XNACK replay")]
-    VmemReplay,
-    #[error("a run of scalar loads would not survive an XNACK replay")]
-    SmemReplay,
-    #[error("a clause is too long, or holds an instruction that it may not")]
-    BrokenClause,
-    #[error("a clause mixes samples and loads")]
-    MixedClause,
-    #[error("an NSA instruction is inside a clause")]
-    NsaInClause,
-    #[error("an NSA instruction has more than 5 addresses")]
-    LongNsa,
-    #[error("an NSA instruction with 6 or more addresses directly follows a SALU write to exec")]
-    NsaAfterExecWrite,
-    #[error("an NSA instruction directly follows v_writelane")]
-    NsaAfterWritelane,
-    #[error("a scalar instruction writes a register that a vector memory instruction may still read")]
-    VmemThenScalarWrite,
-    #[error("a saveexec instruction writes exec while a vector memory instruction may still read it")]
-    VmemThenSaveexec,
-    #[error("a VALU instruction writes exec while another unit may still read it")]
-    ExecReadThenValuWrite,
-    #[error("a VALU instruction writes an SGPR that a scalar load may still read")]
-    SmemThenValuWrite,
-    #[error("only a branch lies between an LDS and a vector memory instruction")]
-    LdsBranchVmem,
-    #[error("only a branch and flat accesses lie between an LDS and a vector memory instruction")]
-    LdsBranchVmemPastFlat,
-    #[error("s_denorm_mode comes within 3 wait states of a float atomic")]
-    FloatAtomicThenModeChange,
-    #[error("a branch has the offset 0x3f")]
-    BranchOffset,
-    #[error("an image store or atomic has dlc set")]
-    DlcOnWrite,
-    #[error("v_permlane follows v_cmpx with no VALU instruction between")]
-    CmpxThenPermlane,
-    #[error("the result of a transcendental instruction is used too soon")]
-    TranscendentalUse,
-    #[error("one half of a register is used too soon after a transcendental instruction wrote a half of it")]
-    TranscendentalHalfUse,
-    #[error("two sources were written just before and just after a change of exec")]
-    PartialForwarding,
-    #[error("an SGPR that was a lane mask is written and then read without a wait")]
-    MaskWrite,
-    #[error("an SGPR that was a lane mask is written a second time and then read without a wait")]
-    MaskRewrite,
-    #[error("a parameter load writes a VGPR that a VALU instruction may still use")]
-    ValuThenParameterLoad,
-    #[error("a parameter load writes a VGPR that a memory instruction may still use")]
-    VmemThenParameterLoad,
-    #[error("the VGPRs are released without an s_nop first")]
-    DeallocWithoutNop,
-    #[error("the priority does not drop after an export")]
-    ExportPriority,
-    #[error("an SGPR that a VALU instruction has read is written and then read without a wait")]
-    ValuReadSgpr,
-    #[error("msaa_load stands for plain loads, but ignores the channel swizzle on this chip")]
-    MsaaSwizzle,
-    #[error("the result overlaps a source, which this instruction forbids on this chip")]
-    OverlappingResult,
-    #[error("the result overlaps the high dword of the addend, which LLVM allows if that is undefined")]
-    OverlappingAddend,
-    #[error("a VGPR tuple starts at an odd register")]
-    OddTuple,
-}
-
-impl Hazard {
-    /// Whether only Mesa avoids it, and LLVM does not.
-    pub fn is_precaution(self, target: Target) -> bool {
-        match self {
-            Self::ValuWriteThenVmem | Self::M0WriteThenUse => target.generation() <= Gfx7,
-            Self::VmemReplay => target.generation() >= Gfx10,
-            Self::InterpThenReadLane | Self::MixedClause | Self::VmemThenSaveexec | Self::DlcOnWrite => true,
-            Self::NsaAfterExecWrite | Self::NsaAfterWritelane | Self::MaskRewrite => true,
-            Self::TranscendentalHalfUse | Self::OverlappingAddend | Self::LdsBranchVmemPastFlat => true,
-            _ => false,
-        }
-    }
-}
-
-/// The hazards that one instruction runs into.
-#[derive(Default)]
-pub struct Found(pub SmallVec<[Hazard; 4]>);
-
-impl Found {
-    #[inline]
-    fn when(&mut self, condition: bool, hazard: Hazard) {
-        if condition {
-            self.0.push(hazard);
-        }
-    }
-}
+const GS_DONE: u16 = 3;
 
 /// What the instructions so far have left behind.
 #[derive(Default)]
 pub struct Hazards {
+    /// Another shader part may have run on into this one.
+    follows_part: bool,
     previous: Option<Previous>,
     /// No VALU instruction has run since a `v_cmpx`.
     after_cmpx: bool,
@@ -144,33 +35,61 @@ pub struct Hazards {
     gfx10: gfx10::State,
     gfx11: gfx11::State,
     gfx12: gfx12::State,
-}
-
-#[derive(Clone, Copy)]
-struct Previous {
-    op: Opcode,
-    writes_exec: bool,
+    /// The same, if the VALU has read every SGPR in the part before.
+    gfx12_after_part: Option<gfx12::State>,
 }
 
 impl Hazards {
-    pub fn issue(&mut self, step: &Step, target: Target, scalar_loads_pending: bool) -> Found {
+    pub fn follow_part(&mut self) {
+        (self.follows_part, self.gfx12_after_part) = (true, Some(gfx12::State::with_all_read()));
+    }
+
+    /// The hazards that the first instructions of the next shader part could run into.
+    pub fn left_open(&self, target: Target) -> Found {
+        let mut found = Found::default();
+        found.across_parts_when(self.after_cmpx, Hazard::VcmpxPermlane);
+        self.clauses.left_open(&mut found);
+        match target.generation() {
+            Gfx10 => self.gfx10.left_open(self.previous, target, &mut found),
+            Gfx11 | Gfx12 => self.gfx11.left_open(&mut found),
+            _ => self.gcn.left_open(target, &mut found),
+        }
+        let sgprs = self.gfx12_after_part.as_ref().unwrap_or(&self.gfx12);
+        found.across_parts_when(sgprs.has_unsettled_writes(), Hazard::ValuReadSgpr);
+        found
+    }
+
+    /// `counters` has seen the instruction already.
+    pub fn issue(&mut self, step: &Step, target: Target, counters: &Counters) -> Found {
         let mut found = Found::default();
         let generation = target.generation();
         check_operands(&step.inst, target, &mut found);
+        let is_gs_done = generation <= Gfx10
+            && matches!(step.inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt)
+            && step.inst.imm() & 0xf == GS_DONE;
+        found.when(is_gs_done && counters.vector_memory_pending(), Hazard::GsDoneBeforeStores);
+        if self.follows_part {
+            let is_first_nsa = generation == Gfx10 && self.previous.is_none() && gfx10::is_long_nsa(step);
+            found.across_parts_when(is_first_nsa, Hazard::NsaAfterExecWrite);
+            found.across_parts_when(generation < Gfx10 && self.gcn.is_early_dpp(step), Hazard::DppRead);
+        }
         self.clauses.issue(step, target, &mut found);
         match generation {
             Gfx10 => self.gfx10.issue(step, self.previous, target, &mut found),
             Gfx11 | Gfx12 => self.gfx11.issue(step, self.previous, target, &mut found),
-            _ => self.gcn.issue(step, target, scalar_loads_pending, &mut found),
+            _ => self.gcn.issue(step, target, counters.scalar_loads_pending(), &mut found),
         }
         if generation == Gfx12 {
-            self.gfx12.issue(step, &mut found);
+            let is_early = self.gfx12.issue(step);
+            let may_be_early = self.gfx12_after_part.as_mut().is_some_and(|state| state.issue(step));
+            found.when(is_early, Hazard::ValuReadSgpr);
+            found.across_parts_when(may_be_early && !is_early, Hazard::ValuReadSgpr);
         }
         let writes_exec = step.footprint.writes_exec();
         if step.footprint.unit == Unit::Valu
             && (generation >= Gfx11 || target.has_feature(Features::GFX10_1_BUGS))
         {
-            found.when(self.after_cmpx && is_permlane(step.inst.op), Hazard::CmpxThenPermlane);
+            found.when(self.after_cmpx && is_permlane(step.inst.op), Hazard::VcmpxPermlane);
             // GFX10 discards a `v_nop` before it can help.
             self.after_cmpx =
                 writes_exec || self.after_cmpx && generation == Gfx10 && step.inst.op == Opcode::VNop;
@@ -201,6 +120,13 @@ fn check_operands(inst: &Inst, target: Target, found: &mut Found) {
             Hazard::OddTuple,
         );
     }
+    if let Some([x, y]) = inst.split_dual().filter(|_| target.generation() == Gfx11) {
+        let clash = |(a, b): (&Operand, &Operand)| match (a.reg(), b.reg()) {
+            (Some(a), Some(b)) => a.is_vgpr() && b.is_vgpr() && a.first.0 % 2 == b.first.0 % 2,
+            _ => false,
+        };
+        found.when(x.srcs.iter().zip(&y.srcs).take(2).any(clash), Hazard::VopdInterlock);
+    }
     if let Mods::Image(mods) = inst.mods {
         let has_dlc = target.generation() == Gfx10 && mods.cache.has(amdgcn_isa::image::ImageCache::DLC);
         found.when(has_dlc && writes_memory(inst), Hazard::DlcOnWrite);
@@ -210,29 +136,4 @@ fn check_operands(inst: &Inst, target: Target, found: &mut Found) {
 fn is_permlane(op: Opcode) -> bool {
     use Opcode::*;
     matches!(op, VPermlane16B32 | VPermlanex16B32 | VPermlane64B32 | VPermlane16VarB32 | VPermlanex16VarB32)
-}
-
-fn is_branch(inst: &Inst) -> bool {
-    inst.op.info().has(OpFlags::BRANCH)
-}
-
-fn wait_states(inst: &Inst, target: Target) -> u32 {
-    let repeats = if target.generation() >= Gfx8 { 0xf } else { 0x7 };
-    1 + if inst.op == Opcode::SNop { u32::from(inst.imm() & repeats) } else { 0 }
-}
-
-/// A field of `s_waitcnt_depctr`, as its mask.
-#[derive(Clone, Copy)]
-enum Dependency {
-    SaSdst = 0x0001,
-    VaVcc = 0x0002,
-    VmVsrc = 0x001c,
-    VaSdst = 0x0e00,
-    VaVdst = 0xf000,
-}
-
-impl Dependency {
-    fn is_drained_by(self, inst: &Inst) -> bool {
-        inst.op == Opcode::SWaitAlu && inst.imm() & self as u16 == 0
-    }
 }

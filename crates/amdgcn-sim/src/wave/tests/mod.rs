@@ -57,7 +57,7 @@ fn assemble(machine: &str, programs: impl IntoIterator<Item = String>) -> Vec<Pr
     (0..sections.len()).map(|index| Program::decode(target, code(index))).collect()
 }
 
-fn run(program: &Program, launch: &Launch) -> (Wave, Result<End, Stop>) {
+fn start(program: &Program, launch: &Launch) -> Wave {
     let mut wave = Wave::new(program.target(), launch);
     for index in 0..DEFINED {
         wave.write(Reg::sgpr(index), 0, Word::exact(index.into()));
@@ -65,19 +65,31 @@ fn run(program: &Program, launch: &Launch) -> (Wave, Result<End, Stop>) {
             wave.write(Reg::vgpr(index), lane as usize, Word::exact(0x100 * u32::from(index) + lane));
         }
     }
-    let end = wave.run(program, &mut World::new(1, TextureModel::default()).replay());
+    wave
+}
+
+fn finish(wave: &mut Wave, program: &Program) -> Result<End, Stop> {
+    wave.run(program, &mut World::new(1, TextureModel::default()).replay())
+}
+
+fn run(program: &Program, launch: &Launch) -> (Wave, Result<End, Stop>) {
+    let mut wave = start(program, launch);
+    let end = finish(&mut wave, program);
     (wave, end)
+}
+
+/// The remedy is the instructions marked `+`.
+fn without_and_with_remedy(code: &str) -> [String; 2] {
+    let lines = code.split('|').map(str::trim);
+    let broken: Vec<_> = lines.clone().filter(|line| !line.starts_with('+')).collect();
+    let mended: Vec<_> = lines.map(|line| line.trim_start_matches('+')).collect();
+    [broken.join("|"), mended.join("|")]
 }
 
 /// Each program must stop for its cause as it is without the instructions marked `+`, and must end
 /// well with them.
 fn check_remedies(machine: &str, cases: &[(&str, Cause)]) {
-    let variants = cases.iter().flat_map(|(code, _)| {
-        let lines = code.split('|').map(str::trim).chain(["s_endpgm"]);
-        let broken: Vec<_> = lines.clone().filter(|line| !line.starts_with('+')).collect();
-        let mended: Vec<_> = lines.map(|line| line.trim_start_matches('+')).collect();
-        [broken.join("|"), mended.join("|")]
-    });
+    let variants = cases.iter().flat_map(|(code, _)| without_and_with_remedy(&format!("{code}|s_endpgm")));
     let outcome = |program| run(program, &LAUNCH).1.map_err(|stop| stop.cause);
     for ((code, cause), pair) in cases.iter().zip(assemble(machine, variants).chunks(2)) {
         let expected = [Err(cause.clone()), Ok(End::Program)];

@@ -56,7 +56,7 @@ impl Wave {
         if let BaseOp::Sample(form) = &mut mods.base {
             // A sample that returns nothing has the bytes of one into `v0`. Its descriptor tells them apart.
             let lane = lanes(self.exec() & !self.launch.helpers).next();
-            let request = || lane.map(|lane| layout.request(&descriptors, &self.registers, lane));
+            let request = || lane.map(|lane| (lane, layout.request(&descriptors, &self.registers, lane)));
             form.no_return = first == Reg::VGPR0 && world.is_feedback(request);
         }
         if mods.base.is_store() || mods.base.is_atomic() {
@@ -197,7 +197,7 @@ impl Wave {
         let ignores_swizzle =
             request.query == Query::FourSamples && self.target.has_feature(Features::GFX11_0_BUGS);
         if ignores_swizzle && !self.launch.undefined_uses && world.reference_never_requested(request) {
-            return Err(Cause::Hazard(Hazard::MsaaSwizzle));
+            return Err(Cause::Hazard(Hazard::MsaaLoadDstSelBug));
         }
         if self.launch.undefined_derivatives || self.target.has_feature(Features::GFX90A) {
             return Ok(());

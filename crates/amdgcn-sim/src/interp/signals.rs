@@ -1,0 +1,29 @@
+//! Notes the operations that change no value and no memory, for the comparison with the machine code.
+
+use amdgcn_ir::{Function, Inst, Op, SystemValue, WaveOp};
+use amdgcn_isa::Generation;
+
+use crate::world::Signals;
+
+/// Whether the function reads a clock, and does so only in its first block, where the order is fixed.
+pub fn is_timed(function: &Function) -> bool {
+    let is_clock = |&inst: &Inst| {
+        use SystemValue::*;
+        matches!(function.op(inst), Op::System(Clock | RealTime | HardwareRegister(_)))
+    };
+    let mut readings = function.all_insts().filter(is_clock).peekable();
+    readings.peek().is_some() && readings.all(|inst| function.block_of(inst) == Function::ENTRY)
+}
+
+/// `m0` is the operand of a message, if it is known.
+pub fn note(signals: &mut Signals, op: Op, m0: Option<u32>, generation: Generation) {
+    match op {
+        Op::System(SystemValue::Clock | SystemValue::RealTime) => signals.note_clock(),
+        Op::System(SystemValue::HardwareRegister(imm)) => signals.note_hardware_register(imm),
+        Op::Wave(WaveOp::Barrier) => signals.note_barrier(),
+        Op::Wave(WaveOp::Wait(imm)) => signals.note_waitcnt(imm, generation),
+        Op::Wave(WaveOp::WaitCounter(counter, count)) => signals.note_wait(counter, count),
+        Op::Wave(WaveOp::SendMessage(message)) => signals.note_message(message, m0, generation),
+        _ => {}
+    }
+}
