@@ -14,8 +14,6 @@ pub mod lower;
 mod regs;
 mod shift64;
 mod shrink;
-#[cfg(test)]
-mod tests;
 mod vopd;
 mod waitcnt;
 

@@ -37,10 +37,14 @@ impl Program {
             writeln!(f, "program {}{} {{", quoted(&self.info.name), notation::show_changes(self, &plain))?;
             for (id, block) in self.blocks.iter().enumerate() {
                 writeln!(f, "bb{id}:")?;
-                block
-                    .insts
-                    .iter()
-                    .try_for_each(|inst| writeln!(f, "  {}", display_physical(inst, target)))?;
+                for inst in &block.insts {
+                    write!(f, "  {}", display_physical(inst, target))?;
+                    // The assembly spells out the fields of an immediate, and the halves of a pair.
+                    if matches!(inst.mods, isa::Mods::Imm(_) | isa::Mods::Dual { .. }) {
+                        write!(f, " ; {}", inst.display(target))?;
+                    }
+                    writeln!(f)?;
+                }
             }
             writeln!(f, "}}")
         })

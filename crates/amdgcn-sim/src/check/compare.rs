@@ -32,7 +32,11 @@ impl Comparison<'_> {
             );
         }
         let has_valid_mask = |inst| matches!(function.op(inst), Op::Export(export) if export.valid_mask);
-        if all_were_killed && self.wave.has_finished_exports() && !self.wave.has_sent_valid_mask() && function.all_insts().any(has_valid_mask) {
+        if all_were_killed
+            && self.wave.has_finished_exports()
+            && !self.wave.has_sent_valid_mask()
+            && function.all_insts().any(has_valid_mask)
+        {
             return Err(self.mismatch(None, "no export has `vm` set, so the killed pixels are drawn".into()));
         }
         let missing = self.reference.world.signals.missing_from(&self.world.signals);
@@ -70,7 +74,8 @@ impl Comparison<'_> {
             return Err(self.mismatch(lanes(self.wave.exec() ^ returned).next(), cause));
         }
         // The next shader part may take derivatives of the results.
-        let with_helpers = self.checker.plan.is_pixel_shader() && self.checker.plan.function.attributes.wqm_outputs;
+        let with_helpers =
+            self.checker.plan.is_pixel_shader() && self.checker.plan.function.attributes.wqm_outputs;
         let computed = if with_helpers { outcome.returned & whole_quads(returned) } else { returned };
         for (index, (&(ty, home), expected)) in results.iter().zip(&outcome.results).enumerate() {
             let first = returned & returned.wrapping_neg();

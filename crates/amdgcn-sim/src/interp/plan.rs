@@ -63,7 +63,8 @@ impl<'a> Plan<'a> {
             is_placed: placed_values(function, &objects),
             objects,
             is_timed: super::signals::is_timed(function),
-            uses_quads: function.attributes.wqm_outputs || ops().any(|op| asks_for_helpers(op, function.convention)),
+            uses_quads: function.attributes.wqm_outputs
+                || ops().any(|op| asks_for_helpers(op, function.convention)),
             initial_exec: function.all_insts().find(|&inst| sets_exec(function.op(inst))),
             has_feedback: ops().any(
                 |op| matches!(op, Op::Image(desc) if desc.base.is_no_return() && desc.base.has_sampler()),

@@ -125,8 +125,11 @@ impl Counters {
 
     /// What the next shader part must not find outstanding, although it holds no result.
     pub fn any_pending_effect(&self) -> Option<&'static str> {
-        let effects =
-            [(&[Lds, FlatLds][..], "an LDS access"), (&[Message], "a message"), (EXPCNT, "an export or a store's data")];
+        let effects = [
+            (&[Lds, FlatLds][..], "an LDS access"),
+            (&[Message], "a message"),
+            (EXPCNT, "an export or a store's data"),
+        ];
         effects.into_iter().find(|(queues, _)| self.is_pending(queues)).map(|(_, what)| what)
     }
 

@@ -205,7 +205,7 @@ impl Wave {
         } else if let Some(what) = self.counters.any_pending_effect() {
             Err(Cause::ReturnWhilePending(what))
         } else {
-            self.report(self.hazards.left_open(self.target), program, last)
+            self.report(self.hazards.left_open(self.target, &self.counters), program, last)
         }
     }
 

@@ -86,7 +86,12 @@ impl World {
 
     /// The world as it was before this run, with the contents that the run chose.
     pub fn replay(&self) -> Self {
-        Self { memory: self.memory.replay(), texture: self.texture.replay(), signals: self.signals.replay(), ..*self }
+        Self {
+            memory: self.memory.replay(),
+            texture: self.texture.replay(),
+            signals: self.signals.replay(),
+            ..*self
+        }
     }
 
     /// `primitive_mask` is the value of M0. Each quad has a primitive of its own.

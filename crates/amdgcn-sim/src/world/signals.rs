@@ -36,7 +36,8 @@ impl Signals {
 
     pub fn note_message(&mut self, message: u16, m0: Option<u32>, generation: Generation) {
         // The interrupt, the geometry shader's two, and the request for vertex and primitive space.
-        let takes_data = matches!(message & 0xf, 1 | 9) || generation < Generation::Gfx11 && matches!(message & 0xf, 2 | 3);
+        let takes_data = matches!(message & 0xf, 1 | 9)
+            || generation < Generation::Gfx11 && matches!(message & 0xf, 2 | 3);
         self.messages.extend([(message, None), (message, m0.filter(|_| takes_data))]);
     }
 
@@ -112,7 +113,10 @@ impl Signals {
             SWaitDscnt => self.note_wait(Counter::Ds, imm),
             SWaitKmcnt => self.note_wait(Counter::Scalar, imm),
             SWaitLoadcntDscnt | SWaitStorecntDscnt => {
-                self.note_wait(if inst.op == SWaitLoadcntDscnt { Counter::Load } else { Counter::Store }, imm >> 8);
+                self.note_wait(
+                    if inst.op == SWaitLoadcntDscnt { Counter::Load } else { Counter::Store },
+                    imm >> 8,
+                );
                 self.note_wait(Counter::Ds, imm & 0xff);
             }
             _ => {}
@@ -125,7 +129,8 @@ impl Signals {
             let data = m0.map(|m0| format!(" with {m0:#x} in m0")).unwrap_or_default();
             return Some(format!("message {message:#x} is never sent{data}"));
         }
-        let is_dropped = |&(counter, count): &(_, &u16)| machine.early_waits.get(counter).is_none_or(|it| it > count);
+        let is_dropped =
+            |&(counter, count): &(_, &u16)| machine.early_waits.get(counter).is_none_or(|it| it > count);
         if let Some((counter, count)) = self.early_waits.iter().find(is_dropped) {
             return Some(format!("the wait for {counter}({count}) that the source asks for is missing"));
         }

@@ -47,7 +47,13 @@ struct Usage {
 
 impl State {
     pub fn new(model: TextureModel) -> Self {
-        Self { model, reference: Arc::default(), is_reference: true, versions: FxHashMap::default(), repeats: FxHashMap::default() }
+        Self {
+            model,
+            reference: Arc::default(),
+            is_reference: true,
+            versions: FxHashMap::default(),
+            repeats: FxHashMap::default(),
+        }
     }
 
     pub fn replay(&self) -> Self {
@@ -101,7 +107,11 @@ impl World {
     fn note_request(&mut self, name: u64, lane: usize, is_feedback: bool) {
         self.signals.note_access(Address::new(Space::Texel(name), 0));
         if self.texture.model.has_feedback && self.texture.is_reference {
-            Arc::make_mut(&mut self.texture.reference).feedback.entry((name, lane)).or_default().push(is_feedback);
+            Arc::make_mut(&mut self.texture.reference)
+                .feedback
+                .entry((name, lane))
+                .or_default()
+                .push(is_feedback);
         } else if self.texture.model.has_feedback {
             *self.texture.repeats.entry((name, lane)).or_default() += 1;
         }

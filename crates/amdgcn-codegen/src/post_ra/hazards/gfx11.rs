@@ -32,6 +32,8 @@ pub struct State {
     /// the VALU or a memory instruction uses them.
     used_by_valu: RegSet,
     used_by_memory: RegSet,
+    /// Whether one of those memory instructions is a store, for which a return does not wait.
+    is_store_reading: bool,
 }
 
 impl State {
@@ -43,6 +45,7 @@ impl State {
             may_load_parameters,
             used_by_valu: RegSet::default(),
             used_by_memory: RegSet::default(),
+            is_store_reading: false,
         }
     }
 
@@ -93,8 +96,9 @@ impl State {
             || drains(inst, Depctr::VmVsrc)
             || matches!(inst.mods, Mods::LdsDir(mods) if mods.wait_vsrc);
         if drains_memory {
-            self.used_by_memory = RegSet::default();
+            (self.used_by_memory, self.is_store_reading) = (RegSet::default(), false);
         }
+        self.is_store_reading |= inst.unit() == Unit::Vmem && inst.defs.is_empty();
         if drains_valu {
             self.used_by_valu = RegSet::default();
         }
@@ -115,6 +119,7 @@ impl Rules for State {
         self.pipeline.join(&other.pipeline)
             | self.sgprs.join(&other.sgprs)
             | join_flag(&mut self.follows_cmpx, other.follows_cmpx)
+            | join_flag(&mut self.is_store_reading, other.is_store_reading)
             | self.used_by_valu.join(&other.used_by_valu)
             | self.used_by_memory.join(&other.used_by_memory)
     }
@@ -169,7 +174,7 @@ impl Rules for State {
     fn close(&self, target: Target, fixes: &mut Fixes) {
         // Every VALU instruction in the pipeline is among those that use a VGPR.
         fixes.drain(Depctr::VaVdst, !self.used_by_valu.is_empty());
-        fixes.drain(Depctr::VmVsrc, !self.used_by_memory.is_empty());
+        fixes.drain(Depctr::VmVsrc, self.is_store_reading);
         self.sgprs.close(target, fixes);
         if self.follows_cmpx {
             let drain = Inst::with_imm(Opcode::SWaitAlu, Depctr::none(target) & !Depctr::VaVdst.mask());

@@ -33,23 +33,14 @@ pub fn is_long_nsa(step: &Step) -> bool {
 }
 
 impl State {
-    pub fn issue(
-        &mut self,
-        step: &Step,
-        previous: Option<Previous>,
-        target: Target,
-        found: &mut Found,
-    ) {
+    pub fn issue(&mut self, step: &Step, previous: Option<Previous>, target: Target, found: &mut Found) {
         let inst = &step.inst;
         let is_long_nsa = is_long_nsa(step);
         let follows_exec_write =
             previous.is_some_and(|it| it.writes_exec && it.op.info().unit() == Unit::Salu);
         found.when(is_long_nsa && follows_exec_write, Hazard::NsaAfterExecWrite);
 
-        found.when(
-            inst.op == Opcode::SDenormMode && self.atomic_states > 0,
-            Hazard::FpAtomicToDenormMode,
-        );
+        found.when(inst.op == Opcode::SDenormMode && self.atomic_states > 0, Hazard::FpAtomicToDenormMode);
         self.atomic_states = match step.footprint.unit {
             Unit::Vmem if is_float_atomic(inst) => 3,
             unit if unit == Unit::Valu || inst.op.info().has(OpFlags::WAIT) => 0,
@@ -89,10 +80,7 @@ impl State {
             Unit::Vmem | Unit::Lds => self.read_by_vmem |= footprint.reads & RegSet::SCALARS,
             Unit::Salu | Unit::Smem if footprint.writes.meets(self.read_by_vmem) => {
                 let is_named = inst.defs.iter().copied().collect::<RegSet>().meets(self.read_by_vmem);
-                found.when(
-                    true,
-                    if is_named { Hazard::VmemToScalarWrite } else { Hazard::VmemToSaveexec },
-                );
+                found.when(true, if is_named { Hazard::VmemToScalarWrite } else { Hazard::VmemToSaveexec });
             }
             unit if unit == Unit::Valu || is_full_wait || Dependency::VmVsrc.is_drained_by(inst) => {
                 self.read_by_vmem = RegSet::EMPTY;

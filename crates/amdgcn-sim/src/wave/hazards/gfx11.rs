@@ -35,16 +35,9 @@ pub struct State {
 }
 
 impl State {
-    pub fn issue(
-        &mut self,
-        step: &Step,
-        previous: Option<Previous>,
-        target: Target,
-        found: &mut Found,
-    ) {
+    pub fn issue(&mut self, step: &Step, previous: Option<Previous>, target: Target, found: &mut Found) {
         let (inst, previous) = (&step.inst, previous.map(|previous| previous.op));
-        let releases =
-            inst.op == Opcode::SSendmsg && inst.imm() == DEALLOC_VGPRS;
+        let releases = inst.op == Opcode::SSendmsg && inst.imm() == DEALLOC_VGPRS;
         found.when(releases && previous != Some(Opcode::SNop), Hazard::NopBeforeDeallocVgprs);
         if previous == Some(Opcode::Exp) && target.has_feature(Features::EXPORT_PRIORITY) {
             let drops = inst.op == Opcode::SSetprio && inst.imm() == 0;
@@ -57,11 +50,11 @@ impl State {
         }
     }
 
-    pub fn left_open(&self, found: &mut Found) {
+    pub fn left_open(&self, stores_pending: bool, found: &mut Found) {
         // This takes in the hazards of transcendental results and of partial forwarding.
         let uses_vgprs = self.pipeline.iter().any(|valu| !(valu.reads | valu.writes).is_empty());
         found.across_parts_when(uses_vgprs, Hazard::LdsDirectValu);
-        found.across_parts_when(!self.used_by_memory.is_empty(), Hazard::LdsDirectVmem);
+        found.across_parts_when(stores_pending && !self.used_by_memory.is_empty(), Hazard::LdsDirectVmem);
         found.across_parts_when(self.masks.is_open(), Hazard::ValuMaskWrite);
     }
 
@@ -73,10 +66,8 @@ impl State {
                 let has_trans_bug = target.has_feature(Features::GFX11_0_BUGS);
                 if let Some(writer) = self.transcendental_writer(reads).filter(|_| has_trans_bug) {
                     let are_halves = writer.is_16bit && inst.op.info().srcs.iter().any(|ty| ty.is_16bit());
-                    found.when(
-                        true,
-                        if are_halves { Hazard::ValuTransHalfUse } else { Hazard::ValuTransUse },
-                    );
+                    found
+                        .when(true, if are_halves { Hazard::ValuTransHalfUse } else { Hazard::ValuTransUse });
                 }
                 let has_halves = target.generation() == Gfx11 && target.is_wave64();
                 found.when(has_halves && self.straddles_exec_write(reads), Hazard::ValuPartialForwarding);
@@ -152,9 +143,7 @@ impl State {
         }
         match footprint.unit {
             Unit::Vmem | Unit::Lds => self.used_by_memory |= footprint.touches() & RegSet::VGPRS,
-            Unit::LdsDir => {
-                found.when(footprint.writes.meets(self.used_by_memory), Hazard::LdsDirectVmem)
-            }
+            Unit::LdsDir => found.when(footprint.writes.meets(self.used_by_memory), Hazard::LdsDirectVmem),
             _ => {}
         }
     }

@@ -45,13 +45,13 @@ impl Hazards {
     }
 
     /// The hazards that the first instructions of the next shader part could run into.
-    pub fn left_open(&self, target: Target) -> Found {
+    pub fn left_open(&self, target: Target, counters: &Counters) -> Found {
         let mut found = Found::default();
         found.across_parts_when(self.after_cmpx, Hazard::VcmpxPermlane);
         self.clauses.left_open(&mut found);
         match target.generation() {
             Gfx10 => self.gfx10.left_open(self.previous, target, &mut found),
-            Gfx11 | Gfx12 => self.gfx11.left_open(&mut found),
+            Gfx11 | Gfx12 => self.gfx11.left_open(counters.vector_memory_pending(), &mut found),
             _ => self.gcn.left_open(target, &mut found),
         }
         let sgprs = self.gfx12_after_part.as_ref().unwrap_or(&self.gfx12);

@@ -16,7 +16,10 @@ fn gfx6() {
     check(
         "gfx600",
         &[
-            (SmrdReadSgprDef, "v_readfirstlane_b32 s0, v0 | s_nop 2 | +s_nop 0 | s_load_dword s20, s[0:1], 0"),
+            (
+                SmrdReadSgprDef,
+                "v_readfirstlane_b32 s0, v0 | s_nop 2 | +s_nop 0 | s_load_dword s20, s[0:1], 0",
+            ),
             (
                 VintrpReadLane,
                 "s_mov_b32 m0, 0 | v_interp_mov_f32 v0, p0, attr0.x | +s_nop 0 | v_readfirstlane_b32 s0, v0",
@@ -38,27 +41,21 @@ fn gfx9() {
                 VmemReadSgprValuDef,
                 "v_readfirstlane_b32 s0, v0 | s_nop 3 | +s_nop 0 | image_load v20, v0, s[0:7] dmask:1",
             ),
-            (
-                RwLane,
-                "v_readfirstlane_b32 s0, v0 | s_nop 2 | +s_nop 0 | v_readlane_b32 s1, v0, s0",
-            ),
-            (
-                DivFmas,
-                "v_cmp_eq_u32 vcc, v0, v1 | s_nop 2 | +s_nop 0 | v_div_fmas_f32 v0, v0, v1, v2",
-            ),
+            (RwLane, "v_readfirstlane_b32 s0, v0 | s_nop 2 | +s_nop 0 | v_readlane_b32 s1, v0, s0"),
+            (DivFmas, "v_cmp_eq_u32 vcc, v0, v1 | s_nop 2 | +s_nop 0 | v_div_fmas_f32 v0, v0, v1, v2"),
             (DppRead, "v_mov_b32 v1, 0 | s_nop 0 | +s_nop 0 | v_mov_b32_dpp v0, v1 row_shr:1"),
-            (
-                DppRead,
-                "v_cmpx_eq_u32 vcc, v0, v0 | s_nop 3 | +s_nop 0 | v_mov_b32_dpp v0, v1 row_shr:1",
-            ),
+            (DppRead, "v_cmpx_eq_u32 vcc, v0, v0 | s_nop 3 | +s_nop 0 | v_mov_b32_dpp v0, v1 row_shr:1"),
             (ReadM0, "s_mov_b32 m0, 0 | +s_nop 0 | v_interp_mov_f32 v0, p0, attr0.x"),
-            (
-                SetReg,
-                "s_setreg_b32 hwreg(1, 4, 2), s3 | s_nop 0 | +s_nop 0 | s_getreg_b32 s0, hwreg(1)",
-            ),
+            (SetReg, "s_setreg_b32 hwreg(1, 4, 2), s3 | s_nop 0 | +s_nop 0 | s_getreg_b32 s0, hwreg(1)"),
             (Store12Dword, "global_store_dwordx3 v0, v[4:6], s[0:1] | +s_nop 0 | v_mov_b32 v5, 0"),
-            (VmemSoftClause, "global_load_dword v20, v0, s[0:1] | +s_nop 0 | global_load_dword v0, v1, s[0:1]"),
-            (VmemSoftClause, "global_load_dword v20, v0, s[0:1] | +s_nop 0 | global_store_dword v0, v1, s[0:1]"),
+            (
+                VmemSoftClause,
+                "global_load_dword v20, v0, s[0:1] | +s_nop 0 | global_load_dword v0, v1, s[0:1]",
+            ),
+            (
+                VmemSoftClause,
+                "global_load_dword v20, v0, s[0:1] | +s_nop 0 | global_store_dword v0, v1, s[0:1]",
+            ),
             (
                 GsDoneBeforeStores,
                 "buffer_store_dword v0, off, s[0:3], 0 | +s_waitcnt vmcnt(0) | s_sendmsg sendmsg(MSG_GS_DONE, GS_OP_NOP)",
@@ -79,10 +76,7 @@ fn gfx10() {
                 "image_load v20, v0, s[0:7] dmask:1 dim:1D | +s_waitcnt_depctr 0xffe3 | s_mov_b32 s3, 0",
             ),
             (VmemToSaveexec, "ds_read_b32 v20, v0 | +v_mov_b32 v1, 0 | s_and_saveexec_b32 s20, s1"),
-            (
-                VcmpxExecWar,
-                "s_mov_b32 s20, exec_lo | +s_waitcnt_depctr 0xfffe | v_cmpx_eq_u32 v0, v0",
-            ),
+            (VcmpxExecWar, "s_mov_b32 s20, exec_lo | +s_waitcnt_depctr 0xfffe | v_cmpx_eq_u32 v0, v0"),
             (SmemToVectorWrite, "s_load_dword s20, s[0:1] | +s_mov_b32 null, 0 | v_readfirstlane_b32 s0, v0"),
             (
                 LdsBranchVmemWar,
@@ -182,7 +176,11 @@ fn gfx12() {
 #[test]
 fn hazards_of_single_instructions_and_clauses() {
     let cases = [
-        ("gfx1010", NsaMaxSize5, "image_sample_d v20, [v5, v4, v3, v2, v1, v0], s[0:7], s[8:11] dmask:1 dim:2D"),
+        (
+            "gfx1010",
+            NsaMaxSize5,
+            "image_sample_d v20, [v5, v4, v3, v2, v1, v0], s[0:7], s[8:11] dmask:1 dim:2D",
+        ),
         ("gfx1010", NsaClauseBug, "s_clause 1 | image_load v20, [v3, v1], s[0:7] dmask:1 dim:2D"),
         ("gfx1010", Offset3fBug, "s_branch 0x3f"),
         ("gfx1030", DlcOnWrite, "image_store v1, v0, s[0:7] dmask:1 dim:1D dlc"),
