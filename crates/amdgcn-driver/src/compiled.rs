@@ -46,7 +46,7 @@ impl Compiled {
     pub fn relocate(&mut self, map: impl Fn(&str, u32) -> (u32, Option<u32>)) {
         for (Lowered { history, .. }, _) in &mut self.functions {
             for call in &mut history.calls {
-                (call.tag, call.line) = map(&history.name, call.location.0);
+                (call.tag, call.line) = map(call.callee.as_ref().unwrap_or(&history.name), call.tag);
             }
         }
     }

@@ -49,8 +49,11 @@ pub fn compile(
 fn plan_without_bodies(source: &Source<'_>, unit: &mut Unit, options: &Options) -> Result<(), Error> {
     let context = Context::create();
     let module = source.parse(&context).map_err(refusal)?;
-    for (function, shader) in amdgcn_llvm::definitions(&module).zip(&mut unit.shaders) {
-        if shader.body.is_none() {
+    let mut shaders = unit.shaders.iter_mut().peekable();
+    for function in amdgcn_llvm::definitions(&module) {
+        if let Some(shader) = shaders.next_if(|shader| shader.history.name == function.name())
+            && shader.body.is_none()
+        {
             shader.history.calls = rewrite_function(function, &shader.history, options).0;
         }
     }
@@ -180,5 +183,7 @@ pub fn locate(source: &Source<'_>, diagnostics: &mut [Diagnostic]) {
 /// As [`locate`], for all that an error holds.
 pub fn locate_error(source: &Source<'_>, mut cause: Error) -> Error {
     locate(source, &mut cause.diagnostics);
+    // Each function that calls a faulty one has reported it.
+    cause.diagnostics.dedup();
     cause
 }

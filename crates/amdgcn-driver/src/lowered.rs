@@ -33,25 +33,27 @@ pub(crate) fn lower(
     let mut options = *options;
     options.check_allocation |= cfg!(debug_assertions);
     let calls = std::mem::take(&mut lowered.history.calls);
-    let mut runner =
-        Runner { cx: Context { module, target: lowered.history.target, options, calls }, controls };
+    let mut runner = Runner { cx: Context::new(module, lowered.history.target, options, calls), controls };
     let outcome = lowered.run(&mut runner, function, goal);
-    lowered.history.calls = runner.cx.calls;
     if let Err(cause) = outcome {
         lowered.is_internal_error = cause.is_internal;
-        lowered.history.refusals.push(refusal(&cause).within(&lowered.history.name));
+        lowered.history.refusals.push(refusal(&cause, &lowered.history.name, &runner.cx));
     }
+    lowered.history.calls = runner.cx.calls;
     lowered
 }
 
 /// Why a pass gave up, for the user.
-pub(crate) fn refusal(cause: &ir::Error) -> Diagnostic {
+pub(crate) fn refusal(cause: &ir::Error, function: &str, cx: &Context<'_>) -> Diagnostic {
     let help = if cause.is_internal {
         "this is a fault in amdgcn-lower; please report it with the input"
     } else {
         "avoid it, or compile this function with llc"
     };
-    error(cause, help).at(cause.location)
+    match cause.location.and_then(|location| cx.inlined_from(location)) {
+        Some((callee, location)) => error(cause, help).at(location).within(&callee.name),
+        None => error(cause, help).at(cause.location).within(function),
+    }
 }
 
 impl Lowered {

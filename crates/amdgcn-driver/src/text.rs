@@ -3,7 +3,7 @@
 use amdgcn_codegen::info::FunctionInfo;
 use amdgcn_codegen::text::{parse_function, parse_program};
 use amdgcn_ir::text::{Lines, SyntaxError, parse_module, parse_module_with};
-use amdgcn_ir::{Context, Module};
+use amdgcn_ir::{CallRecord, Context, Module};
 use amdgcn_isa::Target;
 
 use crate::Options;
@@ -27,7 +27,12 @@ pub enum Form {
 impl Form {
     /// By the word that starts the first function. LLVM's text starts no line so.
     pub fn of(text: &str) -> Option<Self> {
-        let first = Lines::new(text).find(|line| !line.is_at("module") && !line.is_at("global"));
+        let mut lines = Lines::new(text);
+        let mut first = lines.find(|line| !line.is_at("module") && !line.is_at("global"));
+        if first.is_some_and(|line| line.is_at("callable")) {
+            first =
+                lines.find(|line| MACHINE_KEYWORDS.iter().chain(&["function"]).any(|word| line.is_at(word)));
+        }
         match first {
             Some(line) if MACHINE_KEYWORDS.iter().any(|keyword| line.is_at(keyword)) => Some(Self::Machine),
             Some(line) => line.is_at("function").then_some(Self::Shader),
@@ -39,7 +44,7 @@ impl Form {
 /// Reads and verifies shader IR.
 pub fn read(text: &str, request: &Request) -> Result<Unit, Error> {
     let mut module = parse_module(text).map_err(syntax_error)?;
-    for function in &mut module.functions {
+    for function in module.functions.iter_mut().chain(module.callees.as_mut_slice()) {
         let fault = |fault| error(fault, "correct the text").within(&function.name);
         amdgcn_ir::verify(function).map_err(fault)?;
         function.sort_blocks();
@@ -102,15 +107,11 @@ impl Functions {
         options.check_allocation = true;
         let mut text = self.module.to_string();
         for (name, stage, target) in self.functions {
-            let calls = if let Stage::Shader(function) = &stage {
-                crate::unit::calls_of(function)
-            } else {
-                Vec::new()
-            };
-            let mut runner =
-                Runner { cx: Context { module: &self.module, target, options, calls }, controls };
+            let calls =
+                if let Stage::Shader(function) = &stage { CallRecord::all_of(function) } else { Vec::new() };
+            let mut runner = Runner { cx: Context::new(&self.module, target, options, calls), controls };
             let outcome = passes.iter().try_fold(stage, |stage, &pass| runner.run_one(pass, stage));
-            let stage = outcome.map_err(|cause| refusal(&cause).within(&name))?;
+            let stage = outcome.map_err(|cause| refusal(&cause, &name, &runner.cx))?;
             text = text + "\n" + &stage.ir().text(target);
         }
         Ok((text, self.warnings))

@@ -1,6 +1,6 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_ir::{Attributes, CallRecord, Function, Module, Op, Os};
+use amdgcn_ir::{Attributes, CallRecord, Function, Module, Os};
 use amdgcn_isa::Target;
 
 use crate::{
@@ -53,22 +53,14 @@ pub enum Goal {
     Picture,
 }
 
-/// The image calls of a function whose image operations each have a location of their own.
-pub(crate) fn calls_of(function: &Function) -> Vec<CallRecord> {
-    let uses = function.use_counts();
-    let call = |inst| {
-        let Op::Image(desc) = function.op(inst) else { return None };
-        let is_used = function.results(inst).any(|result| uses[result] > 0);
-        Some(CallRecord::new(function.location(inst), desc, is_used))
-    };
-    let mut calls: Vec<_> = function.all_insts().filter_map(call).collect();
-    calls.sort_by_key(|call| call.location);
-    calls
-}
-
 impl History {
     fn of(function: &Function, target: Target) -> Self {
-        Self { name: function.name.clone(), target, calls: calls_of(function), refusals: Vec::new() }
+        Self {
+            name: function.name.clone(),
+            target,
+            calls: CallRecord::all_of(function),
+            refusals: Vec::new(),
+        }
     }
 
     /// An error for each call that the chip cannot run.

@@ -12,6 +12,8 @@ pub struct Program {
     /// The triple, and the variables that the function may name.
     pub triple: &'static str,
     pub globals: Vec<(&'static str, String)>,
+    /// The functions that it may call, each before those that it calls in turn.
+    pub callables: &'static [(&'static str, &'static str)],
     pub convention: &'static str,
     pub result: String,
     pub params: Vec<Param>,
@@ -96,6 +98,13 @@ impl fmt::Display for Program {
         for (name, definition) in self.globals.iter().filter(|(name, _)| is_named(name)) {
             writeln!(f, "{name} = {definition}\n")?;
         }
+        let mut called = String::new();
+        for (name, definition) in self.callables {
+            if is_named(name) || called.contains(name) {
+                called += &format!("{definition}\n\n");
+            }
+        }
+        f.write_str(&called)?;
         let param = |it: &Param| format!("{}{} {}", it.ty, if it.inreg { " inreg" } else { "" }, it.name);
         let params: Vec<String> = self.params.iter().map(param).collect();
         writeln!(

@@ -4,7 +4,7 @@ use amdgcn_image::ImageDesc;
 use amdgcn_image::rewrite::Record;
 use amdgcn_isa::Target;
 
-use crate::{Location, Module, Options};
+use crate::{CalleeId, Function, Location, Module, Op, Options};
 
 /// The surroundings of one function's compilation. Passes hand nothing to each other through it: what a
 /// later pass needs is part of the IR, so that it can be printed and read back.
@@ -18,9 +18,33 @@ pub struct Context<'m> {
     pub options: Options,
     /// The function's image calls, for the report. They are sorted by location.
     pub calls: Vec<CallRecord>,
+    /// For each inlined copy of a callee, what has been added to its locations. They are sorted by that.
+    inlined: Vec<(Location, CalleeId)>,
 }
 
-impl Context<'_> {
+impl<'m> Context<'m> {
+    /// The surroundings of a function that no pass has seen yet.
+    pub fn new(module: &'m Module, target: Target, options: Options, calls: Vec<CallRecord>) -> Self {
+        Self { module, target, options, calls, inlined: Vec::new() }
+    }
+
+    /// Records a copy of a callee whose locations count from `first`, which follows all that are in use.
+    pub fn note_inlined(&mut self, id: CalleeId, first: Location) {
+        let callee = &self.module.callees[id];
+        self.inlined.push((first, id));
+        self.calls.extend(CallRecord::all_of(callee).into_iter().map(|call| CallRecord {
+            location: Location(first.0 + call.location.0),
+            callee: Some(callee.name.clone()),
+            ..call
+        }));
+    }
+
+    /// The callee that an instruction was inlined from, and its location there.
+    pub fn inlined_from(&self, location: Location) -> Option<(&'m Function, Location)> {
+        let &(first, id) = self.inlined[..self.inlined.partition_point(|copy| copy.0 <= location)].last()?;
+        Some((&self.module.callees[id], Location(location.0 - first.0)))
+    }
+
     /// The place in [`Context::calls`] of the image call that the instruction at `location` came from.
     pub fn call_at(&self, location: Location) -> Option<usize> {
         self.calls.binary_search_by_key(&location, |call| call.location).ok()
@@ -30,9 +54,11 @@ impl Context<'_> {
 /// One image call of the source, and what has become of it.
 #[derive(Clone, Debug)]
 pub struct CallRecord {
-    /// That of its instruction.
+    /// Its identity: each copy of a call has a location of its own, which its instructions carry to the end.
     pub location: Location,
-    /// The location as the user knows it.
+    /// The function that it was inlined from.
+    pub callee: Option<String>,
+    /// Its position in the function that it was written in, as the user knows it.
     pub tag: u32,
     /// Its line in the source text.
     pub line: Option<u32>,
@@ -45,6 +71,19 @@ pub struct CallRecord {
 impl CallRecord {
     /// A call that no pass has seen yet.
     pub fn new(location: Location, desc: ImageDesc, is_used: bool) -> Self {
-        Self { location, tag: location.0, line: None, is_used, record: Record::unchanged(desc) }
+        Self { location, callee: None, tag: location.0, line: None, is_used, record: Record::unchanged(desc) }
+    }
+
+    /// The image calls of a function whose image operations each have a location of their own, sorted by that.
+    pub fn all_of(function: &Function) -> Vec<Self> {
+        let uses = function.use_counts();
+        let call = |inst| {
+            let Op::Image(desc) = function.op(inst) else { return None };
+            let is_used = function.results(inst).any(|result| uses[result] > 0);
+            Some(Self::new(function.location(inst), desc, is_used))
+        };
+        let mut calls: Vec<_> = function.all_insts().filter_map(call).collect();
+        calls.sort_by_key(|call| call.location);
+        calls
     }
 }

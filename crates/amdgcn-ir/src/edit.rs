@@ -76,17 +76,6 @@ impl Function {
         &mut self.operand_pool[self.insts[inst].operand_range()]
     }
 
-    /// Gives an instruction, not a phi, any number of new operands.
-    pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
-        let data = &mut self.insts[inst];
-        if operands.len() > data.operand_count as usize {
-            data.first_operand = self.operand_pool.len() as u32;
-            self.operand_pool.extend_from_slice(operands);
-        }
-        data.operand_count = operands.len() as u32;
-        self.operands_mut(inst).copy_from_slice(operands);
-    }
-
     /// The operands of a block's terminator, to be changed in place.
     pub fn terminator_operands_mut(&mut self, block: Block) -> &mut [Value] {
         self.blocks[block].terminator.operands_mut()
@@ -104,9 +93,14 @@ impl Function {
         phi
     }
 
-    /// What a phi takes from `pred`, if that is a predecessor of its block.
-    pub fn phi_input(&self, phi: Inst, pred: Block) -> Option<Value> {
-        self.pred_index(self.block_of(phi), pred).map(|index| self.operands(phi)[index])
+    /// The value in `block` of `inputs`, one for each predecessor: a new phi, unless they are all the same.
+    pub fn join_values(&mut self, block: Block, ty: Type, inputs: &[Value]) -> Value {
+        if let Some(&first) = inputs.first().filter(|&first| inputs.iter().all(|input| input == first)) {
+            return first;
+        }
+        let phi = self.add_phi(block, ty);
+        self.operands_mut(phi).copy_from_slice(inputs);
+        self.result(phi)
     }
 
     /// Sets what a phi takes from `pred`. The edge must exist already: returns whether it does.
@@ -157,17 +151,6 @@ impl Function {
             replace_block(&mut self.blocks[target].preds, from, to);
         }
         self.blocks[to].terminator = terminator;
-    }
-
-    /// Moves the instructions from position `at` on, and the terminator, to a new block that `block` jumps to.
-    pub fn split_block(&mut self, block: Block, at: usize) -> Block {
-        let tail = self.add_block();
-        for inst in self.blocks[block].insts.split_off(at) {
-            self.append(tail, inst);
-        }
-        self.move_terminator(block, tail);
-        self.set_terminator(block, Terminator::Jump(tail));
-        tail
     }
 
     /// A phi owns a power of two of pool entries, so that adding edges one by one takes linear time.
@@ -322,8 +305,8 @@ impl Replacements {
 /// Insertions, removals and replacements that are collected first and then made in one walk.
 #[derive(Clone, Debug, Default)]
 pub struct Edits {
-    /// The anchor, whether to insert after it, and the new instruction.
-    insertions: Vec<(Inst, bool, Inst)>,
+    /// The anchor, and the new instruction that goes before it.
+    insertions: Vec<(Inst, Inst)>,
     removals: Vec<Inst>,
     replacements: Replacements,
 }
@@ -332,12 +315,7 @@ impl Edits {
     /// Puts `new`, from [`Function::create_inst`], before `anchor`, and after earlier insertions there.
     /// The anchor is an instruction that a block lists now, not a phi; it may also be removed.
     pub fn insert_before(&mut self, anchor: Inst, new: Inst) {
-        self.insertions.push((anchor, false, new));
-    }
-
-    /// As [`insert_before`](Self::insert_before), on the other side of `anchor`.
-    pub fn insert_after(&mut self, anchor: Inst, new: Inst) {
-        self.insertions.push((anchor, true, new));
+        self.insertions.push((anchor, new));
     }
 
     /// Takes an instruction or a phi out of its block. It may be inserted elsewhere.
@@ -361,23 +339,19 @@ impl Edits {
     fn rebuild_blocks(&mut self, function: &mut Function) {
         let mut removed = EntityMap::filled(function.inst_count(), false);
         self.removals.iter().for_each(|&inst| removed[inst] = true);
-        self.insertions.sort_by_key(|&(anchor, after, _)| (anchor, after));
+        self.insertions.sort_by_key(|&(anchor, _)| anchor);
         let mut first_insertion = EntityMap::filled(function.inst_count(), self.insertions.len() as u32);
-        for (index, &(anchor, ..)) in self.insertions.iter().enumerate().rev() {
+        for (index, &(anchor, _)) in self.insertions.iter().enumerate().rev() {
             first_insertion[anchor] = index as u32;
         }
         for block in function.blocks() {
             function.blocks[block].phis.retain(|&phi| !removed[phi]);
             for inst in function.take_insts(block) {
-                let mut pending = (!removed[inst]).then_some(inst);
                 let insertions = &self.insertions[first_insertion[inst] as usize..];
-                for &(_, after, new) in insertions.iter().take_while(|insertion| insertion.0 == inst) {
-                    if let Some(inst) = pending.take_if(|_| after) {
-                        function.append(block, inst);
-                    }
+                for &(_, new) in insertions.iter().take_while(|insertion| insertion.0 == inst) {
                     function.append(block, new);
                 }
-                if let Some(inst) = pending {
+                if !removed[inst] {
                     function.append(block, inst);
                 }
             }

@@ -80,6 +80,8 @@ entities! {
     Block = "bb";
     /// A variable of the module, in LDS or in constant or global memory.
     GlobalId = "@";
+    /// A callable function of the module.
+    CalleeId = "callee";
     /// An area of a function's private memory, one copy for each lane.
     StackSlot = "slot";
     /// A variable of an [`SsaUpdater`](crate::SsaUpdater).
@@ -103,12 +105,6 @@ impl Values {
     pub fn at(self, position: usize) -> Value {
         debug_assert!(position < self.len());
         Value(self.first + position as u32)
-    }
-
-    /// Where `value` is in the run.
-    #[inline]
-    pub fn position_of(self, value: Value) -> Option<usize> {
-        (self.first..self.end).contains(&value.0).then(|| (value.0 - self.first) as usize)
     }
 
     /// Whether the run has no values.

@@ -35,7 +35,7 @@ pub use builder::Builder;
 pub use context::{CallRecord, Context};
 pub use convention::*;
 pub use edit::{Edits, Replacements};
-pub use entity::{Block, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values, Variable};
+pub use entity::{Block, CalleeId, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values, Variable};
 pub use error::Error;
 pub use float_mode::{DenormalMode, FloatMode};
 pub use function::{Function, Terminator, ValueDef};

@@ -2,16 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AddressSpace, Alias, DriverMetadata, EntityMap, Function, GlobalId, Linkage, Os, SymbolOffset};
+use crate::{
+    AddressSpace, Alias, CalleeId, DriverMetadata, EntityMap, Function, GlobalId, Linkage, Os, SymbolOffset,
+};
 
 /// Functions and the variables that they share.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Module {
     /// The target triple as the source gave it; empty if it gave none.
     pub triple: String,
-    /// The functions with a body, in source order.
+    /// The shaders and kernels, in source order.
     #[serde(skip)]
     pub functions: Vec<Function>,
+    /// The functions that those call, directly or not. They have no code of their own, and no calling convention.
+    #[serde(skip)]
+    pub callees: EntityMap<CalleeId, Function>,
     /// The variables that a function uses, that another variable points at, or that other objects can see.
     #[serde(skip)]
     pub globals: EntityMap<GlobalId, Global>,

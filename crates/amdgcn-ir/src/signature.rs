@@ -59,6 +59,8 @@ impl Op {
             (Self::Wave(op), _, []) => operands == wave_operands(op),
             (Self::Opaque(_), &[x], &[r]) => x == r && matches!(r.bits(), 16 | 32),
             (Self::Interp(op), _, &[r]) => (operands, r) == interp_signature(op),
+            // The call graph's check compares it with its callee.
+            (Self::Call(_), _, _) => true,
             (Self::Export(export), _, []) => {
                 operands.len() == if export.compressed { 2 } else { 4 } && all_of_width(operands, 32)
             }

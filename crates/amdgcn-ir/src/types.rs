@@ -153,6 +153,7 @@ bitflags::bitflags! {
 }
 
 /// Where an instruction came from: a number that its producer chooses. The LLVM walker gives the
-/// position of the LLVM instruction in its function, counted from 0.
+/// position of the LLVM instruction in its function, counted from 0. A pass that copies code gives the copy new
+/// numbers, which the [`Context`](crate::Context) leads back to the old ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location(pub u32);

@@ -4,15 +4,18 @@
 //! the payload of a NaN. Each takes and leaves reachable blocks in reverse postorder.
 
 mod canonical;
+mod check_nesting;
 mod combine;
 mod cost;
 mod dce;
 mod dse;
+mod fix_irreducible;
 mod fold;
 mod forward_loads;
 mod gvn;
 mod gvn_hoist;
 mod images;
+mod inline;
 mod lcssa;
 mod legalize;
 mod licm;
@@ -24,13 +27,16 @@ mod simplify_cfg;
 mod value_table;
 mod vectorize;
 
+pub use self::check_nesting::check_nesting;
 pub use self::combine::{combine, combine_legal};
 pub use self::dce::eliminate_dead_code;
 pub use self::dse::eliminate_dead_stores;
+pub use self::fix_irreducible::fix_irreducible;
 pub use self::forward_loads::forward_loads;
 pub use self::gvn::number_values;
 pub use self::gvn_hoist::hoist_common_code;
 pub use self::images::rewrite_images;
+pub use self::inline::inline_calls;
 pub use self::lcssa::lcssa;
 pub use self::legalize::legalize;
 pub use self::licm::hoist_invariants;

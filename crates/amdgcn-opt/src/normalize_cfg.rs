@@ -59,7 +59,7 @@ fn unify_exits(function: &mut Function) {
         let undef = function.undef(function.ty(value));
         let inputs: Vec<Value> =
             returned.iter().map(|values| values.as_ref().map_or(undef, |v| v[lane])).collect();
-        results.push(join(function, unified, &inputs));
+        results.push(function.join_values(unified, function.ty(value), &inputs));
     }
     function.set_terminator(unified, Terminator::Return(results));
 }
@@ -69,16 +69,6 @@ fn returned_values(function: &Function, exit: Block) -> Option<Vec<Value>> {
         Terminator::Return(values) => Some(values.clone()),
         _ => None,
     }
-}
-
-/// The value in `block` of `inputs`, one for each predecessor.
-fn join(function: &mut Function, block: Block, inputs: &[Value]) -> Value {
-    if inputs.iter().all(|&input| input == inputs[0]) {
-        return inputs[0];
-    }
-    let phi = function.add_phi(block, function.ty(inputs[0]));
-    function.operands_mut(phi).copy_from_slice(inputs);
-    function.result(phi)
 }
 
 fn normalize_loop(function: &mut Function, cfg: &CfgInfo, header: Block) {
@@ -108,7 +98,7 @@ fn funnel(function: &mut Function, sources: &mut [Block], target: Block) {
     }
     function.set_terminator(middle, Terminator::Jump(target));
     for (&phi, inputs) in phis.iter().zip(&inputs) {
-        let joined = join(function, middle, inputs);
+        let joined = function.join_values(middle, function.ty(inputs[0]), inputs);
         function.set_phi_input(phi, middle, joined);
     }
 }

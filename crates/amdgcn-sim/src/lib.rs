@@ -5,6 +5,7 @@
 //! the same seeded inputs. [`verify`] compares what they leave.
 
 mod check;
+mod frames;
 mod inputs;
 mod interp;
 mod math;

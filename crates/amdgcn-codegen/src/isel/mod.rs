@@ -159,6 +159,7 @@ impl Selector<'_> {
                 Ok(())
             }
             Op::ApInt { .. } => Err(self.illegal(inst)),
+            Op::Call(_) => Err(Error::internal("selection", "a call has not been inlined")),
             Op::Phi => Err(Error::internal("selection", "a phi is among a block's other instructions")),
         }
     }

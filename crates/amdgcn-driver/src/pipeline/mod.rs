@@ -19,6 +19,9 @@ pub(crate) use self::stage::Stage;
 const PIPELINE: Pipeline = Pipeline {
     // The shader IR.
     shader: &[
+        pass!(required "inline", opt::inline_calls),
+        pass!(required "fix-irreducible", opt::fix_irreducible),
+        pass!(required "check-nesting", opt::check_nesting),
         pass!(optional "promote-allocas", opt::promote_allocas),
         pass!(optional "combine", opt::combine),
         pass!(optional "late-promote-allocas", opt::promote_allocas),
@@ -32,6 +35,7 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(optional "late-combine", opt::combine_legal),
         pass!(optional "late-gvn", opt::number_values),
         pass!(optional "late-dce", opt::eliminate_dead_code),
+        pass!(optional "late-gvn-hoist", opt::hoist_common_code),
         pass!(optional "late-simplify-cfg", opt::simplify_cfg),
         pass!(optional "rewrite-images", opt::rewrite_images),
         pass!(required "normalize-cfg", opt::normalize_cfg),

@@ -1,7 +1,7 @@
-//! Reducible control flow: branches, switches and loops, with jumps out of any of them.
+//! Control flow: branches, switches, loops and irreducible cycles, with jumps out of any of them.
 
 use super::Generator;
-use super::tables::CONDITION;
+use super::tables::{CONDITION, CONVERSION, FLOAT, INTEGER, SELECT};
 use super::values::{DATA, Value, constant, pick};
 use crate::program::{Block, Exit, Phi, Ty};
 
@@ -84,11 +84,12 @@ impl Generator {
         while left > 0 {
             let inner = self.rng.usize(..=left.min(12));
             let nests = self.exits.len() < 2 * MOST_DEPTH && self.rng.u32(..100) < self.branchiness;
-            match if nests { self.rng.u8(..10) } else { u8::MAX } {
+            match if nests { self.rng.u8(..11) } else { u8::MAX } {
                 ..4 => self.branch(inner),
                 4..7 => self.repeat(inner),
                 7 => self.switch(inner),
                 8..10 => self.escape(),
+                10 => self.tangle(inner),
                 _ => self.statement(),
             }
             left = left.saturating_sub(if nests { inner + 1 } else { 1 });
@@ -168,11 +169,63 @@ impl Generator {
         self.program.blocks[position].phis[0]
             .incoming
             .extend(back.iter().map(|&(from, _)| (from, next.clone())));
+        self.add_inputs(position, &back);
+        self.enter(exit);
+    }
+
+    /// A cycle that can be entered at each of its parts, which run at most four times in all.
+    ///
+    /// Which lanes run together in it is up to the compiler, so it holds only what a lane does by itself.
+    fn tangle(&mut self, size: usize) {
+        let mix =
+            std::mem::replace(&mut self.mix, vec![(3, INTEGER), (3, FLOAT), (1, CONVERSION), (1, SELECT)]);
+        self.wants_uniform = self.one_in(3);
+        let [start, trips] = [(); 2].map(|()| self.expand("i32", "and $T, 3"));
+        let parts: Vec<usize> = (0..self.rng.usize(2..5)).map(|_| self.label()).collect();
+        let exit = self.label();
+        self.leave(Exit::Switch(start, parts.clone()));
+        let (mut positions, mut counters) = (Vec::new(), Vec::new());
+        for (index, &part) in parts.iter().enumerate() {
+            let later_edges = self.labels[part].edges.split_off(1);
+            let entry = self.labels[part].edges.clone();
+            positions.push(self.program.blocks.len());
+            self.enter(part);
+            self.labels[part].edges = later_edges;
+            let counter = self.fresh_name();
+            let incoming = vec![(entry[0].0, "0".into())];
+            self.block().phis.push(Phi { name: counter.clone(), ty: "i32", incoming });
+            for _ in 0..self.rng.usize(..4) {
+                let ty = if self.one_in(6) { "i1" } else { pick(&mut self.rng, DATA) };
+                self.add_phi(ty, &entry);
+            }
+            self.exits.push(exit);
+            self.region(size / parts.len());
+            self.exits.pop();
+            let next = self.emit("i32", format!("add i32 {counter}, 1"));
+            let goes_on = self.emit("i1", format!("icmp ult i32 {counter}, {trips}"));
+            let side = self.expand("i32", "and $T, 1");
+            let way = self.emit("i32", format!("select i1 {goes_on}, i32 {side}, i32 2"));
+            let onward = |steps: usize| parts[(index + steps) % parts.len()];
+            let other = onward(self.rng.usize(2..=parts.len()));
+            self.leave(Exit::Switch(way, vec![exit, onward(1), other]));
+            counters.push((self.block().label, next));
+        }
+        for (&part, position) in parts.iter().zip(positions) {
+            let edges = std::mem::take(&mut self.labels[part].edges);
+            let counted = counters.iter().filter(|(from, _)| edges.iter().any(|edge| edge.0 == *from));
+            self.program.blocks[position].phis[0].incoming.extend(counted.cloned());
+            self.add_inputs(position, &edges);
+        }
+        self.mix = mix;
+        self.enter(exit);
+    }
+
+    /// Gives the phis after a block's counter their values on edges that were made after the block.
+    fn add_inputs(&mut self, position: usize, edges: &[(usize, Vec<Value>)]) {
         for index in 1..self.program.blocks[position].phis.len() {
-            let incoming = self.incoming(self.program.blocks[position].phis[index].ty, &back);
+            let incoming = self.incoming(self.program.blocks[position].phis[index].ty, edges);
             self.program.blocks[position].phis[index].incoming.extend(incoming);
         }
-        self.enter(exit);
     }
 
     /// A `break`, a `continue`, a jump forward or an early return, perhaps after some work.

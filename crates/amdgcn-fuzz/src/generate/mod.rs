@@ -1,5 +1,6 @@
 //! Random valid programs. Each draws its own mix of instructions, so that rare ones meet often.
 
+mod calls;
 mod control;
 mod image;
 mod tables;
@@ -73,6 +74,7 @@ pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
     let program = Program {
         triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn--amdpal"]),
         globals: globals(&mut rng),
+        callables: calls::FUNCTIONS,
         convention,
         result: if returns { format!("{{{}}}", returned.join(", ")) } else { VOID.into() },
         params: Vec::new(),
@@ -115,7 +117,7 @@ fn mix(rng: &mut Rng, convention: &str) -> Vec<(u32, &'static [Row])> {
         [6, 6, 3, 2, 2, 2, 2, 2, u32::from(convention == "amdgpu_ps" || convention == "amdgpu_cs") * 2, 4];
     let mut mix: Vec<_> =
         weights.into_iter().map(|weight| weight * pick(rng, &[0, 0, 1, 1, 3])).zip(tables).collect();
-    mix.push((1, SELECT));
+    mix.extend([(1, SELECT), (pick(rng, &[0, 0, 1, 3]), calls::CALL)]);
     mix
 }
 

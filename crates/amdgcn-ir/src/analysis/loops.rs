@@ -8,14 +8,14 @@ use petgraph::unionfind::UnionFind;
 use super::graph::{Edges, Order};
 use crate::{Entity, EntityMap};
 
-/// Several passes visit a block once for each loop around it.
-const DEEPEST_LOOP: u32 = 256;
+/// How deep loops may nest. Several passes visit a block once for each loop around it.
+pub const DEEPEST_LOOP: u32 = 256;
 
 /// Why a graph has no tree of loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoopError<N> {
     /// A cycle can be entered at more than one block, and this is one of them.
-    #[error("irreducible control flow (a loop with more than one entry) is not supported")]
+    #[error("a loop has more than one entry")]
     Irreducible(N),
     /// This header lies in too many loops.
     #[error("loops nest more than {DEEPEST_LOOP} deep")]

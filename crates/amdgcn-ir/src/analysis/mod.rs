@@ -4,6 +4,7 @@
 //! on demand, by [`Function::possible_bits`](crate::Function::possible_bits) and its kin.
 
 mod alias;
+mod call_graph;
 mod cfg_info;
 mod dominators;
 mod graph;
@@ -14,10 +15,11 @@ mod reconvergence;
 mod uniformity;
 
 pub use alias::{ByteRange, Memories, MemoryLocation, Object};
+pub use call_graph::check_calls;
 pub use cfg_info::CfgInfo;
 pub use dominators::Dominators;
 pub use graph::{Graph, reverse_postorder};
-pub use loops::LoopError;
+pub use loops::{DEEPEST_LOOP, LoopError};
 pub use memory_ssa::{MemorySsa, MemoryState};
 pub use reconvergence::Reconvergence;
 pub use uniformity::Uniformity;

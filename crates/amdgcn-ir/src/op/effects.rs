@@ -103,6 +103,7 @@ impl Op {
             Self::Interp(InterpOp::ParamLoad(_) | InterpOp::InRegP10 | InterpOp::InRegP2) => E::CONVERGENT,
             Self::Interp(InterpOp::InRegP10F16 { .. } | InterpOp::InRegP2F16 { .. }) => E::CONVERGENT,
             Self::Interp(_) => E::empty(),
+            Self::Call(_) => E::all(),
             Self::Export(_) => E::ORDERED | E::EXACT,
         }
     }

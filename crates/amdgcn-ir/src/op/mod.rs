@@ -16,7 +16,7 @@ pub use memory::*;
 use serde::{Deserialize, Serialize};
 pub use wave::*;
 
-use crate::{GlobalId, StackSlot};
+use crate::{CalleeId, GlobalId, StackSlot};
 
 /// What an instruction does: all that is constant about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -99,6 +99,8 @@ pub enum Op {
     Interp(InterpOp),
     /// Writes a shader's output.
     Export(Export),
+    /// `[the callee's parameters] -> what it returns`. The callee runs with the lanes and the modes of the call.
+    Call(CalleeId),
 }
 
 impl Op {

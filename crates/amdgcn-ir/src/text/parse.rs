@@ -30,8 +30,13 @@ pub fn parse_module_with<'t>(
     let (mut lines, mut module) = (Lines::new(text), Module::default());
     while let Some(mut line) = lines.next() {
         if line.eat("module") {
-            module =
-                Module { globals: module.globals, ..notation::read_changes(&mut line, &Module::default())? };
+            let Module { globals, callees, .. } = module;
+            module = Module { globals, callees, ..notation::read_changes(&mut line, &Module::default())? };
+        } else if line.eat("callable") {
+            line.expect(&module.callees.len().to_string())?;
+            line.expect("function")?;
+            module.callees.push(parse_function(line, &mut lines, text.len() + SPARE_NUMBERS)?);
+            continue;
         } else if line.eat("global") {
             line.expect(&format!("@{}", module.globals.len()))?;
             module.globals.push(notation::read(&mut line)?);

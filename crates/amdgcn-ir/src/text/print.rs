@@ -27,6 +27,7 @@ impl Display for Module {
         for (id, global) in self.globals.iter() {
             writeln!(f, "global {id} {}", notation::show(global))?;
         }
+        self.callees.iter().try_for_each(|(id, callee)| write!(f, "\ncallable {} {callee}", id.index()))?;
         self.functions.iter().try_for_each(|function| write!(f, "\n{function}"))
     }
 }

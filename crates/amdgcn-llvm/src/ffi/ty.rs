@@ -33,6 +33,8 @@ impl Ty<'_> {
         fn lanes() -> u32 = LLVMGetVectorSize;
         /// Of a function type.
         fn return_type() -> Self = LLVMGetReturnType => Self::new;
+        /// Of a function type.
+        fn is_variadic() -> bool = LLVMIsFunctionVarArg => truth;
         fn is_sized() -> bool = LLVMTypeIsSized => truth;
     }
 

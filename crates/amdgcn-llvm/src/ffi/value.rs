@@ -160,8 +160,15 @@ impl<'m> Val<'m> {
         fn visibility() -> LLVMVisibility = LLVMGetVisibility;
         /// Of a global.
         fn initializer() -> Option<Self> = LLVMGetInitializer => Self::optional;
+        /// Of a call: the function type that it expects. inkwell has no way to ask.
+        fn called_type() -> Ty<'m> = LLVMGetCalledFunctionType => Ty::new;
         /// Of a function.
         fn param(index: u32) -> Self = LLVMGetParam => Self::new;
+    }
+
+    /// Whether a call uses the calling convention of a function.
+    pub fn has_convention_of(self, function: Self) -> bool {
+        self.as_call().get_call_convention() == function.as_function().get_call_conventions()
     }
 
     /// inkwell's ends at the first NUL.

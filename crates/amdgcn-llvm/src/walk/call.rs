@@ -53,16 +53,13 @@ impl<'m> Walker<'_, 'm> {
             Callee::Identity => self.bits(call.operand(0)),
             Callee::Ignored => self.undefined(call.ty()),
             Callee::Assembly => self.assembly(call),
-            Callee::Unknown if callee.kind() != ValueKind::LLVMFunctionValueKind => {
-                unsupported("an indirect call")
-            }
-            Callee::Unknown if callee.name().starts_with("llvm.") => {
+            Callee::Unknown
+                if callee.kind() == ValueKind::LLVMFunctionValueKind
+                    && callee.name().starts_with("llvm.") =>
+            {
                 unsupported(format_args!("the intrinsic `{}`", callee.name()))
             }
-            Callee::Unknown => refuse(
-                format!("the call of `{}` is not supported: only intrinsics can be called", callee.name()),
-                "inline it first, for example with `opt -passes=inline`, or compile this function with llc",
-            ),
+            Callee::Unknown => self.call_function(call),
         }
     }
 

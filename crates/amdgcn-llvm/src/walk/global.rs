@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{AddressSpace, Alias, Global, GlobalId};
 
-use super::linkage::{is_defined_here, linkage, stated_alignment};
+use super::linkage::{is_callable, is_defined_here, linkage, stated_alignment};
 use super::pointer::address_space;
 use super::{Result, Shared, refuse, too_large, unsupported};
 use crate::ffi::{Ty, TypeKind, Val};
@@ -152,6 +152,9 @@ impl<'m> Shared<'m> {
             return Ok(());
         }
         let (base, offset) = self.base_and_offset(alias.aliasee())?;
+        if is_callable(base) {
+            return Ok(());
+        }
         let target = self.symbol_offset(base, offset)?;
         let size = if alias.value_type().is_sized() { self.object_size(alias.value_type(), 1)? } else { 0 };
         self.output.aliases.push(Alias { name: alias.name().into_owned(), linkage, target, size });

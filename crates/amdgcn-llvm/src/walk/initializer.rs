@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{AddressSpace, GlobalId, SymbolOffset};
 
-use super::linkage::is_interposable;
+use super::linkage::{is_callable, is_interposable};
 use super::pointer::address_space;
 use super::{Result, Shared, too_large, unsupported};
 use crate::ffi::{Opcode, Ty, TypeKind, Val, ValueKind};
@@ -161,6 +161,9 @@ impl<'m> Shared<'m> {
             ValueKind::LLVMGlobalVariableValueKind => {
                 let id = self.global(base)?;
                 self.output.globals[id].name.clone()
+            }
+            _ if is_callable(base) => {
+                return unsupported(format_args!("the address of the callable function `{}`", base.name()));
             }
             ValueKind::LLVMFunctionValueKind => base.name().into_owned(),
             _ => return unsupported(format_args!("an alias or a pointer that leads to `{base}`")),

@@ -32,6 +32,13 @@ pub(super) fn is_defined_here(symbol: Val<'_>) -> bool {
     !symbol.is_declaration() && symbol.linkage() != LLVMAvailableExternallyLinkage
 }
 
+/// Whether `symbol` is a function that is inlined where it is called, and so has no symbol in the object.
+pub(super) fn is_callable(symbol: Val<'_>) -> bool {
+    symbol.kind() == ValueKind::LLVMFunctionValueKind
+        && !symbol.is_declaration()
+        && symbol.entry_convention().is_none()
+}
+
 /// Whether the linker may put another definition, with another meaning, in the place of this one.
 pub(super) fn is_interposable(symbol: Val<'_>) -> bool {
     matches!(symbol.linkage(), LLVMWeakAnyLinkage | LLVMLinkOnceAnyLinkage)

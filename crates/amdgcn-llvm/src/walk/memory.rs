@@ -243,6 +243,17 @@ impl<'m> Walker<'_, 'm> {
         self.write(target, shape, data).map(|()| Bits::NONE)
     }
 
+    /// Copies `bytes` bytes between two private addresses that are multiples of `align`.
+    pub(super) fn copy_private(&mut self, target: Value, source: Value, bytes: u32, align: u32) -> Result {
+        if u64::from(bytes) > limits::COPY_BYTES {
+            return too_large("a copy", limits::COPY_BYTES, "bytes");
+        }
+        let access = MemoryAccess::new(amdgcn_ir::AddressSpace::Private, align);
+        let shape = Shape { element: Element::Int, lane_bits: 8, lanes: bytes };
+        let data = self.read(Place { address: source, access }, shape);
+        self.write(Place { address: target, access }, shape, data)
+    }
+
     fn argument_place(&mut self, call: Node<'m>, index: u32) -> Result<Place> {
         let align = call.llvm.call_attribute(index + 1, self.shared.kinds.align).unwrap_or(1);
         let mut place = self.plain_place(call.operand(index), align.min(16) as u32)?;

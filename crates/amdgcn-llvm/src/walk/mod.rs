@@ -9,6 +9,7 @@ pub(crate) mod attributes;
 mod bits;
 mod buffer;
 mod call;
+mod callable;
 mod cast;
 mod constant;
 mod control;
@@ -28,8 +29,12 @@ mod shape;
 mod signature;
 mod vector;
 
+use std::cell::OnceCell;
+
 use amdgcn_image::{ImageDesc, ImageWarning, Intrinsic};
-use amdgcn_ir::{Attributes, Builder, ConvertOp, Flags, Function, GlobalId, Location, Value};
+use amdgcn_ir::{
+    Attributes, Builder, CalleeId, ConvertOp, EntityMap, Flags, Function, GlobalId, Location, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::bits::Bits;
@@ -47,7 +52,7 @@ use crate::{Error, limits};
 pub struct Walked {
     /// The functions that have no errors, as shader IR.
     pub module: amdgcn_ir::Module,
-    /// Every function with a body, in source order.
+    /// The shaders and kernels in source order; if there are none, the callable functions, which are refused.
     pub functions: Vec<WalkedFunction>,
     /// What keeps the module from being compiled, apart from its functions.
     pub unsupported: Vec<Error>,
@@ -91,9 +96,22 @@ pub struct ImageCall {
 pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
     let _span = tracing::debug_span!("walk").entered();
     let module = Mod::new(module);
-    let bodies: Vec<_> = module.definitions().map(Body::of).collect();
+    let has_entry_points = module.definitions().any(|function| function.entry_convention().is_some());
+    // Only what is walked gets a body, but each must outlive the walk.
+    let bodies: FxHashMap<_, _> = module.definitions().map(|function| (function, OnceCell::new())).collect();
+    let body = |function| bodies[&function].get_or_init(|| Body::of(function));
     let mut shared = Shared::new(module);
-    let functions = bodies.iter().map(|body| shared.walk_function(body)).collect();
+    let roots =
+        module.definitions().filter(|function| function.entry_convention().is_some() || !has_entry_points);
+    let roots: Vec<_> = roots.map(|function| shared.walk_function(body(function))).collect();
+    let mut callees = EntityMap::default();
+    while let Some(&callable) = shared.callables.get(CalleeId::new(callees.len())) {
+        let (walked, function) = shared.walk_function(body(callable));
+        callees.push(walked);
+        shared.output.callees.push(function);
+    }
+    let functions =
+        roots.into_iter().map(|(walked, function)| shared.keep(walked, function, &callees)).collect();
     let mut unsupported = shared.finish_globals();
     match driver_metadata::driver_metadata(module) {
         Ok(metadata) => shared.output.metadata = metadata,
@@ -147,6 +165,9 @@ struct Shared<'m> {
     kinds: Kinds,
     shapes: FxHashMap<Ty<'m>, Shape>,
     callees: FxHashMap<Val<'m>, Callee>,
+    /// The functions that some call has named, and the way back.
+    callables: EntityMap<CalleeId, Val<'m>>,
+    callable_ids: FxHashMap<Val<'m>, CalleeId>,
     globals: FxHashMap<Val<'m>, GlobalId>,
     /// The variables that still lack their initial values.
     uninitialized: Vec<Val<'m>>,
@@ -165,6 +186,7 @@ struct Kinds {
     zero_extend: u32,
     in_memory: [u32; 3],
     by_reference: u32,
+    by_value: u32,
     no_alias: u32,
     read_only: [u32; 2],
     write_only: u32,
@@ -184,6 +206,7 @@ impl<'m> Shared<'m> {
             zero_extend: attribute("zeroext"),
             in_memory: ["byval", "byref", "sret"].map(attribute),
             by_reference: attribute("byref"),
+            by_value: attribute("byval"),
             no_alias: attribute("noalias"),
             read_only: ["readonly", "readnone"].map(attribute),
             write_only: attribute("writeonly"),
@@ -195,13 +218,15 @@ impl<'m> Shared<'m> {
             kinds,
             shapes: FxHashMap::default(),
             callees: FxHashMap::default(),
+            callables: EntityMap::default(),
+            callable_ids: FxHashMap::default(),
             globals: FxHashMap::default(),
             uninitialized: Vec::new(),
             output: amdgcn_ir::Module { triple: module.triple(), ..Default::default() },
         }
     }
 
-    fn walk_function(&mut self, source: &'m Body<'m>) -> WalkedFunction {
+    fn walk_function(&mut self, source: &'m Body<'m>) -> (WalkedFunction, Function) {
         let name = source.function.name().into_owned();
         let mut function = Function::new(name.clone(), amdgcn_ir::CallingConvention::Compute);
         let mut walker = Walker {
@@ -229,11 +254,30 @@ impl<'m> Shared<'m> {
         let mut causes = FxHashSet::default();
         unsupported.retain(|error| causes.insert(error.cause.clone()));
         let attributes = function.attributes.clone();
-        let index = (errors.is_empty() && unsupported.is_empty()).then(|| {
+        (WalkedFunction { name, attributes, index: None, calls, errors, unsupported }, function)
+    }
+
+    /// Adds an entry point to the module, unless it or a function that it reaches has errors.
+    fn keep(
+        &mut self,
+        mut walked: WalkedFunction,
+        function: Function,
+        callees: &EntityMap<CalleeId, WalkedFunction>,
+    ) -> WalkedFunction {
+        let mut pending: Vec<CalleeId> = function.calls().map(|(_, id)| id).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                walked.errors.extend_from_slice(&callees[id].errors);
+                walked.unsupported.extend_from_slice(&callees[id].unsupported);
+                pending.extend(self.output.callees[id].calls().map(|(_, id)| id));
+            }
+        }
+        if walked.errors.is_empty() && walked.unsupported.is_empty() {
+            walked.index = Some(self.output.functions.len());
             self.output.functions.push(function);
-            self.output.functions.len() - 1
-        });
-        WalkedFunction { name, attributes, index, calls, errors, unsupported }
+        }
+        walked
     }
 }
 

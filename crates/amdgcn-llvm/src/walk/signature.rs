@@ -14,9 +14,12 @@ use crate::body::Node;
 impl<'m> Walker<'_, 'm> {
     pub(super) fn signature(&mut self) -> Result {
         let Some(convention) = self.source.function.entry_convention() else {
+            if self.shared.callable_ids.contains_key(&self.source.function) {
+                return self.callable_signature();
+            }
             return refuse(
-                "callable functions are not supported: the calling convention is not a shader's",
-                "give it a shader calling convention such as `amdgpu_cs`, or compile it with llc; \
+                "the module has no shader or kernel, and a callable function gets no code of its own",
+                "give it a calling convention such as `amdgpu_cs`, or compile it with llc; \
                 `--emit=llvm` and `--emit=report` work on any function",
             );
         };
@@ -118,7 +121,8 @@ impl<'m> Walker<'_, 'm> {
     pub(super) fn ret(&mut self, inst: Node<'m>) -> Result {
         let returns = self.build.function.returns.iter();
         let types: Vec<_> = returns.flat_map(|part| (0..part.lanes).map(|_| part.ty)).collect();
-        let values = match (&types[..], self.result_extension()) {
+        let extension = self.result_extension().filter(|_| self.source.function.entry_convention().is_some());
+        let values = match (&types[..], extension) {
             ([], _) => Scalars::new(),
             (&[ty], Some(extend)) => {
                 Scalars::from_elem(self.int_as(inst.operand(0), 0, ty, extend == Extend::Sign)?, 1)

@@ -39,6 +39,8 @@ pub fn verify(
     settings: &Settings,
 ) -> Result<Report, Failure> {
     let _span = tracing::debug_span!("verify").entered();
+    let function = &*crate::frames::with_frames(module, function)
+        .map_err(|error| Failure::unchecked(function, error.to_string()))?;
     let object = Loaded::new(elf, &function.name, target.chip().elf_machine())
         .map_err(|error| Failure::unchecked(function, error.to_string()))?;
     let checker = Checker {

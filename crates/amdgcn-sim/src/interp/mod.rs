@@ -185,7 +185,6 @@ impl Interpreter<'_> {
         let visits = &self.plan.visits;
         self.waiting[Function::ENTRY] = self.running;
         let mut position = 0;
-        // Only irreducible control flow leaves lanes behind at the end of the order.
         while self.running != 0 {
             if self.outcome.work > budget {
                 // The lanes that wait behind the loop are not to blame.

@@ -1,6 +1,5 @@
 //! The order in which a wave visits blocks, so that lanes which parted meet again as early as they can.
 
-use amdgcn_ir::analysis::Dominators;
 use amdgcn_ir::{Block, EntityMap, Function};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,13 +40,19 @@ pub fn blocks_in_loops(function: &Function, visits: &[Visit]) -> EntityMap<Block
     is_in_loop
 }
 
-/// The header of the innermost loop around each block, its own loop aside; and which blocks are headers.
+/// The header of the innermost cycle around each block, its own cycle aside; and which blocks are headers.
+///
+/// A cycle with several entries has the first of them in `order` as its header (Havlak, 1997).
 fn loops(function: &Function, order: &[Block]) -> (EntityMap<Block, Option<Block>>, EntityMap<Block, bool>) {
-    let dominators = Dominators::new(function);
+    let mut positions = EntityMap::filled(function.block_count(), None);
+    order.iter().enumerate().for_each(|(position, &block)| positions[block] = Some(position));
     let mut enclosing = EntityMap::filled(function.block_count(), None);
     let mut is_header = EntityMap::filled(function.block_count(), false);
+    // The blocks that lead into the middle of each header's cycle.
+    let mut side_entries: EntityMap<Block, Vec<Block>> =
+        EntityMap::filled(function.block_count(), Vec::new());
     for &header in order.iter().rev() {
-        let inside = |block: &Block| dominators.is_reachable(*block) && dominators.dominates(header, *block);
+        let inside = |block: &Block| positions[*block] >= positions[header];
         let mut pending: Vec<Block> = function.preds(header).iter().copied().filter(inside).collect();
         is_header[header] = !pending.is_empty();
         while let Some(mut block) = pending.pop() {
@@ -56,7 +61,9 @@ fn loops(function: &Function, order: &[Block]) -> (EntityMap<Block, Option<Block
             }
             if block != header {
                 enclosing[block] = Some(header);
-                pending.extend(function.preds(block).iter().copied().filter(inside));
+                for pred in std::mem::take(&mut side_entries[block]).iter().chain(function.preds(block)) {
+                    if inside(pred) { &mut pending } else { &mut side_entries[header] }.push(*pred);
+                }
             }
         }
     }
