@@ -3,12 +3,15 @@
 use amdgcn_ir::{Attributes, CallingConvention, Function, Linkage};
 use serde::{Deserialize, Serialize};
 
+use crate::abi::Abi;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionInfo {
     pub name: String,
     pub linkage: Linkage,
     pub convention: CallingConvention,
     pub attributes: Attributes,
+    pub abi: Abi,
 }
 
 impl FunctionInfo {
@@ -18,18 +21,29 @@ impl FunctionInfo {
         matches!(self.convention, Pixel | Vertex | Geometry | Hull | Export | Local)
     }
 
-    pub fn of(function: &Function) -> Self {
+    /// The name in the object.
+    pub fn symbol(&self) -> &str {
+        symbol_name(&self.name)
+    }
+
+    pub fn new(function: &Function, abi: Abi) -> Self {
         Self {
             name: function.name.clone(),
             linkage: function.linkage,
             convention: function.convention,
             attributes: function.attributes.clone(),
+            abi,
         }
     }
 }
 
 impl Default for FunctionInfo {
     fn default() -> Self {
-        Self::of(&Function::new("main", CallingConvention::Compute))
+        Self::new(&Function::new("main", CallingConvention::Compute), Abi::default())
     }
+}
+
+/// LLVM takes a leading `\01` to mean that the rest is the symbol, with no mangling.
+pub fn symbol_name(name: &str) -> &str {
+    name.strip_prefix('\u{1}').unwrap_or(name)
 }

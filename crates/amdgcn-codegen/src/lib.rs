@@ -2,6 +2,7 @@
 //!
 //! The pipeline of `amdgcn-driver` lists these passes in their order.
 
+pub mod abi;
 mod buckets;
 mod cfg;
 pub mod dead_code;

@@ -1,6 +1,6 @@
 //! How many registers a function may use.
 
-use amdgcn_ir::{CallingConvention, Context};
+use amdgcn_ir::Context;
 use amdgcn_isa::{Generation, Target};
 
 use crate::Error;
@@ -60,7 +60,7 @@ impl RegisterLimit {
 
 /// How many waves of one workgroup share a SIMD.
 fn workgroup_waves(function: &FunctionInfo, target: Target) -> u32 {
-    let default = if function.convention == CallingConvention::Compute { MAX_WORKGROUP } else { 1 };
+    let default = if function.convention.is_compute() { MAX_WORKGROUP } else { 1 };
     let lanes = function.attributes.workgroup_size.map_or(default, |(_, most)| most.min(MAX_WORKGROUP));
     let simds = if target.generation() >= Generation::Gfx10 && target.cu_mode() { 2 } else { 4 };
     lanes.div_ceil(target.wave_size().lanes()).div_ceil(simds)

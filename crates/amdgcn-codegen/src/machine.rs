@@ -18,7 +18,7 @@ pub struct Program {
     pub sgprs: u16,
     /// One more than the highest VGPR in use, inputs included.
     pub vgprs: u16,
-    pub interface: Interface,
+    pub usage: Usage,
     /// The caller's number for each image instruction, in layout order.
     pub image_calls: Vec<u32>,
 }
@@ -29,20 +29,11 @@ pub struct Block {
     pub insts: Vec<Inst>,
 }
 
-/// What a driver must set up for a function, apart from its registers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Interface {
-    /// Bytes of scratch memory for each lane: stack variables, then spilled values.
+/// What the passes find a function to use, beside its registers and what its ABI has settled.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    /// Bytes of scratch memory for each lane: the frame, then spilled values.
     pub scratch_bytes: u32,
-    pub lds_bytes: u32,
-    /// The variables that the loader must find room for in LDS, besides `lds_bytes`.
-    pub lds_symbols: Vec<u16>,
-    /// SGPRs that hold `inreg` arguments.
-    pub user_sgprs: u16,
-    /// `SPI_PS_INPUT_ADDR`: the pixel-shader inputs that have registers.
-    pub ps_input_addr: u32,
-    /// `SPI_PS_INPUT_ENA`: those that the hardware must fill.
-    pub ps_input_ena: u32,
     /// Whether the shader can end pixels.
     pub kills: bool,
     pub spilled_sgprs: u32,

@@ -1,7 +1,7 @@
 //! Private memory, which holds stack variables and spilled VGPRs.
 //!
 //! From GFX11 on the hardware knows where it is. Earlier chips reach it as a swizzled buffer, whose
-//! descriptor the function builds when it starts.
+//! descriptor the function builds when it starts, and through flat addresses once `FLAT_SCRATCH` is set.
 
 use amdgcn_isa::Generation::{Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::Opcode::{self, *};
@@ -9,39 +9,19 @@ use amdgcn_isa::{
     self as isa, Access, BufferMods, Cache, FlatMods, MemOp, Mods, Reg, RegRange, Reloc, SmemMods, SymbolRef,
     Target,
 };
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::abi::{DescriptorSource, SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1, ScratchSource};
 use crate::mir::{File, Inst, Operand, Value, Values};
-use crate::object::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
 
 /// The largest offset that an access holds on every chip.
 pub const MAX_OFFSET: u32 = 0xfff;
 
+/// The immediates of `s_setreg_b32` for all of GFX10's `FLAT_SCR_LO` and `FLAT_SCR_HI`.
+const FLAT_SCRATCH_REGISTERS: [u16; 2] = [31 << 11 | 20, 31 << 11 | 21];
+
 /// The descriptor's place among the results of `Op::Entry`.
 const DESCRIPTOR: usize = 2;
-
-/// How the driver says where scratch memory is.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct ScratchSource {
-    pub descriptor: DescriptorSource,
-    /// The SGPR that holds this wave's offset into it.
-    pub wave_offset: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub enum DescriptorSource {
-    /// The loader fills in the first two dwords.
-    #[default]
-    Symbols,
-    /// They are in `s[0:1]`.
-    Arguments,
-    /// `s[0:1]` points at them.
-    BehindArguments,
-    /// The whole descriptor is in PAL's global table. Its address has the low dword in SGPR `low`,
-    /// and without `high` shares the high dword with the code.
-    Table { low: usize, high: Option<u32>, offset: i32 },
-}
 
 /// The address of an access: the sum of a VGPR or `off`, perhaps an SGPR, and an offset.
 #[derive(Clone, Copy)]
@@ -97,32 +77,43 @@ fn format(target: Target) -> u32 {
     ADD_LANE_ID | index_stride | rest
 }
 
-/// The instructions that build the descriptor, if `entry` stood for one.
+/// The instructions that build the descriptor, if `entry` stood for one, and that set `FLAT_SCRATCH`.
 pub fn prologue(entry: &mut Inst, values: &mut Values, source: ScratchSource, target: Target) -> Vec<Inst> {
-    let Some(descriptor) = entry.defs.drain(DESCRIPTOR..).next() else { return Vec::new() };
+    let descriptor = entry.defs.drain(DESCRIPTOR..).next();
+    if descriptor.is_none() && source.flat_init.is_none() {
+        return Vec::new();
+    }
     let mut inputs: SmallVec<[Value; 32]> = values.of(&entry.defs[0]).into();
     let highest = match source.descriptor {
         DescriptorSource::Table { low, .. } => source.wave_offset.max(low),
         _ => source.wave_offset,
     };
-    inputs.extend((inputs.len()..=highest).map(|_| values.fresh(File::Sgpr)));
+    inputs.extend((inputs.len()..=highest.into()).map(|_| values.fresh(File::Sgpr)));
     entry.defs[0] = values.operand(&inputs);
 
     let mut builder = Builder { values, insts: Vec::new() };
-    let [low, high, size, format] = builder.unplaced_descriptor(source.descriptor, &inputs, target);
-    let steps: [(Opcode, &[Operand]); 4] = [
-        (SAddU32, &[low, inputs[source.wave_offset].into()]),
-        (SAddcU32, &[high, Operand::constant(0)]),
-        (SMovB32, &[size]),
-        // PAL's descriptor is for wave64.
-        if target.is_wave64() || format.file().is_none() {
-            (SMovB32, &[format])
-        } else {
-            (SAndB32, &[format, Operand::constant(!(1 << 21))])
-        },
-    ];
-    let defs = builder.values.of(&descriptor).iter();
-    builder.insts.extend(defs.zip(steps).map(|(&def, (op, srcs))| Inst::machine(op, &[def.into()], srcs)));
+    let wave_offset = inputs[usize::from(source.wave_offset)].into();
+    if let Some(first) = source.flat_init.map(usize::from) {
+        builder.set_flat_scratch([inputs[first].into(), inputs[first + 1].into()], wave_offset, target);
+    }
+    if let Some(descriptor) = descriptor {
+        let [low, high, size, format] = builder.unplaced_descriptor(source.descriptor, &inputs, target);
+        let is_for_wave64 = matches!(source.descriptor, DescriptorSource::Table { .. });
+        let steps: [(Opcode, &[Operand]); 4] = [
+            (SAddU32, &[low, wave_offset]),
+            (SAddcU32, &[high, Operand::constant(0)]),
+            (SMovB32, &[size]),
+            if is_for_wave64 && !target.is_wave64() {
+                (SAndB32, &[format, Operand::constant(!(1 << 21))])
+            } else {
+                (SMovB32, &[format])
+            },
+        ];
+        let defs = builder.values.of(&descriptor).iter();
+        builder
+            .insts
+            .extend(defs.zip(steps).map(|(&def, (op, srcs))| Inst::machine(op, &[def.into()], srcs)));
+    }
     builder.insts
 }
 
@@ -132,6 +123,34 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// Follows "Kernel Prolog: Flat Scratch" in AMDGPUUsage.
+    fn set_flat_scratch(&mut self, [first, second]: [Operand; 2], wave_offset: Operand, target: Target) {
+        let zero = Operand::constant(0);
+        let Some(register) = target.flat_scratch() else {
+            let [low] = self.add(Inst::machine(SAddU32, &[], &[first, wave_offset]));
+            let [high] = self.add(Inst::machine(SAddcU32, &[], &[second, zero]));
+            let set = |(value, register): (Value, u16)| {
+                Inst::machine(SSetregB32, &[], &[value.into()]).with_mods(Mods::Imm(register))
+            };
+            return self.insts.extend([low, high].into_iter().zip(FLAT_SCRATCH_REGISTERS).map(set));
+        };
+        let [low, high] = [register, register.offset(1)].map(|half| [Operand::from(RegRange::from(half))]);
+        let insts = if target.generation() == Gfx9 {
+            [
+                Inst::machine(SAddU32, &low, &[first, wave_offset]),
+                Inst::machine(SAddcU32, &high, &[second, zero]),
+            ]
+        } else {
+            // The pair is an offset and each lane's size. The register takes them the other way round.
+            let [offset] = self.add(Inst::machine(SAddU32, &[], &[first, wave_offset]));
+            [
+                Inst::machine(SMovB32, &low, &[second]),
+                Inst::machine(SLshrB32, &high, &[offset.into(), Operand::constant(8)]),
+            ]
+        };
+        self.insts.extend(insts);
+    }
+
     /// The descriptor without the wave's offset.
     fn unplaced_descriptor(
         &mut self,
@@ -145,12 +164,15 @@ impl Builder<'_> {
             DescriptorSource::Symbols => [SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1].map(symbol),
             DescriptorSource::Arguments => [inputs[0], inputs[1]].map(Operand::Value),
             DescriptorSource::BehindArguments => self.load(Access::B64, &inputs[..2], 0).map(Operand::Value),
+            DescriptorSource::Preloaded => return std::array::from_fn(|index| inputs[index].into()),
             DescriptorSource::Table { low, high, offset } => {
                 let high = match high {
                     Some(bits) => self.add::<1>(Inst::machine(SMovB32, &[], &[Operand::constant(bits)]))[0],
                     None => self.add::<2>(Inst::machine(SGetpcB64, &[], &[]))[1],
                 };
-                return self.load(Access::B128, &[inputs[low], high], offset).map(Operand::Value);
+                return self
+                    .load(Access::B128, &[inputs[usize::from(low)], high], offset)
+                    .map(Operand::Value);
             }
         };
         [low, high, Operand::constant(u32::MAX), Operand::constant(format(target))]

@@ -1,31 +1,30 @@
 //! A module on its way out.
 
-use amdgcn_codegen::object::{Code, Image};
-use amdgcn_ir::{EntityMap, Global, GlobalId, Os};
+use amdgcn_codegen::object::{Code, CodeObject};
+use amdgcn_ir::Module;
 use amdgcn_isa::Target;
 
 use crate::lowered::Lowered;
-use crate::{Diagnostic, Report};
+use crate::{Diagnostic, Report, error};
 
 /// The outcome of [`Unit::compile`](crate::Unit::compile).
 #[derive(Clone, Debug)]
 pub struct Compiled {
     /// The code of the functions that have any, for assembly or an object.
-    pub image: Image,
+    pub code_object: CodeObject,
     /// What was odd about the input.
     pub warnings: Vec<Diagnostic>,
-    /// Every function, less its code, and where that is in the image.
+    /// Every function, less its code, and where that is in the code object.
     pub(crate) functions: Vec<(Lowered, Option<usize>)>,
 }
 
 impl Compiled {
     pub(crate) fn new(
         target: Target,
-        os: Os,
-        globals: EntityMap<GlobalId, Global>,
+        module: &Module,
         functions: Vec<Lowered>,
         warnings: Vec<Diagnostic>,
-    ) -> Self {
+    ) -> Result<Self, Diagnostic> {
         let mut codes = Vec::with_capacity(functions.len());
         let split = |mut function: Lowered| {
             let index = function.code.is_some().then_some(codes.len());
@@ -33,12 +32,14 @@ impl Compiled {
             (function, index)
         };
         let functions = functions.into_iter().map(split).collect();
-        Self { image: Image { target, os, globals, functions: codes }, warnings, functions }
+        let code_object = CodeObject::new(module, target, codes)
+            .map_err(|cause| error(cause, "change the module, or compile it with llc"))?;
+        Ok(Self { code_object, warnings, functions })
     }
 
     /// What became of each image call, and why.
     pub fn report(&self) -> Report {
-        let code = |index: &Option<usize>| -> Option<&Code> { self.image.functions.get((*index)?) };
+        let code = |index: &Option<usize>| -> Option<&Code> { self.code_object.functions().get((*index)?) };
         Report::of_compiled(self.functions.iter().map(|(function, index)| (function, code(index))))
     }
 

@@ -1,7 +1,7 @@
 //! LLVM IR as the input: compiling it, or only rewriting its image calls.
 
 use amdgcn_image::rewrite::Rules;
-use amdgcn_ir::{Attributes, CallRecord, Location, Os};
+use amdgcn_ir::{Attributes, CallRecord, Location};
 use amdgcn_llvm::inkwell::context::Context;
 use amdgcn_llvm::inkwell::module::Module;
 use amdgcn_llvm::{ImageCall, Source, Walked};
@@ -125,7 +125,6 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
     let Walked { mut module, functions, unsupported, warnings } = walked;
     let request = &request.for_module(&module.triple)?;
     module.triple = request.triple(&module.triple)?.to_owned();
-    let os = Os::of_triple(&module.triple);
     let mut bodies = std::mem::take(&mut module.functions).into_iter();
     let mut shaders = Vec::with_capacity(functions.len());
     let mut diagnostics = Feature::warnings(functions.iter().map(|it| (it.name.as_str(), &it.attributes)));
@@ -156,7 +155,7 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
     let target = shaders
         .first()
         .map_or_else(|| request.target(&Attributes::default()), |first| Ok(first.history.target))?;
-    Ok(Unit { module, target, os, shaders, diagnostics, controls: Default::default() })
+    Ok(Unit { module, target, shaders, diagnostics, controls: Default::default() })
 }
 
 fn call(found: &ImageCall) -> CallRecord {

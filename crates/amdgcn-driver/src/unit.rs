@@ -1,6 +1,6 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_ir::{Attributes, CallRecord, Function, Module, Os};
+use amdgcn_ir::{Attributes, CallRecord, Function, Module};
 use amdgcn_isa::Target;
 
 use crate::{
@@ -15,7 +15,6 @@ pub struct Unit {
     pub(crate) module: Module,
     /// That of the output file.
     pub(crate) target: Target,
-    pub(crate) os: Os,
     pub(crate) shaders: Vec<Shader>,
     /// All that was found on the way in, apart from the shaders' refusals.
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -88,7 +87,6 @@ impl Unit {
     pub fn of_function(module: Module, function: Function, target: Target) -> Self {
         let history = History::of(&function, target);
         Self {
-            os: Os::of_triple(&module.triple),
             module,
             target,
             controls: Controls::default(),
@@ -115,7 +113,6 @@ impl Unit {
         let first = shaders.first().map(|first| Ok(first.history.target));
         Ok(Self {
             target: first.unwrap_or_else(|| request.target(&Default::default()))?,
-            os: Os::of_triple(&module.triple),
             diagnostics,
             controls: Controls::default(),
             module,
@@ -125,7 +122,7 @@ impl Unit {
 
     /// Compiles the functions on up to `threads` threads. The outcome does not depend on how many.
     pub fn compile(self, options: &Options, goal: Goal, threads: usize) -> Result<Compiled, Error> {
-        let Self { module, mut target, os, shaders, mut diagnostics, controls } = self;
+        let Self { module, mut target, shaders, mut diagnostics, controls } = self;
         let is_report = matches!(goal, Goal::Report | Goal::Picture);
         if !is_report {
             match shaders.iter().try_fold(target, |target, shader| joined(target, &shader.history)) {
@@ -147,7 +144,9 @@ impl Unit {
                 diagnostics.extend(refusals);
             }
         }
-        Ok(Compiled::new(target, os, module.globals, functions, only_warnings(diagnostics)?))
+        // What only an object cannot hold does not stand in the way of a report.
+        let module = if goal == Goal::Code { module } else { Module::default() };
+        Ok(Compiled::new(target, &module, functions, only_warnings(diagnostics)?)?)
     }
 }
 

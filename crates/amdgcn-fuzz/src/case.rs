@@ -126,7 +126,7 @@ impl Case {
             self.compile_with_llc(text).map_err(|error| (Fault::Refused, error.to_string()))?
         } else {
             let compiled = unit.clone().compile(&self.options, Goal::Code, 1);
-            compiled.map_err(|error| (Fault::Refused, error.to_string()))?.image.object()
+            compiled.map_err(|error| (Fault::Refused, error.to_string()))?.code_object.object()
         };
         let settings = Settings { seed: self.seed, runs: RUNS, foreign: self.uses_llc };
         match unit.verdicts(&object, &settings, 1).into_iter().find_map(|(_, verdict)| verdict.err()) {

@@ -32,6 +32,8 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// The size of the hidden arguments from code object version 5 on.
+    pub const HIDDEN_BYTES: u32 = 256;
     /// The alignment of the hidden arguments.
     pub const HIDDEN_ALIGN: u32 = 8;
 

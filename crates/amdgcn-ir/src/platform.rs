@@ -42,6 +42,13 @@ pub struct DriverMetadata {
     pub printf_formats: Option<Vec<String>>,
 }
 
+impl DriverMetadata {
+    /// The major version of an HSA code object: 6, unless the module says otherwise.
+    pub fn code_object_version(&self) -> u32 {
+        self.code_object_version.map_or(6, |flag| flag / 100)
+    }
+}
+
 /// PAL's metadata in one of its two forms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PalMetadata {

@@ -301,6 +301,16 @@ impl Target {
         self.generation <= Gfx8
     }
 
+    /// Whether the three ids of a work-item share `v0`, with ten bits each.
+    pub fn packs_workitem_ids(self) -> bool {
+        self.generation >= Gfx11 || self.has_feature(Features::GFX90A)
+    }
+
+    /// Whether the chip has AGPRs, as gfx908 and its successors do.
+    pub fn has_accumulation_registers(self) -> bool {
+        self.generation == Gfx9 && self.has_feature(Features::DOT_ACCUMULATE)
+    }
+
     /// Whether a VGPR tuple must start at an even register.
     pub fn needs_aligned_vgprs(self) -> bool {
         self.has_feature(Features::GFX90A)
@@ -336,6 +346,20 @@ impl Target {
             used + 4
         } else {
             used + 2 * u16::from(uses_vcc)
+        }
+    }
+
+    /// The same for a program that also sets [`Self::flat_scratch`], which lies after both.
+    pub fn declared_sgprs_with_flat_scratch(self, used: u16) -> u16 {
+        self.declared_sgprs(used, true).max(used + if self.generation == Gfx7 { 4 } else { 6 })
+    }
+
+    /// The first half of `flat_scratch`, on the chips where that is a pair of SGPRs.
+    pub fn flat_scratch(self) -> Option<Reg> {
+        match self.generation {
+            Gfx7 => Some(Reg::sgpr(104)),
+            Gfx8 | Gfx9 => Some(Reg::sgpr(102)),
+            _ => None,
         }
     }
 

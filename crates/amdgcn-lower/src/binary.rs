@@ -44,7 +44,7 @@ pub struct Report(pub(crate) amdgcn_driver::Report);
 
 impl Binary {
     pub(crate) fn new(compiled: Compiled) -> Self {
-        Self { functions: compiled.image.functions.iter().map(Function::new).collect(), compiled }
+        Self { functions: compiled.code_object.functions().iter().map(Function::new).collect(), compiled }
     }
 
     /// Each function, in the order of the input. A built shader is one function.
@@ -54,12 +54,12 @@ impl Binary {
 
     /// All the functions as a relocatable ELF object.
     pub fn object(&self) -> Vec<u8> {
-        self.compiled.image.object()
+        self.compiled.code_object.object()
     }
 
     /// All the functions as assembly, in llvm-mc's syntax.
     pub fn assembly(&self) -> String {
-        self.compiled.image.assembly()
+        self.compiled.code_object.assembly()
     }
 
     /// What became of each image operation.
@@ -75,18 +75,18 @@ impl Binary {
 
 impl Function {
     fn new(code: &Code) -> Self {
-        let interface = &code.resources.interface;
+        let (abi, usage) = (&code.info.abi, &code.resources.usage);
         Self {
-            name: code.name.clone(),
+            name: code.info.name.clone(),
             code: code.words().iter().flat_map(|word| word.to_le_bytes()).collect(),
             needs_relocation: code.needs_relocation(),
             sgprs: code.resources.sgprs,
             vgprs: code.resources.vgprs,
-            scratch_bytes: interface.scratch_bytes,
-            lds_bytes: interface.lds_bytes,
-            ps_input_addr: interface.ps_input_addr,
-            ps_input_ena: interface.ps_input_ena,
-            discards: interface.kills,
+            scratch_bytes: usage.scratch_bytes,
+            lds_bytes: abi.lds.bytes,
+            ps_input_addr: abi.inputs.pixel.allocated,
+            ps_input_ena: abi.inputs.pixel.enabled,
+            discards: usage.kills,
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn insert_exec_mask(function: &mut Function, cx: &Context<'_>) -> Result<(),
     let count = function.blocks.len();
     let mut blocks = std::mem::take(&mut function.blocks);
     let mut prologue =
-        scratch::prologue(&mut blocks[0].insts[0], &mut function.values, function.scratch_source, target);
+        scratch::prologue(&mut blocks[0].insts[0], &mut function.values, function.info.abi.scratch, target);
     let mut linearizer = Linearizer {
         cfg: &cfg,
         plan,

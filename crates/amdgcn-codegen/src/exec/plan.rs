@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
         let block = |node: BlockId| &function.blocks[node as usize];
         let mut kills_before = vec![0];
         for &node in cfg.order() {
-            let kills = function.interface.kills
+            let kills = function.usage.kills
                 && block(node).insts.iter().any(|inst| matches!(inst.op, Op::Kill | Op::Demote));
             kills_before.push(kills_before[kills_before.len() - 1] + u32::from(kills));
         }

@@ -147,7 +147,7 @@ impl Selector<'_> {
                 }
                 self.branch(condition);
             }
-            Terminator::Return(values) => self.return_values(values)?,
+            Terminator::Return(values) => self.return_values(values),
             Terminator::Unreachable => self.push(Inst::new(mir::Op::End, &[], &[])),
         }
         let insts = std::mem::take(&mut self.insts);

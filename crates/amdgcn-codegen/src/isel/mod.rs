@@ -10,6 +10,7 @@ mod condition;
 mod control;
 mod graphics;
 mod image;
+mod kernel;
 mod lane;
 mod m0;
 mod memory;
@@ -21,10 +22,12 @@ mod value;
 mod wave;
 
 use amdgcn_ir::analysis::{CfgInfo, Uniformity};
-use amdgcn_ir::{self as ir, EntityMap, Op, Os};
+use amdgcn_ir::{self as ir, EntityMap, Op};
 use amdgcn_isa::{Opcode, Target};
 
+use crate::abi::Abi;
 use crate::info::FunctionInfo;
+use crate::machine::Usage;
 use crate::mir::{self, File, Lanes, Motion, Operand};
 use crate::{Error, Options};
 use condition::{Condition, ScalarTest};
@@ -37,6 +40,8 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
     let shape = &CfgInfo::of_function(&function)?;
     let uniformity = &Uniformity::new(&function, shape)?;
     let (module, function, target, options) = (cx.module, &function, cx.target, &cx.options);
+    let abi = &Abi::new(function, cx)?;
+    let usage = Usage { scratch_bytes: abi.frame.bytes, ..Usage::default() };
     let mut selector = Selector {
         module,
         ir: function,
@@ -44,7 +49,7 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
         uniformity,
         target,
         options,
-        out: mir::Function { info: FunctionInfo::of(function), ..Default::default() },
+        out: mir::Function { info: FunctionInfo::new(function, abi.clone()), usage, ..Default::default() },
         insts: Vec::new(),
         block: ir::Function::ENTRY,
         lanes: Lanes::Any,
@@ -53,9 +58,9 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
         copies: Copies::default(),
         scc: None,
         m0: None,
-        os: Os::of_triple(&module.triple),
+        abi,
         survey: Survey::new(function, shape),
-        layout: memory::Layout::default(),
+        inputs: Default::default(),
         scratch: Operand::OFF,
         initially_live: Operand::OFF,
         has_killed: false,
@@ -89,9 +94,10 @@ struct Selector<'a> {
     scc: Option<ScalarTest>,
     /// What this block has last put in M0.
     m0: Option<Word>,
-    os: Os,
+    abi: &'a Abi,
     survey: Survey,
-    layout: memory::Layout,
+    /// What the SGPRs and the VGPRs hold when the function starts.
+    inputs: [Vec<mir::Value>; 2],
     /// The descriptor of private memory, where the chip needs one.
     scratch: Operand,
     initially_live: Operand,
@@ -106,7 +112,7 @@ impl Selector<'_> {
         self.enter(block);
         self.insts.reserve(ir.insts(block).len() * 5 / 4 + 2);
         if block == ir::Function::ENTRY {
-            self.enter_function()?;
+            self.enter_function();
         }
         self.define_phis(block, &phis);
         for &inst in ir.insts(block) {

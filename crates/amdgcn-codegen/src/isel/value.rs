@@ -304,11 +304,8 @@ impl Selector<'_> {
 
     /// A scalar address. The constant high dword of an argument is set once, when the function starts.
     pub(super) fn scalar_address(&mut self, address: Pair) -> Operand {
-        let is_argument = |value: mir::Value| {
-            value.file() == File::Sgpr && (1..=self.out.interface.user_sgprs.into()).contains(&value.index())
-        };
         let [Word::Reg(low), Word::Const(bits)] = address else { return self.sgpr_tuple(&address) };
-        if !is_argument(low) {
+        if !self.is_input_sgpr(low) {
             return self.sgpr_tuple(&address);
         }
         let values = &mut self.out.values;

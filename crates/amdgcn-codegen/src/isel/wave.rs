@@ -1,8 +1,8 @@
 //! Operations on the wave as a whole, and what the hardware knows about it.
 
-use amdgcn_ir::{self as ir, CallingConvention, Counter, IntPredicate, SystemValue, WaveOp};
+use amdgcn_ir::{self as ir, Counter, IntPredicate, SystemValue, WaveOp};
 use amdgcn_isa::Opcode::{self, *};
-use amdgcn_isa::{Generation, Mods, OpFlags, Reg, RegRange};
+use amdgcn_isa::{Generation, Mods, OpFlags};
 
 use super::value::Pair;
 use super::{Selector, Word};
@@ -48,9 +48,9 @@ impl Selector<'_> {
                 self.initial_exec(inst, op, value)?
             }
             (WaveOp::Barrier, _) => self.barrier(),
-            (WaveOp::End | WaveOp::Trap, _) => {
-                self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier))
-            }
+            (WaveOp::Trap, _) => self.trap(),
+            (WaveOp::DebugTrap, _) => self.debug_trap(),
+            (WaveOp::End, _) => self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier)),
             _ => match control_inst(op) {
                 Some((opcode, imm)) => self.control(inst, opcode, imm, operand)?,
                 None => self.scheduling_barrier(),
@@ -86,7 +86,7 @@ impl Selector<'_> {
 
     fn barrier(&mut self) {
         let lanes = self.target.wave_size().lanes();
-        let is_one_wave = self.ir.convention == CallingConvention::Compute
+        let is_one_wave = self.ir.convention.is_compute()
             && self.ir.attributes.workgroup_size.is_some_and(|(_, most)| most <= lanes);
         if is_one_wave && self.options.optimize {
             self.scheduling_barrier();
@@ -102,7 +102,7 @@ impl Selector<'_> {
         let survivors = self.mask(condition);
         if survivors != Word::ONES.into() {
             self.has_killed |= op == WaveOp::Kill;
-            self.out.interface.kills = true;
+            self.out.usage.kills = true;
             let op = if op == WaveOp::Kill { Op::Kill } else { Op::Demote };
             self.push(Inst::new(op, &[], &[survivors]).with_motion(Motion::Barrier));
         }
@@ -132,7 +132,6 @@ impl Selector<'_> {
     }
 
     pub(super) fn system_value(&mut self, inst: ir::Inst, value: SystemValue) -> Result<(), Error> {
-        let generation = self.target.generation();
         let result = self.ir.result(inst);
         let pair = match value {
             SystemValue::InitiallyLive | SystemValue::Live => {
@@ -141,27 +140,12 @@ impl Selector<'_> {
                 return Ok(());
             }
             SystemValue::WaveSize => Word::pair(self.target.wave_size().lanes().into()),
-            SystemValue::WorkgroupId(axis)
-                if generation >= Generation::Gfx12 && self.ir.convention == CallingConvention::Compute =>
-            {
-                [self.workgroup_id(axis), Word::ZERO]
-            }
-            SystemValue::WorkgroupId(_) | SystemValue::WorkitemId(_) => {
-                let message =
-                    "a shader gets its workgroup and work-item ids as arguments, not from this intrinsic";
-                return Err(Error::at(self.ir.location(inst), message));
-            }
             SystemValue::ProgramCounter => self.program_counter(),
             SystemValue::Clock => self.clock(),
             SystemValue::RealTime if self.target.has(SMemrealtime) => self.read_clock(SMemrealtime),
             SystemValue::HardwareRegister(imm) => [self.hardware_register(imm), Word::ZERO],
-            SystemValue::LdsAperture if generation >= Generation::Gfx9 => self.aperture(Reg::SHARED_BASE),
-            // Earlier chips reach private memory by a flat address only after a setup that shaders lack.
-            SystemValue::PrivateAperture if generation >= Generation::Gfx11 => {
-                self.aperture(Reg::PRIVATE_BASE)
-            }
             SystemValue::RealTime => return Err(self.unsupported(inst, "reading the real-time clock")),
-            _ => return Err(self.unsupported(inst, "a flat pointer to LDS or private memory")),
+            _ => self.abi_value(value).ok_or_else(|| self.lacks_abi_value(inst, value))?,
         };
         if value.ty() == ir::Type::I64 {
             self.define_pair(result, pair)
@@ -171,18 +155,7 @@ impl Selector<'_> {
         Ok(())
     }
 
-    fn workgroup_id(&mut self, axis: u8) -> Word {
-        let register = RegRange::from(Reg::ttmp(if axis == 0 { 9 } else { 7 }));
-        let word = self.salu(SMovB32, [register]);
-        if axis == 0 { word } else { self.field(word, 16 * u32::from(axis - 1), 16, false) }
-    }
-
-    fn aperture(&mut self, base: Reg) -> Pair {
-        let [_, high] = self.read_pair(SMovB64, &[RegRange::new(base, 2).into()]);
-        [high, Word::ZERO]
-    }
-
-    fn read_pair(&mut self, op: Opcode, srcs: &[Operand]) -> Pair {
+    pub(super) fn read_pair(&mut self, op: Opcode, srcs: &[Operand]) -> Pair {
         let result = self.fresh_sgprs(2);
         self.push(Inst::machine(op, &[result], srcs));
         self.split(result)

@@ -20,8 +20,7 @@ pub use inst::{Inst, Lanes, Motion, Op, Test};
 pub use operand::{File, Operand, Value, Values};
 
 use crate::info::FunctionInfo;
-use crate::machine::Interface;
-use crate::scratch::ScratchSource;
+use crate::machine::Usage;
 
 /// The index of a block in [`Function::blocks`].
 pub type BlockId = u32;
@@ -35,9 +34,7 @@ pub struct Function {
     pub blocks: Vec<Block>,
     #[serde(skip)]
     pub values: Values,
-    /// What selection learned that the driver must be told.
-    pub interface: Interface,
-    pub scratch_source: ScratchSource,
+    pub usage: Usage,
     pub initial_exec: Option<InitialExec>,
     /// The VGPRs that ordinary values leave free for whole-wave values and spilled SGPRs.
     pub reserved_vgprs: u16,

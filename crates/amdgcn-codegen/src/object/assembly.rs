@@ -1,116 +1,170 @@
-//! Assembly text in llvm-mc's syntax. It has no directive that ties it to a triple.
+//! Assembly text in llvm-mc's syntax. Only the directives of PAL and HSA tie it to a triple.
 
-use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use amdgcn_ir::{Global, Linkage};
-use amdgcn_isa::text::push_decimal;
-use amdgcn_isa::{Names, Opcode};
+use amdgcn_ir::{Binding, Os, SymbolOffset, Visibility};
+use amdgcn_isa::Opcode;
+use object::elf;
 
-use super::layout::branch_label;
-use super::symbols::Home;
-use super::{Code, FUNCTION_ALIGNMENT, Image, Os, pal};
+use super::contents::{Body, Chunk, Contents, Item, KernelDescriptor, Note, Section, Symbol};
+use super::listing::{quoted, write_instructions};
 
-pub fn write(image: &Image) -> String {
-    let words: usize = image.functions.iter().map(|code| code.words().len()).sum();
-    let mut out = String::with_capacity(28 * words + 640 * image.functions.len());
+pub fn write(contents: &Contents) -> String {
+    let words: usize = contents.functions.iter().map(|code| code.words().len()).sum();
+    let mut out = String::with_capacity(28 * words + 640 * contents.functions.len());
     // Writing to a string cannot fail.
-    let _ = write_image(image, &mut out);
+    let _ = write_items(contents, &mut out);
     out
 }
 
-fn write_image(image: &Image, out: &mut String) -> fmt::Result {
-    for (number, code) in (0..).zip(&image.functions) {
-        write_function(&Scope { image, number }, code, out)?;
-        write_resources(code, image.os, out)?;
+fn write_items(contents: &Contents, out: &mut String) -> fmt::Result {
+    if contents.os == Os::Hsa {
+        writeln!(out, "\t.amdgcn_target \"{}\"", contents.target_id())?;
+        writeln!(out, "\t.amdhsa_code_object_version {}", contents.code_object_version)?;
     }
-    if let Some(padding) = image.end_padding() {
-        writeln!(out, "\t.text\n\t.p2alignl {}, {:#x}", padding.line_bytes.ilog2(), padding.word)?;
-        writeln!(out, "\t.fill {}, 4, {:#x}", padding.lines * padding.line_bytes / 4, padding.word)?;
-    }
-    for id in image.used_symbols() {
-        match image.symbol_home(id) {
-            Home::Elsewhere => {}
-            Home::Lds(Global { name, size, align, .. }) => {
-                writeln!(out, "\t.amdgpu_lds {}, {size}, {align}", quoted(name))?
+    contents.items.iter().try_for_each(|item| match item {
+        Item::Chunk(chunk) => write_chunk(contents, chunk, out),
+        // Naming a plain one is enough to declare it.
+        Item::Undefined(symbol) if symbol.linkage == Default::default() => Ok(()),
+        Item::Undefined(symbol) => write_linkage(symbol, out),
+        Item::Unplaced { symbol, size, align, is_lds } => {
+            if symbol.linkage != Default::default() {
+                write_linkage(symbol, out)?;
             }
-            Home::Data(section, global, bytes) => {
-                let name = quoted(&global.name);
-                writeln!(out, "\t.section {}", section.name())?;
-                write_symbol(&name, global.linkage, global.align as usize, "object", out)?;
-                write_bytes(bytes, out)?;
-                writeln!(out, "\t.size {name}, {}", bytes.len())?;
-            }
+            writeln!(
+                out,
+                "\t{} {}, {size}, {align}",
+                if *is_lds { ".amdgpu_lds" } else { ".comm" },
+                quoted(&symbol.name)
+            )
         }
-    }
-    if image.os == Os::Pal {
-        writeln!(out, "\t.section .note,\"\",@note ; PAL metadata\n\t.p2align 2")?;
-        write_bytes(&pal::note(&image.functions), out)?;
-    }
-    Ok(())
+        Item::Alias { symbol, target } => {
+            write_linkage(symbol, out)?;
+            writeln!(out, "\t.set {}, {}", quoted(&symbol.name), address(target))
+        }
+    })
 }
 
-fn write_function(scope: &Scope, code: &Code, out: &mut String) -> fmt::Result {
-    let name = quoted(&code.name);
-    out.push_str("\t.text\n");
-    write_symbol(&name, code.linkage, FUNCTION_ALIGNMENT, "function", out)?;
-    let pieces = &code.layout.pieces;
-    let mut is_target = vec![false; pieces.len()];
-    // A branch is last in its piece, or followed by one word of padding.
-    for label in pieces.iter().flat_map(|piece| piece.insts.iter().rev().take(2)).filter_map(branch_label) {
-        is_target[label as usize] = true;
+fn write_chunk(contents: &Contents, chunk: &Chunk, out: &mut String) -> fmt::Result {
+    if let Body::Note(note) = &chunk.body
+        && let Some(directive) = note_directive(note)
+    {
+        return out.write_str(&directive);
     }
-    for piece in pieces {
-        if is_target[piece.label as usize] {
-            scope.label(piece.label, out);
-            out.push_str(":\n");
+    write_section(&chunk.section, out)?;
+    match (&chunk.body, &chunk.symbol) {
+        (Body::Padding { word, .. }, _) => writeln!(out, "\t.p2alignl {}, {word:#x}", chunk.align.ilog2())?,
+        (Body::Code(_) | Body::Data { .. }, Some(symbol)) => {
+            let (name, kind) =
+                (quoted(&symbol.name), if let Body::Code(_) = chunk.body { "function" } else { "object" });
+            write_linkage(symbol, out)?;
+            writeln!(out, "\t.p2align {}\n\t.type {name},@{kind}\n{name}:", chunk.align.ilog2())?;
         }
-        for inst in &piece.insts {
-            out.push('\t');
-            amdgcn_isa::print(inst, code.resources.target, scope, out);
-            out.push('\n');
-        }
+        _ if chunk.align > 1 => writeln!(out, "\t.p2align {}", chunk.align.ilog2())?,
+        _ => {}
     }
-    let ends = |piece: &super::layout::Piece| {
-        piece.insts.last().is_some_and(|inst| matches!(inst.op, Opcode::SEndpgm | Opcode::SBranch))
+    match &chunk.body {
+        Body::Code(index) => write_function(contents, *index, out),
+        Body::Padding { word, bytes } => writeln!(out, "\t.fill {}, 4, {word:#x}", bytes / 4),
+        Body::Data { bytes, pointers } => {
+            write_data(bytes, pointers, out)?;
+            chunk
+                .symbol
+                .iter()
+                .try_for_each(|symbol| writeln!(out, "\t.size {}, {}", quoted(&symbol.name), bytes.len()))
+        }
+        Body::Text(text) => text.split_inclusive('\n').try_for_each(|line| write_ascii(line, out)),
+        Body::Config(registers) => registers
+            .iter()
+            .try_for_each(|it| writeln!(out, "\t.long {:#x}, {:#x} ; {}", it.address, it.value, it.name)),
+        Body::KernelDescriptor(descriptor) => write_descriptor(descriptor, out),
+        Body::Note(note) => write_bytes(&note.bytes(), out),
+    }
+}
+
+fn write_section(section: &Section, out: &mut String) -> fmt::Result {
+    if *section == Section::TEXT {
+        return writeln!(out, "\t.text");
+    }
+    let letters = [(elf::SHF_ALLOC, 'a'), (elf::SHF_WRITE, 'w'), (elf::SHF_EXECINSTR, 'x')];
+    let flags: String =
+        letters.into_iter().filter(|&(flag, _)| section.has(flag)).map(|(_, letter)| letter).collect();
+    let kind = match section.kind {
+        elf::SHT_NOBITS => "nobits",
+        elf::SHT_NOTE => "note",
+        _ => "progbits",
     };
-    if !pieces.last().is_some_and(ends) {
+    writeln!(out, "\t.section {},\"{flags}\",@{kind}", quoted(&section.name))
+}
+
+fn write_linkage(Symbol { name, linkage }: &Symbol, out: &mut String) -> fmt::Result {
+    let binding = match linkage.binding {
+        Binding::Global => Some("globl"),
+        Binding::Weak => Some("weak"),
+        Binding::Private | Binding::Internal | Binding::Common => None,
+    };
+    let visibility = match linkage.visibility {
+        Visibility::Default => None,
+        Visibility::Hidden => Some("hidden"),
+        Visibility::Protected => Some("protected"),
+    };
+    binding
+        .into_iter()
+        .chain(visibility)
+        .try_for_each(|directive| writeln!(out, "\t.{directive} {}", quoted(name)))
+}
+
+/// The comments at the end have llc's names, for scripts that read them.
+fn write_function(contents: &Contents, index: usize, out: &mut String) -> fmt::Result {
+    let code = &contents.functions[index];
+    write_instructions(contents, index, out, |_, _, _| {});
+    let last = code.layout.pieces.last().and_then(|piece| piece.insts.last());
+    if !last.is_some_and(|inst| matches!(inst.op, Opcode::SEndpgm | Opcode::SBranch)) {
         out.push_str("\t; return to shader part epilog\n");
     }
-    writeln!(out, ".Lfunc_end{0}:\n\t.size {name}, .Lfunc_end{0}-{name}", scope.number)
-}
-
-/// The comments have llc's names, for scripts that read them.
-fn write_resources(code: &Code, os: Os, out: &mut String) -> fmt::Result {
-    let resources = &code.resources;
+    let (name, resources) = (quoted(code.info.symbol()), &code.resources);
+    writeln!(out, ".Lfunc_end{index}:\n\t.size {name}, .Lfunc_end{index}-{name}")?;
     writeln!(out, "; codeLenInByte = {}", 4 * code.words().len())?;
     writeln!(out, "; TotalNumSgprs: {}\n; NumVgprs: {}", resources.sgprs, resources.vgprs)?;
-    writeln!(
-        out,
-        "; ScratchSize: {}\n; Occupancy: {}",
-        resources.interface.scratch_bytes,
-        resources.occupancy()
-    )?;
-    if os != Os::Pal {
-        out.push_str("\t.section .AMDGPU.config,\"\",@progbits\n");
-        for setting in resources.config(os) {
-            writeln!(out, "\t.long {:#x}, {:#x} ; {}", setting.address, setting.value, setting.name)?;
-        }
-    }
-    Ok(())
+    writeln!(out, "; ScratchSize: {}\n; Occupancy: {}", resources.usage.scratch_bytes, resources.occupancy())
 }
 
-fn write_symbol(name: &str, linkage: Linkage, alignment: usize, kind: &str, out: &mut String) -> fmt::Result {
-    if !linkage.is_local() {
-        writeln!(out, "\t.globl {name}")?;
+fn write_descriptor(descriptor: &KernelDescriptor, out: &mut String) -> fmt::Result {
+    writeln!(out, "\t.amdhsa_kernel {}", quoted(&descriptor.kernel))?;
+    for (name, value) in &descriptor.directives {
+        writeln!(out, "\t\t.amdhsa_{name} {value}")?;
     }
-    if linkage.visibility == amdgcn_ir::Visibility::Hidden {
-        writeln!(out, "\t.hidden {name}")?;
+    writeln!(out, "\t.end_amdhsa_kernel")
+}
+
+/// `None` for a document that only its bytes can express.
+fn note_directive(note: &Note) -> Option<String> {
+    let block = |name: &str, yaml: String| format!("\t.{name}\n{yaml}\t.end_{name}\n");
+    match note {
+        Note::Hsa(root) => Some(block("amdgpu_metadata", root.yaml()?)),
+        Note::Pal(root) => Some(block("amdgpu_pal_metadata", root.yaml()?)),
+        Note::LegacyPal(registers) => {
+            let pairs: Vec<_> =
+                registers.iter().map(|(number, value)| format!("{number:#x},{value:#x}")).collect();
+            (!pairs.is_empty()).then(|| format!("\t.amd_amdgpu_pal_metadata {}\n", pairs.join(",")))
+        }
     }
-    writeln!(out, "\t.p2align {}\n\t.type {name},@{kind}\n{name}:", alignment.max(1).ilog2())
+}
+
+fn write_data(bytes: &[u8], pointers: &[(u32, SymbolOffset)], out: &mut String) -> fmt::Result {
+    let mut written = 0;
+    for (at, target) in pointers {
+        write_bytes(&bytes[written..*at as usize], out)?;
+        writeln!(out, "\t.quad {}", address(target))?;
+        written = *at as usize + 8;
+    }
+    write_bytes(&bytes[written..], out)
 }
 
 fn write_bytes(bytes: &[u8], out: &mut String) -> fmt::Result {
+    if !bytes.is_empty() && bytes.iter().all(|&byte| byte == 0) {
+        return writeln!(out, "\t.zero {}", bytes.len());
+    }
     for line in bytes.chunks(16) {
         for (index, byte) in line.iter().enumerate() {
             write!(out, "{}{byte:#04x}", if index == 0 { "\t.byte " } else { "," })?;
@@ -120,40 +174,18 @@ fn write_bytes(bytes: &[u8], out: &mut String) -> fmt::Result {
     Ok(())
 }
 
-/// A symbol's name as one token, whatever characters it has.
-fn quoted(name: &str) -> Cow<'_, str> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
-    if name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && name.bytes().all(is_plain)
-    {
-        return Cow::Borrowed(name);
-    }
-    let mut quoted = String::from('"');
-    for character in name.chars() {
-        if character.is_control() || matches!(character, '"' | '\\') {
-            quoted.extend(character.escape_default());
-        } else {
-            quoted.push(character);
+fn write_ascii(text: &str, out: &mut String) -> fmt::Result {
+    out.push_str("\t.ascii \"");
+    for byte in text.bytes() {
+        match byte {
+            b'\t' | b'\n' | b'"' | b'\\' => write!(out, "{}", byte.escape_ascii())?,
+            b' '..=b'~' => out.push(byte.into()),
+            _ => write!(out, "\\{byte:03o}")?,
         }
     }
-    Cow::Owned(quoted + "\"")
+    out.write_str("\"\n")
 }
 
-/// Names the labels of one function, and the module's symbols.
-struct Scope<'a> {
-    image: &'a Image,
-    number: u32,
-}
-
-impl Names for Scope<'_> {
-    fn label(&self, label: u32, out: &mut String) {
-        out.push_str(".LBB");
-        push_decimal(out, self.number);
-        out.push('_');
-        push_decimal(out, label);
-    }
-
-    fn symbol(&self, id: u16, out: &mut String) {
-        out.push_str(&quoted(self.image.symbol_name(id)));
-    }
+fn address(SymbolOffset { symbol, offset }: &SymbolOffset) -> String {
+    if *offset == 0 { quoted(symbol).into_owned() } else { format!("{}{offset:+}", quoted(symbol)) }
 }

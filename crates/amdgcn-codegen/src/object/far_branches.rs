@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use amdgcn_isa::{Features, Inst, Opcode, Operand, Target};
 
-use super::EmitError;
-use super::layout::{Piece, branch_label, encode};
+use super::error::EmitError;
+use super::piece::{Piece, branch_label, encode};
 
 /// The dwords of one stretch. A branch can span two of them and the station between.
 const STRETCH: usize = 12 * 1024;

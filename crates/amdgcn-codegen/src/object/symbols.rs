@@ -1,73 +1,187 @@
-//! The symbols that code can name: the module's variables, and two that the driver defines.
+//! What every object holds: the functions, the variables that anything can reach, and the aliases.
 
-use std::collections::BTreeSet;
+use amdgcn_ir::{AddressSpace, Binding, Error, Global, Linkage, Module, Os, SymbolOffset};
+use amdgcn_isa::{Features, Generation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use amdgcn_ir::{AddressSpace, Global, GlobalId};
+use super::code::Code;
+use super::contents::{Body, Chunk, Contents, Item, S_NOP, Section, Symbol};
+use super::sections;
+use crate::abi::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
+use crate::info::symbol_name;
 
-use super::Image;
+/// The hardware takes a function's address in units of this many bytes.
+const FUNCTION_ALIGNMENT: u32 = 256;
+const S_CODE_END: u32 = 0xbf9f_0000;
 
-/// The [`SymbolRef::id`](amdgcn_isa::SymbolRef::id) of the first dword of the scratch descriptor. An id
-/// below this is the index of a global.
-pub const SCRATCH_RSRC_DWORD0: u16 = 0xfffe;
-/// That of its second dword.
-pub const SCRATCH_RSRC_DWORD1: u16 = 0xffff;
-
-/// Where a symbol lives.
-#[derive(Clone, Copy)]
-pub enum Home<'a> {
-    /// The loader knows it.
-    Elsewhere,
-    /// The loader finds room for it in LDS.
-    Lds(&'a Global),
-    /// In one of our sections, with these bytes.
-    Data(DataSection, &'a Global, &'a [u8]),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DataSection {
-    Constant,
-    Writable,
-}
-
-impl DataSection {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Constant => ".rodata",
-            Self::Writable => ".data",
+/// `describe` gives the chunk in which a driver finds a function's settings.
+pub fn items(
+    module: &Module,
+    contents: &Contents,
+    describe: fn(&Code) -> Option<Chunk>,
+) -> Result<Vec<Item>, Error> {
+    let names = Names::new(module, contents);
+    let is_kept = kept_variables(module, contents, &names);
+    let (mut chunks, mut others) = (Vec::new(), Vec::new());
+    for (index, code) in contents.functions.iter().enumerate() {
+        let align = code.info.attributes.align.unwrap_or(1).max(FUNCTION_ALIGNMENT);
+        let symbol = Some(Symbol { name: code.info.symbol().to_owned(), linkage: code.info.linkage });
+        chunks.push(Chunk { section: sections::of_function(code), align, symbol, body: Body::Code(index) });
+        chunks.extend(describe(code));
+    }
+    chunks.extend(end_padding(contents));
+    let kept = || module.globals.iter().filter(|(id, _)| is_kept[id.index()]);
+    for (id, global) in kept() {
+        let symbol = Symbol { name: contents.variable_names[id.index()].clone(), linkage: global.linkage };
+        match variable(global, symbol, contents.os, &names)? {
+            Item::Chunk(chunk) => chunks.push(chunk),
+            other => others.push(other),
         }
+    }
+    let named = contents.functions.iter().map(|code| &code.info.attributes.section);
+    sections::reconcile(
+        &mut chunks,
+        named.chain(kept().map(|(_, it)| &it.section)).filter_map(Option::as_deref),
+    )?;
+
+    if relocated(contents).any(|id| id >= SCRATCH_RSRC_DWORD0) {
+        let symbol = |id| Symbol { name: contents.name_of(id).to_owned(), linkage: Linkage::default() };
+        others.extend([SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1].map(|id| Item::Undefined(symbol(id))));
+    }
+    let placed: FxHashSet<_> =
+        chunks.iter().filter_map(|chunk| Some(chunk.symbol.as_ref()?.name.as_str())).collect();
+    for alias in &module.aliases {
+        // A callable function has no code of its own, and so its aliases have none.
+        let Some(target) = names.resolve(&alias.target) else { continue };
+        if !placed.contains(target.symbol.as_str()) {
+            return Err(Error::new(format!(
+                "the alias `{}` of a variable in LDS is not supported",
+                alias.name
+            )));
+        }
+        let symbol = Symbol { name: symbol_name(&alias.name).to_owned(), linkage: alias.linkage };
+        others.push(Item::Alias { symbol, target });
+    }
+    Ok(chunks.into_iter().map(Item::Chunk).chain(others).collect())
+}
+
+/// Two names of the source can give one symbol, as `\01a` and `a` do, or a kernel `k` and a variable `k.kd`.
+pub fn check_names(contents: &Contents) -> Result<(), Error> {
+    let mut seen = FxHashSet::default();
+    match contents
+        .items
+        .iter()
+        .filter_map(Item::symbol)
+        .find(|symbol| symbol.name.is_empty() || !seen.insert(&symbol.name))
+    {
+        Some(symbol) if symbol.name.is_empty() => {
+            Err(Error::new("the name `\\01` leaves a symbol without one"))
+        }
+        Some(symbol) => Err(Error::new(format!("the symbol `{}` is defined twice", symbol.name))),
+        None => Ok(()),
     }
 }
 
-impl Image {
-    /// The ids that some function names, in order.
-    pub(super) fn used_symbols(&self) -> BTreeSet<u16> {
-        let relocated =
-            self.functions.iter().flat_map(|code| &code.layout.symbols).map(|(_, symbol)| symbol.id);
-        relocated
-            .chain(
-                self.functions.iter().flat_map(|code| code.resources.interface.lds_symbols.iter().copied()),
+/// From the source's names to the symbols.
+struct Names<'a> {
+    variables: FxHashMap<&'a str, usize>,
+    functions: FxHashSet<&'a str>,
+    variable_symbols: &'a [String],
+}
+
+impl<'a> Names<'a> {
+    fn new(module: &'a Module, contents: &'a Contents) -> Self {
+        Self {
+            variables: module.globals.iter().map(|(id, global)| (global.name.as_str(), id.index())).collect(),
+            functions: contents.functions.iter().map(|code| code.info.name.as_str()).collect(),
+            variable_symbols: &contents.variable_names,
+        }
+    }
+
+    /// `None` for a function that has no code here.
+    fn resolve(&self, address: &SymbolOffset) -> Option<SymbolOffset> {
+        let name = address.symbol.as_str();
+        let symbol = match self.variables.get(name) {
+            Some(&index) => &self.variable_symbols[index],
+            None => symbol_name(self.functions.get(name)?),
+        };
+        Some(SymbolOffset { symbol: symbol.to_owned(), offset: address.offset })
+    }
+}
+
+/// The symbol ids that the code names.
+fn relocated(contents: &Contents) -> impl Iterator<Item = u16> {
+    contents.functions.iter().flat_map(|code| &code.layout.symbols).map(|(_, symbol)| symbol.id)
+}
+
+/// For each variable, whether the object needs its symbol.
+fn kept_variables(module: &Module, contents: &Contents, names: &Names<'_>) -> Vec<bool> {
+    let globals: Vec<&Global> = module.globals.iter().map(|(_, global)| global).collect();
+    let layouts = || contents.functions.iter().map(|code| &code.info.abi.lds);
+    let placed: FxHashSet<_> = layouts().flat_map(|lds| &lds.placed).map(|(id, _)| id.index()).collect();
+    let is_root = |&index: &usize| match globals[index] {
+        // Only Mesa's loader knows symbols in LDS.
+        Global { space: AddressSpace::Lds, linkage, address, .. } => {
+            let is_shared = matches!(contents.os, Os::Unknown | Os::Mesa) && !linkage.is_local();
+            is_shared && globals[index].is_retained && address.is_none() && !placed.contains(&index)
+        }
+        global => global.is_retained && global.data.is_some(),
+    };
+    let variable = |address: &SymbolOffset| names.variables.get(address.symbol.as_str()).copied();
+    let mut work: Vec<usize> = (0..globals.len()).filter(is_root).collect();
+    work.extend(relocated(contents).filter(|&id| id < SCRATCH_RSRC_DWORD0).map(usize::from));
+    work.extend(layouts().flat_map(|lds| &lds.symbols).map(|id| id.index()));
+    work.extend(module.aliases.iter().filter_map(|alias| variable(&alias.target)));
+    let mut is_kept = vec![false; globals.len()];
+    while let Some(index) = work.pop() {
+        if !std::mem::replace(&mut is_kept[index], true) {
+            work.extend(globals[index].pointers.iter().filter_map(|(_, address)| variable(address)));
+        }
+    }
+    is_kept
+}
+
+fn variable(global: &Global, symbol: Symbol, os: Os, names: &Names<'_>) -> Result<Item, Error> {
+    let Global { size, align, .. } = *global;
+    let bytes = match &global.data {
+        _ if global.space == AddressSpace::Lds => {
+            return Ok(Item::Unplaced { symbol, size, align, is_lds: true });
+        }
+        _ if global.linkage.binding == Binding::Common => {
+            return Ok(Item::Unplaced { symbol, size, align, is_lds: false });
+        }
+        Some(bytes) => bytes.clone(),
+        None => return Ok(Item::Undefined(symbol)),
+    };
+    let resolve = |(at, address): &(u32, SymbolOffset)| {
+        let cause = || {
+            format!(
+                "`{}` holds the address of `{}`, a function that gets no code of its own",
+                global.name, address.symbol
             )
-            .collect()
-    }
+        };
+        Ok((*at, names.resolve(address).ok_or_else(|| Error::new(cause()))?))
+    };
+    let pointers = global.pointers.iter().map(resolve).collect::<Result<_, Error>>()?;
+    let section = sections::of_variable(global, &bytes, os);
+    Ok(Item::Chunk(Chunk { section, align, symbol: Some(symbol), body: Body::Data { bytes, pointers } }))
+}
 
-    pub(super) fn symbol_name(&self, id: u16) -> &str {
-        match id {
-            SCRATCH_RSRC_DWORD0 => "SCRATCH_RSRC_DWORD0",
-            SCRATCH_RSRC_DWORD1 => "SCRATCH_RSRC_DWORD1",
-            _ => &self.globals[GlobalId::new(id.into())].name,
-        }
-    }
-
-    pub(super) fn symbol_home(&self, id: u16) -> Home<'_> {
-        if id >= SCRATCH_RSRC_DWORD0 {
-            return Home::Elsewhere;
-        }
-        let global = &self.globals[GlobalId::new(id.into())];
-        match (global.space, &global.data) {
-            (AddressSpace::Lds, _) => Home::Lds(global),
-            (_, None) => Home::Elsewhere,
-            (AddressSpace::Global, Some(bytes)) => Home::Data(DataSection::Writable, global, bytes),
-            (_, Some(bytes)) => Home::Data(DataSection::Constant, global, bytes),
-        }
-    }
+/// What keeps the instruction prefetcher from running off the end of each section. Mesa's loader adds its own.
+fn end_padding(contents: &Contents) -> Vec<Chunk> {
+    let target = contents.target;
+    let (word, lines) = match contents.os {
+        Os::Unknown | Os::Mesa => return Vec::new(),
+        _ if target.has_feature(Features::GFX90A) => (S_NOP, 16),
+        _ if target.generation() >= Generation::Gfx10 => (S_CODE_END, 3),
+        _ => return Vec::new(),
+    };
+    let line = if target.generation() >= Generation::Gfx11 { 128 } else { 64 };
+    let mut sections: Vec<Section> = contents.functions.iter().map(sections::of_function).collect();
+    sections.sort_by(|a, b| a.name.cmp(&b.name));
+    sections.dedup();
+    sections
+        .into_iter()
+        .map(|section| Chunk::new(section, line, Body::Padding { word, bytes: lines * line }))
+        .collect()
 }

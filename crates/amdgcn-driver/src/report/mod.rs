@@ -140,8 +140,8 @@ impl FunctionReport {
             sgprs: code.resources.sgprs,
             vgprs: code.resources.vgprs,
             waves_per_simd: code.resources.occupancy(),
-            scratch_bytes: code.resources.interface.scratch_bytes,
-            lds_bytes: code.resources.interface.lds_bytes,
+            scratch_bytes: code.resources.usage.scratch_bytes,
+            lds_bytes: code.info.abi.lds.bytes,
         });
         let pressure = function.pressure.clone();
         Self { code, pressure, ..Self::new(&function.history, &insts) }

@@ -68,7 +68,7 @@ impl Case {
         let mut options = Options::default();
         options.optimize = self.optimize;
         let unit = amdgcn_driver::llvm::read(&Source::new(self.program.shader().as_bytes()), &request)?;
-        let object = unit.compile(&options, Goal::Code, 1)?.image.object();
+        let object = unit.compile(&options, Goal::Code, 1)?.code_object.object();
         let found = amdgcn_sim::execute(
             self.target,
             &object,

@@ -12,7 +12,7 @@ pub(crate) use memory::{CACHE_NAMES, Direction, SCOPE_NAMES, print_cache};
 use crate::image::ImageInst;
 use crate::operand::{FIRST_FLOAT_CODE, INLINE_FLOATS, inline_double};
 use crate::text::{push_decimal, push_hex, push_signed};
-use crate::{Format, Inst, Operand, OperandType, Target, inline_code};
+use crate::{Format, Inst, Operand, OperandType, RegRange, Target, inline_code};
 
 /// Spells the labels and symbols that operands only number.
 pub trait Names {
@@ -94,7 +94,17 @@ impl Printer<'_> {
     fn result(&mut self, inst: &Inst) {
         if let Some(def) = inst.defs.first() {
             self.next();
-            def.print(self.out);
+            self.register(*def);
+        }
+    }
+
+    #[inline]
+    fn register(&mut self, range: RegRange) {
+        let half = self.target.flat_scratch().and_then(|first| range.first.0.checked_sub(first.0));
+        match (half, range.count) {
+            (Some(0), 1) => self.out.push_str("flat_scratch_lo"),
+            (Some(1), 1) => self.out.push_str("flat_scratch_hi"),
+            _ => range.print(self.out),
         }
     }
 
@@ -106,7 +116,7 @@ impl Printer<'_> {
     #[inline]
     fn value(&mut self, operand: Operand, ty: OperandType) {
         match operand {
-            Operand::Reg(range) => range.print(self.out),
+            Operand::Reg(range) => self.register(range),
             _ => self.constant(operand, ty),
         }
     }

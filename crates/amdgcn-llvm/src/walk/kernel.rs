@@ -13,9 +13,6 @@ use crate::body::Node;
 use crate::ffi::{FUNCTION, Ty, TypeKind, Val};
 use crate::limits;
 
-/// The size of the hidden arguments from code object version 5 on.
-const HIDDEN_BYTES: u32 = 256;
-
 const WAIVERS: [(&str, RuntimeService); 6] = [
     ("amdgpu-no-hostcall-ptr", RuntimeService::Hostcall),
     ("amdgpu-no-multigrid-sync-arg", RuntimeService::MultigridSync),
@@ -148,7 +145,7 @@ impl<'m> Walker<'_, 'm> {
         let hidden_bytes = match self.attribute_numbers("amdgpu-implicitarg-num-bytes")? {
             _ if has("amdgpu-no-implicitarg-ptr") => 0,
             Some([bytes]) => bytes.min(limits::KERNARG_BYTES),
-            None => HIDDEN_BYTES,
+            None => Kernel::HIDDEN_BYTES,
         };
         let roles = [("device-init", KernelRole::Init), ("device-fini", KernelRole::Fini)];
         let vector_type_hint = match self.attachment("vec_type_hint").as_deref() {

@@ -3,7 +3,7 @@
 use amdgcn_ir::{
     self as ir, Attribute, Dpp, Export, Flags, InterpOp, LaneOp, Location, Op, Replacements, SystemValue,
 };
-use amdgcn_isa::{Features, Generation};
+use amdgcn_isa::Generation;
 
 use super::{BinaryOp, Builder, Builtin, Interpolation, Output, Stage, Type, Value};
 
@@ -37,7 +37,7 @@ impl Builder {
     /// An input that the hardware gives.
     pub fn builtin(&mut self, builtin: Builtin) -> Value {
         let machine = self.target.machine;
-        let packs_ids = machine.generation() >= Generation::Gfx11 || machine.has_feature(Features::GFX90A);
+        let packs_ids = machine.packs_workitem_ids();
         match (builtin, self.stage) {
             (Builtin::Position(axis @ 0..3), Stage::Pixel) => {
                 self.vgpr(POSITION + usize::from(axis), 0, Type::F32)
@@ -166,9 +166,13 @@ impl Builder {
         let user_data = self.function.params.iter().filter(|param| param.inreg);
         let sgprs: u32 = user_data.map(|param| self.function.ty(param.values[0]).bits() / 32).sum();
         let is_wide = self.stage == Stage::Pixel && self.target.machine.generation() >= Generation::Gfx9;
-        let limit = if is_wide { 32 } else { 16 };
+        // Mesa's pointer to scratch memory takes the first two.
+        let is_mesa = self.target.request.triple.as_deref().map(ir::Os::of_triple) == Some(ir::Os::Mesa);
+        let limit = if is_wide { 32 } else { 16 } - if is_mesa { 2 } else { 0 };
+        self.function.attributes.user_sgprs = Some(sgprs);
         if sgprs > limit {
-            let cause = format!("the user data takes {sgprs} SGPRs, but the hardware loads only {limit}");
+            let cause =
+                format!("the user data takes {sgprs} SGPRs, but the hardware loads only {limit} for it");
             self.refuse(cause, "pass the address of a table, and read that with load_constant");
         }
         let mut replacements = Replacements::default();

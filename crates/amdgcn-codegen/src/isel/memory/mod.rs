@@ -11,8 +11,6 @@ mod variable;
 use amdgcn_ir::{self as ir, AtomicOp, Type};
 use amdgcn_isa::{Access, Atomic, MemOp};
 
-pub(super) use variable::Layout;
-
 use super::{Selector, Word};
 use crate::mir::Operand;
 

@@ -126,7 +126,7 @@ impl Selector<'_> {
             Gfx10 | Gfx11 if scope >= Scope::Agent => &[BufferGl1Inv, BufferGl0Inv],
             Gfx10 | Gfx11 => &[BufferGl0Inv],
             // The graphics drivers do not mark memory as volatile.
-            generation if generation == Gfx6 || matches!(self.os, Os::Mesa | Os::Pal) => &[BufferWbinvl1],
+            generation if generation == Gfx6 || matches!(self.abi.os, Os::Mesa | Os::Pal) => &[BufferWbinvl1],
             _ => &[BufferWbinvl1Vol],
         };
         ops.iter().for_each(|&op| self.push(Inst::machine(op, &[], &[]).with_motion(Motion::Store)));

@@ -76,11 +76,13 @@ impl Selector<'_> {
         loaded
     }
 
-    /// The 64-bit pointer at a scalar address.
-    pub(super) fn load_pointer(&mut self, address: [Word; 2]) -> [Word; 2] {
-        let srcs = [self.sgpr_tuple(&address), Operand::OFF];
-        let loaded = self.push_scalar_load(Opcode::SLoad(Access::B64), 2, srcs, SmemMods::default());
-        self.split(loaded)
+    /// Loads 1, 2, 4, 8 or 16 dwords that never change, from `offset` bytes past a scalar address.
+    pub(in crate::isel) fn load_dwords(&mut self, address: [Word; 2], offset: u32, dwords: usize) -> Operand {
+        let fits = offset <= self.scalar_offset_limit(4 * dwords);
+        let index = if fits { Operand::OFF } else { self.sgpr(Word::Const(offset)).into() };
+        let mods = SmemMods { offset: if fits { offset as i32 } else { 0 }, cache: Cache::NONE };
+        let srcs = [self.sgpr_tuple(&address), index];
+        self.push_scalar_load(Opcode::SLoad(access_of(ir::Type::I32, dwords)), dwords, srcs, mods)
     }
 
     /// `s.buffer.load`, which the vector unit does where the scalar one cannot.

@@ -32,8 +32,8 @@ pub fn lower_to_hw(mut function: Function, cx: &Context<'_>) -> Result<Program, 
         bodies.push((Block { insts }, old.last().map(|inst| inst.op)));
     }
     let blocks = branches::connect(&function.blocks, bodies);
-    let Function { info, sgprs, vgprs, interface, .. } = function;
-    Ok(Program { info, blocks, sgprs, vgprs, interface, image_calls })
+    let Function { info, sgprs, vgprs, usage, .. } = function;
+    Ok(Program { info, blocks, sgprs, vgprs, usage, image_calls })
 }
 
 fn physical(operand: &Operand) -> Option<isa::Operand> {

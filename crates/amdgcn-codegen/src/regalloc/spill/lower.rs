@@ -11,12 +11,12 @@ use crate::scratch::{self, MAX_OFFSET, Place};
 
 /// Keeps spilled VGPRs in private memory, after the stack variables.
 pub fn lower_vgpr_spills(function: &mut Function, cx: &Context<'_>) {
-    let (slots, target) = (function.interface.spilled_vgprs, cx.target);
+    let (slots, target) = (function.usage.spilled_vgprs, cx.target);
     if slots == 0 {
         return;
     }
-    let base = function.interface.scratch_bytes;
-    function.interface.scratch_bytes += 4 * slots;
+    let base = function.usage.scratch_bytes;
+    function.usage.scratch_bytes += 4 * slots;
     let descriptor = scratch::descriptor(&mut function.blocks[0].insts[0], &mut function.values, target);
     for block in &mut function.blocks {
         let mut far_offsets = Vec::new();
@@ -45,7 +45,7 @@ pub fn lower_vgpr_spills(function: &mut Function, cx: &Context<'_>) {
 
 /// Keeps spilled SGPRs in the lanes of VGPRs above all others, which no `exec` affects.
 pub fn lower_sgpr_spills(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    let (slots, lanes) = (function.interface.spilled_sgprs, cx.target.wave_size().lanes());
+    let (slots, lanes) = (function.usage.spilled_sgprs, cx.target.wave_size().lanes());
     if slots == 0 {
         return Ok(());
     }

@@ -32,13 +32,13 @@ use crate::mir::{File, Function};
 
 /// Runs on the logical CFG: each lane stores and reloads its own value.
 pub fn spill_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    function.interface.spilled_vgprs = spill(function, File::Vgpr, cx)?;
+    function.usage.spilled_vgprs = spill(function, File::Vgpr, cx)?;
     Ok(())
 }
 
 /// Runs on the linear CFG, so the exec masks are spilled like any other value.
 pub fn spill_sgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    function.interface.spilled_sgprs = spill(function, File::Sgpr, cx)?;
+    function.usage.spilled_sgprs = spill(function, File::Sgpr, cx)?;
     Ok(())
 }
 

@@ -99,7 +99,7 @@ fn the_checker_finds_faults_of_spilling() {
     let mut after = before.clone();
     spill(&mut after, File::Vgpr, &context(&module, "gfx1030", 12));
     let check = |function: &Function| check_spilling(&before, function, File::Vgpr);
-    let unused_slot = Operand::constant(after.interface.spilled_vgprs);
+    let unused_slot = Operand::constant(after.usage.spilled_vgprs);
     let misread = |insts: &mut Vec<Inst>, index: usize| {
         (insts[index].op == Op::Reload).then(|| insts[index].srcs[0] = unused_slot).is_some()
     };

@@ -110,8 +110,8 @@ impl Setup<'_> {
         let unit = self.read(job, source)?;
         let compiled = self.compile(job, source, unit, goal)?;
         let body = match emit {
-            Emit::Asm => compiled.image.assembly().into_bytes(),
-            Emit::Obj => compiled.image.object(),
+            Emit::Asm => compiled.code_object.assembly().into_bytes(),
+            Emit::Obj => compiled.code_object.object(),
             Emit::Report => report(job, &compiled).to_string().into_bytes(),
             Emit::Json => report(job, &compiled).json().into_bytes(),
             Emit::Svg => report(job, &compiled).svg().into_bytes(),
@@ -128,7 +128,7 @@ impl Setup<'_> {
                 cause.message = format!("{}: {}", path.display(), cause.message);
                 cause
             })?,
-            None => self.compile(job, source, unit.clone(), Goal::Code)?.image.object(),
+            None => self.compile(job, source, unit.clone(), Goal::Code)?.code_object.object(),
         };
         let mut settings =
             Settings { seed: verify.seed, foreign: verify.against.is_some(), ..Settings::default() };

@@ -1,0 +1,29 @@
+//! What Mesa reads of a function: the pairs of a register and its value in `.AMDGPU.config`.
+
+use amdgcn_ir::CallingConvention;
+
+use super::code::Code;
+use super::contents::{Body, Chunk, Section};
+use super::registers::ConfigRegister;
+
+pub fn config(code: &Code) -> Option<Chunk> {
+    Some(Chunk::new(Section::unloaded(".AMDGPU.config"), 1, Body::Config(registers(code))))
+}
+
+/// As with llc, a graphics stage leaves its modes to the driver.
+pub fn registers(code: &Code) -> Vec<ConfigRegister> {
+    let (scratch, usage) = (code.resources.scratch_blocks() << 12, &code.resources.usage);
+    let mut registers = if code.info.convention.is_compute() {
+        vec![code.rsrc1(), code.rsrc2(), ConfigRegister::new("COMPUTE_TMPRING_SIZE", 0xb860, scratch)]
+    } else {
+        vec![code.rsrc1_without_modes(), ConfigRegister::new("SPI_TMPRING_SIZE", 0x2_86e8, scratch)]
+    };
+    if code.info.convention == CallingConvention::Pixel {
+        registers.push(code.rsrc2());
+        registers.extend(code.pixel_inputs());
+    }
+    // These two addresses are no registers, but an agreement between LLVM and Mesa.
+    registers.push(ConfigRegister::new("spilled SGPRs", 4, usage.spilled_sgprs));
+    registers.push(ConfigRegister::new("spilled VGPRs", 8, usage.spilled_vgprs));
+    registers
+}
