@@ -14,7 +14,7 @@
 ; RUN: (! check 's/s_endpgm/s_branch -1/') | FileCheck %s --check-prefix=ENDLESS && \
 ; RUN: (! check 's/s_endpgm/v_add_f64 v[0:1], 0, 0/') | FileCheck %s --check-prefix=UNKNOWN
 
-; RIGHT: main: ok, 8 runs, 1 of 1 blocks
+; RIGHT: main: ok, {{[0-9]+}} runs, 1 of 1 blocks
 ; VALUE: mismatch in `main`, lane {{[0-9]+}}, seed 0: buffer {{.*}} should be {{.*}} by `buffer_store_dword
 ; WAIT: mismatch in `main`, seed 0: v{{[0-9]+}} is read before the wait for its load
 ; DERIVATIVE: takes a derivative from lane {{[0-9]+}}, which did not compute the coordinate, at {{.*}}image_sample

@@ -1,5 +1,7 @@
 //! Checks an object against the IR that it was compiled from.
 
+use amdgcn_ir::{Function, Module};
+use amdgcn_isa::Target;
 use amdgcn_sim::{Failure, Settings, Verdict};
 
 use crate::{Diagnostic, Error, Unit, error, only_warnings, parallel, warning};
@@ -33,6 +35,16 @@ impl Unit {
         Ok(Verified { summary, warnings: only_warnings(diagnostics)? })
     }
 
+    /// The variables and the triple.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The functions that can be compiled, as they were read.
+    pub fn functions(&self) -> impl Iterator<Item = (&Function, Target)> {
+        self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.history.target)))
+    }
+
     /// What the simulator says of each function that can be compiled.
     pub fn verdicts(
         &self,
@@ -40,9 +52,7 @@ impl Unit {
         settings: &Settings,
         threads: usize,
     ) -> Vec<(&str, Result<amdgcn_sim::Report, Failure>)> {
-        let functions =
-            self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.history.target)));
-        parallel::map(functions.collect(), threads, |(function, target)| {
+        parallel::map(self.functions().collect(), threads, |(function, target)| {
             (function.name.as_str(), amdgcn_sim::verify(&self.module, function, target, object, settings))
         })
     }

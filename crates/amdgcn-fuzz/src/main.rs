@@ -22,7 +22,7 @@ enum Task {
     Fuzz(fuzz::Args),
     /// Compare our code for random programs with what they give on this machine under lli
     Lli(lli::Args),
-    /// Verify llc's code, then delete single instructions from it and count what `verify` notices
+    /// Change single instructions of the compiled files, and count how many of the changes `verify` notices
     Mutants(mutants::Args),
 }
 

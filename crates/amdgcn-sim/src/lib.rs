@@ -9,7 +9,8 @@ mod frames;
 mod inputs;
 mod interp;
 mod math;
+mod search;
 mod wave;
 mod world;
 
-pub use check::{Failure, Registers, Report, Settings, Verdict, execute, verify};
+pub use check::{Failure, Registers, Report, Settings, Verdict, execute, verify, verify_each};

@@ -3,15 +3,26 @@
 use amdgcn_ir::{Inst, Op};
 use amdgcn_isa::Reg;
 
-use super::{Checker, Failure, Reference, Tally};
-use crate::interp::Datum;
+use super::abi::Abi;
+use super::reference::Reference;
+use super::report::Failure;
+use crate::interp::{Datum, Plan};
 use crate::math::{lanes, whole_quads};
-use crate::wave::{End, Wave};
+use crate::wave::{End, Program, Wave};
 use crate::world::{Address, Export, Space, Word, World};
+
+/// The dwords that were compared, and those that the IR leaves wholly undefined.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub compared: usize,
+    pub undef: usize,
+}
 
 /// Both sides after one run.
 pub(super) struct Comparison<'a> {
-    pub checker: &'a Checker<'a>,
+    pub plan: &'a Plan<'a>,
+    pub abi: &'a Abi,
+    pub program: &'a Program,
     pub reference: &'a Reference,
     pub wave: &'a Wave,
     pub world: &'a World,
@@ -23,9 +34,9 @@ impl Comparison<'_> {
         self.results(end)?;
         self.expected_writes()?;
         self.unexpected_writes()?;
-        let function = self.checker.plan.function;
+        let function = self.plan.function;
         let is_last_export = |inst| matches!(function.op(inst), Op::Export(export) if export.done);
-        let all_were_killed = self.checker.plan.is_pixel_shader() && self.reference.outcome.live == 0;
+        let all_were_killed = self.plan.is_pixel_shader() && self.reference.outcome.live == 0;
         if all_were_killed && function.all_insts().any(is_last_export) && !self.wave.has_finished_exports() {
             return Err(
                 self.mismatch(None, "the wave ends without its last export, which hangs the GPU".into())
@@ -44,7 +55,7 @@ impl Comparison<'_> {
     }
 
     fn mismatch(&self, lane: Option<usize>, cause: String) -> Failure {
-        Failure { lane, ..self.checker.mismatch(self.reference.trial.seed, cause) }
+        Failure { lane, ..Failure::mismatch(self.plan.function, self.reference.trial.seed, cause) }
     }
 
     fn count(&mut self, expected: Word) {
@@ -52,13 +63,12 @@ impl Comparison<'_> {
     }
 
     fn written_by(&self, offset: Option<u32>) -> String {
-        let name =
-            |offset| format!("written at {offset:#x} by `{}`", self.checker.program.disassemble(offset));
+        let name = |offset| format!("written at {offset:#x} by `{}`", self.program.disassemble(offset));
         offset.map_or_else(|| "which no instruction wrote".into(), name)
     }
 
     fn results(&mut self, end: End) -> Result<(), Failure> {
-        let (outcome, results) = (&self.reference.outcome, &self.checker.abi.results);
+        let (outcome, results) = (&self.reference.outcome, &self.abi.results);
         let returned = outcome.returned & outcome.live;
         if results.is_empty() && end == End::Return {
             return Err(self.mismatch(None, "the wave runs past the end of the code".into()));
@@ -74,8 +84,7 @@ impl Comparison<'_> {
             return Err(self.mismatch(lanes(self.wave.exec() ^ returned).next(), cause));
         }
         // The next shader part may take derivatives of the results.
-        let with_helpers =
-            self.checker.plan.is_pixel_shader() && self.checker.plan.function.attributes.wqm_outputs;
+        let with_helpers = self.plan.is_pixel_shader() && self.plan.function.attributes.wqm_outputs;
         let computed = if with_helpers { outcome.returned & whole_quads(returned) } else { returned };
         for (index, (&(ty, home), expected)) in results.iter().zip(&outcome.results).enumerate() {
             let first = returned & returned.wrapping_neg();
@@ -117,7 +126,7 @@ impl Comparison<'_> {
     fn is_observed(&self, address: Address) -> bool {
         match address.space {
             Space::Export { lane, .. } => self.reference.outcome.live >> lane & 1 == 1,
-            _ => !self.checker.plan.objects.is_placed(address),
+            _ => !self.plan.objects.is_placed(address),
         }
     }
 
@@ -137,7 +146,7 @@ impl Comparison<'_> {
         let (expected, actual) = (reference.world.memory.load(address), memory.load(address));
         let writer = self.written_by(memory.written(address).map(|written| written.origin));
         let cause = format!("{address} should be {expected}, but is {actual}, {writer}");
-        let location = Some(self.checker.plan.function.location(Inst::new(origin as usize)));
+        let location = Some(self.plan.function.location(Inst::new(origin as usize)));
         Err(Failure { location, ..self.mismatch(Some(lane as usize), cause) })
     }
 
@@ -145,7 +154,6 @@ impl Comparison<'_> {
         let reference = &self.reference.world.memory;
         let complaint = |address: Address, word: Word| match address.space {
             Space::Scratch { .. } => self
-                .checker
                 .abi
                 .scratch_bytes
                 .filter(|&size| address.offset >= size)

@@ -5,15 +5,14 @@ use amdgcn_isa::{Features, Generation};
 use rustc_hash::FxHashSet;
 
 use crate::inputs::{Demand, Inputs, Trial};
-use crate::interp::{self, Outcome, Plan, Undefined, Values};
+use crate::interp::{self, Outcome, Plan, Undefined, Workspace};
 use crate::math::whole_quads;
 use crate::world::{TextureModel, World};
 
 /// How often a run is repeated with fewer lanes or with more memory taken as undefined.
 const REPEATS: usize = 6;
-/// While no run has ended, the budget grows fourfold after every few that spend it, up to a limit.
-const FAILURES_FOR_A_RAISE: u32 = 4;
-const MOST_RAISES: u32 = 3;
+/// While no run has ended, the budget is the usual one times these, by how many seeds have spent theirs.
+const RAISES: [u64; 12] = [1, 1, 1, 1, 4, 1, 1, 16, 1, 1, 1, 64];
 
 pub struct Reference {
     pub trial: Trial,
@@ -25,10 +24,10 @@ pub struct Source<'a> {
     plan: &'a Plan<'a>,
     demand: &'a Demand,
     integer_attributes: [u64; 4],
-    /// As the last run left them.
-    pub values: Values,
+    /// As the last run left it.
+    pub workspace: Workspace,
     /// How many trials have spent their budget, and the most work that one needed to end.
-    endless: u32,
+    endless: usize,
     longest: u64,
     /// The sum of [`Outcome::work`] so far.
     pub work: u64,
@@ -42,7 +41,7 @@ impl<'a> Source<'a> {
             plan,
             demand,
             integer_attributes: demand.integer_attributes(plan.function),
-            values: Values::new(plan.function, plan.target.wave_size().lanes() as usize),
+            workspace: Workspace::new(plan.function),
             endless: 0,
             longest: 0,
             work: 0,
@@ -55,42 +54,60 @@ impl<'a> Source<'a> {
         200_000 + 400 * self.plan.function.inst_count() as u64
     }
 
-    fn budget(&self) -> u64 {
-        match self.longest {
-            0 => self.usual_budget() << (2 * (self.endless / FAILURES_FOR_A_RAISE).min(MOST_RAISES)),
+    fn budget(&self, trial: &Trial) -> u64 {
+        trial.budget.unwrap_or(match self.longest {
+            0 => self.usual_budget() * RAISES.get(self.endless).unwrap_or(&1),
             longest => self.usual_budget().max(longest + longest / 4),
-        }
+        })
+    }
+
+    /// Whether no run has ended, with any budget.
+    pub fn seems_endless(&self) -> bool {
+        self.longest == 0 && self.endless >= RAISES.len()
+    }
+
+    pub fn inputs<'t>(&self, trial: &'t Trial) -> Inputs<'t>
+    where
+        'a: 't,
+    {
+        self.plan.inputs(self.demand, trial)
     }
 
     /// Runs a trial, leaving out the lanes that would do something undefined.
-    pub fn run(&mut self, trial: Trial) -> Option<Reference> {
-        let (plan, target) = (self.plan, self.plan.target);
-        let inputs = Inputs::new(plan.function, self.demand, target.wave_size().lanes(), &trial);
+    pub fn run(&mut self, trial: Trial) -> Result<Reference, Undefined> {
+        let (plan, target, inputs) = (self.plan, self.plan.target, self.inputs(&trial));
         let model = TextureModel {
             gfx12: target.generation() >= Generation::Gfx12,
             has_feedback: plan.has_feedback,
-            palette: trial.palette,
             no_derivatives: target.has_feature(Features::GFX90A),
         };
         let (mut exec, mut racy) = (inputs.exec(), FxHashSet::default());
-        let budget = trial.budget.unwrap_or(self.budget());
+        let budget = self.budget(&trial);
+        if self.longest == 0 && budget > self.usual_budget() && trial.steering.is_none() {
+            exec &= whole_quads(exec & exec.wrapping_neg());
+        }
         for _ in 0..REPEATS {
             let (mut world, known_races) = (World::new(trial.seed, model), racy.len());
             world.integer_attributes = self.integer_attributes;
-            let outcome = interp::run(plan, inputs, exec, budget, &mut world, &mut self.values, &mut racy);
-            self.work += outcome.work + plan.function.value_count() as u64 / 2;
+            let outcome = interp::run(plan, inputs, exec, budget, &mut world, &mut self.workspace, &mut racy);
+            self.work += outcome.work + plan.function.value_count() as u64 / 4;
             self.undefined = self.undefined.or(outcome.undefined);
             match outcome.undefined {
                 None if racy.len() == known_races => {
                     self.longest = self.longest.max(outcome.work);
-                    return Some(Reference { trial, outcome, world });
+                    return Ok(Reference { trial, outcome, world });
                 }
                 None => {}
-                Some(_) if outcome.work > budget => exec = self.cheaper(trial.seed, exec, &outcome)?,
-                Some(_) => exec = self.safer(exec, &outcome)?,
+                Some((why, _)) if trial.steering.as_ref().is_some_and(|it| !it.has_companions) => {
+                    return Err(why);
+                }
+                Some((why, _)) if outcome.work > budget => {
+                    exec = self.cheaper(trial.seed, exec, &outcome).ok_or(why)?
+                }
+                Some((why, _)) => exec = self.safer(exec, &outcome).ok_or(why)?,
             }
         }
-        None
+        Err(Undefined::Write)
     }
 
     /// The lanes to try after the budget ran out: one quad, for which it lasts longer. The loop may be
@@ -101,7 +118,7 @@ impl<'a> Source<'a> {
         let preferred = exec & if seed % 3 == 2 { !busy } else { busy };
         let quad = first_quad(if preferred == 0 { exec } else { preferred });
         let is_last_try = quad == exec || self.plan.sets_exec();
-        self.endless += u32::from(is_last_try);
+        self.endless += usize::from(is_last_try);
         (!is_last_try).then_some(quad)
     }
 

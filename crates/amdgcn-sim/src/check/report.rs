@@ -8,7 +8,7 @@ use amdgcn_ir::{Function, Location};
 pub struct Settings {
     /// The seed of the first run; the others count up from it.
     pub seed: u64,
-    /// How many runs to compare. More are added where they reach further blocks.
+    /// How many seeds to run. The search for further inputs may take a time that grows with its square.
     pub runs: u32,
     /// The code is another compiler's, so a missing precaution that only Mesa takes is a warning.
     pub foreign: bool,
@@ -57,6 +57,10 @@ pub struct Failure {
 }
 
 impl Failure {
+    pub(super) fn mismatch(function: &Function, seed: u64, cause: String) -> Self {
+        Self { verdict: Verdict::Mismatch, seed: Some(seed), ..Self::unchecked(function, cause) }
+    }
+
     pub(super) fn unchecked(function: &Function, cause: String) -> Self {
         let function = function.name.clone();
         Self { function, verdict: Verdict::Unchecked, seed: None, runs: 1, lane: None, location: None, cause }

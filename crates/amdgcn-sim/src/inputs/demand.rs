@@ -1,10 +1,10 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp, LaneOp, Op, PackOp, Type,
-    Value, WaveOp,
+    Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp, LaneOp, Op, PackOp,
+    Type, Value, WaveOp,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// What a value is used as. Of several uses, the latest in this list counts.
@@ -35,12 +35,14 @@ const MOST_HINTS: usize = 16;
 pub struct Demand {
     kinds: EntityMap<Value, Kind>,
     hints: FxHashMap<Value, Hints>,
+    /// The attributes that are read, each with the first value that comes from it.
+    attributes: Vec<(Attribute, Value)>,
 }
 
 impl Demand {
     pub fn of(function: &Function) -> Self {
         let kinds = EntityMap::filled(function.value_count(), Kind::Unused);
-        let mut demand = Self { kinds, hints: FxHashMap::default() };
+        let mut demand = Self { kinds, hints: FxHashMap::default(), attributes: attributes(function) };
         let order = function.reverse_postorder();
         // The second round carries what the first learnt about phis along the back edges.
         for _ in 0..2 {
@@ -75,6 +77,10 @@ impl Demand {
         masks
     }
 
+    pub fn attributes(&self) -> &[(Attribute, Value)] {
+        &self.attributes
+    }
+
     pub fn hints(&self, value: Value) -> &[u32] {
         self.hints.get(&value).map_or(&[], |hints| hints)
     }
@@ -100,6 +106,17 @@ impl Demand {
         let hints = self.hints.entry(value).or_default();
         hints.extend((hints.len() < MOST_HINTS).then_some(constant as u32));
     }
+}
+
+fn attributes(function: &Function) -> Vec<(Attribute, Value)> {
+    let mut seen = FxHashSet::default();
+    let read = |inst| match function.op(inst) {
+        Op::Interp(
+            InterpOp::P1(attribute) | InterpOp::Mov { attribute, .. } | InterpOp::ParamLoad(attribute),
+        ) => seen.insert(attribute).then(|| (attribute, function.result(inst))),
+        _ => None,
+    };
+    function.all_insts().filter_map(read).collect()
 }
 
 fn kind_of_type(ty: Type) -> Kind {

@@ -1,11 +1,12 @@
 //! The inputs of one run: lanes, arguments and memory contents.
 
 mod demand;
+mod trial;
 
-use amdgcn_ir::{Function, Type, Value, ValueDef};
+use amdgcn_ir::{Attribute, Function, Type, Value, ValueDef};
 pub use demand::Demand;
 use demand::Kind;
-use rustc_hash::FxHashMap;
+pub use trial::{Input, Steering, Trial};
 
 use crate::math::{Format, low_bits, mix};
 use crate::world::unit_float;
@@ -41,9 +42,11 @@ enum Numbers {
     Signed,
     /// Also zeros, infinities, NaNs, denormals and the extremes of each integer type.
     Wild,
+    /// Never zero, which would hide what it is multiplied by. Floats are of one of the `SCALES`.
+    Plain(u8),
 }
 
-/// Consecutive seeds go through these in turn.
+/// Consecutive seeds go through these in turn. The tests in `llvm-tests/fuzzed` depend on what they give.
 const RECIPES: [(Lanes, Alike, Numbers); 8] = [
     (Lanes::Most, Alike::None, Numbers::Tame),
     (Lanes::All, Alike::Quads, Numbers::Signed),
@@ -55,25 +58,21 @@ const RECIPES: [(Lanes, Alike, Numbers); 8] = [
     (Lanes::Most, Alike::All, Numbers::Signed),
 ];
 
-/// What tells one run from another.
-#[derive(Clone, Default)]
-pub struct Trial {
-    pub seed: u64,
-    /// The lanes that start, if not those of the seed.
-    pub exec: Option<u64>,
-    /// The work that the interpreter may spend, if not the usual.
-    pub budget: Option<u64>,
-    /// See [`TextureModel::palette`](crate::world::TextureModel::palette).
-    pub palette: u64,
-    /// The arguments and loads that are drawn afresh, each by its own salt.
-    pub redrawn: FxHashMap<Value, u64>,
-}
+/// The least and the greatest size of the floats of a steered run, and how many in eight are negative. Numbers near
+/// 1 survive a long product, numbers near each other a difference that is punished, and small ones an exponential.
+const SCALES: [(f64, f64, u64); 8] = [
+    (0.125, 1.0, 0),
+    (0.125, 1.0, 2),
+    (0.7, 1.3, 0),
+    (0.4, 0.6, 0),
+    (0.5, 1.5, 3),
+    (0.02, 0.2, 1),
+    (0.8, 0.99, 1),
+    (0.3, 4.0, 1),
+];
 
-impl Trial {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
-    }
-}
+/// How far a float of a steered run differs between the lanes of a quad, as a part of its size.
+const SPREAD_IN_A_QUAD: f32 = 1.0 / 32.0;
 
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
@@ -82,20 +81,42 @@ pub struct Inputs<'a> {
     trial: &'a Trial,
     seed: u64,
     lane_count: u32,
+    /// How many neighbouring lanes must take one path for derivatives to be defined: 4 or 1.
+    group_size: u32,
     lanes: Lanes,
     alike: Alike,
     numbers: Numbers,
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(function: &'a Function, demand: &'a Demand, lane_count: u32, trial: &'a Trial) -> Self {
-        let seed = trial.seed;
+    pub fn new(
+        function: &'a Function,
+        demand: &'a Demand,
+        lane_count: u32,
+        uses_quads: bool,
+        trial: &'a Trial,
+    ) -> Self {
+        let (seed, group_size) = (trial.seed, if uses_quads { 4 } else { 1 });
         let (lanes, alike, numbers) = RECIPES[seed as usize % RECIPES.len()];
-        Self { function, demand, trial, seed, lane_count, lanes, alike, numbers }
+        let numbers = if trial.steering.is_some() { Numbers::Plain(seed as u8) } else { numbers };
+        Self { function, demand, trial, seed, lane_count, group_size, lanes, alike, numbers }
+    }
+
+    pub fn is_steered(&self) -> bool {
+        self.trial.steering.is_some()
+    }
+
+    /// The attributes that the function reads, each with the input that stands for it.
+    pub fn attributes(&self) -> impl Iterator<Item = (Attribute, Input)> + use<'a> {
+        self.demand.attributes().iter().map(|&(attribute, value)| (attribute, Input::once(value)))
     }
 
     /// Never empty.
     pub fn exec(&self) -> u64 {
+        if let Some(steering) = &self.trial.steering {
+            let companions = if steering.has_companions { 0xff << (self.lane_count - 8) } else { 0 };
+            return low_bits(self.group_size) | companions;
+        }
         let [a, b, c] = [1, 2, 3].map(|salt| mix(mix(self.seed, 0), salt));
         let last = 1 << (self.lane_count - 1 - c as u32 % (self.lane_count / 2));
         let mask = match self.lanes {
@@ -105,13 +126,16 @@ impl<'a> Inputs<'a> {
             Lanes::Upper => a << (self.lane_count / 2),
             Lanes::One => 0,
         };
-        self.trial.exec.unwrap_or((mask | last) & low_bits(self.lane_count))
+        (mask | last) & low_bits(self.lane_count)
     }
 
     /// One lane's value of an argument.
     pub fn argument(&self, value: Value, lane: usize) -> u64 {
         let ValueDef::Param(index) = self.function.def(value) else { return 0 };
         let param = &self.function.params[index as usize];
+        if self.is_steered() {
+            return self.draw(Input::once(value), if param.inreg { 0 } else { lane }, 0);
+        }
         let group = match self.alike {
             _ if param.inreg => 0,
             Alike::None => lane,
@@ -120,26 +144,39 @@ impl<'a> Inputs<'a> {
         };
         let own = mix(mix(self.seed, 1), value.index() as u64);
         if self.demand.kind(param.values[0], self.function.ty(value)) != Kind::Descriptor {
-            return self.draw(value, mix(own, group as u64));
+            return self.draw_plain(value, mix(own, group as u64));
         }
         // A wave holds a few descriptors that differ in one dword each, so that a loop over them is
         // short and must compare every dword.
         let variant = mix(mix(self.seed, index.into()), mix(self.seed, group as u64) % 3);
         let differs = param.values[variant as usize % param.values.len()] == value;
-        self.draw(value, if differs { mix(own, variant) } else { own })
+        self.draw_plain(value, if differs { mix(own, variant) } else { own })
     }
 
-    /// A plausible value for an argument or for the result of a load.
-    pub fn draw(&self, value: Value, hash: u64) -> u64 {
-        let Some(&salt) = self.trial.redrawn.get(&value) else { return self.draw_plain(value, hash) };
-        if let (hints @ [_, ..], 0) = (self.demand.hints(value), salt >> 9 & 1) {
-            // Two of the constants that it is compared with: a command, say, and the one that ends a list.
-            let hint = hints[(salt >> if hash >> 8 & 1 == 0 { 16 } else { 32 }) as usize % hints.len()];
-            return u64::from(hint) & self.function.ty(value).mask();
+    /// A plausible value for an input in one lane. `place` is a hash of where the value comes from.
+    pub fn draw(&self, input: Input, lane: usize, place: u64) -> u64 {
+        let Some(steering) = &self.trial.steering else { return self.draw_plain(input.value, place) };
+        let hash = mix(self.seed, (input.value.index() as u64) << 32 | u64::from(input.occurrence));
+        let own = mix(hash, lane as u64 / u64::from(self.group_size));
+        let bits = match steering.pins.get(&input) {
+            _ if lane >= self.group_size as usize && own.is_multiple_of(4) => {
+                self.draw_plain(input.value, own)
+            }
+            Some(&bits) => bits,
+            None => self.draw_plain(input.value, hash),
+        };
+        // A round number may be there to meet a test for equality.
+        let is_float = self.demand.kind(input.value, self.function.ty(input.value)) == Kind::Float;
+        if lane == 0 || !is_float || self.function.ty(input.value).bits() != 32 || bits & 0xff == 0 {
+            return bits;
         }
-        let numbers = [Numbers::Tame, Numbers::Signed, Numbers::Wild][salt as usize % 3];
-        // Half of the time a load gives the same everywhere, which is what a long chain of tests needs.
-        Self { numbers, ..*self }.draw_plain(value, mix(salt, if salt >> 8 & 1 == 0 { hash } else { 0 }))
+        let factor = 1.0 + (unit_float(mix(hash, !lane as u64)) - 0.5) * SPREAD_IN_A_QUAD;
+        (f32::from_bits(bits as u32) * factor).to_bits().into()
+    }
+
+    /// Whether another value for an input is worth trying: not for a pointer.
+    pub fn is_free(&self, value: Value) -> bool {
+        self.demand.kind(value, self.function.ty(value)) <= Kind::Descriptor
     }
 
     fn draw_plain(&self, value: Value, hash: u64) -> u64 {
@@ -175,6 +212,8 @@ impl<'a> Inputs<'a> {
     fn integer(&self, ty: Type, hash: u64) -> u64 {
         let (choice, number) = (hash % 16, mix(hash, 0));
         match (self.numbers, choice) {
+            (Numbers::Plain(_), ..12) => 1 + number % 2,
+            (Numbers::Plain(_), _) => 3 + number % 5,
             (Numbers::Tame, ..5) | (Numbers::Signed, ..3) => number % 2,
             (Numbers::Tame, ..12) => number % 8,
             (Numbers::Tame, _) | (Numbers::Signed, ..12) | (Numbers::Wild, ..3) => number % 32,
@@ -198,6 +237,11 @@ impl<'a> Inputs<'a> {
     fn float(&self, format: Format, hash: u64) -> u32 {
         let (unit, sign) = (f64::from(unit_float(hash)), (hash >> 8) as u32 & format.sign_bit());
         match (self.numbers, hash % 32) {
+            (Numbers::Plain(scale), choice) => {
+                let (least, greatest, negative) = SCALES[usize::from(scale) % SCALES.len()];
+                let magnitude = least + (greatest - least) * unit;
+                format.encode(if choice / 4 < negative { -magnitude } else { magnitude })
+            }
             (_, 0) => 0,
             (_, 1) => format.encode(1.0),
             (Numbers::Tame, _) | (Numbers::Signed, ..12) => format.encode(unit),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::races::Mobility;
 use super::{ACCESS_COST, Datum, Interpreter, Undefined};
 use crate::math::{AtomicOp, lanes};
-use crate::world::{Dim, ImageRequest, Level, Query, Sampling, Word};
+use crate::world::{Dim, ImageRequest, Level, Query, Sampling, Suggestion, Word};
 
 type Words = SmallVec<[Word; 16]>;
 
@@ -115,6 +115,25 @@ impl Interpreter<'_> {
         Some(ImageRequest { query: Query::of(desc.base), dim, resource, sampling, coordinates, level })
     }
 
+    /// In a steered run, the results of a read are inputs like any other.
+    fn suggestion(&self, call: &Call, lane: usize) -> Suggestion {
+        let mut suggestion = Suggestion::default();
+        if self.inputs.is_steered() {
+            let mut results = self.function.results(call.inst);
+            let draw = |result| self.inputs.draw(self.input(result), lane, 0) as u32;
+            for (value, result) in suggestion.values[..call.desc.result_lanes()].iter_mut().zip(&mut results)
+            {
+                *value = Some(if call.desc.d16 {
+                    Word::exact(draw(result)).widen_half().bits
+                } else {
+                    draw(result)
+                });
+            }
+            suggestion.status = results.next().map(draw);
+        }
+        suggestion
+    }
+
     fn read_image(&mut self, call: &Call, lane: usize) -> Option<Words> {
         let (desc, request) = (call.desc, self.request(call, lane)?);
         let now = self.moment(Mobility::Fixed);
@@ -122,11 +141,12 @@ impl Interpreter<'_> {
         for texel in self.world.texels_read(&request) {
             let channels = desc.dmask.channels().zip(self.function.results(call.inst));
             for (channel, result) in channels {
-                self.suggest(texel.plus(4 * u64::from(channel)), result, true);
+                self.suggest(lane, texel.plus(4 * u64::from(channel)), result, true);
             }
             is_settled &= self.is_settled(now, lane, texel, 16);
         }
-        let fetch = self.world.image_read(lane, &request, desc.dmask.bits());
+        let suggestion = self.suggestion(call, lane);
+        let fetch = self.world.image_read_suggesting(lane, &request, desc.dmask.bits(), &suggestion);
         let status = fetch.status.filter(|_| desc.has_status());
         let datum = |&word: &Word| match status {
             None if is_settled && desc.d16 => word.narrow_to_half(),
@@ -157,7 +177,7 @@ impl Interpreter<'_> {
         match desc.base {
             BaseOp::Atomic(op) => {
                 let (new, compare) = data.split_at(desc.result_lanes());
-                self.suggest_old(texel, self.function.result(call.inst), compare);
+                self.suggest_old(lane, texel, self.function.result(call.inst), compare);
                 self.world.written_texel(lane, &request);
                 return Some(
                     self.update(lane, texel, AtomicOp::of_image(op)?, new, compare).into_iter().collect(),

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::races::{Mobility, Moment};
 use super::{ACCESS_COST, Datum, Interpreter, Undefined};
+use crate::inputs::Input;
 use crate::math::{AtomicOp, MAX_LANES, lanes};
 use crate::world::{Address, Space, Word};
 
@@ -135,25 +136,31 @@ impl Interpreter<'_> {
     }
 
     /// Lets untouched memory hold what suits the value that is read from it.
-    pub(super) fn suggest(&mut self, address: Address, value: Value, is_channel: bool) {
-        let (inputs, ty) = (self.inputs, self.function.ty(value));
+    pub(super) fn suggest(&mut self, lane: usize, address: Address, value: Value, is_channel: bool) {
+        let (inputs, input, ty) = (self.inputs, self.input(value), self.function.ty(value));
+        if let Some(trace) = self.trace_of(lane) {
+            trace.note_read(value, address);
+        }
         if !self.plan.objects.is_placed(address) {
-            self.world.memory.suggest(address, |hash| match inputs.draw(value, hash) as u32 {
+            self.world.memory.suggest(address, |hash| match inputs.draw(input, lane, hash) as u32 {
                 half if is_channel && ty.bits() == 16 => Word::exact(half).widen_half().bits,
-                narrow if ty.bits() < 32 => narrow | (inputs.draw(value, !hash) as u32) << 16,
+                narrow if ty.bits() < 32 => {
+                    let other = inputs.draw(Input { occurrence: !input.occurrence, ..input }, lane, !hash);
+                    (narrow | (other as u32) << 16).rotate_left(address.offset as u32 % 4 * 8)
+                }
                 dword => dword,
             });
         }
     }
 
     /// As [`Self::suggest`] for an atomic. Half of the compare-and-swaps are to succeed.
-    pub(super) fn suggest_old(&mut self, address: Address, result: Value, compare: &[Word]) {
+    pub(super) fn suggest_old(&mut self, lane: usize, address: Address, result: Value, compare: &[Word]) {
         if !self.plan.objects.is_placed(address) && address.noise(self.outcome.started) & 1 == 0 {
             for (word, offset) in compare.iter().zip([0, 4]) {
                 self.world.memory.suggest(address.plus(offset), |_| word.bits);
             }
         }
-        self.suggest(address, result, false);
+        self.suggest(lane, address, result, false);
     }
 
     /// Notes a read, and says whether it sees the same under every compiler.
@@ -220,7 +227,7 @@ impl Interpreter<'_> {
                 let (ty, address) =
                     (function.ty(result), start.map(|start| start.plus(index * u64::from(stride))));
                 let word = address.map_or(Word::UNKNOWN, |address| {
-                    self.suggest(address, result, route.is_formatted());
+                    self.suggest(lane, address, result, route.is_formatted());
                     let word = self.world.memory.load_bytes(address, stride);
                     if self.is_settled(now, lane, address, stride) { word } else { Word::UNKNOWN }
                 });
@@ -279,6 +286,9 @@ impl Interpreter<'_> {
                     self.world.memory.forget_initial(lane, address);
                 }
                 self.world.memory.store_bytes(lane, address, stride, word);
+                if let Some(trace) = self.trace_of(lane) {
+                    trace.note_write(value, address);
+                }
             }
         }
     }
@@ -292,7 +302,7 @@ impl Interpreter<'_> {
         for (lane, address) in self.writers(inst, route, ty.bytes()) {
             let [new, compare] = [0, data.len() - 1].map(|index| self.output(data[index], lane).words());
             let compare = &compare[..count * (data.len() - 1)];
-            self.suggest_old(address, result, compare);
+            self.suggest_old(lane, address, result, compare);
             let [low, high] =
                 self.update(lane, address, atomic_op(op, ty), &new[..count], compare).map(Datum::from);
             results[lane] = if count == 2 { low.join(high, 32) } else { low };

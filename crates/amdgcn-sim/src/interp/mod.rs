@@ -18,6 +18,7 @@ mod plan;
 mod races;
 mod signals;
 mod tolerance;
+pub mod trace;
 mod values;
 
 use amdgcn_ir::{
@@ -26,16 +27,18 @@ use amdgcn_ir::{
 use amdgcn_isa::Generation;
 pub use datum::Datum;
 pub use objects::IMAGE;
-pub use plan::Plan;
+pub use plan::{Plan, is_arithmetic};
 use rustc_hash::FxHashSet;
-pub use values::Values;
+use smallvec::SmallVec;
 
 use self::alu::Alu;
 use self::ap_int::ApInt;
 use self::order::Visit;
-use self::plan::{Reach, is_arithmetic};
+use self::plan::Reach;
 use self::races::Races;
-use crate::inputs::Inputs;
+use self::trace::Trace;
+use self::values::Values;
+use crate::inputs::{Input, Inputs};
 use crate::math::{MAX_LANES, lanes, low_bits, whole_quads};
 use crate::world::{Address, PRIVATE_APERTURE, SHARED_APERTURE, World};
 
@@ -80,16 +83,32 @@ pub struct Outcome {
     pub work: u64,
 }
 
+/// The buffers that the runs of one function share.
+pub struct Workspace {
+    values: Values,
+    /// What lane 0 did in the last run that was steered.
+    pub trace: Trace,
+}
+
+impl Workspace {
+    pub fn new(function: &Function) -> Self {
+        Self { values: Values::new(function), trace: Trace::new(function) }
+    }
+}
+
 struct Interpreter<'a> {
     plan: &'a Plan<'a>,
     function: &'a Function,
     inputs: Inputs<'a>,
     world: &'a mut World,
     values: &'a mut Values,
+    trace: Option<&'a mut Trace>,
     races: Option<Races<'a>>,
     lane_count: usize,
     /// The lanes that wait to run each block.
     waiting: EntityMap<Block, u64>,
+    /// How often each block has run to its end.
+    occurrences: EntityMap<Block, u32>,
     /// The lanes in this block, and all that have not ended. Both take in helpers.
     active: u64,
     running: u64,
@@ -99,6 +118,8 @@ struct Interpreter<'a> {
     ub_helpers: u64,
     /// Room for one value in all lanes.
     scratch: Vec<Datum>,
+    /// Room for what the phis of a block read.
+    incoming: Vec<Datum>,
     outcome: Outcome,
 }
 
@@ -110,7 +131,7 @@ pub fn run<'a>(
     exec: u64,
     budget: u64,
     world: &'a mut World,
-    values: &'a mut Values,
+    workspace: &'a mut Workspace,
     racy: &'a mut FxHashSet<Address>,
 ) -> Outcome {
     let function = plan.function;
@@ -125,15 +146,18 @@ pub fn run<'a>(
         function,
         inputs,
         world,
-        values,
+        values: &mut workspace.values,
+        trace: inputs.is_steered().then_some(&mut workspace.trace),
         races: plan.may_race.then(|| Races::new(racy)),
         lane_count: plan.target.wave_size().lanes() as usize,
         waiting: EntityMap::filled(function.block_count(), 0),
+        occurrences: EntityMap::filled(function.block_count(), 0),
         active: running,
         running,
         terminated: helpers & !running,
         ub_helpers: 0,
         scratch: vec![Datum::ZERO; MAX_LANES],
+        incoming: Vec::new(),
         outcome: Outcome {
             started,
             live: started,
@@ -149,6 +173,7 @@ pub fn run<'a>(
         },
     };
     interpreter.take_arguments();
+    interpreter.steer();
     interpreter.run(budget);
     interpreter.outcome
 }
@@ -165,7 +190,8 @@ fn initial_exec(plan: &Plan, inputs: Inputs, inst: Inst) -> u64 {
 
 impl Interpreter<'_> {
     fn take_arguments(&mut self) {
-        self.values.reset(self.function);
+        let quads = whole_quads(self.running);
+        self.values.reset(if self.plan.uses_whole_wave { low_bits(self.lane_count as u32) } else { quads });
         for param in self.function.params.iter().filter(|param| param.used) {
             for &value in &param.values {
                 let (inputs, running) = (self.inputs, self.running);
@@ -179,6 +205,28 @@ impl Interpreter<'_> {
                 }
             }
         }
+    }
+
+    /// Gives the attributes of a steered run their values, and starts its trace.
+    fn steer(&mut self) {
+        let Some(trace) = &mut self.trace else { return };
+        trace.start(self.function, self.values);
+        for (attribute, input) in self.inputs.attributes() {
+            let p0 = self.inputs.draw(input, 0, 0) as u32;
+            self.world.choose_attribute(attribute.index.into(), attribute.channel.into(), p0);
+            trace.attribute(attribute, input, p0);
+        }
+    }
+
+    /// The trace, if there is one and it follows this lane.
+    fn trace_of(&mut self, lane: usize) -> Option<&mut Trace> {
+        self.trace.as_deref_mut().filter(|_| lane == 0)
+    }
+
+    /// The input that a result of the running instruction is.
+    fn input(&self, value: Value) -> Input {
+        let block = self.function.def_inst(value).map(|inst| self.function.block_of(inst));
+        Input { value, occurrence: block.map_or(0, |block| self.occurrences[block]) }
     }
 
     fn run(&mut self, budget: u64) {
@@ -219,7 +267,15 @@ impl Interpreter<'_> {
             }
             self.outcome.steps += 1;
             self.world.memory.origin = inst.index() as u32;
+            let is_traced = self.active & 1 == 1;
             self.execute(inst);
+            if let Some(trace) = self.trace.as_mut().filter(|_| is_traced) {
+                trace.inst(self.function, inst, self.occurrences[block], self.values);
+            }
+        }
+        self.occurrences[block] += 1;
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.active & 1 == 1) {
+            trace.terminator(self.function, block);
         }
         match *self.function.terminator(block) {
             Terminator::Jump(target) => self.follow(block, target, self.active),
@@ -270,23 +326,30 @@ impl Interpreter<'_> {
             return;
         }
         let edge = function.pred_index(to, from).unwrap_or(0);
-        let mut incoming = Vec::with_capacity(phis.len() * mask.count_ones() as usize);
-        let mut shared = Vec::with_capacity(phis.len());
-        for source in phis.iter().map(|&phi| function.operands(phi)[edge]) {
-            let common = self.values.shared(source).filter(|_| mask == self.running);
-            incoming.extend(
-                lanes(if common.is_some() { 0 } else { mask }).map(|lane| self.values.get(source, lane)),
-            );
-            shared.push(common);
-        }
-        let mut incoming = incoming.into_iter();
-        for (result, common) in phis.iter().map(|&phi| function.result(phi)).zip(shared) {
-            if let Some(datum) = common {
-                self.values.set_all(result, datum);
-            } else {
-                let row = self.values.row(result);
-                lanes(mask).zip(&mut incoming).for_each(|(lane, datum)| row[lane] = datum);
+        let source = |phi| function.operands(phi)[edge];
+        let mut incoming = std::mem::take(&mut self.incoming);
+        let mut are_shared = SmallVec::<[bool; 128]>::new();
+        for &phi in phis {
+            let shared = self.values.shared(source(phi));
+            match shared {
+                Some(datum) => incoming.push(datum),
+                None => incoming.extend(lanes(mask).map(|lane| self.values.get(source(phi), lane))),
             }
+            are_shared.push(shared.is_some());
+        }
+        let mut data = incoming.drain(..);
+        for (&phi, is_shared) in phis.iter().zip(are_shared) {
+            if is_shared {
+                data.next().into_iter().for_each(|datum| self.broadcast(function.result(phi), mask, datum));
+            } else {
+                let row = self.values.row(function.result(phi));
+                lanes(mask).zip(&mut data).for_each(|(lane, datum)| row[lane] = datum);
+            }
+        }
+        drop(data);
+        self.incoming = incoming;
+        if let Some(trace) = self.trace.as_mut().filter(|_| mask & 1 == 1) {
+            trace.phis(function, to, edge);
         }
     }
 
@@ -354,8 +417,7 @@ impl Interpreter<'_> {
         if self.running & !mask == 0 {
             self.values.set_all(result, datum);
         } else {
-            let row = self.values.row(result);
-            lanes(mask).for_each(|lane| row[lane] = datum);
+            self.values.set_some(result, mask, datum);
         }
     }
 
@@ -368,9 +430,11 @@ impl Interpreter<'_> {
     }
 
     fn execute(&mut self, inst: Inst) {
+        if let Some(alu) = &self.plan.alus[inst] {
+            return self.arithmetic(inst, alu);
+        }
         match self.function.op(inst) {
             Op::ApInt { op, bits } => self.ap_int(inst, op, bits.into()),
-            op if is_arithmetic(op) => self.arithmetic(inst),
             Op::GlobalAddress(id) => self.define_uniform(inst, Datum::exact(self.plan.objects.global(id))),
             Op::StackAddress(slot) => self.define_uniform(inst, Datum::exact(self.plan.objects.slot(slot))),
             Op::Image(desc) => self.image(inst, &desc),
@@ -385,17 +449,14 @@ impl Interpreter<'_> {
         }
     }
 
-    fn arithmetic(&mut self, inst: Inst) {
+    fn arithmetic(&mut self, inst: Inst, alu: &Alu) {
         let operands = self.function.operands(inst);
-        let is_uniform = self.is_uniform(operands);
-        let is_constant = is_uniform && operands.iter().all(|&operand| self.is_constant(operand, 4));
-        let alu = Alu::new(self.function, inst, is_constant, self.plan.target);
         let (a, b, c) = (operands[0], operands[operands.len() / 2], operands[operands.len() - 1]);
         if self.plan.reach[inst] > Reach::Helpers {
             self.define(inst, |this, lane| {
                 alu.evaluate([this.peek(a, lane), this.peek(b, lane), this.peek(c, lane)])
             });
-        } else if is_uniform {
+        } else if self.is_uniform(operands) {
             self.define_uniform(
                 inst,
                 alu.evaluate([self.values.get(a, 0), self.values.get(b, 0), self.values.get(c, 0)]),
@@ -425,16 +486,6 @@ impl Interpreter<'_> {
             results
                 .zip(in_lane(self, lane))
                 .for_each(|(result, datum)| self.values.row(result)[lane] = datum);
-        }
-    }
-
-    /// Whether a compiler could fold a value, looking no deeper than `depth` instructions.
-    fn is_constant(&self, value: Value, depth: u32) -> bool {
-        match self.function.def_op(value) {
-            Some((op, operands)) if is_arithmetic(op) && depth > 0 => {
-                operands.iter().all(|&operand| self.is_constant(operand, depth - 1))
-            }
-            _ => self.function.as_const(value).is_some(),
         }
     }
 

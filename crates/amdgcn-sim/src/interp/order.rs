@@ -29,15 +29,17 @@ pub fn visits(function: &Function) -> Vec<Visit> {
     visits
 }
 
-pub fn blocks_in_loops(function: &Function, visits: &[Visit]) -> EntityMap<Block, bool> {
-    let (mut is_in_loop, mut first) = (EntityMap::filled(function.block_count(), false), usize::MAX);
+/// How many loops are around each block.
+pub fn loop_depths(function: &Function, visits: &[Visit]) -> EntityMap<Block, usize> {
+    let (mut depths, mut starts) = (EntityMap::filled(function.block_count(), 0), Vec::new());
     for (position, &visit) in visits.iter().enumerate().rev() {
         match visit {
-            Visit::Repeat(start) => first = first.min(start),
-            Visit::Block(block) => is_in_loop[block] = position >= first,
+            Visit::Repeat(start) => starts.push(start),
+            Visit::Block(block) => depths[block] = starts.len(),
         }
+        starts.pop_if(|start| *start == position);
     }
-    is_in_loop
+    depths
 }
 
 /// The header of the innermost cycle around each block, its own cycle aside; and which blocks are headers.

@@ -1,12 +1,15 @@
 //! What the interpreter knows of a function before any run.
 
 use amdgcn_ir::{
-    AddressSpace, CallingConvention, EntityMap, Function, Inst, InterpOp, LaneOp, Module, Op, Value, WaveOp,
+    AddressSpace, Block, CallingConvention, EntityMap, Function, Inst, InterpOp, LaneOp, Module, Op, Value,
+    WaveOp,
 };
 use amdgcn_isa::Target;
 
+use super::alu::Alu;
 use super::objects::Objects;
-use super::order::{Visit, blocks_in_loops, visits};
+use super::order::{Visit, loop_depths, visits};
+use crate::inputs::{Demand, Inputs, Trial};
 
 /// The lanes in which an instruction is sure to run. Each takes in those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +43,10 @@ pub struct Plan<'a> {
     pub(super) initial_exec: Option<Inst>,
     /// Whether it writes memory that other lanes see.
     pub(super) may_race: bool,
+    /// Whether anything in it runs in all lanes of the wave.
+    pub(super) uses_whole_wave: bool,
+    /// The pure instructions, ready to run.
+    pub(super) alus: EntityMap<Inst, Option<Alu>>,
 }
 
 impl<'a> Plan<'a> {
@@ -52,12 +59,15 @@ impl<'a> Plan<'a> {
     ) -> Self {
         let (objects, visits) = (Objects::new(module, function, address_of), visits(function));
         let reach = reaches(function, &visits);
+        let uses_whole_wave = reach.iter().any(|(_, &reach)| reach == Reach::Wave);
         let ops = || function.all_insts().map(|inst| function.op(inst));
         let sets_exec = |op| matches!(op, Op::Wave(WaveOp::InitExec | WaveOp::InitExecFromInput { .. }));
         Self {
             function,
             target,
             may_be_narrow: needed_elsewhere(function, &reach),
+            uses_whole_wave,
+            alus: alus(function, target),
             reach,
             visits,
             is_placed: placed_values(function, &objects),
@@ -82,8 +92,36 @@ impl<'a> Plan<'a> {
         !matches!(self.function.convention, CallingConvention::Compute | CallingConvention::Kernel)
     }
 
+    pub fn inputs<'t>(&'t self, demand: &'t Demand, trial: &'t Trial) -> Inputs<'t> {
+        Inputs::new(self.function, demand, self.target.wave_size().lanes(), self.uses_quads, trial)
+    }
+
+    /// How many loops are around each block.
+    pub fn loop_depths(&self) -> EntityMap<Block, usize> {
+        loop_depths(self.function, &self.visits)
+    }
+
     pub fn sets_exec(&self) -> bool {
         self.initial_exec.is_some()
+    }
+}
+
+fn alus(function: &Function, target: Target) -> EntityMap<Inst, Option<Alu>> {
+    let mut alus: EntityMap<_, _> = (0..function.inst_count()).map(|_| None).collect();
+    for inst in function.all_insts().filter(|&inst| is_arithmetic(function.op(inst))) {
+        let is_constant = function.operands(inst).iter().all(|&operand| is_constant(function, operand, 4));
+        alus[inst] = Some(Alu::new(function, inst, is_constant, target));
+    }
+    alus
+}
+
+/// Whether a compiler could fold a value, looking no deeper than `depth` instructions.
+fn is_constant(function: &Function, value: Value, depth: u32) -> bool {
+    match function.def_op(value) {
+        Some((op, operands)) if (is_arithmetic(op) || matches!(op, Op::ApInt { .. })) && depth > 0 => {
+            operands.iter().all(|&operand| is_constant(function, operand, depth - 1))
+        }
+        _ => function.as_const(value).is_some(),
     }
 }
 
@@ -106,7 +144,7 @@ fn writes_shared_memory(op: Op) -> bool {
 
 /// Spreads each demand for more lanes from an operation to the arithmetic that feeds it.
 fn reaches(function: &Function, visits: &[Visit]) -> EntityMap<Inst, Reach> {
-    let is_in_loop = blocks_in_loops(function, visits);
+    let depth = loop_depths(function, visits);
     let mut reach = EntityMap::filled(function.inst_count(), Reach::Live);
     let mut pending: Vec<(Value, Reach, Inst)> = Vec::new();
     for inst in function.all_insts() {
@@ -124,9 +162,11 @@ fn reaches(function: &Function, visits: &[Visit]) -> EntityMap<Inst, Reach> {
         let home = function.block_of(inst);
         let feeding = match function.op(inst) {
             // That would overwrite the value in the lanes which have left the loop.
-            _ if wanted > Reach::Helpers && is_in_loop[home] && home != function.block_of(user) => continue,
+            _ if wanted > Reach::Helpers && depth[home] > 0 && home != function.block_of(user) => continue,
             Op::Lane(LaneOp::SetInactive) => &function.operands(inst)[1..],
-            op if is_arithmetic(op) || matches!(op, Op::Lane(_) | Op::System(_) | Op::Opaque(_)) => {
+            op if is_arithmetic(op)
+                || matches!(op, Op::ApInt { .. } | Op::Lane(_) | Op::System(_) | Op::Opaque(_)) =>
+            {
                 function.operands(inst)
             }
             _ => continue,
@@ -160,10 +200,9 @@ fn needed_elsewhere(function: &Function, reach: &EntityMap<Inst, Reach>) -> Enti
     is_needed
 }
 
-pub(super) fn is_arithmetic(op: Op) -> bool {
+pub fn is_arithmetic(op: Op) -> bool {
     matches!(op, Op::Unary(_) | Op::Binary(_) | Op::Ternary(_) | Op::Convert(_) | Op::Pack(_))
         || matches!(op, Op::Dot { .. } | Op::ICmp(_) | Op::FCmp(_) | Op::FClass | Op::Select)
-        || matches!(op, Op::ApInt { .. })
 }
 
 fn placed_values(function: &Function, objects: &Objects) -> EntityMap<Value, bool> {

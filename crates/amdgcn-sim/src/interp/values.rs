@@ -1,5 +1,7 @@
 //! Every value of a function, in every lane.
 
+use std::ops::Range;
+
 use amdgcn_ir::{EntityMap, Function, Value};
 
 use super::Datum;
@@ -15,22 +17,29 @@ struct Slot {
 
 pub struct Values {
     slots: EntityMap<Value, Slot>,
+    /// The slots before a run, when only the constants are known.
+    initial: EntityMap<Value, Slot>,
+    /// Each row has room for the lanes of `window` only, and overlaps its neighbours outside them.
     rows: Vec<Datum>,
-    lane_count: usize,
+    window: Range<usize>,
 }
 
 impl Values {
-    pub fn new(function: &Function, lane_count: usize) -> Self {
-        let slot = Slot { shared: None, row: None };
-        Self { slots: EntityMap::filled(function.value_count(), slot), rows: Vec::new(), lane_count }
+    pub fn new(function: &Function) -> Self {
+        let slot = |value| {
+            let constant = function.as_const(value).map(Datum::exact);
+            Slot { shared: Some(constant.unwrap_or(Datum::any(function.ty(value)))), row: None }
+        };
+        let initial: EntityMap<_, _> = (0..function.value_count()).map(Value::new).map(slot).collect();
+        Self { slots: initial.clone(), initial, rows: Vec::new(), window: 0..0 }
     }
 
-    /// Leaves only the constants known.
-    pub fn reset(&mut self, function: &Function) {
-        for value in (0..function.value_count()).map(Value::new) {
-            let constant = function.as_const(value).map(Datum::exact);
-            self.set_all(value, constant.unwrap_or(Datum::any(function.ty(value))));
-        }
+    /// Leaves only the constants known, for a run that computes in no other lanes than these.
+    pub fn reset(&mut self, lanes: u64) {
+        self.slots.as_mut_slice().copy_from_slice(self.initial.as_mut_slice());
+        self.window = lanes.trailing_zeros() as usize % 64..64 - lanes.leading_zeros() as usize;
+        self.rows.clear();
+        self.rows.resize(self.window.start, Datum::ZERO);
     }
 
     #[inline]
@@ -53,14 +62,23 @@ impl Values {
     #[inline]
     pub fn row(&mut self, value: Value) -> &mut [Datum] {
         let slot = &mut self.slots[value];
-        let start = *slot.row.get_or_insert(self.rows.len() as u32) as usize;
-        let range = start..start + self.lane_count;
+        let start = *slot.row.get_or_insert((self.rows.len() - self.window.start) as u32) as usize;
+        let range = start + self.window.start..start + self.window.end;
         match slot.shared.take() {
-            Some(shared) if start == self.rows.len() => self.rows.resize(range.end, shared),
+            Some(shared) if range.start == self.rows.len() => self.rows.resize(range.end, shared),
             Some(shared) => self.rows[range.clone()].fill(shared),
             None => {}
         }
-        &mut self.rows[range]
+        &mut self.rows[start..range.end]
+    }
+
+    /// Gives the lanes of `mask` one value.
+    #[inline]
+    pub fn set_some(&mut self, value: Value, mask: u64, datum: Datum) {
+        if self.shared(value) != Some(datum) {
+            let row = self.row(value);
+            lanes(mask).for_each(|lane| row[lane] = datum);
+        }
     }
 
     /// Gives each lane of `mask` a function of its operands. Neighbours often have the same ones.

@@ -15,8 +15,10 @@ pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Spac
 pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
 pub use signals::Signals;
-pub use texture::{Fetch, TextureModel};
+pub use texture::{Fetch, Suggestion, TextureModel};
 pub use word::Word;
+
+use rustc_hash::FxHashMap;
 
 use crate::math::{mix, mix_all};
 
@@ -31,6 +33,8 @@ pub struct World {
     texture: texture::State,
     /// For each channel, the attributes that hold small integers.
     pub integer_attributes: [u64; 4],
+    /// The values at vertex 0 that were chosen, by attribute and channel.
+    chosen_attributes: FxHashMap<(u32, u32), u32>,
 }
 
 /// One channel of an attribute: its value at vertex 0, and the differences to vertices 1 and 2.
@@ -81,21 +85,33 @@ impl World {
             signals: Signals::default(),
             texture: texture::State::new(model),
             integer_attributes: [0; 4],
+            chosen_attributes: FxHashMap::default(),
         }
     }
 
     /// The world as it was before this run, with the contents that the run chose.
     pub fn replay(&self) -> Self {
+        let (memory, texture) = (self.memory.replay(), self.texture.replay());
         Self {
-            memory: self.memory.replay(),
-            texture: self.texture.replay(),
+            memory,
+            texture,
             signals: self.signals.replay(),
+            chosen_attributes: self.chosen_attributes.clone(),
             ..*self
         }
     }
 
+    pub fn choose_attribute(&mut self, attribute: u32, channel: u32, p0: u32) {
+        self.chosen_attributes.insert((attribute, channel), p0);
+    }
+
     /// `primitive_mask` is the value of M0. Each quad has a primitive of its own.
     pub fn attribute(&self, primitive_mask: u32, attribute: u32, channel: u32, lane: usize) -> Attribute {
+        let seeded = self.seeded_attribute(primitive_mask, attribute, channel, lane);
+        self.chosen_attributes.get(&(attribute, channel)).map_or(seeded, |&p0| Attribute { p0, ..seeded })
+    }
+
+    fn seeded_attribute(&self, primitive_mask: u32, attribute: u32, channel: u32, lane: usize) -> Attribute {
         let hash = mix_all(self.seed, &[primitive_mask, attribute, channel, lane as u32 / 4]);
         if self.integer_attributes[channel as usize % 4] >> (attribute % 64) & 1 == 1 {
             let [p0, p10, p20] = [0, 1, 2].map(|index| (mix(hash, index) % 6) as u32);

@@ -18,8 +18,6 @@ pub struct TextureModel {
     pub no_derivatives: bool,
     /// Whether the source has samples that return nothing.
     pub has_feedback: bool,
-    /// Chooses the colours that samples give. With 0 they are fractions.
-    pub palette: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +41,8 @@ struct Usage {
     inexact_shapes: FxHashSet<u64>,
     /// For a request and a lane, whether each of the samples that made it returned nothing.
     feedback: FxHashMap<(u64, usize), SmallVec<[bool; 2]>>,
+    /// The channels and statuses that were chosen, by the hash that they would follow from.
+    answers: FxHashMap<u64, u32>,
 }
 
 impl State {
@@ -70,6 +70,13 @@ pub struct Fetch {
     /// Under TFE or LWE, a fetch with a status fails: it writes that and no data. One without writes
     /// the data and leaves the status register alone.
     pub status: Option<Word>,
+}
+
+/// What the reference would like a read to give, laid out as in [`Fetch`]. Texels are memory, and ignore it.
+#[derive(Default)]
+pub struct Suggestion {
+    pub values: [Option<u32>; 4],
+    pub status: Option<u32>,
 }
 
 impl World {
@@ -147,6 +154,17 @@ impl World {
 
     /// Any read. A dmask of 0 reads one channel.
     pub fn image_read(&mut self, lane: usize, request: &ImageRequest, dmask: u8) -> Fetch {
+        self.image_read_suggesting(lane, request, dmask, &Suggestion::default())
+    }
+
+    /// A read whose answer is the suggested one, unless the same request has had another.
+    pub fn image_read_suggesting(
+        &mut self,
+        lane: usize,
+        request: &ImageRequest,
+        dmask: u8,
+        suggestion: &Suggestion,
+    ) -> Fetch {
         let dmask = (dmask & 0xf).max(1);
         let first = u64::from(dmask.trailing_zeros());
         let (name, known) = self.name(request);
@@ -154,8 +172,9 @@ impl World {
         let four = matches!(request.query, Query::Gather | Query::GatherHorizontal | Query::FourSamples);
         let answer = mix(self.seed, name);
         let version = self.version(lane, request);
-        let status =
-            if known { answer.is_multiple_of(4).then_some(Word::exact(1)) } else { Some(Word::UNKNOWN) };
+        let fails =
+            self.answer(!answer, suggestion.status).map_or(answer.is_multiple_of(4), |bits| bits != 0);
+        let status = if known { fails.then_some(Word::exact(1)) } else { Some(Word::UNKNOWN) };
         let mut fetch = Fetch { values: [Word::UNKNOWN; 4], count: 0, status };
         for index in lanes(if four { 0xf } else { dmask.into() }).map(|index| index as u64) {
             let hash = mix(answer, index | version << 8 | if four { first << 4 } else { 0 });
@@ -164,12 +183,24 @@ impl World {
                 Query::Texel => self.memory.load(Address::new(Space::Texel(name), 4 * index)),
                 Query::FourSamples => self.sample_of_group(request, index, first),
                 Query::FourSamplesX => self.sample_of_group(request, index, 0),
-                Query::ResourceInfo => Word::exact(1 + (hash % 64) as u32),
-                _ => Word::exact(filtered(hash, self.texture.model.palette).to_bits()),
+                query => Word::exact(match self.answer(hash, suggestion.values[fetch.count]) {
+                    Some(chosen) => chosen,
+                    None if query == Query::ResourceInfo => 1 + (hash % 64) as u32,
+                    None => filtered(hash).to_bits(),
+                }),
             };
             fetch.count += 1;
         }
         fetch
+    }
+
+    fn answer(&mut self, hash: u64, suggested: Option<u32>) -> Option<u32> {
+        match suggested {
+            Some(bits) => {
+                Some(*Arc::make_mut(&mut self.texture.reference).answers.entry(hash).or_insert(bits))
+            }
+            None => self.texture.reference.answers.get(&hash).copied(),
+        }
     }
 
     /// One channel of one sample in the aligned group of four that the request points into.
@@ -248,13 +279,11 @@ impl World {
 }
 
 /// A colour, now and then exactly 0 or 1 because shaders test for those.
-fn filtered(hash: u64, palette: u64) -> f32 {
-    let hash = if palette >> 8 & 3 == 3 { palette } else { mix(hash, palette) };
-    match (hash % 16, palette % 4) {
-        (0, _) | (..8, 1) => 0.0,
-        (1, _) | (_, 1) => 1.0,
-        (_, 2) => unit_float(hash) * 4.0 - 2.0,
-        (_, 3) => (unit_float(hash) * 20.0 - 12.0).exp2(),
+fn filtered(hash: u64) -> f32 {
+    let hash = mix(hash, 0);
+    match hash % 16 {
+        0 => 0.0,
+        1 => 1.0,
         _ => unit_float(hash),
     }
 }

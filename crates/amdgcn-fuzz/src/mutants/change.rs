@@ -1,0 +1,153 @@
+//! The changes that can be made to one instruction.
+
+use std::collections::HashMap;
+
+use amdgcn_isa::{Cond, Format, Inst, Mods, OpFlags, Opcode, Operand, OperandType, Target, Unit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Another operation on the same operands.
+    Operation,
+    /// The opposite comparison.
+    Comparison,
+    /// Another value of a constant operand.
+    Constant,
+    /// `s_nop` in place of a move, a wait, `s_wqm` or an image instruction.
+    Deletion,
+}
+
+/// Words in the names of operations that may be mistaken for each other, in both directions.
+const OPPOSITES: [(&str, &str); 20] = [
+    ("add", "sub"),
+    ("add", "subrev"),
+    ("add", "mul"),
+    ("addc", "subb"),
+    ("add3", "xor3"),
+    ("min", "max"),
+    ("min3", "max3"),
+    ("med3", "max3"),
+    ("and", "or"),
+    ("xor", "and"),
+    ("lshl", "lshr"),
+    ("lshlrev", "lshrrev"),
+    ("floor", "ceil"),
+    ("rndne", "trunc"),
+    ("fract", "floor"),
+    ("sin", "cos"),
+    ("exp", "log"),
+    ("rcp", "rsq"),
+    ("sqrt", "rsq"),
+    ("lo", "hi"),
+];
+
+/// Multiply-adds, which become their product.
+const WITHOUT_ADDEND: [(Opcode, Opcode); 6] = [
+    (Opcode::VFmaF32, Opcode::VMulF32),
+    (Opcode::VFmacF32, Opcode::VMulF32),
+    (Opcode::VMadF32, Opcode::VMulF32),
+    (Opcode::VMacF32, Opcode::VMulF32),
+    (Opcode::VFmacF16, Opcode::VMulF16),
+    (Opcode::VPkFmaF16, Opcode::VPkMulF16),
+];
+
+pub struct Changes {
+    target: Target,
+    /// The operations that each may become.
+    mistakes: Vec<(Opcode, Opcode)>,
+}
+
+impl Changes {
+    pub fn new(target: Target) -> Self {
+        let is_alu = |op: &Opcode| matches!(op.info().unit(), Unit::Salu | Unit::Valu);
+        let named: HashMap<String, Opcode> =
+            Opcode::all().filter(is_alu).map(|op| (op.name(target), op)).collect();
+        let mut mistakes = WITHOUT_ADDEND.to_vec();
+        for (name, op) in Opcode::all().filter(is_alu).map(|op| (op.name(target), op)) {
+            for (word, other) in OPPOSITES.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+                let mistaken = name.replacen(&format!("_{word}_"), &format!("_{other}_"), 1);
+                mistakes.extend(named.get(&mistaken).filter(|_| mistaken != name).map(|&other| (op, other)));
+            }
+        }
+        Self { target, mistakes }
+    }
+
+    /// What an instruction may become, apart from nothing.
+    pub fn of(&self, inst: &Inst) -> Vec<(Kind, Inst)> {
+        if let Some([x, y]) = inst.split_dual() {
+            let first = self.of(&x).into_iter().map(|(kind, x)| (kind, Inst::dual(&x, &y)));
+            return first
+                .chain(self.of(&y).into_iter().map(|(kind, y)| (kind, Inst::dual(&x, &y))))
+                .collect();
+        }
+        let with = |op: Opcode| {
+            let srcs = inst.srcs.iter().copied().take(op.info().srcs.len()).collect();
+            Inst { op, srcs, ..inst.clone() }
+        };
+        let operations = self.mistakes.iter().filter(|&&(op, _)| op == inst.op);
+        let mut changes: Vec<_> = operations.map(|&(_, op)| (Kind::Operation, with(op))).collect();
+        changes.extend(opposite(inst.op).map(|op| (Kind::Comparison, with(op))));
+        if matches!(inst.op, Opcode::VCndmaskB32 | Opcode::SCselectB32) {
+            let mut swapped = inst.clone();
+            swapped.srcs.swap(0, 1);
+            changes.push((Kind::Operation, swapped));
+        }
+        changes.extend(self.wrong_constants(inst).map(|inst| (Kind::Constant, inst)));
+        changes.retain(|(_, changed)| changed != inst);
+        changes
+    }
+
+    fn wrong_constants(&self, inst: &Inst) -> impl Iterator<Item = Inst> {
+        let is_alu = matches!(inst.unit(), Unit::Salu | Unit::Valu) && !inst.op.info().has(OpFlags::BRANCH);
+        let operands = (0..inst.srcs.len()).filter(move |_| is_alu).filter_map(|index| {
+            let Operand::Const(bits) = inst.srcs[index] else { return None };
+            let mut changed = inst.clone();
+            changed.srcs[index] = Operand::Const(wrong(bits, inst.src_type(index)?, inst.op, self.target));
+            Some(changed)
+        });
+        let has_immediate =
+            is_alu && inst.op.info().format == Format::Sopk && !inst.op.info().has(OpFlags::SIDE_EFFECTS);
+        operands.chain(has_immediate.then(|| inst.clone().with_mods(Mods::Imm(inst.imm().wrapping_add(1)))))
+    }
+}
+
+pub fn may_be_deleted(inst: &Inst) -> bool {
+    use Opcode::*;
+    matches!(inst.op, VMovB32 | SMovB32 | SMovB64 | SWqmB32 | SWqmB64 | Image)
+        || inst.op.info().has(OpFlags::WAIT)
+}
+
+fn opposite(op: Opcode) -> Option<Opcode> {
+    let turn = |cond: Cond| match cond {
+        Cond::Eq => Cond::Lg,
+        Cond::Lg => Cond::Eq,
+        Cond::Lt => Cond::Ge,
+        Cond::Le => Cond::Gt,
+        Cond::Gt => Cond::Le,
+        Cond::Ge => Cond::Lt,
+        _ => Cond::ALL[(cond as usize ^ 15) - 1],
+    };
+    match op {
+        Opcode::VCmp(cond, ty) => Some(Opcode::VCmp(turn(cond), ty)),
+        Opcode::VCmpx(cond, ty) => Some(Opcode::VCmpx(turn(cond), ty)),
+        Opcode::SCmp(cond, ty) => Some(Opcode::SCmp(turn(cond), ty)),
+        Opcode::SCmpk(cond, ty) => Some(Opcode::SCmpk(turn(cond), ty)),
+        _ => None,
+    }
+}
+
+/// A float twice or half as large, or 1.0 for 0; an integer that is off by one. What a move or a select passes on
+/// may be either, and counts as a float where it looks like one.
+fn wrong(bits: u32, ty: OperandType, op: Opcode, target: Target) -> u32 {
+    let is_move = matches!(op, Opcode::VMovB32 | Opcode::SMovB32 | Opcode::VCndmaskB32 | Opcode::SCselectB32);
+    let looks_like_float = bits == 0 || (1e-20..1e20).contains(&f32::from_bits(bits).abs());
+    let ty = if is_move && looks_like_float { OperandType::F32 } else { ty };
+    let candidates = match ty {
+        OperandType::F16 | OperandType::PkF16 if bits == 0 => [0x3c00; 2],
+        OperandType::F16 | OperandType::PkF16 => [bits.wrapping_add(1 << 10), bits.wrapping_sub(1 << 10)],
+        OperandType::F32 if bits == 0 => [1f32.to_bits(); 2],
+        OperandType::F32 => [2.0, 0.5].map(|by| (f32::from_bits(bits) * by).to_bits()),
+        _ => [bits.wrapping_add(1), bits.wrapping_sub(1)],
+    };
+    let is_inline = |bits| amdgcn_isa::is_inline(bits, ty, target);
+    candidates[usize::from(is_inline(candidates[0]) != is_inline(bits))]
+}

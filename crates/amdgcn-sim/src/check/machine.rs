@@ -1,0 +1,140 @@
+//! Holds one object's code to runs of the reference.
+
+use amdgcn_ir::Module;
+use amdgcn_isa::{Generation, Reg};
+
+use super::abi::Abi;
+use super::compare::{Comparison, Tally};
+use super::object::Loaded;
+use super::reference::Reference;
+use super::report::{Failure, Report, Settings, Verdict};
+use crate::inputs::{Demand, Inputs};
+use crate::interp::Plan;
+use crate::math::{lanes, low_bits, whole_quads};
+use crate::wave::{Launch, Program, Wave};
+use crate::world::{Address, SCRATCH_BASE, Word, World};
+
+pub struct Machine<'a> {
+    plan: &'a Plan<'a>,
+    demand: &'a Demand,
+    abi: Abi,
+    object: Loaded<'a>,
+    program: Program,
+    settings: &'a Settings,
+    /// What the runs so far have seen.
+    pub report: Report,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        module: &Module,
+        plan: &'a Plan<'a>,
+        demand: &'a Demand,
+        object: Loaded<'a>,
+        settings: &'a Settings,
+    ) -> Self {
+        let abi = Abi::new(&module.triple, plan.function, plan.target, &object.config);
+        let program = Program::decode(plan.target, &object.code);
+        Self { plan, demand, abi, object, program, settings, report: Report::default() }
+    }
+
+    fn inputs<'t>(&'t self, reference: &'t Reference) -> Inputs<'t> {
+        self.plan.inputs(self.demand, &reference.trial)
+    }
+
+    pub fn run(&mut self, reference: &Reference) -> Result<(), Failure> {
+        for prefers_long_addresses in [false, true] {
+            let mut wave = Wave::new(self.plan.target, &self.launch(reference, prefers_long_addresses));
+            let Tally { compared, undef } = match self.compare(reference, &mut wave) {
+                Err(_) if wave.has_guessed_dimension() => continue,
+                outcome => outcome?,
+            };
+            let report = &mut self.report;
+            for warning in wave.warnings().iter().map(ToString::to_string) {
+                report.warnings.extend((!report.warnings.contains(&warning)).then_some(warning));
+            }
+            report.runs += 1;
+            report.compared += compared;
+            report.undef += undef;
+            return Ok(());
+        }
+        let cause = "one descriptor is used with several dimensions, and this chip's instructions name none";
+        let seed = Some(reference.trial.seed);
+        Err(Failure { seed, ..Failure::unchecked(self.plan.function, cause.into()) })
+    }
+
+    fn launch(&self, reference: &Reference, prefers_long_addresses: bool) -> Launch {
+        let (seed, outcome) = (reference.trial.seed, &reference.outcome);
+        Launch {
+            exec: if self.plan.sets_exec() { self.inputs(reference).exec() } else { outcome.started },
+            helpers: !outcome.started,
+            killed: !outcome.live,
+            float_mode: self.abi.float_mode,
+            code_address: self.object.address,
+            sgpr_count: self.abi.sgprs,
+            vgpr_count: self.abi.vgprs,
+            own_code: !self.settings.foreign,
+            undefined_derivatives: outcome.undef_derivatives,
+            undefined_uses: outcome.undef_addresses,
+            // A loop over the lanes, or a long expansion, may stand for one instruction of the IR.
+            step_budget: 10_000 + 2_000 * outcome.steps,
+            prefers_long_addresses,
+            seed,
+        }
+    }
+
+    fn compare(&self, reference: &Reference, wave: &mut Wave) -> Result<Tally, Failure> {
+        let (mut world, mut tally) = (reference.world.replay(), Tally::default());
+        self.object.preload(&mut world.memory);
+        self.pass_arguments(reference, wave);
+        if self.plan.may_follow_part() {
+            wave.follow_part();
+        }
+        self.provide_system_values(wave, &mut world);
+        let end = wave.run(&self.program, &mut world).map_err(|stop| Failure {
+            verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },
+            lane: stop.lane(),
+            ..Failure::mismatch(self.plan.function, reference.trial.seed, stop.to_string())
+        })?;
+        let (plan, abi, program) = (self.plan, &self.abi, &self.program);
+        Comparison { plan, abi, program, reference, wave, world: &world, tally: &mut tally }.run(end)?;
+        Ok(tally)
+    }
+
+    fn pass_arguments(&self, reference: &Reference, wave: &mut Wave) {
+        let (inputs, started) = (self.inputs(reference), reference.outcome.started);
+        let filled = if self.plan.is_pixel_shader() { whole_quads(started) } else { started };
+        for &(value, home) in &self.abi.arguments {
+            for lane in lanes(if home.reg.is_vgpr() { filled } else { 1 }) {
+                let bits = inputs.argument(value, lane);
+                let words: Vec<_> =
+                    home.put(self.plan.function.ty(value), bits, |reg| wave.read(reg, lane)).collect();
+                words.into_iter().for_each(|(reg, word)| wave.write(reg, lane, word));
+            }
+        }
+    }
+
+    /// The workgroup's position, and the ways to scratch memory that each kind of driver offers.
+    fn provide_system_values(&self, wave: &mut Wave, world: &mut World) {
+        let descriptor = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32, u32::MAX, 0];
+        let bytes = descriptor.map(u32::to_le_bytes);
+        // An argument may stand for either register, and then gives its value.
+        for reg in self.abi.pal_table.into_iter().chain([self.abi.scratch_offset]) {
+            wave.write(reg, 0, Word::exact(wave.read(reg, 0).bits));
+        }
+        if self.abi.has_scratch_pointer {
+            // A compute shader gets the descriptor's base, and the other stages a pointer to it.
+            (0..2).for_each(|index| wave.write(Reg::sgpr(index), 0, descriptor[usize::from(index)].into()));
+            world.memory.preload(Address::global(SCRATCH_BASE), bytes.as_flattened());
+        } else if let Some(reg) = self.abi.pal_table {
+            let table =
+                Address::global(self.object.address & !low_bits(32) | u64::from(wave.read(reg, 0).bits & !3));
+            world.memory.preload(table, [bytes, bytes].as_flattened().as_flattened());
+        }
+        if self.plan.target.generation() >= Generation::Gfx12 {
+            let [x, y, z] = [0, 1, 2].map(|axis| world.workgroup_id(axis));
+            wave.write(Reg::TTMP0.offset(9), 0, x.into());
+            wave.write(Reg::TTMP0.offset(7), 0, (y | z << 16).into());
+        }
+    }
+}

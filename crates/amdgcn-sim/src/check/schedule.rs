@@ -1,0 +1,121 @@
+//! Which runs a check is made of: first those of consecutive seeds, then those that the search finds.
+
+use std::ops::Range;
+
+use amdgcn_ir::{Block, EntityMap, Inst, Terminator};
+
+use super::reference::{Reference, Source};
+use super::report::Settings;
+use crate::inputs::{Demand, Steering, Trial};
+use crate::interp::{Plan, Undefined};
+use crate::search::Search;
+
+/// How many seeds may be tried for each run that is asked for.
+const SEEDS_FOR_A_RUN: u64 = 8;
+/// The work that the search may do: so much, and so much for each instruction, times the square of the runs.
+const SEARCH_WORK: u64 = 20_000;
+const SEARCH_WORK_FOR_AN_INST: u64 = 50;
+
+pub struct Schedule<'a> {
+    plan: &'a Plan<'a>,
+    source: Source<'a>,
+    settings: &'a Settings,
+    /// The seeds that are left, counted from the first, and how many have given a run.
+    seeds: Range<u64>,
+    seeded_runs: u32,
+    /// The length of the shortest of those runs.
+    fewest_steps: u64,
+    /// The search once it has begun, and the work at which it ends.
+    search: Option<(Search<'a>, u64)>,
+    /// A trial that has reached new blocks, to be run again with more lanes.
+    to_widen: Option<Trial>,
+    /// The blocks that a run could reach and none has.
+    is_missing: EntityMap<Block, bool>,
+    blocks: usize,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(plan: &'a Plan<'a>, demand: &'a Demand, settings: &'a Settings) -> Self {
+        let function = plan.function;
+        let mut is_missing = EntityMap::filled(function.block_count(), false);
+        for block in function.reverse_postorder() {
+            is_missing[block] = *function.terminator(block) != Terminator::Unreachable;
+        }
+        Self {
+            plan,
+            source: Source::new(plan, demand),
+            settings,
+            seeds: 0..u64::from(settings.runs) * SEEDS_FOR_A_RUN,
+            seeded_runs: 0,
+            fewest_steps: u64::MAX,
+            search: None,
+            to_widen: None,
+            blocks: is_missing.iter().filter(|&(_, &is_missing)| is_missing).count(),
+            is_missing,
+        }
+    }
+
+    /// The next run to hold the code to. `has_compared` says whether any so far has had a result.
+    pub fn next(&mut self, has_compared: bool) -> Option<Reference> {
+        let reference = self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched())?;
+        let blocks = reference.outcome.blocks_run.iter().filter(|&(_, &lanes)| lanes != 0);
+        let new_blocks = blocks.filter(|&(block, _)| std::mem::take(&mut self.is_missing[block])).count();
+        if let Some(steering) =
+            reference.trial.steering.as_ref().filter(|it| new_blocks > 0 && !it.has_companions)
+        {
+            let steering = Some(Steering { has_companions: true, ..steering.clone() });
+            self.to_widen =
+                Some(Trial { steering, budget: Some(4 * reference.outcome.work), ..reference.trial });
+        }
+        Some(reference)
+    }
+
+    fn seeded(&mut self, has_compared: bool) -> Option<Reference> {
+        let &Settings { seed, runs, .. } = self.settings;
+        while let Some(count) = self.seeds.next() {
+            let is_slow = self.source.work > (8 + u64::from(runs)) * self.source.usual_budget() / 8;
+            let has_enough = self.seeded_runs >= runs && has_compared || self.seeded_runs > 0 && is_slow;
+            if has_enough || self.source.seems_endless() {
+                self.seeds = 0..0;
+            } else if let Ok(reference) = self.source.run(Trial::new(seed.wrapping_add(count))) {
+                self.seeded_runs += 1;
+                self.fewest_steps = self.fewest_steps.min(reference.outcome.steps);
+                return Some(reference);
+            }
+        }
+        None
+    }
+
+    fn widened(&mut self) -> Option<Reference> {
+        self.source.run(self.to_widen.take()?).ok()
+    }
+
+    fn searched(&mut self) -> Option<Reference> {
+        let (search, limit) = self.search.get_or_insert_with(|| {
+            let work = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
+            let work = work.saturating_mul(u64::from(self.settings.runs).pow(2));
+            let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
+            (Search::new(self.plan, self.settings.seed, steps), self.source.work.saturating_add(work))
+        });
+        while self.source.work < *limit {
+            let (trial, before) = (search.next_trial()?, self.source.work);
+            let reference = self.source.run(trial.clone());
+            let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);
+            let ending = reference.as_ref().map(|_| work).map_err(|&why| why);
+            if search.note(&trial, inputs, &self.source.workspace.trace, ending) {
+                return reference.ok();
+            }
+        }
+        None
+    }
+
+    /// How many blocks have run, and how many could.
+    pub fn coverage(&self) -> (usize, usize) {
+        (self.blocks - self.is_missing.iter().filter(|&(_, &is_missing)| is_missing).count(), self.blocks)
+    }
+
+    /// The first undefined thing that a run did.
+    pub fn undefined(&self) -> Option<(Undefined, Option<Inst>)> {
+        self.source.undefined
+    }
+}

@@ -1,0 +1,119 @@
+//! What the runs should show, and how much of it they have.
+//!
+//! There is a goal for each operand of arithmetic and of a phi: that the outputs of some run depend on it. A
+//! comparison has one for each outcome instead, to be met by operands that nearly give the other. A branch has one for
+//! each side, and a load or a sample one for its address.
+
+use amdgcn_ir::analysis::Dominators;
+use amdgcn_ir::{Block, EntityMap, Function, Inst, Op, Terminator};
+
+use crate::interp::is_arithmetic;
+
+pub type Goal = usize;
+
+/// What a goal lacks at first. A run that is certain to show a change gives all of it, and any other one part.
+const CREDIT: u8 = 3;
+
+pub struct Goals {
+    first_of_inst: EntityMap<Inst, u32>,
+    first_of_branch: EntityMap<Block, u32>,
+    lacking: Vec<u8>,
+    /// The block in which each goal is met. That of a phi's operand is the predecessor.
+    homes: Vec<Block>,
+    /// How many goals are unmet in each block, and in all that it dominates.
+    unmet: EntityMap<Block, u32>,
+    unmet_below: EntityMap<Block, u32>,
+    dominators: Dominators,
+    postorder: Vec<Block>,
+}
+
+impl Goals {
+    pub fn new(function: &Function) -> Self {
+        let mut goals = Self {
+            first_of_inst: EntityMap::filled(function.inst_count(), 0),
+            first_of_branch: EntityMap::filled(function.block_count(), 0),
+            lacking: Vec::new(),
+            homes: Vec::new(),
+            unmet: EntityMap::filled(function.block_count(), 0),
+            unmet_below: EntityMap::default(),
+            dominators: Dominators::new(function),
+            postorder: function.reverse_postorder().into_iter().rev().collect(),
+        };
+        for block in function.reverse_postorder() {
+            for &inst in function.phis(block).iter().chain(function.insts(block)) {
+                goals.first_of_inst[inst] = goals.count() as u32;
+                let defined = function.operands(inst).iter().map(|&operand| !function.is_undef(operand));
+                match function.op(inst) {
+                    Op::BITCAST => {}
+                    Op::Phi => {
+                        function.preds(block).iter().zip(defined).for_each(|(&from, is)| goals.add(from, is))
+                    }
+                    op if is_arithmetic(op) => defined.for_each(|is_defined| goals.add(block, is_defined)),
+                    _ => goals.add(block, !function.results(inst).is_empty()),
+                }
+            }
+            goals.first_of_branch[block] = goals.count() as u32;
+            if let Terminator::Branch { targets, .. } = function.terminator(block) {
+                for &target in targets {
+                    goals.add(block, *function.terminator(target) != Terminator::Unreachable);
+                }
+            }
+        }
+        goals.sum_up();
+        goals
+    }
+
+    fn add(&mut self, home: Block, can_be_met: bool) {
+        self.lacking.push(if can_be_met { CREDIT } else { 0 });
+        self.homes.push(home);
+        self.unmet[home] += u32::from(can_be_met);
+    }
+
+    pub fn count(&self) -> usize {
+        self.lacking.len()
+    }
+
+    #[inline]
+    pub fn of_inst(&self, inst: Inst, index: usize) -> Goal {
+        self.first_of_inst[inst] as usize + index
+    }
+
+    pub fn of_branch(&self, block: Block, side: usize) -> Goal {
+        self.first_of_branch[block] as usize + side
+    }
+
+    #[inline]
+    pub fn is_met(&self, goal: Goal) -> bool {
+        self.lacking[goal] == 0
+    }
+
+    /// Counts a run towards a goal that is not met.
+    pub fn credit(&mut self, goal: Goal, is_certain: bool) {
+        self.lacking[goal] = if is_certain { 0 } else { self.lacking[goal] - 1 };
+        self.unmet[self.homes[goal]] -= u32::from(self.is_met(goal));
+    }
+
+    /// Brings [`Self::unmet_behind`] up to date.
+    pub fn sum_up(&mut self) {
+        self.unmet_below.clone_from(&self.unmet);
+        for &block in &self.postorder {
+            if let Some(parent) = self.dominators.parent(block) {
+                self.unmet_below[parent] += self.unmet_below[block];
+            }
+        }
+    }
+
+    /// How many unmet goals a lane comes to only by way of an edge.
+    pub fn unmet_behind(&self, function: &Function, from: Block, to: Block) -> u32 {
+        let is_only_way_in = |&pred: &Block| pred == from || self.dominators.dominates(to, pred);
+        if function.preds(to).iter().all(is_only_way_in) {
+            return self.unmet_below[to];
+        }
+        let edge = function.pred_index(to, from).unwrap_or(0);
+        function.phis(to).iter().filter(|&&phi| !self.is_met(self.of_inst(phi, edge))).count() as u32
+    }
+
+    pub fn unmet(&self) -> u32 {
+        self.unmet_below[Function::ENTRY]
+    }
+}

@@ -1,0 +1,386 @@
+//! Looks for inputs on which a wrong instruction would change the outputs.
+//!
+//! That a block has run says little: its values may be multiplied by zero, lose a minimum, or end in a NaN. So the
+//! measure is observability-based coverage (Fallah, Devadas and Keutzer, "OCCOM", 1998), as [`goals`] defines it.
+//!
+//! The search runs the interpreter on one lane or quad, and [`observe`]s the trace. Where an operand is hidden that has
+//! unmet goals before it, or a branch turns away from some, it [`solve`]s for inputs that would change this, and
+//! tries those next, as a concolic tester does. It never sees the machine code.
+
+mod goals;
+mod inverse;
+mod number;
+mod observe;
+mod random;
+mod solve;
+mod unmask;
+mod view;
+
+use std::rc::Rc;
+
+use amdgcn_ir::{Block, EntityMap, Function, Op};
+use rustc_hash::FxHashMap;
+
+use self::goals::{Goal, Goals};
+use self::observe::Sensitivity;
+use self::random::Random;
+use self::solve::{Pins, Solver};
+use self::view::Run;
+use crate::inputs::{Inputs, Steering, Trial};
+use crate::interp::trace::{Event, EventId, Kind, Trace};
+use crate::interp::{Plan, Undefined};
+
+/// A fresh start is made after so many trials, and the search ends after so many starts that gave nothing.
+const TRIALS_FOR_A_START: u32 = 6;
+const MOST_IDLE_STARTS: u32 = 5;
+/// How many other obstacles a trial may take on as well.
+const MOST_RIDERS: usize = 8;
+/// How often in a row a trial that is of no use is changed to make it one.
+const MOST_REPAIRS: u32 = 3;
+/// How many ways around an obstacle are kept.
+const MOST_PROPOSALS: usize = 3;
+/// No obstacle counts for more unmet goals than this.
+const MOST_WEIGHT: u32 = 200;
+/// What a side of a branch counts for until a run has taken it.
+const NEW_EDGE_WEIGHT: u32 = 12;
+
+/// A place where runs have hidden an operand, or turned away from one side of a branch.
+#[derive(Default)]
+struct Obstacle {
+    /// How many unmet goals lay behind it when a run last came to it.
+    weight: u32,
+    attempts: u32,
+    /// The last is the newest.
+    proposals: Vec<Proposal>,
+}
+
+impl Obstacle {
+    fn is_worth_trying(&self) -> bool {
+        self.weight > 0 && self.attempts < 3 + self.weight.min(24) / 2
+    }
+
+    fn priority(&self) -> f64 {
+        f64::from(1 + self.weight) / f64::from(1 + self.attempts).powf(1.5)
+    }
+}
+
+/// A trial that has run, with some inputs changed.
+struct Proposal {
+    parent: Rc<Trial>,
+    pins: Pins,
+}
+
+/// One operand of an event of the last run that is an obstacle.
+#[derive(Clone, Copy)]
+struct Sighting {
+    event: EventId,
+    index: usize,
+    threshold: f64,
+    weight: u32,
+    /// How often the run came to it.
+    count: usize,
+}
+
+pub struct Search<'a> {
+    function: &'a Function,
+    loop_depths: EntityMap<Block, usize>,
+    goals: Goals,
+    obstacles: FxHashMap<Goal, Obstacle>,
+    /// The obstacle that the running trial is meant to pass.
+    attempted: Option<Goal>,
+    /// A way to end the last trial, which was endless, and how many such have been tried in a row.
+    repair: Option<Proposal>,
+    repairs: u32,
+    /// The work that a fresh start may take, and how many have been made.
+    start_budget: u64,
+    starts: u64,
+    trials_since_start: u32,
+    idle_starts: u32,
+    random: Random,
+    sensitivities: Vec<Sensitivity>,
+    distances: Vec<u16>,
+}
+
+impl<'a> Search<'a> {
+    /// `steps` is how long a run is known to take.
+    pub fn new(plan: &Plan<'a>, seed: u64, steps: u64) -> Self {
+        Self {
+            function: plan.function,
+            loop_depths: plan.loop_depths(),
+            goals: Goals::new(plan.function),
+            obstacles: FxHashMap::default(),
+            attempted: None,
+            repair: None,
+            repairs: 0,
+            start_budget: 16 * steps + 20 * plan.function.inst_count() as u64 + 2000,
+            starts: 0,
+            trials_since_start: 0,
+            idle_starts: 0,
+            random: Random(seed),
+            sensitivities: Vec::new(),
+            distances: Vec::new(),
+        }
+    }
+
+    /// The most promising trial, unless every goal is met or given up.
+    pub fn next_trial(&mut self) -> Option<Trial> {
+        if let Some(repair) = self.repair.take() {
+            self.repairs += 1;
+            return Some(apply(repair));
+        }
+        let candidates =
+            self.obstacles.iter().filter(|(_, it)| it.is_worth_trying() && !it.proposals.is_empty());
+        let best = candidates.map(|(&goal, it)| (it.priority().to_bits(), goal)).max();
+        (self.attempted, self.repairs) = (None, 0);
+        match best {
+            _ if self.goals.unmet() == 0 => None,
+            Some((_, goal)) if self.trials_since_start < TRIALS_FOR_A_START << self.idle_starts.min(3) => {
+                self.trials_since_start += 1;
+                self.attempt(goal)
+            }
+            None if self.idle_starts >= MOST_IDLE_STARTS => None,
+            _ => Some(self.start()),
+        }
+    }
+
+    /// A trial without pins. Its seed's low bits choose the size of its numbers, so they take turns.
+    fn start(&mut self) -> Trial {
+        (self.trials_since_start, self.idle_starts, self.starts) = (0, self.idle_starts + 1, self.starts + 1);
+        let seed = self.random.next() << 8 | (self.starts - 1) & 0xff;
+        Trial { seed, budget: Some(self.start_budget), steering: Some(Steering::default()) }
+    }
+
+    /// The newest proposal for an obstacle, with some for others that start from the same trial.
+    fn attempt(&mut self, goal: Goal) -> Option<Trial> {
+        let obstacle = self.obstacles.get_mut(&goal)?;
+        let mut proposal = obstacle.proposals.pop()?;
+        obstacle.attempts += 1;
+        self.attempted = Some(goal);
+        let fits = |it: &Obstacle| {
+            it.is_worth_trying()
+                && it.proposals.last().is_some_and(|last| Rc::ptr_eq(&last.parent, &proposal.parent))
+        };
+        let mut riders: Vec<_> = self
+            .obstacles
+            .iter()
+            .filter(|&(&other, it)| other != goal && fits(it))
+            .map(|(&other, it)| ((it.priority() * self.random.unit()).to_bits(), other))
+            .collect();
+        riders.sort_unstable();
+        for (_, other) in riders.into_iter().rev().take(self.random.below(MOST_RIDERS + 1)) {
+            let rider = self.obstacles.get_mut(&other)?;
+            rider.attempts += u32::from(self.random.one_in(2));
+            // The first obstacle's pins come last, and so prevail.
+            proposal.pins.insert_many(0, rider.proposals.pop()?.pins);
+        }
+        Some(apply(proposal))
+    }
+
+    /// Takes in a steered run, with the work that it cost or why it is of no use. Says whether it shows anything new.
+    pub fn note(
+        &mut self,
+        trial: &Trial,
+        inputs: Inputs,
+        trace: &Trace,
+        ending: Result<u64, Undefined>,
+    ) -> bool {
+        let run = Run { function: self.function, trace };
+        solve::measure_distances(run, |value| inputs.is_free(value), &mut self.distances);
+        let work = match ending {
+            Ok(work) => work,
+            Err(why) => {
+                self.start_budget += self.start_budget / 2
+                    * u64::from(self.attempted.is_none() && self.repairs == MOST_REPAIRS);
+                let pins = if self.repairs < MOST_REPAIRS { self.way_out(run, why) } else { Pins::new() };
+                self.repair = (!pins.is_empty()).then(|| Proposal { parent: Rc::new(trial.clone()), pins });
+                return false;
+            }
+        };
+        // There is time for a way through the function that is far longer.
+        let budget = work + 20 * self.function.inst_count() as u64 + 2000;
+        let parent = Rc::new(Trial { budget: Some(budget), ..trial.clone() });
+        let (hidden, has_gained) = self.credit(run);
+        if has_gained {
+            self.goals.sum_up();
+            match self.attempted.and_then(|goal| self.obstacles.get_mut(&goal)) {
+                Some(obstacle) => obstacle.attempts = obstacle.attempts.saturating_sub(1),
+                None => self.idle_starts = 0,
+            }
+        }
+        for (goal, sighting) in self.sightings(run, &hidden) {
+            self.propose(run, &parent, goal, sighting);
+        }
+        has_gained
+    }
+
+    /// Counts the run towards the goals. Gives the operands that it hides, or shows only in one direction.
+    fn credit(&mut self, run: Run) -> (Vec<(EventId, usize, f64)>, bool) {
+        let (mut shown, mut hidden, goals) = (Vec::new(), Vec::new(), &self.goals);
+        observe::observe(run, &mut self.sensitivities, |id, index, through| {
+            let (event, source) = (run.event(id), run.event(run.operands(id)[index].event()));
+            let is_shown = through.shows_loss_of(source);
+            let (goal, is_certain) = match event.kind {
+                Kind::Compute(inst) if is_comparison(run.function.op(inst)) => {
+                    let is_near = through.threshold <= number::of(source, through.ty).abs().max(1.0) / 3.0
+                        || !through.ty.is_float() && through.threshold <= 1.0;
+                    hidden.extend((index == 0).then_some((id, 0, 0.0)).into_iter().chain([(id, 1, 0.0)]));
+                    (is_near.then(|| goals.of_inst(inst, event.bits as usize)), true)
+                }
+                Kind::Compute(inst) => (is_shown.then(|| goals.of_inst(inst, index)), through.is_certain),
+                // A zero that a phi passes on is as good as any value.
+                Kind::Phi { inst, edge } if index == 0 => {
+                    (through.shows(source).then(|| goals.of_inst(inst, edge as usize)), true)
+                }
+                Kind::Access(inst) => ((!source.is_undefined).then(|| goals.of_inst(inst, 0)), true),
+                _ => (None, false),
+            };
+            shown.extend(goal.filter(|&goal| !goals.is_met(goal)).map(|goal| (goal, !is_certain)));
+            if !is_shown && matches!(event.kind, Kind::Compute(inst) if !is_comparison(run.function.op(inst)))
+            {
+                hidden.push((id, index, through.threshold));
+            }
+        });
+        for event in run.trace.events() {
+            if let Kind::Branch(block) = event.kind {
+                let goal = self.goals.of_branch(block, usize::from(event.bits == 0));
+                shown.extend((!self.goals.is_met(goal)).then_some((goal, false)));
+            }
+        }
+        shown.sort_unstable();
+        shown.dedup_by_key(|&mut (goal, _)| goal);
+        shown.iter().for_each(|&(goal, is_uncertain)| self.goals.credit(goal, !is_uncertain));
+        (hidden, !shown.is_empty())
+    }
+
+    /// For each event, about how many unmet goals would gain if the run were certain to show it.
+    fn needs(&self, run: Run) -> Vec<u32> {
+        let mut needs: Vec<u32> = Vec::with_capacity(run.trace.events().len());
+        for (id, event) in run.trace.events().iter().enumerate() {
+            let (operands, own) = (run.operands(id), self.sensitivities[id]);
+            let unmet = |inst, index| u32::from(!self.goals.is_met(self.goals.of_inst(inst, index)));
+            let before = || operands.iter().map(|operand| needs[operand.event()]).max().unwrap_or(0);
+            needs.push(
+                match event.kind {
+                    _ if own.is_certain && own.shows_loss_of(event) => 0,
+                    Kind::Compute(inst) => {
+                        before() + (0..operands.len()).map(|index| unmet(inst, index)).sum::<u32>()
+                    }
+                    Kind::Phi { inst, edge } => needs[operands[0].event()] + unmet(inst, edge as usize),
+                    Kind::Access(inst) => before() + unmet(inst, 0),
+                    _ => before(),
+                }
+                .min(MOST_WEIGHT),
+            );
+        }
+        needs
+    }
+
+    /// The obstacles of a run, each at one of the times that the run came to it.
+    fn sightings(&mut self, run: Run, hidden: &[(EventId, usize, f64)]) -> FxHashMap<Goal, Sighting> {
+        let (needs, goals, function) = (self.needs(run), &self.goals, self.function);
+        let mut sightings = FxHashMap::<Goal, Sighting>::default();
+        let mut see = |goal, event, index, threshold, weight: u32| {
+            let new = Sighting { event, index, threshold, weight: weight.min(MOST_WEIGHT), count: 0 };
+            if weight > 0 {
+                let old = sightings.entry(goal).or_insert(new);
+                let count = old.count + 1;
+                *old = Sighting { count, ..if self.random.one_in(count) { new } else { *old } };
+            }
+        };
+        for &(id, index, threshold) in hidden {
+            let Kind::Compute(inst) = run.event(id).kind else { continue };
+            let (goal, operands) = (goals.of_inst(inst, index), run.operands(id));
+            let before = match is_comparison(function.op(inst)) {
+                true => needs[operands[0].event()].max(needs[operands[1].event()]),
+                false => needs[operands[index].event()],
+            };
+            see(goal, id, index, threshold, u32::from(!goals.is_met(goal)) + before);
+        }
+        for (id, event) in run.trace.events().iter().enumerate() {
+            match event.kind {
+                Kind::Branch(block) => {
+                    let side = usize::from(event.bits != 0);
+                    let goal = goals.of_branch(block, side);
+                    let behind = goals.unmet_behind(function, block, function.succs(block)[side]);
+                    see(
+                        goal,
+                        id,
+                        0,
+                        0.0,
+                        if goals.is_met(goal) { behind.min(48) } else { NEW_EDGE_WEIGHT + behind },
+                    );
+                }
+                Kind::Kill(inst) if event.bits == 0 => see(goals.of_inst(inst, 0), id, 0, 0.0, goals.unmet()),
+                _ => {}
+            }
+        }
+        // What this run has passed, or found nothing behind, is no obstacle for now.
+        for (&goal, obstacle) in &mut self.obstacles {
+            if goals.is_met(goal) && !sightings.contains_key(&goal) {
+                obstacle.weight -= obstacle.weight.div_ceil(8) * u32::from(self.attempted != Some(goal));
+                obstacle.weight /= 1 + 3 * u32::from(self.attempted == Some(goal));
+            }
+        }
+        sightings
+    }
+
+    fn propose(&mut self, run: Run, parent: &Rc<Trial>, goal: Goal, sighting: Sighting) {
+        let obstacle = self.obstacles.entry(goal).or_default();
+        obstacle.weight = sighting.weight;
+        let is_due = obstacle.proposals.is_empty()
+            || self.attempted == Some(goal)
+            || self.random.one_in(if self.attempted.is_none() { 2 } else { 8 });
+        if !is_due || !obstacle.is_worth_trying() {
+            return;
+        }
+        let mut solver =
+            Solver { run, distances: &self.distances, random: &mut self.random, objectives: Vec::new() };
+        for _ in 0..2 {
+            unmask::unmask(&mut solver, sighting.event, sighting.index, sighting.threshold);
+            let pins = solver.solve();
+            obstacle
+                .proposals
+                .extend((!pins.is_empty()).then(|| Proposal { parent: Rc::clone(parent), pins }));
+        }
+        obstacle.attempts += u32::from(obstacle.proposals.is_empty());
+        obstacle.proposals.drain(..obstacle.proposals.len().saturating_sub(MOST_PROPOSALS));
+    }
+
+    /// Inputs that may leave the loop in which a run spent its budget, or define the condition at which it stopped.
+    fn way_out(&mut self, run: Run, why: Undefined) -> Pins {
+        let mut solver =
+            Solver { run, distances: &self.distances, random: &mut self.random, objectives: Vec::new() };
+        let branches = run.trace.events().iter().enumerate().filter_map(|(id, event)| match event.kind {
+            Kind::Branch(block) if !solver.is_fixed(id) => Some((id, block, event)),
+            _ => None,
+        });
+        let stays_in_loop = |&(_, block, event): &(_, Block, &Event)| {
+            let other = self.function.succs(block)[usize::from(event.bits != 0)];
+            self.loop_depths[other] < self.loop_depths[block]
+        };
+        let chosen = if why == Undefined::Endless {
+            let exits: Vec<_> = branches.filter(stays_in_loop).collect();
+            let late = exits.len().checked_sub(1 + solver.random.below(exits.len().div_ceil(2).max(1)));
+            // The loop is left at its second or third round, so that its body still runs.
+            let same = |late: usize| {
+                exits.iter().filter(|exit| exit.1 == exits[late].1).map(|exit| exit.0).take(3).collect()
+            };
+            let rounds: Vec<EventId> = late.map_or(Vec::new(), same);
+            rounds.get(1 + solver.random.below(2)).or(rounds.last()).copied()
+        } else {
+            branches.filter(|(.., event)| event.is_undefined).map(|(id, ..)| id).next()
+        };
+        chosen.into_iter().for_each(|branch| solver.flip(branch));
+        solver.solve()
+    }
+}
+
+fn is_comparison(op: Op) -> bool {
+    matches!(op, Op::ICmp(_) | Op::FCmp(_))
+}
+
+fn apply(Proposal { parent, pins }: Proposal) -> Trial {
+    let mut trial = Trial::clone(&parent);
+    trial.steering.get_or_insert_default().pins.extend(pins);
+    trial
+}

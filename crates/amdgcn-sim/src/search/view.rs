@@ -1,0 +1,59 @@
+//! A trace, read as numbers.
+
+use amdgcn_ir::{Function, Op, Type};
+
+use super::{inverse, number};
+use crate::interp::trace::{Event, EventId, Trace, Use};
+
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub function: &'a Function,
+    pub trace: &'a Trace,
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    pub fn event(self, event: EventId) -> &'a Event {
+        &self.trace.events()[event]
+    }
+
+    #[inline]
+    pub fn operands(self, event: EventId) -> &'a [Use] {
+        self.trace.operands(event)
+    }
+
+    #[inline]
+    pub fn number(self, operand: Use) -> f64 {
+        number::of(self.event(operand.event()), operand.ty)
+    }
+
+    /// The first three operands of an event.
+    #[inline]
+    pub fn numbers(self, event: EventId) -> [f64; 3] {
+        let operands = self.operands(event);
+        [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |&operand| self.number(operand)))
+    }
+
+    pub fn bits(self, event: EventId) -> [u64; 3] {
+        let operands = self.operands(event);
+        [0, 1, 2].map(|index| operands.get(index).map_or(0, |operand| self.event(operand.event()).bits))
+    }
+
+    /// Which operand a select has chosen.
+    #[inline]
+    pub fn chosen(self, select: EventId) -> usize {
+        2 - self.event(self.operands(select)[0].event()).bits as usize % 2
+    }
+
+    /// The bits of one operand for which `op`, the operation of an event, would give `wanted`.
+    pub fn invert(self, event: EventId, op: Op, index: usize, wanted: u64) -> Option<u64> {
+        let (result, ty) = (self.event(event), self.operands(event)[index].ty);
+        if !inverse::is_real(op) {
+            return inverse::bits(op, self.bits(event), ty.bits(), index, wanted);
+        }
+        let (now, wanted) = (number::of(result, result.ty), number::decode(result.ty, wanted));
+        let operand = inverse::real(op, self.numbers(event), now, index, wanted)?;
+        Some(number::encode(ty, operand))
+            .filter(|&bits| ty == Type::I1 || number::decode(ty, bits).is_finite())
+    }
+}
