@@ -141,7 +141,7 @@ impl<N: Entity> CfgInfo<N> {
     /// The earlier block whose reconvergence point is `block`: all its lanes, and no others, come there. If it
     /// is the header of a loop that `block` is outside of, they are the lanes that entered the loop.
     ///
-    /// This holds only where each loop has one latch.
+    /// This holds only where each loop has one latch, which is in no inner loop.
     pub fn reconverges_from(&self, block: N) -> Option<N> {
         self.reconverged[block]
     }

@@ -12,6 +12,8 @@ mod known_bits;
 mod loops;
 mod memory_ssa;
 mod reconvergence;
+#[cfg(test)]
+mod tests;
 mod uniformity;
 
 pub use alias::{ByteRange, Memories, MemoryLocation, Object};
