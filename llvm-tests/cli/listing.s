@@ -8,6 +8,7 @@
 ; RUN: sed 's/.*: //' dumped | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
 ; RUN: sed 's/.*: / /; s/ / 0x/g' dumped | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
 ; RUN: amdgcn-lower asm -mcpu=gfx1100 %s | sed 's/......../& /g' | amdgcn-lower disasm -mcpu=gfx1100 | diff - <(grep ^image %s)
+; RUN: tr '\n' '\r' < %s | amdgcn-lower asm -mcpu=gfx1100 | cmp - <(amdgcn-lower asm -mcpu=gfx1100 %s)
 ; RUN: not amdgcn-lower asm -mcpu=gfx900 %s 2>&1 >%t | FileCheck %s && test ! -s %t
 
 ; CHECK: listing.s:[[#@LINE+1]]:

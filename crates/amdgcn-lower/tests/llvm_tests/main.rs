@@ -3,6 +3,7 @@
 mod bless;
 mod manual;
 mod script;
+mod supported;
 
 use std::path::{Path, PathBuf};
 
@@ -27,7 +28,7 @@ fn main() {
         .into_iter()
         .flat_map(|top| WalkDir::new(root.join(top)).sort_by_file_name());
     let trials = files.map(|entry| entry.expect("a readable folder").into_path()).filter_map(trial);
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(supported::trials(&root)).collect()).exit();
 }
 
 fn run(path: &Path) -> Result<(), Failed> {

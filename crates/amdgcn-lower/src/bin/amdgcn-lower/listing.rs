@@ -22,6 +22,7 @@ pub fn translate(
     let bytes = files::read(&listing.input).map_err(refuse)?;
     let source = Source::new(&bytes);
     let text = source.text().ok_or_else(|| refuse(error("the input is bitcode", "pass text")))?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let errors = match translator(&text, target) {
         Ok(output) => return Ok(files::print(output.as_bytes())?),
         Err(errors) => errors,
