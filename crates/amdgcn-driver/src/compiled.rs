@@ -24,6 +24,7 @@ impl Compiled {
         module: &Module,
         functions: Vec<Lowered>,
         warnings: Vec<Diagnostic>,
+        is_report: bool,
     ) -> Result<Self, Diagnostic> {
         let mut codes = Vec::with_capacity(functions.len());
         let split = |mut function: Lowered| {
@@ -32,8 +33,12 @@ impl Compiled {
             (function, index)
         };
         let functions = functions.into_iter().map(split).collect();
-        let code_object = CodeObject::new(module, target, codes)
-            .map_err(|cause| error(cause, "change the module, or compile it with llc"))?;
+        let code_object = if is_report {
+            CodeObject::without_sections(module, target, codes)
+        } else {
+            CodeObject::new(module, target, codes)
+                .map_err(|cause| error(cause, "change the module, or compile it with llc"))?
+        };
         Ok(Self { code_object, warnings, functions })
     }
 

@@ -144,9 +144,7 @@ impl Unit {
                 diagnostics.extend(refusals);
             }
         }
-        // What only an object cannot hold does not stand in the way of a report.
-        let module = if goal == Goal::Code { module } else { Module::default() };
-        Ok(Compiled::new(target, &module, functions, only_warnings(diagnostics)?)?)
+        Ok(Compiled::new(target, &module, functions, only_warnings(diagnostics)?, is_report)?)
     }
 }
 

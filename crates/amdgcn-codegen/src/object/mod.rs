@@ -53,6 +53,11 @@ impl CodeObject {
         Ok(Self(contents))
     }
 
+    /// Only holds the functions, for a report. It has no sections, so nothing that an object cannot hold matters.
+    pub fn without_sections(module: &Module, target: Target, functions: Vec<Code>) -> Self {
+        Self(Contents::new(module, target, functions))
+    }
+
     /// In the order of the module.
     pub fn functions(&self) -> &[Code] {
         &self.0.functions

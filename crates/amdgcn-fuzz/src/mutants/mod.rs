@@ -150,7 +150,9 @@ impl<'a> Subject<'a> {
         let object = match (&args.objects, path.file_name()) {
             (Some(folder), Some(name)) => std::fs::read(folder.join(name).with_extension("o"))?,
             _ if args.llc => crate::llc::compile(path, &[format!("-mcpu={}", args.mcpu)])?,
-            _ => unit.clone().compile(&Options::default(), Goal::Code, 1).map_err(named)?.image.object(),
+            _ => {
+                unit.clone().compile(&Options::default(), Goal::Code, 1).map_err(named)?.code_object.object()
+            }
         };
         Ok(Self { path, unit, object })
     }
