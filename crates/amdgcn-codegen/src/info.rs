@@ -12,6 +12,9 @@ pub struct FunctionInfo {
     pub convention: CallingConvention,
     pub attributes: Attributes,
     pub abi: Abi,
+    /// Whether the vector unit does a load that a driver may expect of the scalar one.
+    #[serde(default)]
+    pub has_vectorized_scalar_load: bool,
 }
 
 impl FunctionInfo {
@@ -33,6 +36,7 @@ impl FunctionInfo {
             convention: function.convention,
             attributes: function.attributes.clone(),
             abi,
+            has_vectorized_scalar_load: false,
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::Type::{F16, F16x2, F32, F64, I1, I8, I16, I32, I64};
 use crate::{
-    AtomicOp, BinaryOp, BufferAccess, BufferFormat, BufferOperands, ConvertOp, DotOp, InterpOp, LaneOp,
-    MemoryAccess, Op, Ordering, PackOp, SystemValue, TernaryOp, Type, UnaryOp, WaveOp,
+    AccessKind, AddressSpace, AtomicOp, BinaryOp, BufferAccess, BufferFormat, BufferOperands, ConvertOp,
+    DotOp, InterpOp, LaneOp, MemoryAccess, Op, Ordering, PackOp, SystemValue, TernaryOp, Type, UnaryOp,
+    WaveOp,
 };
 
 impl Op {
@@ -28,14 +29,24 @@ impl Op {
             (Self::Select, &[I1, a, b], &[r]) => a == r && b == r,
             (Self::ApInt { op, bits }, _, _) => op.accepts(bits, operands, results),
             (Self::GlobalAddress(_), [], [I32 | I64]) | (Self::StackAddress(_), [], [I32]) => true,
-            (Self::Load(access), &[address], data) => accesses(access, address, data),
-            (Self::Store(access), &[address, ref data @ ..], []) => {
-                !access.space.is_constant() && accesses(access, address, data)
+            (Self::AddrSpaceCast { from, to }, _, _) => {
+                after_pointer(from, operands) == Some(&[])
+                    && after_pointer(to, results) == Some(&[])
+                    && from.casts_to(to)
             }
-            (Self::Atomic(op, access), &[address, ref data @ ..], &[old]) => {
+            _ if let Some((kind, access)) = self.as_access() => {
+                self == Self::access(kind, access)
+                    && after_pointer(access.space, operands)
+                        .is_some_and(|data| accesses(kind, access, data, results))
+            }
+            (Self::MemCopy { to, from, .. }, _, []) => {
+                let length =
+                    after_pointer(to.space, operands).and_then(|rest| after_pointer(from.space, rest));
+                !to.space.is_constant() && matches!(length, Some([I32 | I64]))
+            }
+            (Self::MemSet(access), _, []) => {
                 !access.space.is_constant()
-                    && address == access.space.pointer_type()
-                    && updates(op, data, old)
+                    && matches!(after_pointer(access.space, operands), Some([I8, I32 | I64]))
             }
             (Self::BufferLoad(access), [I32, I32, I32, I32, I32, I32, I32], _) => match results {
                 [data @ .., I32] if access.status => is_buffer_data(access, data),
@@ -44,8 +55,9 @@ impl Op {
             (Self::BufferStore(access), _, []) => {
                 after_buffer_address(operands).is_some_and(|data| is_buffer_data(access, data))
             }
-            (Self::BufferAtomic(op, _), _, &[old]) => {
-                after_buffer_address(operands).is_some_and(|data| updates(op, data, old))
+            (Self::BufferAtomic(op, _), _, [old]) => {
+                old.bits() >= 32
+                    && after_buffer_address(operands).is_some_and(|data| updates(op, data, results))
             }
             (Self::ScalarBufferLoad { .. }, [I32, I32, I32, I32, I32], data) => is_data(data, 16),
             (Self::Fence(_), [], []) => true,
@@ -129,20 +141,29 @@ fn is_data(data: &[Type], max_dwords: usize) -> bool {
     matches!(data, [I8 | I16 | F16]) || (1..=max_dwords).contains(&data.len()) && all_of_width(data, 32)
 }
 
-fn accesses(access: MemoryAccess, address: Type, data: &[Type]) -> bool {
-    address == access.space.pointer_type()
-        && is_data(data, if access.ordering == Ordering::NotAtomic { 16 } else { 2 })
-        && access.align() >= data[0].bytes()
+fn after_pointer(space: AddressSpace, operands: &[Type]) -> Option<&[Type]> {
+    operands.strip_prefix(&[space.pointer_type(); 6][..space.pointer_len()])
 }
 
-fn updates(op: AtomicOp, data: &[Type], old: Type) -> bool {
-    let fits = match old {
-        I32 | I64 => !op.is_float(),
-        F32 => op.is_float(),
-        F16x2 => op == AtomicOp::FAdd,
+fn accesses(kind: AccessKind, access: MemoryAccess, data: &[Type], results: &[Type]) -> bool {
+    let is_atomic = access.ordering != Ordering::NotAtomic;
+    let is_aligned = |types: &[Type]| access.align() >= types.iter().map(|ty| ty.bytes()).sum();
+    let moves = |types| if is_atomic { is_data(types, 2) && is_aligned(types) } else { is_data(types, 16) };
+    match kind {
+        AccessKind::Load => data.is_empty() && moves(results),
+        _ if access.space.is_constant() => false,
+        AccessKind::Store => results.is_empty() && moves(data),
+        AccessKind::Atomic(op) => updates(op, data, results) && is_aligned(results),
+    }
+}
+
+fn updates(op: AtomicOp, data: &[Type], results: &[Type]) -> bool {
+    let fits = match *results {
+        [old] => old != I1 && old.is_float() == op.is_float(),
+        [F32, F32] | [F16x2, F16x2] => op.is_float(),
         _ => false,
     };
-    fits && data.len() == op.data_operands() && data.iter().all(|&ty| ty == old)
+    fits && data == results.repeat(op.data_operands())
 }
 
 fn after_buffer_address(operands: &[Type]) -> Option<&[Type]> {

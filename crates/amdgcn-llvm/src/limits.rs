@@ -20,5 +20,3 @@ pub const DATA_BYTES: u64 = 256 << 20;
 pub const ALIGNMENT: u32 = 64 << 10;
 /// The bytes of a kernel's arguments.
 pub const KERNARG_BYTES: u32 = 512 << 10;
-/// The bytes of one `memcpy`, `memmove` or `memset`.
-pub const COPY_BYTES: u64 = 4096;

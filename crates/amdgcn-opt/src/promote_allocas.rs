@@ -108,6 +108,8 @@ impl Slots {
     fn derived_pointer(&self, function: &Function, inst: Inst) -> Option<Pointer> {
         let (pointer, term) = match (function.op(inst), function.operands(inst)) {
             (Op::StackAddress(slot), _) => return Some(Pointer { slot, offset: 0, stride: None }),
+            // Address space inference leaves such casts behind.
+            (Op::AddrSpaceCast { .. }, &[pointer]) => return self.pointer(pointer),
             (Op::Binary(BinaryOp::Add), &[a, b]) => match (self.pointer(a), self.pointer(b)) {
                 (Some(pointer), None) => (pointer, b),
                 (None, Some(pointer)) => (pointer, a),
@@ -209,6 +211,14 @@ impl Promoter<'_> {
             && self.slots.is_promotable(slot)
         {
             self.replacements.insert(function.result(inst), self.build.i32(0));
+            return true;
+        }
+        if let (Op::AddrSpaceCast { .. }, &[pointer]) = (function.op(inst), function.operands(inst))
+            && self.slots.pointer(pointer).is_some_and(|pointer| self.slots.is_promotable(pointer.slot))
+        {
+            let result = function.result(inst);
+            let offset = self.build.resize(pointer, self.build.function.ty(result), false);
+            self.replacements.insert(result, offset);
             return true;
         }
         let access = self.slots.access(function, inst);

@@ -153,7 +153,10 @@ impl Selector<'_> {
             Op::BufferStore(access) => self.buffer_store(inst, access),
             Op::BufferAtomic(op, access) => self.buffer_atomic(inst, op, access),
             Op::ScalarBufferLoad { cache_policy } => self.scalar_buffer_load(inst, cache_policy),
-            Op::Fence(fence) => self.fence(inst, fence),
+            Op::Fence(fence) => {
+                self.fence(fence);
+                Ok(())
+            }
             Op::Image(desc) => self.image(inst, desc),
             Op::Lane(op) => self.cross_lane(inst, op),
             Op::System(value) => self.system_value(inst, value),
@@ -164,8 +167,12 @@ impl Selector<'_> {
                 self.opaque(inst, file);
                 Ok(())
             }
-            Op::ApInt { .. } => Err(self.illegal(inst)),
             Op::Call(_) => Err(Error::internal("selection", "a call has not been inlined")),
+            Op::ApInt { .. }
+            | Op::AddrSpaceCast { .. }
+            | Op::FatAccess(..)
+            | Op::MemCopy { .. }
+            | Op::MemSet(_) => Err(self.illegal(inst)),
             Op::Phi => Err(Error::internal("selection", "a phi is among a block's other instructions")),
         }
     }

@@ -95,6 +95,7 @@ impl Object {
                 let is_own = global.data.is_some() || global.linkage.is_local() && global.address.is_none();
                 (is_own && global.size > 0).then_some(Self::Variable(id))
             }
+            (Op::AddrSpaceCast { .. }, &[pointer]) => based_on(pointer),
             // Any other sum may be integer arithmetic that leads from one object to another.
             (Op::Binary(BinaryOp::Add), &[a, b])
                 if function.flags(inst).contains(Flags::IN_BOUNDS) || function.as_const(b).is_some() =>

@@ -8,7 +8,7 @@
 use super::cfg_info::CfgInfo;
 use super::reconvergence::Reconvergence;
 use crate::{
-    AddressSpace, Block, EntityMap, Error, Function, Inst, LaneOp, MemoryFlags, Op, RegisterFile,
+    AccessKind, AddressSpace, Block, EntityMap, Error, Function, Inst, LaneOp, MemoryFlags, Op, RegisterFile,
     SystemValue, Terminator, Value,
 };
 
@@ -78,6 +78,7 @@ fn instruction_uniformity(op: Op) -> InstructionUniformity {
         }
         Op::Lane(_)
         | Op::Atomic(..)
+        | Op::FatAccess(AccessKind::Atomic(_), _)
         | Op::BufferAtomic(..)
         | Op::Interp(_)
         | Op::Opaque(RegisterFile::Vector)

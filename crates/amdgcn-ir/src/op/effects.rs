@@ -1,6 +1,6 @@
 //! What an operation does besides computing its results from its operands.
 
-use super::{InterpOp, LaneOp, Op, SystemValue, WaveOp};
+use super::{AddressSpace, InterpOp, LaneOp, MemoryAccess, Op, SystemValue, WaveOp};
 
 bitflags::bitflags! {
     /// What limits moving, merging or removing an instruction. Without any, it is pure.
@@ -66,6 +66,7 @@ impl Op {
             | Self::FClass
             | Self::Select
             | Self::ApInt { .. }
+            | Self::AddrSpaceCast { .. }
             | Self::GlobalAddress(_)
             | Self::StackAddress(_) => E::empty(),
             Self::Load(access) if !access.is_plain() => E::FENCE | E::MAY_FAULT,
@@ -73,9 +74,14 @@ impl Op {
             Self::BufferLoad(access) => E::LOAD | E::FENCE.when(access.volatile),
             Self::ScalarBufferLoad { .. } => E::MAY_FAULT,
             // Helper lanes need their own private memory to hold what they compute.
-            Self::Store(access) if access.space == super::AddressSpace::Private => E::STORE - E::EXACT,
+            Self::Store(access) if access.space == AddressSpace::Private => E::STORE - E::EXACT,
             Self::Store(_) | Self::BufferStore(_) => E::STORE,
             Self::Atomic(..) | Self::BufferAtomic(..) => E::STORE | E::READS,
+            Self::FatAccess(kind, access) => {
+                Self::access(kind, MemoryAccess { space: AddressSpace::Global, ..access }).effects()
+            }
+            Self::MemCopy { to, .. } => Self::Store(to).effects() | E::READS,
+            Self::MemSet(access) => Self::Store(access).effects(),
             Self::Fence(_) => E::FENCE,
             Self::Image(desc) => {
                 E::MAY_FAULT

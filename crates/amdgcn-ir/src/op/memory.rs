@@ -1,7 +1,9 @@
 //! What loads, stores, atomics and fences say about their access.
 
+use amdgcn_isa::{Atomic, Generation, MemOp, Target};
 use serde::{Deserialize, Serialize};
 
+use super::wave::SystemValue;
 use crate::{Type, Value};
 
 /// An address space, with LLVM's number.
@@ -19,15 +21,54 @@ pub enum AddressSpace {
     Private = 5,
     /// As `Constant`; the address's high dword is [`Attributes::address_high_bits`](crate::Attributes).
     Constant32 = 6,
+    /// A buffer fat pointer: an offset, and then the four dwords of a descriptor.
+    Buffer = 7,
+    /// As `Buffer`, with an index between the offset and the descriptor.
+    StridedBuffer = 9,
 }
 
 impl AddressSpace {
-    /// The type of an address.
+    /// The type of an address, or of each part of a fat pointer.
     pub const fn pointer_type(self) -> Type {
         match self {
             Self::Flat | Self::Global | Self::Constant => Type::I64,
-            Self::Lds | Self::Private | Self::Constant32 => Type::I32,
+            Self::Lds | Self::Private | Self::Constant32 | Self::Buffer | Self::StridedBuffer => Type::I32,
         }
+    }
+
+    /// How many values make a pointer. Pointer arithmetic changes the first.
+    pub const fn pointer_len(self) -> usize {
+        match self {
+            Self::Buffer => 5,
+            Self::StridedBuffer => 6,
+            _ => 1,
+        }
+    }
+
+    /// Whether a pointer carries a buffer descriptor.
+    pub const fn is_fat(self) -> bool {
+        self.pointer_len() > 1
+    }
+
+    /// For the memories that have a window in the flat address space: the high dword of that.
+    pub const fn aperture(self) -> Option<SystemValue> {
+        match self {
+            Self::Lds => Some(SystemValue::LdsAperture),
+            Self::Private => Some(SystemValue::PrivateAperture),
+            _ => None,
+        }
+    }
+
+    /// The pointer that stands for the flat null pointer.
+    pub const fn null(self) -> u64 {
+        if self.aperture().is_some() { u32::MAX as u64 } else { 0 }
+    }
+
+    /// Whether [`Op::AddrSpaceCast`](crate::Op::AddrSpaceCast) leads from here to `other`.
+    pub fn casts_to(self, other: Self) -> bool {
+        let reaches =
+            |own: Self, other: Self| !own.is_fat() && (own.aperture().is_none() || other == Self::Flat);
+        reaches(self, other) && reaches(other, self)
     }
 
     /// Whether nothing can write it.
@@ -85,7 +126,7 @@ pub enum Scope {
 bitflags::bitflags! {
     /// Hints and demands on a memory access.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct MemoryFlags: u8 {
+    pub struct MemoryFlags: u16 {
         /// Never removed, merged or reordered with other volatile accesses.
         const VOLATILE = 1 << 0;
         /// `!nontemporal`.
@@ -98,13 +139,21 @@ bitflags::bitflags! {
         const ONE_ADDRESS_SPACE = 1 << 4;
         /// Nothing that runs before this load can have written what it reads. A later store still may.
         const NO_CLOBBER = 1 << 7;
+        /// `!amdgpu.no.remote.memory`: the address is in the device's own memory.
+        const NOT_REMOTE = 1 << 8;
+        /// `!amdgpu.no.fine.grained.memory`: the memory is not kept coherent with the host's caches.
+        const NOT_FINE_GRAINED = 1 << 9;
+        /// `!amdgpu.ignore.denormal.mode`: an atomic may flush denormals.
+        const IGNORE_DENORMAL_MODE = 1 << 10;
+        /// `!noalias.addrspace`: a flat address is not in private memory.
+        const NOT_PRIVATE = 1 << 11;
     }
 }
 
 /// An access through a pointer.
 ///
 /// The data of a load or store is one value of 8 or 16 bits, or 1 to 16 values of any 32-bit types at
-/// consecutive addresses. The address is aligned at least to the size of one such value.
+/// consecutive addresses. An atomic access is aligned to its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MemoryAccess {
     /// Where the address points.
@@ -154,7 +203,8 @@ impl MemoryAccess {
 
 /// What an atomic writes, given the `old` contents and its `data`. Every atomic returns `old`.
 ///
-/// The data is `I32` or `I64`; for `FAdd`, `FMin` and `FMax` it is `F32`, and for `FAdd` also `F16x2`.
+/// The data is an integer of 8 to 64 bits. For the operations on floats it is one float, or two values of 32 bits
+/// with a result each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AtomicOp {
     /// `data`
@@ -167,6 +217,8 @@ pub enum AtomicOp {
     Sub,
     /// `old & data`
     And,
+    /// `!(old & data)`
+    Nand,
     /// `old | data`
     Or,
     /// `old ^ data`
@@ -183,24 +235,76 @@ pub enum AtomicOp {
     Increment,
     /// `if old == 0 || old > data { data } else { old - 1 }`, unsigned.
     Decrement,
+    /// `if old >= data { old - data } else { old }`, unsigned.
+    SubCond,
+    /// `if old >= data { old - data } else { 0 }`, unsigned.
+    SubSat,
     /// `old + data`
     FAdd,
+    /// `old - data`
+    FSub,
     /// `minnum(old, data)`
     FMin,
     /// `maxnum(old, data)`
     FMax,
+    /// `minimum(old, data)`
+    FMinimum,
+    /// `maximum(old, data)`
+    FMaximum,
 }
 
 impl AtomicOp {
     /// Whether it works on floats rather than integers.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::FAdd | Self::FMin | Self::FMax)
+        self as u8 >= Self::FAdd as u8
     }
 
     /// The number of data operands.
     pub const fn data_operands(self) -> usize {
         if matches!(self, Self::CompareSwap) { 2 } else { 1 }
     }
+
+    /// The instruction that does it on a value of type `ty`, on those chips that have one.
+    pub const fn instruction(self, ty: Type) -> Option<MemOp> {
+        let atomic = match self {
+            Self::Swap => Atomic::Swap,
+            Self::CompareSwap => Atomic::CmpSwap,
+            Self::Add => Atomic::Add,
+            Self::Sub => Atomic::Sub,
+            Self::And => Atomic::And,
+            Self::Or => Atomic::Or,
+            Self::Xor => Atomic::Xor,
+            Self::SMin => Atomic::SMin,
+            Self::SMax => Atomic::SMax,
+            Self::UMin => Atomic::UMin,
+            Self::UMax => Atomic::UMax,
+            Self::Increment => Atomic::Inc,
+            Self::Decrement => Atomic::Dec,
+            Self::SubCond => Atomic::SubCond,
+            Self::SubSat => Atomic::SubClamp,
+            Self::FAdd => Atomic::FAdd,
+            Self::FMin => Atomic::FMin,
+            Self::FMax => Atomic::FMax,
+            Self::Nand | Self::FSub | Self::FMinimum | Self::FMaximum => return None,
+        };
+        match (ty, atomic) {
+            (Type::I32 | Type::F32, _) => Some(MemOp::Atomic(atomic)),
+            (Type::I64 | Type::F64, _) => Some(MemOp::Atomic64(atomic)),
+            (Type::F16x2, Atomic::FAdd) => Some(MemOp::Atomic(Atomic::PackedAddF16)),
+            _ => None,
+        }
+    }
+}
+
+/// What an access through a pointer does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum AccessKind {
+    /// Reads.
+    Load,
+    /// Writes.
+    Store,
+    /// Both at once.
+    Atomic(AtomicOp),
 }
 
 /// An ordering of memory accesses that has no address of its own.
@@ -248,6 +352,11 @@ impl BufferAccess {
         volatile: false,
         cache_policy: 0,
     };
+
+    /// The bit of the cache policy which says that the buffer interleaves its elements.
+    pub fn swizzle_bit(target: Target) -> u8 {
+        if target.generation() >= Generation::Gfx12 { 64 } else { 8 }
+    }
 }
 
 /// The operands of a buffer load, store or atomic, by name and in their order.

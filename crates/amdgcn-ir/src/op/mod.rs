@@ -61,12 +61,32 @@ pub enum Op {
     GlobalAddress(GlobalId),
     /// `[] -> I32`, the private address of a slot.
     StackAddress(StackSlot),
+    /// `[address] -> address`: the same place, in a space that is not fat. Null stays null.
+    AddrSpaceCast {
+        /// The operand's space.
+        from: AddressSpace,
+        /// The result's space.
+        to: AddressSpace,
+    },
     /// `[address] -> data...`
     Load(MemoryAccess),
     /// `[address, data...]`
     Store(MemoryAccess),
     /// `[address, data] -> old`, or `[address, data, compare] -> old`.
     Atomic(AtomicOp, MemoryAccess),
+    /// As `Load`, `Store` or `Atomic`, with the parts of a fat pointer for the address.
+    FatAccess(AccessKind, MemoryAccess),
+    /// `[target pointer, source pointer, I32 or I64 bytes]`. The pointers may be fat.
+    MemCopy {
+        /// How the target is written.
+        to: MemoryAccess,
+        /// How the source is read.
+        from: MemoryAccess,
+        /// `memmove` rather than `memcpy`, whose two ranges are either the same or apart.
+        may_overlap: bool,
+    },
+    /// `[pointer, I8, I32 or I64 bytes]`. The pointer may be fat.
+    MemSet(MemoryAccess),
     /// `[BufferOperands without data] -> data...`, then the status word if the access asks for one.
     BufferLoad(BufferAccess),
     /// `[BufferOperands]`
@@ -108,6 +128,27 @@ impl Op {
     pub const BITCAST: Self = Self::Convert(ConvertOp::Bitcast);
     /// The join of two values' bits.
     pub const PACK: Self = Self::Pack(PackOp::Bits);
+
+    /// The access through a pointer of any space.
+    pub const fn access(kind: AccessKind, access: MemoryAccess) -> Self {
+        match kind {
+            _ if access.space.is_fat() => Self::FatAccess(kind, access),
+            AccessKind::Load => Self::Load(access),
+            AccessKind::Store => Self::Store(access),
+            AccessKind::Atomic(op) => Self::Atomic(op, access),
+        }
+    }
+
+    /// The opposite of [`Self::access`].
+    pub const fn as_access(self) -> Option<(AccessKind, MemoryAccess)> {
+        match self {
+            Self::FatAccess(kind, access) => Some((kind, access)),
+            Self::Load(access) => Some((AccessKind::Load, access)),
+            Self::Store(access) => Some((AccessKind::Store, access)),
+            Self::Atomic(op, access) => Some((AccessKind::Atomic(op), access)),
+            _ => None,
+        }
+    }
 
     /// Whether this arithmetic also works on `F16x2`, half by half. Other arithmetic takes single halves.
     pub const fn takes_packed(self) -> bool {

@@ -50,11 +50,15 @@ impl Policy {
 }
 
 /// The policy as it is encoded. An atomic's first bit says whether it returns the old value. Atomics
-/// have no `dlc` on GFX10, and the float addition has no `scc`.
+/// have no `dlc` on GFX10, and those on floats have no `scc`.
 pub(crate) fn effective_cache(inst: &Inst, cache: Cache, target: Target) -> Cache {
     let Some(atomic) = inst.op.mem_op().and_then(MemOp::atomic) else { return cache };
     let ignored = match target.generation() {
-        Generation::Gfx9 if atomic == Atomic::FAdd => Cache::SCC,
+        Generation::Gfx9
+            if matches!(atomic, Atomic::FAdd | Atomic::PackedAddF16 | Atomic::FMin | Atomic::FMax) =>
+        {
+            Cache::SCC
+        }
         Generation::Gfx10 => Cache::DLC,
         _ => Cache::NONE,
     };

@@ -63,7 +63,11 @@ pub enum Atomic {
     Dec,
     /// Subtracts, and stops at zero.
     SubClamp,
+    /// Subtracts, unless the data is larger.
+    SubCond,
     FAdd,
+    /// Adds two halves.
+    PackedAddF16,
     FMin,
     FMax,
 }
@@ -259,10 +263,11 @@ pub(super) fn number(op: Opcode, target: Target) -> Option<u16> {
         }
         Opcode::Flat(op) | Opcode::Global(op) | Opcode::Scratch(op) if op.is_format() => None,
         Opcode::Flat(MemOp::Atomic(Atomic::FAdd)) if generation < Gfx11 => None,
-        Opcode::Flat(MemOp::Atomic(Atomic::SubClamp)) if generation < Gfx12 => None,
+        Opcode::Flat(MemOp::Atomic(Atomic::SubClamp | Atomic::PackedAddF16)) if generation < Gfx12 => None,
         Opcode::Flat(op) if generation >= Gfx7 => vector_number(op, target),
         Opcode::Global(op) if generation >= Gfx9 => vector_number(op, target),
         Opcode::Scratch(op) if generation >= Gfx9 && op.atomic().is_none() => vector_number(op, target),
+        Opcode::Ds(MemOp::Atomic64(Atomic::FAdd)) if !target.has_feature(Features::GFX90A) => None,
         Opcode::Ds(op) => number_on(&LDS_ROWS.get(op)?.numbers, target),
         _ => None,
     }
@@ -270,7 +275,10 @@ pub(super) fn number(op: Opcode, target: Target) -> Option<u16> {
 
 fn vector_number(op: MemOp, target: Target) -> Option<u16> {
     let needs = match op {
-        MemOp::Atomic(Atomic::FAdd) => Features::ATOMIC_FADD,
+        MemOp::Atomic(Atomic::FAdd | Atomic::PackedAddF16) => Features::ATOMIC_FADD,
+        MemOp::Atomic64(Atomic::FAdd | Atomic::FMin | Atomic::FMax) if target.generation() == Gfx9 => {
+            Features::GFX90A
+        }
         MemOp::Atomic(Atomic::SubClamp) => Features::GFX10_3,
         _ => Features::empty(),
     };
@@ -284,7 +292,7 @@ impl Opcode {
         let number = self.number(target)?;
         match (op.atomic()?, target.generation()) {
             (Atomic::Swap, _) => Some(number),
-            (Atomic::SubClamp, _) => Some(number + 0x10),
+            (Atomic::SubClamp | Atomic::SubCond | Atomic::PackedAddF16, _) => Some(number + 0x10),
             (Atomic::FAdd, Gfx10) => Some(0x55),
             (Atomic::FAdd, Gfx11 | Gfx12) => Some(0x79),
             _ => Some(number + 0x20),
@@ -314,7 +322,11 @@ pub(super) fn print(op: Opcode, returns: bool, target: Target, out: &mut String)
         Opcode::Ds(op) => ("ds_", &LDS_ROWS, op),
         _ => return,
     };
-    let name = rows.get(mem_op).map_or("invalid", |row| row.name(generation));
+    // gfx90a has the names that GFX11 would give to its atomics on doubles.
+    let is_double = matches!(mem_op, MemOp::Atomic64(Atomic::FMin | Atomic::FMax));
+    let names =
+        if is_double && generation == Gfx9 && !matches!(op, Opcode::Ds(_)) { Gfx11 } else { generation };
+    let name = rows.get(mem_op).map_or("invalid", |row| row.name(names));
     out.push_str(prefix);
     match name.rsplit_once('_').filter(|_| returns && mem_op.atomic() != Some(Atomic::Swap)) {
         Some((operation, ty)) => out.extend([operation, "_rtn_", ty]),

@@ -23,7 +23,7 @@ pub(super) enum Action {
     Atomic(AtomicOp),
 }
 
-const ATOMICS: [(&str, AtomicOp); 16] = [
+const ATOMICS: [(&str, AtomicOp); 18] = [
     ("swap", AtomicOp::Swap),
     ("cmpswap", AtomicOp::CompareSwap),
     ("add", AtomicOp::Add),
@@ -37,6 +37,8 @@ const ATOMICS: [(&str, AtomicOp); 16] = [
     ("umax", AtomicOp::UMax),
     ("inc", AtomicOp::Increment),
     ("dec", AtomicOp::Decrement),
+    ("cond.sub.u32", AtomicOp::SubCond),
+    ("sub.clamp.u32", AtomicOp::SubSat),
     ("fadd", AtomicOp::FAdd),
     ("fmin", AtomicOp::FMin),
     ("fmax", AtomicOp::FMax),
@@ -135,7 +137,11 @@ impl<'m> Walker<'_, 'm> {
             }
             Action::Atomic(op) => {
                 for index in 0..descriptor {
-                    operands.push(self.atomic_data(op, call.operand(index))?);
+                    let (types, data) = self.atomic_data(op, call.operand(index))?;
+                    if !matches!(types[..], [ty] if ty.bits() >= 32) {
+                        return unsupported_types(call);
+                    }
+                    operands.extend(data);
                 }
                 results.push(self.build.function.ty(operands[operands.len() - 1]));
                 Op::BufferAtomic(op, access)
@@ -163,7 +169,8 @@ impl<'m> Walker<'_, 'm> {
 
     /// 48 bits of address, 16 of stride, the number of records, and the flags.
     fn make_descriptor(&mut self, call: Node<'m>) -> Result<Bits> {
-        if self.shape(call.ty())?.bits() != 128 || self.shape(call.operand(0).ty())?.bits() != 64 {
+        let result = self.shape(call.ty())?;
+        if result.lanes != 1 || result.bits() < 128 || self.shape(call.operand(0).ty())?.bits() != 64 {
             return unsupported_types(call);
         }
         let (base, records) = (self.bits(call.operand(0))?, self.bits(call.operand(2))?);
@@ -174,6 +181,7 @@ impl<'m> Walker<'_, 'm> {
         let stride = self.build.binary_const(BinaryOp::Shl, stride, 16);
         let high = self.build.binary(BinaryOp::Or, high, stride);
         let (records, flags) = (self.piece(records, 0, Type::I32), self.scalar(call.operand(3), Type::I32)?);
-        Ok(self.join([low, high, records, flags]))
+        let descriptor = self.join([low, high, records, flags]);
+        Ok(self.start_of_buffer(descriptor, result.bits()))
     }
 }

@@ -102,7 +102,7 @@ impl<'m> Walker<'_, 'm> {
         let slot = self.build.function.stack_slots.push(SlotLayout { size, align: align.max(4) });
         let source = self.piece(argument, 0, Type::I32);
         let copy = self.build.value(Op::StackAddress(slot), &[], Type::I32);
-        self.copy_private(copy, source, size, align)?;
+        self.copy_private(copy, source, size, align);
         Ok(self.join([copy]))
     }
 }

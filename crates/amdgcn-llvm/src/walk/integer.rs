@@ -195,7 +195,6 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The bits of a lane of an operand. A scalar stands for all lanes.
-    #[expect(dead_code)]
     pub(super) fn lane_bits(&mut self, value: Node<'m>, lane: u32) -> Result<Bits> {
         Ok(self.int(value, lane)?.bits)
     }

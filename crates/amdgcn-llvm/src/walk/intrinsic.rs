@@ -27,10 +27,16 @@ pub(super) enum Callee {
     Math(MathCall),
     Buffer(BufferCall),
     Lane(LaneCall),
-    /// `memcpy`, `memmove` or, with `fill`, `memset`.
-    Copy {
-        fill: bool,
+    MemCopy {
+        may_overlap: bool,
     },
+    MemSet,
+    /// `llvm.ptrmask`.
+    MaskPointer,
+    /// `llvm.amdgcn.addrspacecast.nonnull`.
+    CastPointer,
+    /// Whether a flat pointer is in the window with this high dword.
+    IsInAperture(SystemValue),
     /// Returns its first argument.
     Identity,
     /// A hint, which needs no code and whose result is never read.
@@ -154,7 +160,7 @@ fn generic(name: &str) -> Option<Callee> {
         "usub.sat" => binary(USubSat),
         "sadd.sat" => binary(SAddSat),
         "ssub.sat" => binary(SSubSat),
-        "ptrmask" => binary(And),
+        "ptrmask" => Callee::MaskPointer,
         "minnum" | "minimumnum" => binary(FMin),
         "maxnum" | "maximumnum" => binary(FMax),
         "minimum" => binary(FMinimum),
@@ -178,8 +184,9 @@ fn generic(name: &str) -> Option<Callee> {
         "ssub.with.overflow" => overflow(Sub, true),
         "umul.with.overflow" => overflow(Mul, false),
         "smul.with.overflow" => overflow(Mul, true),
-        "memcpy" | "memcpy.inline" | "memmove" => Callee::Copy { fill: false },
-        "memset" | "memset.inline" => Callee::Copy { fill: true },
+        "memcpy" | "memcpy.inline" => Callee::MemCopy { may_overlap: false },
+        "memmove" => Callee::MemCopy { may_overlap: true },
+        "memset" | "memset.inline" => Callee::MemSet,
         "trap" | "ubsantrap" => Callee::Direct(Op::Wave(WaveOp::Trap), 0),
         "debugtrap" => Callee::Direct(Op::Wave(WaveOp::DebugTrap), 0),
         "readcyclecounter" => system(SystemValue::Clock),
@@ -314,6 +321,9 @@ fn amdgcn_wave(name: &str) -> Option<Callee> {
         "dispatch.id" => system(SystemValue::DispatchId),
         "implicit.buffer.ptr" => system(SystemValue::ImplicitBuffer),
         "groupstaticsize" => system(SystemValue::StaticLdsSize),
+        "is.shared" => Callee::IsInAperture(SystemValue::LdsAperture),
+        "is.private" => Callee::IsInAperture(SystemValue::PrivateAperture),
+        "addrspacecast.nonnull" => Callee::CastPointer,
         "wavefrontsize" => system(SystemValue::WaveSize),
         "ps.live" => system(SystemValue::InitiallyLive),
         "live.mask" => system(SystemValue::Live),

@@ -1,23 +1,22 @@
 //! Loads, stores, atomics and fences through pointers.
 
 use amdgcn_ir::{
-    AtomicOp, Fence, Flags, IntPredicate, MemoryAccess, MemoryFlags, Op, Ordering, Scope, Type, UnaryOp,
-    Value,
+    AccessKind, AddressSpace, AtomicOp, Fence, Flags, IntPredicate, MemoryAccess, MemoryFlags, Op, Ordering,
+    Scope, Type, Value, Values,
 };
 use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp};
+use smallvec::SmallVec;
 
 use super::bits::{Bits, Scalars};
 use super::pointer::address_space;
 use super::shape::{Element, Shape};
-use super::{Result, Walker, refuse, too_large, unsupported};
+use super::{Result, Walker, refuse, unsupported};
 use crate::body::Node;
-use crate::ffi::{Ty, ValueKind};
-use crate::limits;
+use crate::ffi::{Ty, Val, ValueKind};
 
-/// An address with all that is known of the access to it.
-#[derive(Clone, Copy)]
+/// A pointer with all that is known of the access through it.
 struct Place {
-    address: Value,
+    pointer: Scalars,
     access: MemoryAccess,
 }
 
@@ -29,12 +28,12 @@ struct Chunk {
     count: usize,
 }
 
-/// Cuts `bytes` bytes into the largest accesses that the IR has and the alignment allows.
-fn chunks(bytes: u32, access: MemoryAccess) -> impl Iterator<Item = Chunk> {
+/// Cuts `bytes` bytes into the largest accesses that the IR has.
+fn chunks(bytes: u32) -> impl Iterator<Item = Chunk> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         let left = bytes - offset;
-        let size = 1 << left.min(access.at_offset(offset).align()).min(4).checked_ilog2()?;
+        let size = 1 << left.min(4).checked_ilog2()?;
         let count = if size == 4 { (left / 4).min(16) } else { 1 };
         offset += size * count;
         Some(Chunk { offset: offset - size * count, bits: size * 8, count: count as usize })
@@ -46,8 +45,12 @@ impl<'m> Walker<'_, 'm> {
         let place = self.place(inst, inst.operand(0), ordering(inst.llvm.ordering()), inst.ty())?;
         let mut parts = Scalars::new();
         for (shape, offset) in self.leaves(inst.ty())? {
-            let place = self.advance(place, offset);
-            let loaded = self.read(place, shape);
+            let mut loaded = Scalars::new();
+            for chunk in chunks(shape.bits().div_ceil(8)) {
+                let types = &[shape.piece_type(chunk.bits); 16][..chunk.count];
+                loaded.extend(self.access(AccessKind::Load, &place, offset + chunk.offset, &[], types));
+            }
+            let loaded = self.join(loaded);
             self.slice_into(loaded, 0, shape.bits(), &mut parts);
         }
         Ok(self.join(parts))
@@ -55,42 +58,35 @@ impl<'m> Walker<'_, 'm> {
 
     pub(super) fn store(&mut self, inst: Node<'m>) -> Result<Bits> {
         let value = inst.operand(0);
-        let place = self.place(inst, inst.operand(1), ordering(inst.llvm.ordering()), value.ty())?;
+        let place =
+            writable(self.place(inst, inst.operand(1), ordering(inst.llvm.ordering()), value.ty())?)?;
         let (bits, mut position) = (self.bits(value)?, 0);
         for (shape, offset) in self.leaves(value.ty())? {
-            let (place, leaf) = (self.advance(place, offset), self.slice(bits, position, shape.bits()));
-            self.write(place, shape, leaf)?;
+            let leaf = self.slice(bits, position, shape.bits());
+            for chunk in chunks(shape.bits().div_ceil(8)) {
+                let starts = (0..chunk.count as u32).map(|index| chunk.offset * 8 + index * chunk.bits);
+                let data: Scalars =
+                    starts.map(|start| self.loose_piece(leaf, start, shape.piece_type(chunk.bits))).collect();
+                self.access(AccessKind::Store, &place, offset + chunk.offset, &data, &[]);
+            }
             position += shape.bits();
         }
         Ok(Bits::NONE)
     }
 
-    fn read(&mut self, place: Place, shape: Shape) -> Bits {
-        let mut parts = Scalars::new();
-        for chunk in chunks(shape.bits().div_ceil(8), place.access) {
-            let Place { address, access } = self.advance(place, chunk.offset);
-            let types = [shape.piece_type(chunk.bits); 16];
-            parts.extend(self.build.values(Op::Load(access), &[address], &types[..chunk.count]));
-        }
-        self.join(parts)
-    }
-
-    fn write(&mut self, place: Place, shape: Shape, data: Bits) -> Result {
-        check_writable(place)?;
-        for chunk in chunks(shape.bits().div_ceil(8), place.access) {
-            let Place { address, access } = self.advance(place, chunk.offset);
-            let mut operands = Scalars::from_elem(address, 1);
-            let offsets = (0..chunk.count as u32).map(|index| chunk.offset * 8 + index * chunk.bits);
-            operands
-                .extend(offsets.map(|offset| self.loose_piece(data, offset, shape.piece_type(chunk.bits))));
-            self.build.inst(Op::Store(access), &operands, &[]);
-        }
-        Ok(())
-    }
-
-    fn advance(&mut self, place: Place, offset: u32) -> Place {
-        let address = self.add_offset(place.address, offset.into(), Flags::IN_BOUNDS);
-        Place { address, access: place.access.at_offset(offset) }
+    /// One instruction, `offset` bytes into a place.
+    fn access(
+        &mut self,
+        kind: AccessKind,
+        place: &Place,
+        offset: u32,
+        data: &[Value],
+        types: &[Type],
+    ) -> Values {
+        let mut operands = place.pointer.clone();
+        operands[0] = self.add_offset(operands[0], offset.into(), Flags::IN_BOUNDS);
+        operands.extend_from_slice(data);
+        self.build.values(Op::access(kind, place.access.at_offset(offset)), &operands, types)
     }
 
     fn place(
@@ -102,13 +98,18 @@ impl<'m> Walker<'_, 'm> {
     ) -> Result<Place> {
         let mut place = self.plain_place(pointer, inst.llvm.alignment())?;
         let (kinds, access) = (&self.shared.kinds, &mut place.access);
-        let has = |inst: Node<'m>, kind| inst.llvm.metadata(kind).is_some();
-        let is_uniform =
-            pointer.llvm.kind() == ValueKind::LLVMInstructionValueKind && has(pointer, kinds.uniform);
+        let is_uniform = pointer.llvm.kind() == ValueKind::LLVMInstructionValueKind
+            && pointer.llvm.metadata(kinds.uniform).is_some();
         access.flags.set(MemoryFlags::UNIFORM, is_uniform);
         access.flags.set(MemoryFlags::VOLATILE, inst.llvm.is_volatile());
-        access.flags.set(MemoryFlags::INVARIANT, has(inst, kinds.invariant));
-        access.flags.set(MemoryFlags::NON_TEMPORAL, has(inst, kinds.non_temporal));
+        if inst.llvm.has_metadata() {
+            let hints = kinds.memory_hints.iter().filter(|&&(kind, _)| inst.llvm.metadata(kind).is_some());
+            access.flags.extend(hints.map(|&(_, flag)| flag));
+            access.flags.set(
+                MemoryFlags::NOT_PRIVATE,
+                inst.llvm.metadata(kinds.other_spaces).is_some_and(lists_private),
+            );
+        }
         if ordering != Ordering::NotAtomic {
             let bits = self.shape(data)?.bits();
             if bits > 64 || access.align() * 8 < bits {
@@ -126,9 +127,8 @@ impl<'m> Walker<'_, 'm> {
 
     fn plain_place(&mut self, pointer: Node<'m>, align: u32) -> Result<Place> {
         self.shape(pointer.ty())?;
-        let space = address_space(pointer.ty())?;
-        let address = self.scalar(pointer, space.pointer_type())?;
-        Ok(Place { address, access: MemoryAccess::new(space, align.max(1)) })
+        let (space, bits) = (address_space(pointer.ty())?, self.bits(pointer)?);
+        Ok(Place { pointer: self.pointer_parts(bits, space), access: MemoryAccess::new(space, align.max(1)) })
     }
 
     /// The scope, and whether it is one of those that order a single address space.
@@ -160,6 +160,7 @@ impl<'m> Walker<'_, 'm> {
             LLVMAtomicRMWBinOpAdd => AtomicOp::Add,
             LLVMAtomicRMWBinOpSub => AtomicOp::Sub,
             LLVMAtomicRMWBinOpAnd => AtomicOp::And,
+            LLVMAtomicRMWBinOpNand => AtomicOp::Nand,
             LLVMAtomicRMWBinOpOr => AtomicOp::Or,
             LLVMAtomicRMWBinOpXor => AtomicOp::Xor,
             LLVMAtomicRMWBinOpMax => AtomicOp::SMax,
@@ -168,26 +169,20 @@ impl<'m> Walker<'_, 'm> {
             LLVMAtomicRMWBinOpUMin => AtomicOp::UMin,
             LLVMAtomicRMWBinOpUIncWrap => AtomicOp::Increment,
             LLVMAtomicRMWBinOpUDecWrap => AtomicOp::Decrement,
-            LLVMAtomicRMWBinOpFAdd | LLVMAtomicRMWBinOpFSub => AtomicOp::FAdd,
+            LLVMAtomicRMWBinOpUSubCond => AtomicOp::SubCond,
+            LLVMAtomicRMWBinOpUSubSat => AtomicOp::SubSat,
+            LLVMAtomicRMWBinOpFAdd => AtomicOp::FAdd,
+            LLVMAtomicRMWBinOpFSub => AtomicOp::FSub,
             LLVMAtomicRMWBinOpFMax => AtomicOp::FMax,
             LLVMAtomicRMWBinOpFMin => AtomicOp::FMin,
-            other => {
-                let name = format!("{other:?}").trim_start_matches("LLVMAtomicRMWBinOp").to_lowercase();
-                return unsupported(format_args!("`atomicrmw {name}`"));
-            }
+            LLVMAtomicRMWBinOpFMaximum => AtomicOp::FMaximum,
+            LLVMAtomicRMWBinOpFMinimum => AtomicOp::FMinimum,
         };
-        let place = self.place(inst, inst.operand(0), ordering(inst.llvm.ordering()), inst.ty())?;
-        check_writable(place)?;
-        let mut data = self.atomic_data(op, inst.operand(1))?;
-        if inst.llvm.atomic_op() == LLVMAtomicRMWBinOpFSub {
-            data = self.build.unary(UnaryOp::FNeg, data);
-        }
-        let old = self.build.value(
-            Op::Atomic(op, place.access),
-            &[place.address, data],
-            self.build.function.ty(data),
-        );
-        Ok(self.join([old]))
+        let place =
+            writable(self.place(inst, inst.operand(0), ordering(inst.llvm.ordering()), inst.ty())?)?;
+        let (types, data) = self.atomic_data(op, inst.operand(1))?;
+        let old = self.access(AccessKind::Atomic(op), &place, 0, &data, &types);
+        Ok(self.join(old))
     }
 
     pub(super) fn compare_exchange(&mut self, inst: Node<'m>) -> Result<Bits> {
@@ -197,61 +192,64 @@ impl<'m> Walker<'_, 'm> {
             (Ordering::Release, Ordering::Acquire) => Ordering::AcquireRelease,
             (success, _) => success,
         };
-        let place = self.place(inst, inst.operand(0), merged, inst.operand(1).ty())?;
-        check_writable(place)?;
+        let place = writable(self.place(inst, inst.operand(0), merged, inst.operand(1).ty())?)?;
         let op = AtomicOp::CompareSwap;
-        let (compare, data) =
+        let ((types, compare), (_, data)) =
             (self.atomic_data(op, inst.operand(1))?, self.atomic_data(op, inst.operand(2))?);
-        let ty = self.build.function.ty(data);
-        let old = self.build.value(Op::Atomic(op, place.access), &[place.address, data, compare], ty);
-        let swapped = self.build.icmp(IntPredicate::Eq, old, compare);
+        let old = self.access(AccessKind::Atomic(op), &place, 0, &[data[0], compare[0]], &types).at(0);
+        let swapped = self.build.icmp(IntPredicate::Eq, old, compare[0]);
         Ok(self.join([old, swapped]))
     }
 
-    /// An atomic's operand, in the type that the IR has for it.
-    pub(super) fn atomic_data(&mut self, op: AtomicOp, data: Node<'m>) -> Result<Value> {
+    /// An atomic's operand, as the values that the IR has for it and their types.
+    pub(super) fn atomic_data(
+        &mut self,
+        op: AtomicOp,
+        data: Node<'m>,
+    ) -> Result<(SmallVec<[Type; 2]>, Scalars)> {
         let shape = self.shape(data.ty())?;
-        let ty = match (op.is_float(), shape.element, shape.bits()) {
-            (false, _, 32) => Type::I32,
-            (false, _, 64) => Type::I64,
-            (true, Element::Float, 32) => Type::F32,
-            (true, Element::Half, 32) if op == AtomicOp::FAdd => Type::F16x2,
-            _ => return unsupported(format_args!("this atomic operation on `{}`", data.ty())),
+        let ty = match shape {
+            _ if !op.is_float() => Type::int(shape.bits()),
+            Shape { element: Element::Half, lanes: 2.., .. } => Some(Type::F16x2),
+            _ => Some(shape.arithmetic_type()?),
         };
-        self.scalar(data, ty)
+        let Some(ty) = ty.filter(|_| shape.bits() <= 64) else {
+            return unsupported(format_args!("this atomic operation on `{}`", data.ty()));
+        };
+        let (types, bits) = (SmallVec::from_elem(ty, (shape.bits() / ty.bits()) as usize), self.bits(data)?);
+        let values = self.split(bits, &types);
+        Ok((types, values))
     }
 
-    /// `memcpy` and `memmove`, or with `fill` `memset`. All is read before anything is written.
-    pub(super) fn copy_memory(&mut self, call: Node<'m>, fill: bool) -> Result<Bits> {
-        let Some(bytes) = call.operand(2).constant_bits() else {
-            return refuse("copying or filling memory of a variable size is not supported", "write a loop");
-        };
-        if bytes > limits::COPY_BYTES {
-            return too_large("a copy", limits::COPY_BYTES, "bytes");
-        }
-        let shape = Shape { element: Element::Int, lane_bits: 8, lanes: bytes as u32 };
-        let data = if fill {
-            let byte = self.scalar(call.operand(1), Type::I8)?;
-            let bytes = self.join([byte; 4]);
-            let dword = self.piece(bytes, 0, Type::I32);
-            self.join(std::iter::repeat_n(dword, shape.lanes.div_ceil(4) as usize))
-        } else {
-            let source = self.argument_place(call, 1)?;
-            self.read(source, shape)
-        };
-        let target = self.argument_place(call, 0)?;
-        self.write(target, shape, data).map(|()| Bits::NONE)
+    /// `memcpy`, or `memmove`.
+    pub(super) fn copy_memory(&mut self, call: Node<'m>, may_overlap: bool) -> Result<Bits> {
+        let (to, from) = (writable(self.argument_place(call, 0)?)?, self.argument_place(call, 1)?);
+        let operands = [&to.pointer[..], &from.pointer, &[self.length(call)?]].concat();
+        self.build.inst(Op::MemCopy { to: to.access, from: from.access, may_overlap }, &operands, &[]);
+        Ok(Bits::NONE)
+    }
+
+    pub(super) fn set_memory(&mut self, call: Node<'m>) -> Result<Bits> {
+        let to = writable(self.argument_place(call, 0)?)?;
+        let operands =
+            [&to.pointer[..], &[self.scalar(call.operand(1), Type::I8)?, self.length(call)?]].concat();
+        self.build.inst(Op::MemSet(to.access), &operands, &[]);
+        Ok(Bits::NONE)
+    }
+
+    fn length(&mut self, call: Node<'m>) -> Result<Value> {
+        let is_wide = self.shape(call.operand(2).ty())?.bits() > 32;
+        self.int_as(call.operand(2), 0, if is_wide { Type::I64 } else { Type::I32 }, false)
     }
 
     /// Copies `bytes` bytes between two private addresses that are multiples of `align`.
-    pub(super) fn copy_private(&mut self, target: Value, source: Value, bytes: u32, align: u32) -> Result {
-        if u64::from(bytes) > limits::COPY_BYTES {
-            return too_large("a copy", limits::COPY_BYTES, "bytes");
-        }
-        let access = MemoryAccess::new(amdgcn_ir::AddressSpace::Private, align);
-        let shape = Shape { element: Element::Int, lane_bits: 8, lanes: bytes };
-        let data = self.read(Place { address: source, access }, shape);
-        self.write(Place { address: target, access }, shape, data)
+    pub(super) fn copy_private(&mut self, target: Value, source: Value, bytes: u32, align: u32) {
+        let (access, bytes) = (MemoryAccess::new(AddressSpace::Private, align), self.build.i32(bytes));
+        self.build.inst(
+            Op::MemCopy { to: access, from: access, may_overlap: false },
+            &[target, source, bytes],
+            &[],
+        );
     }
 
     fn argument_place(&mut self, call: Node<'m>, index: u32) -> Result<Place> {
@@ -262,11 +260,21 @@ impl<'m> Walker<'_, 'm> {
     }
 }
 
-fn check_writable(place: Place) -> Result {
+fn writable(place: Place) -> Result<Place> {
     if place.access.space.is_constant() {
         return refuse("constant memory is written", "write through a pointer in address space 1");
     }
-    Ok(())
+    Ok(place)
+}
+
+/// Whether one of the ranges of a `!noalias.addrspace` holds the private space. A range may wrap.
+fn lists_private(ranges: Val<'_>) -> bool {
+    let bounds: Vec<u32> =
+        ranges.node_operands().into_iter().filter_map(|bound| Some(bound?.constant_bits()? as u32)).collect();
+    let holds = |range: &[u32]| {
+        (AddressSpace::Private as u32).wrapping_sub(range[0]) < range[1].wrapping_sub(range[0])
+    };
+    bounds.chunks_exact(2).any(holds)
 }
 
 fn ordering(ordering: LLVMAtomicOrdering) -> Ordering {

@@ -33,7 +33,8 @@ use std::cell::OnceCell;
 
 use amdgcn_image::{ImageDesc, ImageWarning, Intrinsic};
 use amdgcn_ir::{
-    Attributes, Builder, CalleeId, ConvertOp, EntityMap, Flags, Function, GlobalId, Location, Value,
+    Attributes, Builder, CalleeId, ConvertOp, EntityMap, Flags, Function, GlobalId, Location, MemoryFlags,
+    Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -177,8 +178,8 @@ struct Shared<'m> {
 /// LLVM's numbers for the metadata and the attributes that we read.
 struct Kinds {
     fpmath: u32,
-    invariant: u32,
-    non_temporal: u32,
+    memory_hints: [(u32, MemoryFlags); 5],
+    other_spaces: u32,
     uniform: u32,
     inreg: u32,
     align: u32,
@@ -197,8 +198,15 @@ impl<'m> Shared<'m> {
         let attribute = inkwell::attributes::Attribute::get_named_enum_kind_id;
         let kinds = Kinds {
             fpmath: module.metadata_kind("fpmath"),
-            invariant: module.metadata_kind("invariant.load"),
-            non_temporal: module.metadata_kind("nontemporal"),
+            memory_hints: [
+                ("invariant.load", MemoryFlags::INVARIANT),
+                ("nontemporal", MemoryFlags::NON_TEMPORAL),
+                ("amdgpu.no.remote.memory", MemoryFlags::NOT_REMOTE),
+                ("amdgpu.no.fine.grained.memory", MemoryFlags::NOT_FINE_GRAINED),
+                ("amdgpu.ignore.denormal.mode", MemoryFlags::IGNORE_DENORMAL_MODE),
+            ]
+            .map(|(name, flag)| (module.metadata_kind(name), flag)),
+            other_spaces: module.metadata_kind("noalias.addrspace"),
             uniform: module.metadata_kind("amdgpu.uniform"),
             inreg: attribute("inreg"),
             align: attribute("align"),
@@ -360,7 +368,7 @@ impl<'m> Walker<'_, 'm> {
             LLVMFCmp => self.compare_floats(inst, inst.llvm.float_predicate()),
             LLVMSelect => self.select(inst),
             LLVMBitCast => self.shape(inst.ty()).and_then(|_| self.bits(inst.operand(0))),
-            LLVMTrunc | LLVMZExt | LLVMSExt | LLVMPtrToInt | LLVMIntToPtr => {
+            LLVMTrunc | LLVMZExt | LLVMSExt | LLVMPtrToInt | LLVMPtrToAddr | LLVMIntToPtr => {
                 self.resize(inst, opcode == LLVMSExt)
             }
             LLVMFPToUI | LLVMFPToSI => self.float_to_int(inst, opcode == LLVMFPToSI, false),

@@ -4,49 +4,93 @@ use amdgcn_ir::{
     AddressSpace, BinaryOp, Flags, Function, IntPredicate, Op, SlotLayout, SystemValue, Type, Value,
 };
 
-use super::bits::Bits;
+use super::bits::{Bits, Scalars};
 use super::{Result, Walker, refuse, unsupported};
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind};
+
+/// LLVM's number for the space of buffer descriptors, through which nothing is addressed.
+const BUFFER_RESOURCE: u32 = 8;
 
 /// Where a pointer type points.
 pub(super) fn address_space(ty: Ty<'_>) -> Result<AddressSpace> {
     use AddressSpace::*;
     if ty.kind() != TypeKind::LLVMPointerTypeKind {
-        return unsupported("addressing through a vector of pointers");
+        return unsupported(format_args!("addressing memory through `{ty}`"));
     }
-    let number = ty.address_space();
-    match [Flat, Global, Lds, Constant, Private, Constant32].into_iter().find(|&space| space as u32 == number)
-    {
+    let (number, known) =
+        (ty.address_space(), [Flat, Global, Lds, Constant, Private, Constant32, Buffer, StridedBuffer]);
+    match known.into_iter().find(|&space| space as u32 == number) {
         Some(space) => Ok(space),
         None => unsupported(format_args!("addressing memory in address space {number}")),
     }
 }
 
-/// The high dword of the flat addresses of LDS or private memory.
-pub(super) fn aperture(space: AddressSpace) -> Option<SystemValue> {
-    match space {
-        AddressSpace::Lds => Some(SystemValue::LdsAperture),
-        AddressSpace::Private => Some(SystemValue::PrivateAperture),
-        _ => None,
+/// The type of one lane of a scalar or a vector.
+fn lane_type(ty: Ty<'_>) -> Ty<'_> {
+    if ty.kind() == TypeKind::LLVMVectorTypeKind { ty.element() } else { ty }
+}
+
+/// Whether a type that has a shape is or holds a buffer fat pointer.
+pub(super) fn has_fat_pointer(ty: Ty<'_>) -> bool {
+    match ty.member_count() {
+        Some(count) => (0..count as u32).any(|index| has_fat_pointer(ty.member(index))),
+        None => address_space(lane_type(ty)).is_ok_and(AddressSpace::is_fat),
     }
 }
 
 impl<'m> Walker<'_, 'm> {
+    /// The values that make one pointer.
+    pub(super) fn pointer_parts(&mut self, bits: Bits, space: AddressSpace) -> Scalars {
+        self.split(bits, &[space.pointer_type(); 6][..space.pointer_len()])
+    }
+
+    /// Gives each lane of the first operand the address that `compute` makes of the lane's number and address.
+    fn map_addresses(
+        &mut self,
+        inst: Node<'m>,
+        mut compute: impl FnMut(&mut Self, u32, Value) -> Result<Value>,
+    ) -> Result<Bits> {
+        let (lanes, space) = (self.shape(inst.ty())?.lanes, address_space(lane_type(inst.ty()))?);
+        self.each_lane(lanes, |walker, lane| {
+            let bits = walker.lane_bits(inst.operand(0), lane)?;
+            let mut parts = walker.pointer_parts(bits, space);
+            parts[0] = compute(walker, lane, parts[0])?;
+            Ok(walker.join(parts))
+        })
+    }
+
+    pub(super) fn mask_pointer(&mut self, call: Node<'m>) -> Result<Bits> {
+        self.map_addresses(call, |walker, lane, address| {
+            let mask = walker.int_as(call.operand(1), lane, walker.build.function.ty(address), false)?;
+            Ok(walker.build.binary(BinaryOp::And, address, mask))
+        })
+    }
+
+    pub(super) fn is_in_aperture(&mut self, call: Node<'m>, aperture: SystemValue) -> Result<Bits> {
+        let pointer = self.bits(call.operand(0))?;
+        let (high, aperture) =
+            (self.piece(pointer, 32, Type::I32), self.build.value(Op::System(aperture), &[], Type::I32));
+        let is_inside = self.build.icmp(IntPredicate::Eq, high, aperture);
+        Ok(self.join([is_inside]))
+    }
+
     pub(super) fn element_pointer(&mut self, inst: Node<'m>) -> Result<Bits> {
-        self.shape(inst.ty())?;
-        let ty = address_space(inst.ty())?.pointer_type();
+        self.map_addresses(inst, |walker, lane, base| walker.element_address(inst, lane, base))
+    }
+
+    fn element_address(&mut self, inst: Node<'m>, lane: u32, mut address: Value) -> Result<Value> {
+        let ty = self.build.function.ty(address);
         let wrap = inst.llvm.no_wrap_flags();
         let mut flags = Flags::empty();
         flags.set(Flags::IN_BOUNDS, wrap & llvm_sys::LLVMGEPFlagInBounds != 0);
         flags.set(Flags::NO_UNSIGNED_WRAP, wrap & llvm_sys::LLVMGEPFlagNUW != 0);
-        let mut address = self.scalar(inst.operand(0), ty)?;
         let (mut indexed, mut constant) = (inst.llvm.source_type(), 0u64);
         if indexed.kind() == TypeKind::LLVMScalableVectorTypeKind {
             return unsupported(format_args!("the type `{indexed}`"));
         }
         for position in 1..inst.llvm.operand_count() {
-            let index = self.int_as(inst.operand(position), 0, ty, true)?;
+            let index = self.int_as(inst.operand(position), lane, ty, true)?;
             let known = self.build.function.as_const(index);
             if position > 1 {
                 let parent = indexed;
@@ -66,8 +110,7 @@ impl<'m> Walker<'_, 'm> {
             let offset = self.scale(index, stride, flags);
             address = self.with_flags(flags, |walker| walker.build.binary(BinaryOp::Add, address, offset));
         }
-        let address = self.add_offset(address, constant, flags);
-        Ok(self.join([address]))
+        Ok(self.add_offset(address, constant, flags))
     }
 
     fn scale(&mut self, index: Value, stride: u64, pointer_flags: Flags) -> Value {
@@ -100,35 +143,40 @@ impl<'m> Walker<'_, 'm> {
     }
 
     pub(super) fn address_space_cast(&mut self, inst: Node<'m>) -> Result<Bits> {
-        use AddressSpace::{Constant32, Flat};
-        let (from, to) = (address_space(inst.operand(0).ty())?, address_space(inst.ty())?);
-        let bits = self.bits(inst.operand(0))?;
-        let is_wide = |space: AddressSpace| space.pointer_type() == Type::I64;
-        // The null pointer is 0 as a flat address, but all ones in LDS and private memory.
-        let [flat_null, segment_null] = [self.build.constant(Type::I64, 0), self.build.i32(u32::MAX)];
-        let (source, null, address, new_null) = match (from, to) {
-            _ if is_wide(from) && is_wide(to) => return Ok(bits),
-            (_, Constant32) if is_wide(from) => return Ok(self.slice(bits, 0, 32)),
-            (Constant32, _) if is_wide(to) => {
-                let high = self.build.i32(self.build.function.attributes.address_high_bits);
-                let low = self.piece(bits, 0, Type::I32);
-                return Ok(self.join([low, high]));
+        let (source, result) = (inst.operand(0), self.shape(inst.ty())?);
+        let [from, to] = [source.ty(), inst.ty()].map(lane_type);
+        let is_fat = has_fat_pointer(to);
+        if is_fat && (source.llvm.is_zero() || source.llvm.is_undefined()) {
+            let mut zeros = Scalars::new();
+            self.push_zeros(result.bits(), &mut zeros);
+            return Ok(self.join(zeros));
+        }
+        let spaces =
+            address_space(from).ok().zip(address_space(to).ok()).filter(|&(from, to)| from.casts_to(to));
+        let (from_number, to_number) = (from.address_space(), to.address_space());
+        self.each_lane(result.lanes, |walker, lane| {
+            let bits = walker.lane_bits(source, lane)?;
+            match spaces {
+                Some((from, to)) => {
+                    let pointer = walker.piece(bits, 0, from.pointer_type());
+                    let cast =
+                        walker.build.value(Op::AddrSpaceCast { from, to }, &[pointer], to.pointer_type());
+                    Ok(walker.join([cast]))
+                }
+                None if is_fat && from_number == BUFFER_RESOURCE => {
+                    Ok(walker.start_of_buffer(bits, result.lane_bits))
+                }
+                None => unsupported(format_args!("a cast from address space {from_number} to {to_number}")),
             }
-            (Flat, _) => {
-                (self.piece(bits, 0, Type::I64), flat_null, self.piece(bits, 0, Type::I32), segment_null)
-            }
-            (_, Flat) if let Some(aperture) = aperture(from) => {
-                let (low, high) =
-                    (self.piece(bits, 0, Type::I32), self.build.value(Op::System(aperture), &[], Type::I32));
-                (low, segment_null, self.build.pack(low, high, Type::I64), flat_null)
-            }
-            _ => {
-                return unsupported(format_args!("a cast from address space {} to {}", from as u8, to as u8));
-            }
-        };
-        let is_null = self.build.icmp(IntPredicate::Eq, source, null);
-        let result = self.build.select(is_null, new_null, address);
-        Ok(self.join([result]))
+        })
+    }
+
+    /// The pointer of `width` bits whose offset and index, if it has them, are zero.
+    pub(super) fn start_of_buffer(&mut self, descriptor: Bits, width: u32) -> Bits {
+        let mut parts = Scalars::new();
+        self.push_zeros(width - 128, &mut parts);
+        parts.extend_from_slice(self.parts(descriptor));
+        self.join(parts)
     }
 
     pub(super) fn alloca(&mut self, inst: Node<'m>) -> Result<Bits> {

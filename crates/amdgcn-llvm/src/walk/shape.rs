@@ -137,10 +137,8 @@ fn pointer_bits(space: u32) -> Result<u64> {
         0 | 1 | 4 => Ok(64),
         2 | 3 | 5 | 6 => Ok(32),
         8 => Ok(128),
-        7 | 9 => refuse(
-            format!("buffer fat pointers (`ptr addrspace({space})`) are not supported"),
-            "call `llvm.amdgcn.raw.ptr.buffer.*`, or run `opt -passes=amdgpu-lower-buffer-fat-pointers` first",
-        ),
+        7 => Ok(160),
+        9 => Ok(192),
         _ => unsupported(format_args!("address space {space}")),
     }
 }

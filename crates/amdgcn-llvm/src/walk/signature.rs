@@ -6,7 +6,7 @@ use super::arithmetic::Extend;
 use super::bits::Scalars;
 use super::call::is_blank_assembly;
 use super::linkage::{linkage, stated_alignment};
-use super::pointer::address_space;
+use super::pointer::{address_space, has_fat_pointer};
 use super::shape::{Element, Shape};
 use super::{Result, Walker, refuse, unsupported};
 use crate::body::Node;
@@ -31,7 +31,12 @@ impl<'m> Walker<'_, 'm> {
             return self.kernel_signature();
         }
         self.source.params().zip(1..).try_for_each(|(param, position)| self.param(param, position))?;
-        for (shape, _) in self.leaves(self.source.function.value_type().return_type())? {
+        let result = self.source.function.value_type().return_type();
+        let leaves = self.leaves(result)?;
+        if has_fat_pointer(result) {
+            return unsupported("a buffer fat pointer as a shader's result");
+        }
+        for (shape, _) in leaves {
             let part = match (shape.element, registers(shape)?) {
                 // Floats return in vector registers, which the type must show.
                 (Element::Double, (_, lanes)) => ReturnPart { ty: Type::F32, lanes: 2 * lanes },
@@ -79,6 +84,11 @@ impl<'m> Walker<'_, 'm> {
         for (shape, _) in self.leaves(param.ty())? {
             parts.extend(self.add_param(param, position, shape, None)?);
         }
+        // A fat pointer arrives as its descriptor, its index if it has one, and its offset.
+        if has_fat_pointer(param.ty()) {
+            parts[..4].reverse();
+            parts.reverse();
+        }
         let bits = self.join(parts);
         self.remember(param, bits);
         Ok(())
@@ -100,6 +110,9 @@ impl<'m> Walker<'_, 'm> {
             no_alias: has(kinds.no_alias),
             read_only: kinds.read_only.into_iter().any(has),
         });
+        if has_fat_pointer(param.ty()) && (pointer.is_none() || kernarg_offset.is_some()) {
+            return unsupported("a buffer fat pointer within an argument, or as a kernel's argument,");
+        }
         let (ty, lanes) = registers(shape)?;
         let function = &mut *self.build.function;
         let values = function.add_param(ty, lanes as usize, has(kinds.inreg) || kernarg_offset.is_some());

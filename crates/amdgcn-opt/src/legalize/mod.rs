@@ -8,9 +8,10 @@
 mod float;
 mod integer;
 mod legal;
+mod memory;
 mod rule;
 
-use amdgcn_ir::{Block, Builder, Context, Error, Flags, Function, Inst, Replacements, Type, Value};
+use amdgcn_ir::{Block, Builder, Context, Error, Flags, Function, Inst, Op, Replacements, Type, Value};
 
 pub(crate) use self::legal::is_legal;
 use self::rule::{Expansion, Operation};
@@ -20,6 +21,30 @@ const MOST_INSTRUCTIONS: usize = 32_000_000;
 
 /// Leaves only operations that instruction selection takes on this target.
 pub fn legalize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
+    let memory = memory::Rules::new(function, cx.target);
+    rewrite(function, |build, operation| {
+        build.flags = operation.flags;
+        if let Some(expansion) = float::expand(build, operation, cx)? {
+            return Ok(Some(expansion));
+        }
+        build.flags = Flags::empty();
+        match integer::expand(build, operation, cx.target) {
+            None => memory.expand(build, operation),
+            expansion => Ok(expansion),
+        }
+    })
+}
+
+/// Expands short copies and fills ahead of the rest, so that what they move can be promoted to registers.
+pub fn expand_copies(function: &mut Function, _: &Context<'_>) -> Result<(), Error> {
+    if !function.all_insts().any(|inst| matches!(function.op(inst), Op::MemCopy { .. } | Op::MemSet(_))) {
+        return Ok(());
+    }
+    rewrite(function, |build, operation| Ok(memory::expand_short(build, operation)))
+}
+
+/// Replaces each instruction that `rules` expands.
+fn rewrite(function: &mut Function, rules: impl Rules) -> Result<(), Error> {
     let block_count = function.block_count();
     let mut legalizer = Legalizer {
         blocks: function.blocks().rev().collect(),
@@ -29,7 +54,7 @@ pub fn legalize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> 
         types: Vec::new(),
     };
     while let Some(block) = legalizer.blocks.pop() {
-        legalizer.visit_block(block, cx)?;
+        legalizer.visit_block(block, &rules)?;
     }
     legalizer.replacements.apply(legalizer.build.function);
     if function.block_count() > block_count {
@@ -38,19 +63,10 @@ pub fn legalize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> 
     Ok(())
 }
 
-/// Asks each family of rules. `None` means that the operation is legal.
-fn expand(
-    build: &mut Builder<'_>,
-    operation: &Operation<'_>,
-    cx: &Context<'_>,
-) -> Result<Option<Expansion>, Error> {
-    build.flags = operation.flags;
-    if let Some(expansion) = float::expand(build, operation, cx)? {
-        return Ok(Some(expansion));
-    }
-    build.flags = Flags::empty();
-    Ok(integer::expand(build, operation, cx.target))
-}
+/// Builds what stands for an operation, or returns `None` if that is legal.
+trait Rules: Fn(&mut Builder<'_>, &Operation<'_>) -> Result<Option<Expansion>, Error> {}
+
+impl<F: Fn(&mut Builder<'_>, &Operation<'_>) -> Result<Option<Expansion>, Error>> Rules for F {}
 
 struct Legalizer<'f> {
     build: Builder<'f>,
@@ -63,14 +79,14 @@ struct Legalizer<'f> {
 }
 
 impl Legalizer<'_> {
-    fn visit_block(&mut self, block: Block, cx: &Context<'_>) -> Result<(), Error> {
+    fn visit_block(&mut self, block: Block, rules: &impl Rules) -> Result<(), Error> {
         self.build.block = block;
         let mut pending = self.build.function.take_insts(block);
         pending.reverse();
         while let Some(inst) = pending.pop() {
             let (start, block_count) = (self.build.block, self.build.function.block_count());
             let mut done = self.build.function.insts(start).len();
-            if !self.replace(inst, cx)? {
+            if !self.replace(inst, rules)? {
                 self.build.function.append(start, inst);
                 continue;
             }
@@ -86,7 +102,7 @@ impl Legalizer<'_> {
     }
 
     /// Builds what stands for `inst`, unless it is legal.
-    fn replace(&mut self, inst: Inst, cx: &Context<'_>) -> Result<bool, Error> {
+    fn replace(&mut self, inst: Inst, rules: &impl Rules) -> Result<bool, Error> {
         let function = &mut *self.build.function;
         for operand in function.operands_mut(inst) {
             *operand = self.replacements.resolve(*operand);
@@ -98,7 +114,7 @@ impl Legalizer<'_> {
         let (op, flags) = (function.op(inst), function.flags(inst));
         self.build.location = function.location(inst);
         let operation = Operation { op, operands: &self.operands, types: &self.types, flags };
-        let Some(expansion) = expand(&mut self.build, &operation, cx)? else { return Ok(false) };
+        let Some(expansion) = rules(&mut self.build, &operation)? else { return Ok(false) };
         debug_assert!(
             expansion.iter().map(|&new| self.build.function.ty(new)).eq(operation.types.iter().copied()),
             "{op}"

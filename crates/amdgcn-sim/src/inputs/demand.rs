@@ -1,8 +1,8 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp, LaneOp, Op, PackOp,
-    Type, Value, WaveOp,
+    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp,
+    LaneOp, Op, PackOp, Type, Value, WaveOp,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -127,13 +127,40 @@ fn kind_of_type(ty: Type) -> Kind {
     }
 }
 
+/// What one of the values that make a pointer is.
+fn pointer_kind(space: AddressSpace, part: usize) -> Kind {
+    match space.pointer_len() - part {
+        _ if space.pointer_type() == Type::I64 || space.is_constant() => Kind::Pointer,
+        ..=4 if part > 0 => Kind::Descriptor,
+        _ => Kind::Offset,
+    }
+}
+
+/// What an operand is, if it belongs to a pointer.
+fn pointer_part(op: Op, position: usize) -> Option<Kind> {
+    let (space, part) = match op {
+        Op::MemCopy { to, from, .. } if position >= to.space.pointer_len() => {
+            (from.space, position - to.space.pointer_len())
+        }
+        Op::MemCopy { to: access, .. } | Op::MemSet(access) | Op::FatAccess(_, access) => {
+            (access.space, position)
+        }
+        _ => return None,
+    };
+    (part < space.pointer_len()).then(|| pointer_kind(space, part))
+}
+
 /// What an operand is used as, given what the instruction's result is used as.
 fn operand_kind(op: Op, position: usize, ty: Type, result: Kind) -> Kind {
     use {BinaryOp::*, ConvertOp::*, Kind::*};
     match (op, position, result) {
-        (Op::Load(access) | Op::Store(access) | Op::Atomic(_, access), 0, _) => {
-            if ty == Type::I64 || access.space.is_constant() { Pointer } else { Offset }
+        (Op::Load(access) | Op::Store(access) | Op::Atomic(_, access), 0, _) => pointer_kind(access.space, 0),
+        (Op::FatAccess(..) | Op::MemCopy { .. } | Op::MemSet(_), ..)
+            if let Some(kind) = pointer_part(op, position) =>
+        {
+            kind
         }
+        (Op::AddrSpaceCast { from, .. }, ..) => pointer_kind(from, 0),
         // Shaders loop over the size in a buffer's descriptor.
         (
             Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) | Op::ScalarBufferLoad { .. },

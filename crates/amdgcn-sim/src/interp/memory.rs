@@ -2,16 +2,17 @@
 
 use amdgcn_ir as ir;
 use amdgcn_ir::{
-    AddressSpace, BufferAccess, BufferFormat, BufferOperands, Inst, MemoryAccess, MemoryFlags, Op, Type,
-    Value,
+    AccessKind, AddressSpace, BufferAccess, BufferFormat, BufferOperands, DenormalMode, Inst, MemoryAccess,
+    MemoryFlags, Op, Type, Value,
 };
 use smallvec::SmallVec;
 
+use super::atomic::{Update, worst_residence};
 use super::races::{Mobility, Moment};
 use super::{ACCESS_COST, Datum, Interpreter, Undefined};
 use crate::inputs::Input;
 use crate::math::{AtomicOp, MAX_LANES, lanes};
-use crate::world::{Address, Space, Word};
+use crate::world::{Address, PRIVATE_APERTURE, SHARED_APERTURE, Space, Word};
 
 /// How an instruction finds its address.
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ impl Route {
 
     fn operand_count(self) -> usize {
         match self {
-            Self::Pointer(_) => 1,
+            Self::Pointer(access) => access.space.pointer_len(),
             Self::Buffer(_) => BufferOperands::ADDRESS_LEN,
             Self::ScalarBuffer => 5,
         }
@@ -59,6 +60,15 @@ impl Interpreter<'_> {
             Op::BufferStore(access) => self.store(inst, Route::Buffer(access)),
             Op::Atomic(op, access) => self.atomic(inst, op, Route::Pointer(access)),
             Op::BufferAtomic(op, access) => self.atomic(inst, op, Route::Buffer(access)),
+            Op::FatAccess(AccessKind::Load, access) => self.load(inst, Route::Pointer(access)),
+            Op::FatAccess(AccessKind::Store, access) => self.store(inst, Route::Pointer(access)),
+            Op::FatAccess(AccessKind::Atomic(op), access) => self.atomic(inst, op, Route::Pointer(access)),
+            Op::MemCopy { to, from, may_overlap } => self.transfer(inst, to, Some(from), may_overlap),
+            Op::MemSet(to) => self.transfer(inst, to, None, false),
+            Op::AddrSpaceCast { from, to } => {
+                let pointer = self.function.operands(inst)[0];
+                self.define(inst, |this, lane| this.cast(this.peek(pointer, lane), from, to));
+            }
             _ => {}
         }
         self.races.iter_mut().for_each(|races| races.finish());
@@ -95,14 +105,11 @@ impl Interpreter<'_> {
         let number = |index: usize| self.values.get(operands[index], lane).known();
         let address = match route {
             Route::Pointer(access) => {
-                // Only in LDS does the hardware care for more than a dword's alignment.
-                let align = access.align().min(if access.space == AddressSpace::Lds { 16 } else { 4 });
-                let pointer = number(0).filter(|pointer| pointer % u64::from(align) == 0)?;
-                let is_uniform = || self.first(inst, operands[0]).known() == Some(pointer);
+                let is_uniform = || self.first(inst, operands[0]).known() == number(0);
                 if access.flags.contains(MemoryFlags::UNIFORM) && !is_uniform() {
                     return None;
                 }
-                self.pointee(access.space, pointer, lane)
+                self.pointee(access, operands, lane)?
             }
             Route::ScalarBuffer => {
                 let offset = number(4).filter(|offset| offset % u64::from(bytes.min(4)) == 0)?;
@@ -123,8 +130,13 @@ impl Interpreter<'_> {
         self.plan.objects.allows(address, bytes.into()).then_some(address)
     }
 
-    fn pointee(&self, space: AddressSpace, pointer: u64, lane: usize) -> Address {
-        match space {
+    /// Where the pointer at the start of `operands` points, if that is known and aligned as the access says.
+    pub(super) fn pointee(&self, access: MemoryAccess, operands: &[Value], lane: usize) -> Option<Address> {
+        let number = |index: usize| self.values.get(operands[index], lane).known();
+        // Only in LDS does the hardware care for more than a dword's alignment.
+        let align = access.align().min(if access.space == AddressSpace::Lds { 16 } else { 4 });
+        let pointer = number(0).filter(|pointer| pointer % u64::from(align) == 0)?;
+        Some(match access.space {
             AddressSpace::Flat => Address::flat(lane, pointer),
             AddressSpace::Global | AddressSpace::Constant => Address::global(pointer),
             AddressSpace::Constant32 => {
@@ -132,6 +144,31 @@ impl Interpreter<'_> {
             }
             AddressSpace::Lds => Address::lds(pointer as u32),
             AddressSpace::Private => Address::scratch(lane, pointer as u32),
+            AddressSpace::Buffer => {
+                Address::buffer(self.descriptor(&operands[1..], lane)?, 0, pointer as u32)
+            }
+            AddressSpace::StridedBuffer => {
+                Address::buffer(self.descriptor(&operands[2..], lane)?, number(1)? as u32, pointer as u32)
+            }
+        })
+    }
+
+    fn cast(&self, pointer: Datum, from: AddressSpace, to: AddressSpace) -> Datum {
+        let ty = to.pointer_type();
+        let window = |space| match space {
+            AddressSpace::Lds => Some(SHARED_APERTURE),
+            AddressSpace::Private => Some(PRIVATE_APERTURE),
+            _ => None,
+        };
+        let high = match from {
+            AddressSpace::Constant32 => self.function.attributes.address_high_bits,
+            _ => window(from).unwrap_or(0),
+        };
+        match pointer.known() {
+            None => Datum::any(ty),
+            Some(0) if window(to).is_some() => u32::MAX.into(),
+            Some(0xffff_ffff) if window(from).is_some() => Datum::ZERO,
+            Some(bits) => Datum::exact((u64::from(high) << 32 | bits) & ty.mask()),
         }
     }
 
@@ -213,7 +250,7 @@ impl Interpreter<'_> {
         let readers = if is_uniform { self.active & self.active.wrapping_neg() } else { self.active };
         let operands = function.operands(inst);
         let is_undef = match route {
-            Route::Pointer(_) => false,
+            Route::Pointer(access) => self.has_undef_descriptor(&operands[1..access.space.pointer_len()]),
             Route::Buffer(_) => {
                 self.has_undef_descriptor(&operands[..4]) || self.has_undef_descriptor(&operands[6..])
             }
@@ -282,10 +319,7 @@ impl Interpreter<'_> {
                 let is_flat = matches!(route, Route::Pointer(access) if access.space == AddressSpace::Flat);
                 let word = if is_flat && self.live() >> lane & 1 == 0 { Word::UNKNOWN } else { word };
                 let word = self.settled(now, lane, address, stride, word);
-                if stride < 4 && self.plan.objects.is_placed(address) {
-                    self.world.memory.forget_initial(lane, address);
-                }
-                self.world.memory.store_bytes(lane, address, stride, word);
+                self.write(lane, address, stride, word);
                 if let Some(trace) = self.trace_of(lane) {
                     trace.note_write(value, address);
                 }
@@ -293,24 +327,73 @@ impl Interpreter<'_> {
         }
     }
 
-    fn atomic(&mut self, inst: Inst, op: ir::AtomicOp, route: Route) {
-        let (data, result) =
-            (&self.function.operands(inst)[route.operand_count()..], self.function.result(inst));
-        let ty = self.function.ty(result);
-        let count = ty.bytes() as usize / 4;
-        let mut results = [Datum::any(ty); MAX_LANES];
-        for (lane, address) in self.writers(inst, route, ty.bytes()) {
-            let [new, compare] = [0, data.len() - 1].map(|index| self.output(data[index], lane).words());
-            let compare = &compare[..count * (data.len() - 1)];
-            self.suggest_old(lane, address, result, compare);
-            let [low, high] =
-                self.update(lane, address, atomic_op(op, ty), &new[..count], compare).map(Datum::from);
-            results[lane] = if count == 2 { low.join(high, 32) } else { low };
+    /// The other bytes of a variable's dwords depend on where the compiler has put it.
+    pub(super) fn write(&mut self, lane: usize, address: Address, bytes: u32, word: Word) {
+        if (bytes < 4 || !address.offset.is_multiple_of(4)) && self.plan.objects.is_placed(address) {
+            self.world.memory.forget_initial(lane, address);
+            self.world.memory.forget_initial(lane, address.plus(u64::from(bytes) - 1));
         }
-        self.values.set_lanes(result, self.active, &results);
+        self.world.memory.store_bytes(lane, address, bytes, word);
     }
 
-    /// One lane's atomic; returns what memory held.
+    fn atomic(&mut self, inst: Inst, op: ir::AtomicOp, route: Route) {
+        let (function, now) = (self.function, self.moment(Mobility::Fixed));
+        let (data, results) = (&function.operands(inst)[route.operand_count()..], function.results(inst));
+        let ty = function.ty(data[0]);
+        // The buffer intrinsics ask for the instruction, whatever that needs and does.
+        let flags = match route {
+            Route::Pointer(access) => access.flags,
+            _ => MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::IGNORE_DENORMAL_MODE,
+        };
+        let keeps_denormals = function.attributes.float_mode.denormals(ty) == DenormalMode::IEEE;
+        let update = Update {
+            op,
+            ty,
+            may_flush: !keeps_denormals || flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE),
+        };
+        let writers = self.writers(inst, route, ty.bytes() * results.len() as u32);
+        for (index, result) in results.enumerate() {
+            let mut old = [Datum::any(ty); MAX_LANES];
+            for &(lane, start) in &writers {
+                let address = start.plus(4 * index as u64);
+                let [operand, compare] = [index, data.len() - 1].map(|index| self.output(data[index], lane));
+                let likely = if op == ir::AtomicOp::CompareSwap { ty.bytes() as usize / 4 } else { 0 };
+                self.suggest_old(lane, address, result, &compare.words()[..likely]);
+                self.world.memory.promise(address, worst_residence(flags));
+                old[lane] = self.exchange(now, lane, address, ty, |old| update.apply(old, operand, compare));
+            }
+            self.values.set_lanes(result, self.active, &old);
+        }
+    }
+
+    /// Replaces a value in memory with what `change` makes of it, and returns it.
+    fn exchange(
+        &mut self,
+        now: Moment,
+        lane: usize,
+        address: Address,
+        ty: Type,
+        change: impl Fn(Datum) -> Datum,
+    ) -> Datum {
+        let was_settled = self.is_settled(now, lane, address, ty.bytes());
+        let is_settled = self.settled(now, lane, address, ty.bytes(), Word::ZERO).is_exact() && was_settled;
+        let bytes = ty.bytes().min(4);
+        let load = |offset| Datum::from(self.world.memory.load_bytes(address.plus(offset), bytes));
+        let old = match ty.bytes() {
+            _ if !is_settled => Datum::any(ty),
+            8 => load(0).join(load(4), 32),
+            _ => load(0),
+        };
+        // A compare-and-swap loop branches on it.
+        self.outcome.undef_addresses |= old.unknown != 0;
+        let new = if is_settled { change(old) } else { Datum::any(ty) };
+        for (offset, word) in (0..ty.bytes().into()).step_by(4).zip(new.words()) {
+            self.write(lane, address.plus(offset), bytes, word);
+        }
+        old
+    }
+
+    /// One lane's atomic on a texel; returns what memory held.
     pub(super) fn update(
         &mut self,
         lane: usize,
@@ -329,28 +412,5 @@ impl Interpreter<'_> {
         (0..new.len() as u64)
             .for_each(|index| self.world.memory.store(lane, address.plus(4 * index), Word::UNKNOWN));
         [Word::UNKNOWN; 2]
-    }
-}
-
-fn atomic_op(op: ir::AtomicOp, ty: Type) -> AtomicOp {
-    use ir::AtomicOp::*;
-    match op {
-        Swap => AtomicOp::Swap,
-        CompareSwap => AtomicOp::CompareSwap,
-        Add => AtomicOp::Add,
-        Sub => AtomicOp::Sub,
-        And => AtomicOp::And,
-        Or => AtomicOp::Or,
-        Xor => AtomicOp::Xor,
-        SMin => AtomicOp::SMin,
-        SMax => AtomicOp::SMax,
-        UMin => AtomicOp::UMin,
-        UMax => AtomicOp::UMax,
-        Increment => AtomicOp::Inc,
-        Decrement => AtomicOp::Dec,
-        FAdd if ty == Type::F16x2 => AtomicOp::PackedAddF16,
-        FAdd => AtomicOp::FAdd,
-        FMin => AtomicOp::FMin,
-        FMax => AtomicOp::FMax,
     }
 }

@@ -5,6 +5,7 @@
 
 mod alu;
 mod ap_int;
+mod atomic;
 mod cross_lane;
 mod datum;
 mod float;
@@ -19,6 +20,7 @@ mod races;
 mod signals;
 mod tolerance;
 pub mod trace;
+mod transfer;
 mod values;
 
 use amdgcn_ir::{

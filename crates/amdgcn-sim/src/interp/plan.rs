@@ -136,7 +136,10 @@ fn asks_for_helpers(op: Op, convention: CallingConvention) -> bool {
 
 fn writes_shared_memory(op: Op) -> bool {
     match op {
-        Op::Store(access) | Op::Atomic(_, access) => access.space != AddressSpace::Private,
+        Op::Store(access) | Op::Atomic(_, access) | Op::MemCopy { to: access, .. } | Op::MemSet(access) => {
+            access.space != AddressSpace::Private
+        }
+        Op::FatAccess(kind, _) => kind != amdgcn_ir::AccessKind::Load,
         Op::Image(desc) => desc.base.writes_memory(),
         _ => matches!(op, Op::BufferStore(_) | Op::BufferAtomic(..)),
     }
@@ -219,6 +222,7 @@ fn placed_values(function: &Function, objects: &Objects) -> EntityMap<Value, boo
                 | Op::Pack(_)
                 | Op::ApInt { .. }
                 | Op::Select
+                | Op::AddrSpaceCast { .. }
                 | Op::Phi
                 | Op::Lane(_) => function.operands(inst).iter().any(|&operand| is_placed[operand]),
                 _ => false,

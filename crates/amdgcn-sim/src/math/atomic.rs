@@ -23,7 +23,11 @@ pub enum AtomicOp {
     Dec,
     /// Subtracts, stopping at zero.
     SubClamp,
+    /// Subtracts, unless the operand is larger.
+    SubCond,
     FAdd,
+    /// Adds singles, and takes every denormal for zero.
+    FAddFlushing,
     FMin,
     FMax,
     PackedAddF16,
@@ -83,6 +87,11 @@ impl AtomicOp {
             Self::Dec if old == 0 || old > data => data,
             Self::Dec => old - 1,
             Self::SubClamp => old.saturating_sub(data),
+            Self::SubCond => old.checked_sub(data).unwrap_or(old),
+            Self::FAddFlushing => {
+                let flush = |x: f32| if x.is_subnormal() { 0f32.copysign(x) } else { x };
+                flush(flush(f32::from_bits(old as u32)) + flush(f32::from_bits(data as u32))).to_bits().into()
+            }
             Self::FAdd if width == 64 => (f64::from_bits(old) + f64::from_bits(data)).to_bits(),
             Self::FMin if width == 64 => f64::from_bits(old).min(f64::from_bits(data)).to_bits(),
             Self::FMax if width == 64 => f64::from_bits(old).max(f64::from_bits(data)).to_bits(),

@@ -41,6 +41,8 @@ pub enum Cause {
     LdsLimit { lane: usize },
     #[error("lane {lane} accesses LDS at an address that is not aligned to the size of the access")]
     LdsAlignment { lane: usize },
+    #[error("the hardware drops this atomic in {memory} memory, where the address of lane {lane} may lie")]
+    DroppedAtomic { memory: &'static str, lane: usize },
     #[error("hazard: {0} ({0:?})")]
     Hazard(Hazard),
     #[error("hazard if another shader part is joined to this one: {0} ({0:?})")]
@@ -78,6 +80,7 @@ impl Stop {
         match self.cause {
             Cause::MissingDerivative { lane, .. }
             | Cause::HelperWrite { lane }
+            | Cause::DroppedAtomic { lane, .. }
             | Cause::LdsLimit { lane }
             | Cause::LdsAlignment { lane } => Some(lane),
             Cause::Undefined { lane, .. } => lane,

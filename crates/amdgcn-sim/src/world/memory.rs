@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::residence::Residence;
 use super::{Address, Space, Word, unit_float};
 use crate::math::{AtomicOp, low_bits};
 
@@ -22,6 +23,8 @@ pub struct Memory {
     seed: u64,
     /// First contents that were chosen instead of following from the seed. Keys are dword aligned.
     chosen: Arc<FxHashMap<Address, u32>>,
+    /// Where the dwords lie that atomics go to. Like the contents, this is chosen by the reference.
+    residences: Arc<FxHashMap<Address, Residence>>,
     written: FxHashMap<Address, Written>,
     /// The running instruction (an IR index or a byte offset), noted with each write for reports.
     pub origin: u32,
@@ -33,12 +36,23 @@ fn aligned(address: Address) -> (Address, u32) {
 
 impl Memory {
     pub(super) fn new(seed: u64) -> Self {
-        Self { seed, chosen: Arc::default(), written: FxHashMap::default(), origin: 0 }
+        Self {
+            seed,
+            chosen: Arc::default(),
+            residences: Arc::default(),
+            written: FxHashMap::default(),
+            origin: 0,
+        }
     }
 
     pub(super) fn replay(&self) -> Self {
         let written = FxHashMap::with_capacity_and_hasher(self.written.len(), FxBuildHasher);
-        Self { chosen: Arc::clone(&self.chosen), written, ..Self::new(self.seed) }
+        Self {
+            chosen: Arc::clone(&self.chosen),
+            residences: Arc::clone(&self.residences),
+            written,
+            ..Self::new(self.seed)
+        }
     }
 
     /// Chooses the first contents of the dword around `address`, unless they are settled.
@@ -59,6 +73,16 @@ impl Memory {
                 self.suggest(cell, |_| initial.bits);
             }
         }
+    }
+
+    /// Puts a dword in the least capable memory that this and all earlier promises about it allow.
+    pub fn promise(&mut self, address: Address, worst: Residence) {
+        let known = Arc::make_mut(&mut self.residences).entry(aligned(address).0).or_insert(worst);
+        *known = worst.min(*known);
+    }
+
+    pub fn residence(&self, address: Address) -> Residence {
+        self.residences.get(&aligned(address).0).copied().unwrap_or(Residence::CoarseGrained)
     }
 
     /// Places constant data, padded with zeros, at a dword-aligned address.

@@ -7,6 +7,7 @@
 mod address;
 mod memory;
 mod request;
+mod residence;
 mod signals;
 mod texture;
 mod word;
@@ -14,6 +15,7 @@ mod word;
 pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Space};
 pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
+pub use residence::Residence;
 pub use signals::Signals;
 pub use texture::{Fetch, Suggestion, TextureModel};
 pub use word::Word;

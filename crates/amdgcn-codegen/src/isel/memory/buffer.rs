@@ -1,11 +1,11 @@
 //! Accesses through a buffer descriptor.
 
 use amdgcn_ir::{self as ir, AtomicOp, BufferAccess, BufferFormat, BufferOperands};
-use amdgcn_isa::Generation::{Gfx10, Gfx11, Gfx12};
+use amdgcn_isa::Generation::{Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::{Access, BufferMods, Cache, Features, MemOp, Mods, Opcode};
 use smallvec::SmallVec;
 
-use super::{access_of, atomic_of, pieces};
+use super::{access_of, always_returns, pieces};
 use crate::Error;
 use crate::isel::{Selector, Word};
 use crate::mir::{Inst, Lanes, Motion, Operand};
@@ -67,7 +67,10 @@ impl Selector<'_> {
         let mut inst = Inst::machine(opcode, &[], &[]);
         self.add_scalar_source(source, &mut inst, place.descriptor)?;
         let limit = if self.target.generation() >= Gfx12 { 0x7f_ffff } else { 0xfff };
-        let (offset, constant) = self.narrow_address(place.offset, limit - extra, true);
+        // Before GFX9 the sum of the two offsets does not wrap in a swizzled buffer.
+        let is_swizzled = access.cache_policy & BufferAccess::swizzle_bit(self.target) != 0;
+        let may_wrap = !is_swizzled || self.target.generation() >= Gfx9;
+        let (offset, constant) = self.narrow_address(place.offset, limit - extra, may_wrap);
         let offen = offset != Word::ZERO && !offset.is_undef();
         let index = place.index.map(|index| self.word(index));
         let address: SmallVec<[Word; 2]> = index.into_iter().chain(offen.then_some(offset)).collect();
@@ -228,6 +231,19 @@ impl Selector<'_> {
         Ok(())
     }
 
+    /// Drops the hints of GFX12 that an atomic with a result cannot have.
+    fn returning(&self, access: BufferAccess) -> BufferAccess {
+        const NON_TEMPORAL: u8 = 2;
+        const CASCADE: u8 = 4;
+        let is_system = access.volatile || Cache(access.cache_policy).contains(Cache::SCOPE_SYS);
+        let dropped = match self.target.generation() {
+            Gfx12 if is_system => CASCADE | NON_TEMPORAL,
+            Gfx12 => CASCADE,
+            _ => 0,
+        };
+        BufferAccess { cache_policy: access.cache_policy & !dropped, ..access }
+    }
+
     pub(in crate::isel) fn buffer_atomic(
         &mut self,
         inst: ir::Inst,
@@ -235,12 +251,13 @@ impl Selector<'_> {
         access: BufferAccess,
     ) -> Result<(), Error> {
         let (operands, result) = (BufferOperands::new(self.ir.operands(inst)), self.ir.result(inst));
-        let op =
-            atomic_of(op, self.ir.ty(result)).ok_or_else(|| self.unsupported(inst, "an atomic on halves"))?;
+        let op = op.instruction(self.ir.ty(result)).ok_or_else(|| self.illegal(inst))?;
+        let returns = self.is_used(result) || always_returns(op, false);
+        let access = if returns { self.returning(access) } else { access };
         let mut atomic = self.buffer_inst(inst, op, access, Place::new(operands, access), 0)?;
         let data: Operand = self.vgpr_tuple(&self.data_words(operands.data));
         atomic.srcs.push(data);
-        if self.is_used(result) {
+        if returns {
             atomic.defs.push(self.fresh_vgprs(data.width()));
             atomic.tied[0] = Some(DATA as u8);
             self.define_old_value(result, atomic.defs[0]);

@@ -8,7 +8,7 @@ mod pointer;
 mod scalar;
 mod variable;
 
-use amdgcn_ir::{self as ir, AtomicOp, Type};
+use amdgcn_ir::{self as ir, Type};
 use amdgcn_isa::{Access, Atomic, MemOp};
 
 use super::{Selector, Word};
@@ -28,30 +28,12 @@ fn access_of(ty: Type, count: usize) -> Access {
     narrow_access(ty).or(Access::of_dwords(count as u8)).unwrap_or(Access::B32)
 }
 
-/// The instruction for an atomic, unless it is one of halves.
-fn atomic_of(op: AtomicOp, ty: Type) -> Option<MemOp> {
-    let atomic = match op {
-        AtomicOp::Swap => Atomic::Swap,
-        AtomicOp::CompareSwap => Atomic::CmpSwap,
-        AtomicOp::Add => Atomic::Add,
-        AtomicOp::Sub => Atomic::Sub,
-        AtomicOp::And => Atomic::And,
-        AtomicOp::Or => Atomic::Or,
-        AtomicOp::Xor => Atomic::Xor,
-        AtomicOp::SMin => Atomic::SMin,
-        AtomicOp::SMax => Atomic::SMax,
-        AtomicOp::UMin => Atomic::UMin,
-        AtomicOp::UMax => Atomic::UMax,
-        AtomicOp::Increment => Atomic::Inc,
-        AtomicOp::Decrement => Atomic::Dec,
-        AtomicOp::FAdd => Atomic::FAdd,
-        AtomicOp::FMin => Atomic::FMin,
-        AtomicOp::FMax => Atomic::FMax,
-    };
-    match ty {
-        Type::F16x2 => None,
-        Type::I64 => Some(MemOp::Atomic64(atomic)),
-        _ => Some(MemOp::Atomic(atomic)),
+/// Whether an atomic has no form without a result.
+fn always_returns(op: MemOp, is_lds: bool) -> bool {
+    match op.atomic() {
+        Some(Atomic::Swap) => is_lds,
+        Some(Atomic::SubClamp | Atomic::SubCond) => !is_lds,
+        _ => false,
     }
 }
 
@@ -85,16 +67,16 @@ impl Selector<'_> {
     }
 
     fn define_old_value(&mut self, result: ir::Value, old: Operand) {
-        match self.ir.ty(result) {
-            Type::I64 => self.define_pair(result, self.split(old)),
+        match self.ir.ty(result).bits() {
+            64 => self.define_pair(result, self.split(old)),
             _ => self.define(result, self.out.values.of(&old)[0]),
         }
     }
 
-    /// The words of values that may be `I64`.
+    /// The words of values that may have 64 bits.
     fn data_words(&self, values: &[ir::Value]) -> smallvec::SmallVec<[Word; 16]> {
         match values.first() {
-            Some(&first) if self.ir.ty(first) == Type::I64 => {
+            Some(&first) if self.ir.ty(first).bits() == 64 => {
                 values.iter().flat_map(|&value| self.pair(value)).collect()
             }
             _ => self.words(values),

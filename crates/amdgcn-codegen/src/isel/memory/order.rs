@@ -1,11 +1,10 @@
 //! The memory model: the cache bits, waits and invalidations that atomics, fences and `volatile` need.
 
-use amdgcn_ir::{self as ir, AddressSpace, Fence, MemoryAccess, MemoryFlags, Ordering, Os, Scope};
+use amdgcn_ir::{AddressSpace, Fence, MemoryAccess, MemoryFlags, Ordering, Os, Scope};
 use amdgcn_isa::Generation::{Gfx6, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::Opcode::{self, *};
-use amdgcn_isa::{Cache, Features, FlatMods, MemOp, Mods};
+use amdgcn_isa::{Cache, FlatMods, MemOp, Mods};
 
-use crate::Error;
 use crate::isel::Selector;
 use crate::mir::{Inst, Motion};
 
@@ -58,14 +57,10 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn before_access(&mut self, inst: ir::Inst, access: MemoryAccess) -> Result<(), Error> {
-        if access.ordering.acquires() || access.ordering.releases() {
-            self.check_scope(inst, self.reach(access))?;
-        }
+    pub(super) fn before_access(&mut self, access: MemoryAccess) {
         if access.ordering.releases() {
             self.release(self.reach(access));
         }
-        Ok(())
     }
 
     pub(super) fn after_access(&mut self, access: MemoryAccess, reads: bool) {
@@ -85,15 +80,7 @@ impl Selector<'_> {
         }
     }
 
-    fn check_scope(&self, inst: ir::Inst, scope: Scope) -> Result<(), Error> {
-        match scope == Scope::System && self.target.has_feature(Features::GFX90A) {
-            true => Err(self.unsupported(inst, "ordering memory at system scope")),
-            false => Ok(()),
-        }
-    }
-
-    pub(in crate::isel) fn fence(&mut self, inst: ir::Inst, fence: Fence) -> Result<(), Error> {
-        self.check_scope(inst, fence.scope)?;
+    pub(in crate::isel) fn fence(&mut self, fence: Fence) {
         self.scheduling_barrier();
         if fence.ordering.releases() {
             self.release(fence.scope);
@@ -103,13 +90,14 @@ impl Selector<'_> {
         if fence.ordering.acquires() {
             self.invalidate(fence.scope);
         }
-        Ok(())
     }
 
     fn release(&mut self, scope: Scope) {
         if scope == Scope::System && self.target.has(GlobalWb) {
             self.wait_for_scope(scope);
             self.push_cache_control(GlobalWb, Cache::SCOPE_SYS);
+        } else if scope == Scope::System && self.target.has(BufferWbl2) {
+            self.push(Inst::machine(BufferWbl2, &[], &[]).with_motion(Motion::Store));
         }
         self.wait_for_scope(scope);
     }
@@ -120,6 +108,9 @@ impl Selector<'_> {
     }
 
     fn invalidate(&mut self, scope: Scope) {
+        if scope == Scope::System && self.target.has(BufferInvl2) {
+            self.push(Inst::machine(BufferInvl2, &[], &[]).with_motion(Motion::Store));
+        }
         let ops: &[Opcode] = match self.target.generation() {
             _ if !self.spans_caches(scope) => &[],
             Gfx12 => return self.push_cache_control(GlobalInv, self.scope_bits(scope)),

@@ -4,7 +4,7 @@ use amdgcn_ir::{self as ir, AddressSpace, AtomicOp, MemoryAccess};
 use amdgcn_isa::Generation::{Gfx6, Gfx7, Gfx8, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::{Access, BufferMods, Cache, DsMods, FlatMods, MemOp, Mods, Opcode};
 
-use super::{access_of, atomic_of, pieces};
+use super::{access_of, always_returns, pieces};
 use crate::isel::value::all_scalar;
 use crate::isel::{Selector, Word};
 use crate::mir::{Inst, Lanes, Motion, Operand};
@@ -30,9 +30,10 @@ impl Selector<'_> {
             self.scalar_load(inst, access);
             return Ok(());
         }
+        self.out.info.has_vectorized_scalar_load |= access.space.is_constant();
         let (address, results) = (self.ir.operands(inst)[0], self.ir.results(inst));
         let range = if access.is_plain() { self.used_range(results) } else { 0..results.len() };
-        self.before_access(inst, access)?;
+        self.before_access(access);
         for piece in pieces(range, |first, left| self.longest_piece(access, first, left)) {
             let op = MemOp::Load(access_of(self.ir.ty(results.at(0)), piece.len()));
             let extra = 4 * piece.start as u32;
@@ -58,7 +59,7 @@ impl Selector<'_> {
         let (address, ty, words) = (operands[0], self.ir.ty(operands[1]), self.words(&operands[1..]));
         // Helper lanes need their own private memory.
         let lanes = if access.space == AddressSpace::Private { Lanes::Any } else { Lanes::Exact };
-        self.before_access(inst, access)?;
+        self.before_access(access);
         for piece in pieces(0..words.len(), |first, left| self.longest_piece(access, first, left)) {
             let (op, extra) = (MemOp::Store(access_of(ty, piece.len())), 4 * piece.start as u32);
             let mut store = self.memory_inst(
@@ -87,16 +88,10 @@ impl Selector<'_> {
         access: MemoryAccess,
     ) -> Result<(), Error> {
         let (operands, result) = (self.ir.operands(inst), self.ir.result(inst));
-        let op =
-            atomic_of(op, self.ir.ty(result)).ok_or_else(|| self.unsupported(inst, "an atomic on halves"))?;
-        if access.space == AddressSpace::Private {
-            return Err(self.unsupported(inst, "an atomic in private memory"));
-        }
-        // LDS has no swap without a result.
-        let returns = self.is_used(result)
-            || access.space == AddressSpace::Lds && op.atomic() == Some(amdgcn_isa::Atomic::Swap);
+        let op = op.instruction(self.ir.ty(result)).ok_or_else(|| self.illegal(inst))?;
+        let returns = self.is_used(result) || always_returns(op, access.space == AddressSpace::Lds);
         let data = self.data_words(&operands[1..]);
-        self.before_access(inst, access)?;
+        self.before_access(access);
         let atomic = self.memory_inst(
             inst,
             &Request { op, access, address: operands[0], extra: 0, data: &data, returns },
@@ -135,6 +130,7 @@ impl Selector<'_> {
     fn memory_inst(&mut self, source: ir::Inst, request: &Request) -> Result<Inst, Error> {
         let cache = self.access_cache(request.access, request.op);
         let mut inst = match (request.access.space, self.target.generation()) {
+            (AddressSpace::Buffer | AddressSpace::StridedBuffer, _) => return Err(self.illegal(source)),
             (AddressSpace::Lds, _) => self.lds_inst(request),
             (AddressSpace::Private, _) => self.private_inst(request, cache),
             (AddressSpace::Flat, _) | (_, Gfx7 | Gfx8) => self.flat_inst(request, cache),

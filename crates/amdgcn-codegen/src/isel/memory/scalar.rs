@@ -33,6 +33,7 @@ impl Selector<'_> {
             && access.is_plain()
             && !self.uniformity.is_divergent(result)
             && self.ir.ty(result).bits() == 32
+            && access.align() >= 4
     }
 
     pub(super) fn scalar_load(&mut self, inst: ir::Inst, access: MemoryAccess) {
@@ -96,6 +97,7 @@ impl Selector<'_> {
         let lacks_size =
             narrow_access(ty).is_some_and(|access| !self.target.has(Opcode::SBufferLoad(access)));
         if lacks_size || self.uniformity.is_divergent(results.at(0)) {
+            self.out.info.has_vectorized_scalar_load = true;
             return self.invariant_buffer_load(
                 inst,
                 BufferAccess { cache_policy, ..BufferAccess::RAW },

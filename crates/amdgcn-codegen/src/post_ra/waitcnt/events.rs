@@ -29,6 +29,8 @@ pub enum Queue {
     /// In no order at all.
     None,
     Main,
+    /// Samples, where they may overtake the other vector reads.
+    Samples,
     Colors,
     Positions,
     Parameters,

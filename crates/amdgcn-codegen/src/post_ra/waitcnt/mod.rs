@@ -10,7 +10,7 @@
 mod counters;
 mod events;
 
-use amdgcn_ir::Context;
+use amdgcn_ir::{Context, Os};
 use amdgcn_isa::Generation::{Gfx7, Gfx9, Gfx10, Gfx12};
 use amdgcn_isa::{Cache, Features, Format, Inst, Mods, OpFlags, Opcode, RegRange, Target, Unit};
 pub use events::{ReadKind, image_read_kind};
@@ -28,6 +28,7 @@ const GS_DONE: u16 = 3;
 pub fn insert_waitcnt(program: &mut Program, cx: &Context<'_>) {
     let mut entry = Outstanding {
         target: cx.target,
+        samples_overtake: samples_overtake(program, cx),
         pending: Vec::new(),
         held: RegSet::default(),
         is_busy: [false; 7],
@@ -38,6 +39,14 @@ pub fn insert_waitcnt(program: &mut Program, cx: &Context<'_>) {
     entry.is_busy[Counter::Store as usize] =
         program.info.may_follow_a_part() && cx.target.generation() > Gfx9;
     solve_and_edit(program, entry);
+}
+
+/// On GFX10 and GFX11, samples and loads finish in order only with `MEM_ORDERED`. radeonsi sets that bit itself,
+/// and leaves it off where it takes all of a shader's loads for scalar ones.
+fn samples_overtake(program: &Program, cx: &Context<'_>) -> bool {
+    program.info.has_vectorized_scalar_load
+        && (Gfx10..Gfx12).contains(&cx.target.generation())
+        && matches!(cx.module.os(), Os::Mesa | Os::Unknown)
 }
 
 /// Registers that an operation holds.
@@ -52,6 +61,7 @@ struct Pending {
 #[derive(Clone)]
 struct Outstanding {
     target: Target,
+    samples_overtake: bool,
     pending: Vec<Pending>,
     /// All registers of `pending`: most instructions touch none of them.
     held: RegSet,
@@ -140,7 +150,9 @@ impl Outstanding {
             // These chips cannot back a wave out of a barrier to serve its memory operations.
             SBarrier if generation <= Gfx9 && !self.target.has_feature(Features::GFX90A) => *wait = Wait::ALL,
             // A load in flight would bring old data back into the cache.
-            BufferWbinvl1 | BufferWbinvl1Vol | BufferGl0Inv | BufferGl1Inv => wait.require(Counter::Load, 0),
+            BufferWbinvl1 | BufferWbinvl1Vol | BufferInvl2 | BufferGl0Inv | BufferGl1Inv => {
+                wait.require(Counter::Load, 0)
+            }
             // The next stage reads the ring as soon as the message arrives.
             SSendmsg | SSendmsghalt if generation <= Gfx10 && inst.imm() & 0xf == GS_DONE => {
                 wait.require(Counter::Load, 0);
@@ -195,7 +207,12 @@ impl Outstanding {
         self.loads_scalars &= wait.count(Counter::Scalar.on(self.target.generation())) > 0;
     }
 
-    fn issue(&mut self, inst: &Inst, event: Event) {
+    fn issue(&mut self, inst: &Inst, mut event: Event) {
+        if self.samples_overtake
+            && matches!(inst.mods, Mods::Image(mods) if image_read_kind(mods.base) != ReadKind::Load)
+        {
+            event.queue = Queue::Samples;
+        }
         self.is_busy[event.counter as usize] = true;
         self.loads_scalars |= inst.unit() == Unit::Smem;
         if event.queue != Queue::None {

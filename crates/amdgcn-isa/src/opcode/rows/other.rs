@@ -97,6 +97,8 @@ macro_rules! other_rows {
             Mubuf (=) [SIDE_EFFECTS] {
                 BufferWbinvl1 "buffer_wbinvl1" [0x71 0x71 0x3e 0x3e _ _ _];
                 BufferWbinvl1Vol "buffer_wbinvl1_vol" [_ 0x70 0x3f 0x3f _ _ _];
+                BufferWbl2 "buffer_wbl2" [_ _ _ 0x28 _ _ _] if GFX90A;
+                BufferInvl2 "buffer_invl2" [_ _ _ 0x29 _ _ _] if GFX90A;
                 BufferGl0Inv "buffer_gl0_inv" [_ _ _ _ 0x71 0x2b _];
                 BufferGl1Inv "buffer_gl1_inv" [_ _ _ _ 0x72 0x2c _];
             }

@@ -1,14 +1,16 @@
 //! Scalar loads, and the buffer, flat, global, scratch and LDS accesses.
 
 use amdgcn_isa::Opcode::{self, *};
-use amdgcn_isa::{Access, Atomic, BufferMods, DsMods, Features, Generation, Inst, MemOp, Mods, Operand, Reg};
+use amdgcn_isa::{
+    Access, Atomic, BufferMods, Cache, DsMods, Features, Generation, Inst, MemOp, Mods, Operand, Reg,
+};
 use smallvec::SmallVec;
 
 use crate::math::{AtomicOp, lanes};
 use crate::wave::bits::Bits;
 use crate::wave::footprint::data_source;
 use crate::wave::{Cause, Wave};
-use crate::world::{Address, Space, Word, World};
+use crate::world::{Address, Residence, Space, Word, World};
 
 /// Where one lane's access goes.
 #[derive(Clone, Copy)]
@@ -60,11 +62,31 @@ impl Wave {
             if place.address.space == Space::Global && (self.launch.own_code || !self.is_killed(lane)) {
                 self.require_known(place.is_known, "a global address", Some(lane))?;
             }
+            if let Some(memory) = self.dropped_in(inst, op, place.address, world).filter(|_| place.is_known) {
+                return Err(Cause::DroppedAtomic { memory, lane });
+            }
             let data = self.data(&[inst.src(data)], lane);
             self.access(op, place, inst.defs.first().map(|def| def.first), &data, lane, world)?;
         }
         // No buffer access fails here, so the status of TFE stays as it was.
         Ok(())
+    }
+
+    /// The memory at an address, if the hardware does nothing for an atomic there.
+    fn dropped_in(&self, inst: &Inst, op: MemOp, address: Address, world: &World) -> Option<&'static str> {
+        let atomic = op.atomic()?;
+        let has_system_scope = match inst.mods {
+            Mods::Flat(mods) => mods.cache.contains(Cache::SCOPE_SYS),
+            Mods::Buffer(mods) => mods.cache.contains(Cache::SCOPE_SYS),
+            _ => false,
+        };
+        match (address.space, world.memory.residence(address)) {
+            (Space::Scratch { .. }, _) => matches!(op, MemOp::Atomic64(_)).then_some("private"),
+            (Space::Lds, _) => None,
+            (_, residence) if residence.performs(atomic, self.target.generation(), has_system_scope) => None,
+            (_, Residence::Remote) => Some("remote"),
+            _ => Some("fine-grained"),
+        }
     }
 
     fn buffer_place(&self, inst: &Inst, mods: BufferMods, lane: usize) -> Place {
@@ -189,7 +211,12 @@ impl Wave {
             MemOp::Atomic(atomic) | MemOp::Atomic64(atomic) => {
                 let (new, compare) = data.split_at(usize::from(op.value_dwords(self.target)).min(data.len()));
                 let compare = if atomic == Atomic::CmpSwap { compare } else { &[] };
-                let old = world.memory.atomic(lane, place.address, atomic_op(atomic), new, compare);
+                // Memory holds some bits even if the data is undefined, and a loop that swaps them must end.
+                let new: Data = new.iter().map(|word| Word::exact(word.bits)).collect();
+                let flushes = self.target.generation() == Generation::Gfx9
+                    && place.address.space != Space::Lds
+                    && new.len() == 1;
+                let old = world.memory.atomic(lane, place.address, atomic_op(atomic, flushes), &new, compare);
                 for (def, index) in
                     def.into_iter().flat_map(|def| (0..new.len()).map(move |index| (def, index)))
                 {
@@ -289,7 +316,7 @@ fn two_address_form(op: Opcode) -> Option<(MemOp, u32)> {
     })
 }
 
-fn atomic_op(atomic: Atomic) -> AtomicOp {
+fn atomic_op(atomic: Atomic, flushes: bool) -> AtomicOp {
     match atomic {
         Atomic::Swap => AtomicOp::Swap,
         Atomic::CmpSwap => AtomicOp::CompareSwap,
@@ -305,7 +332,10 @@ fn atomic_op(atomic: Atomic) -> AtomicOp {
         Atomic::Inc => AtomicOp::Inc,
         Atomic::Dec => AtomicOp::Dec,
         Atomic::SubClamp => AtomicOp::SubClamp,
+        Atomic::SubCond => AtomicOp::SubCond,
+        Atomic::FAdd if flushes => AtomicOp::FAddFlushing,
         Atomic::FAdd => AtomicOp::FAdd,
+        Atomic::PackedAddF16 => AtomicOp::PackedAddF16,
         Atomic::FMin => AtomicOp::FMin,
         Atomic::FMax => AtomicOp::FMax,
     }
