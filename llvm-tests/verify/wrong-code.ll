@@ -12,7 +12,7 @@
 ; RUN: (! check '/buffer_store/{p;s/$/ offset:2048/}') | FileCheck %s --check-prefix=STRAY && \
 ; RUN: (! check 's/s_endpgm//') | FileCheck %s --check-prefix=END && \
 ; RUN: (! check 's/s_endpgm/s_branch -1/') | FileCheck %s --check-prefix=ENDLESS && \
-; RUN: (! check 's/s_endpgm/v_add_f64 v[0:1], 0, 0/') | FileCheck %s --check-prefix=UNKNOWN
+; RUN: (! check 's/s_endpgm/v_mullit_f32 v0, 0, 0, 0/') | FileCheck %s --check-prefix=UNKNOWN
 
 ; RIGHT: main: ok, {{[0-9]+}} runs, 1 of 1 blocks
 ; VALUE: mismatch in `main`, lane {{[0-9]+}}, seed 0: buffer {{.*}} should be {{.*}} by `buffer_store_dword

@@ -23,22 +23,20 @@ pub fn eliminate_dead_code(function: &mut Function, cx: &Context<'_>) {
         }
     }
     for (block, is_header) in function.blocks.iter_mut().zip(is_header).rev() {
-        if mark_unread(&mut block.insts, &mut read, cx.target) {
-            block.insts.retain(|inst| !inst.optional);
-        }
+        let mut is_needed = needed(&block.insts, &mut read, cx.target).into_iter();
+        block.insts.retain(|_| is_needed.next() == Some(true));
         block.phis.retain(|phi| is_header || read.any(&phi.def));
         block.phis.iter().flat_map(|phi| &phi.incoming).for_each(|(_, operand)| read.mark(operand));
     }
 }
 
-/// Leaves `optional` set only on the instructions to drop, and says whether there are any.
-fn mark_unread(insts: &mut [Inst], read: &mut Read, target: Target) -> bool {
-    let (mut wanted, mut any_unread) = (Implicit::empty(), false);
-    for inst in insts.iter_mut().rev() {
+/// Which instructions of a block must stay. What those read is marked.
+fn needed(insts: &[Inst], read: &mut Read, target: Target) -> Vec<bool> {
+    let (mut wanted, mut is_needed) = (Implicit::empty(), vec![false; insts.len()]);
+    for (inst, is_needed) in insts.iter().zip(&mut is_needed).rev() {
         let writes = if wanted.is_empty() { wanted } else { inst.implicit_writes() };
-        inst.optional &= !wanted.intersects(writes) && !inst.defs.iter().any(|def| read.any(def));
-        any_unread |= inst.optional;
-        if !inst.optional {
+        *is_needed = !inst.optional || wanted.intersects(writes) || inst.defs.iter().any(|def| read.any(def));
+        if *is_needed {
             wanted = (wanted - writes) | inst.implicit_reads();
             if inst.reads_m0(target) {
                 wanted |= Implicit::M0;
@@ -46,7 +44,7 @@ fn mark_unread(insts: &mut [Inst], read: &mut Read, target: Target) -> bool {
             inst.srcs.iter().for_each(|src| read.mark(src));
         }
     }
-    any_unread
+    is_needed
 }
 
 struct Read<'a> {

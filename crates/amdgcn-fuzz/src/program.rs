@@ -93,7 +93,7 @@ impl Program {
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "target triple = \"{}\"\n", self.triple)?;
-        let mut insts = self.blocks.iter().flat_map(|block| &block.insts);
+        let insts = self.blocks.iter().flat_map(|block| &block.insts);
         let is_named = |name: &str| insts.clone().any(|inst| inst.text.contains(name));
         for (name, definition) in self.globals.iter().filter(|(name, _)| is_named(name)) {
             writeln!(f, "{name} = {definition}\n")?;
@@ -117,7 +117,9 @@ impl fmt::Display for Program {
         )?;
         self.blocks.iter().try_for_each(|block| write!(f, "{block}"))?;
         writeln!(f, "}}")?;
-        if insts.any(|inst| inst.text.ends_with("!0")) { writeln!(f, "\n!0 = !{{}}") } else { Ok(()) }
+        let is_named = |(name, _): &(&str, &str)| insts.clone().any(|inst| inst.text.ends_with(name));
+        let metadata = [("!0", "!{}"), ("!1", "!{float 2.5}")].into_iter().filter(is_named);
+        metadata.into_iter().try_for_each(|(name, node)| writeln!(f, "\n{name} = {node}"))
     }
 }
 

@@ -14,15 +14,15 @@ impl Op {
             (Self::Phi, _, &[r]) => operands.iter().all(|&ty| ty == r),
             (Self::Unary(op), &[x], &[r]) => x == r && self.computes_on(op.is_float(), r),
             (Self::Binary(op), &[a, b], &[r]) => {
-                a == r
-                    && b == if op == BinaryOp::Ldexp { I32 } else { r }
-                    && self.computes_on(op.is_float(), r)
+                a == r && b == if op.mixes_types() { I32 } else { r } && self.computes_on(op.is_float(), r)
             }
             (Self::Ternary(op), _, &[r]) => operands == [r; 3] && self.computes_on(op.is_float(), r),
             (Self::Convert(op), &[x], &[r]) => converts(op, x, r),
             (Self::Pack(op), &[low, high], &[r]) => packs(op, low, high, r),
             (Self::Dot { op: DotOp::F16, .. }, _, _) => operands == [F16x2, F16x2, F32] && results == [F32],
             (Self::Dot { .. }, [I32, I32, I32], [I32]) => true,
+            (Self::DivScale { .. }, _, &[r @ (F32 | F64), I1]) => operands == [r; 2],
+            (Self::DivFmas, _, &[r @ (F32 | F64)]) => operands == [r, r, r, I1],
             (Self::ICmp(_), &[a, b], [I1]) => a == b && a.is_int() && a != I1,
             (Self::FCmp(_), [F16, F16] | [F32, F32] | [F64, F64], [I1])
             | (Self::FClass, [F16 | F32 | F64, I32], [I1]) => true,
@@ -82,12 +82,16 @@ impl Op {
 
     fn computes_on(self, is_float: bool, ty: Type) -> bool {
         use BinaryOp::{And, FMulLegacy, Or, SMul24, SMulHigh, UMul24, UMulHigh, Xor};
-        use TernaryOp::{FMed3, FMulAdd, Fma};
+        use TernaryOp::{DivFixup, FMed3, FMulAdd, Fma};
+        use UnaryOp::{HwCos, HwExp2, HwLog2, HwSin};
         match (self, ty) {
             _ if is_float != ty.is_float() => false,
             (_, F16x2) => self.takes_packed(),
             (_, I1) => matches!(self, Self::Binary(And | Or | Xor)),
-            (Self::Ternary(Fma | FMulAdd | FMed3), _) => true,
+            (Self::Ternary(Fma | FMulAdd | DivFixup), _) => true,
+            (Self::Ternary(FMed3) | Self::Unary(HwExp2 | HwLog2 | HwSin | HwCos), _) => ty != F64,
+            (Self::Unary(UnaryOp::RsqClamp), _) => ty != F16,
+            (Self::Binary(BinaryOp::TrigPreop), _) => ty == F64,
             (Self::Unary(UnaryOp::LeadingSignBits | UnaryOp::RoughInverse) | Self::Ternary(_), _)
             | (Self::Binary(UMulHigh | SMulHigh | UMul24 | SMul24 | FMulLegacy), _) => ty.bits() == 32,
             _ => true,

@@ -71,6 +71,26 @@ impl Type {
         !self.is_float()
     }
 
+    /// The value of a float with these low bits. `None` for other types, `F16x2` among them.
+    pub fn decode(self, bits: u64) -> Option<f64> {
+        match self {
+            Self::F16 => Some(half::f16::from_bits(bits as u16).to_f64()),
+            Self::F32 => Some(f32::from_bits(bits as u32).into()),
+            Self::F64 => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    /// The bits of the float nearest to `value`. A half is rounded by way of a single.
+    pub fn encode(self, value: f64) -> Option<u64> {
+        match self {
+            Self::F16 => Some(half::f16::from_f32(value as f32).to_bits().into()),
+            Self::F32 => Some((value as f32).to_bits().into()),
+            Self::F64 => Some(value.to_bits()),
+            _ => None,
+        }
+    }
+
     /// The integer type of this width, if there is one.
     pub const fn int(bits: u32) -> Option<Self> {
         match bits {

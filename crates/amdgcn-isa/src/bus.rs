@@ -31,7 +31,7 @@ pub fn constant_bus_uses(op: Opcode, srcs: &[Operand], target: Target) -> usize 
         let is_same_width = info.srcs[a].dwords(target) == info.srcs[b].dwords(target);
         // Before GFX10 a lane mask is fetched apart from the same register as data.
         let is_mask_apart = info.srcs[b] == OperandType::Mask
-            && (target.generation() < Generation::Gfx10 || op == Opcode::VDivFmasF32);
+            && (target.generation() < Generation::Gfx10 || op.is_div_fmas());
         srcs[a] == srcs[b] && is_same_width && !is_mask_apart && on_bus(a)
     };
     let count = srcs.len().min(info.srcs.len());

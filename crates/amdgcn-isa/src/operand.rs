@@ -12,7 +12,7 @@ pub enum Operand {
     Const(u32),
     /// A 64-bit constant from 2³¹ to 2³² − 1. Made by [`Operand::constant64`].
     ZeroExtended(u32),
-    /// A 64-bit constant whose low dword is zero: an inline double. Made by [`Operand::constant64`].
+    /// A 64-bit constant whose low dword is zero. Only an [`OperandType::F64`] takes it as a literal.
     HighDword(u32),
     /// An operand that is left out.
     Off,
@@ -77,6 +77,8 @@ pub enum OperandType {
     B64,
     /// Differs from `B64` only in that a literal's sign is extended.
     I64,
+    /// A double. A literal is its high dword.
+    F64,
     B128,
     /// Two 16-bit integers.
     PkB16,
@@ -95,7 +97,7 @@ pub enum OperandType {
 impl OperandType {
     pub const fn dwords(self, target: Target) -> u8 {
         match self {
-            Self::B64 | Self::I64 | Self::PkF32 => 2,
+            Self::B64 | Self::I64 | Self::F64 | Self::PkF32 => 2,
             Self::B128 => 4,
             Self::Mask => target.mask_dwords(),
             _ => 1,
@@ -113,7 +115,7 @@ impl OperandType {
 
     /// Whether a VALU source of this type takes `neg` and `abs`.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::PkF16 | Self::PkF32 | Self::Mix)
+        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::PkF16 | Self::PkF32 | Self::Mix)
     }
 }
 
@@ -170,6 +172,14 @@ impl Operand {
         }
     }
 
+    /// A constant for an [`OperandType::F64`], if an inline constant or one literal can express it.
+    pub fn double(bits: u64) -> Option<Self> {
+        match bits as i64 {
+            -16..=64 => Some(Self::Const(bits as u32)),
+            _ => (bits as u32 == 0).then_some(Self::HighDword((bits >> 32) as u32)),
+        }
+    }
+
     /// A constant's value as a 64-bit operand sees it; narrower operands take the low bits.
     pub const fn value(self) -> Option<u64> {
         match self {
@@ -203,6 +213,7 @@ impl Operand {
     pub fn is_literal(self, ty: OperandType, target: Target) -> bool {
         match self {
             Self::Const(bits) => !is_inline(bits, ty, target),
+            Self::HighDword(high) => inline_double(high).is_none(),
             Self::ZeroExtended(_) | Self::Symbol(_) => true,
             _ => false,
         }

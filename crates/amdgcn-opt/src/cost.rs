@@ -10,7 +10,7 @@ pub(crate) fn cost(function: &Function, inst: Inst) -> u32 {
         Op::Unary(Rcp | Rsq | HwSqrt | HwExp2 | HwLog2 | HwSin | HwCos | Exp2 | Log2 | Sin | Cos) => 4,
         Op::Binary(Mul | UMulHigh | SMulHigh) => 2,
         Op::Unary(Sqrt | Exp | Exp10 | Log | Log10 | Round) => 8,
-        Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem | Pow) => 12,
+        Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem | Pow | PowI) => 12,
         _ => 1,
     };
     each * function.results(inst).map(|result| function.ty(result).bytes().div_ceil(4)).sum::<u32>()

@@ -9,8 +9,8 @@
 
 use amdgcn_ir::analysis::{CfgInfo, Uniformity};
 use amdgcn_ir::{
-    BinaryOp, Block, Builder, Context, ConvertOp, EntityMap, Error, Function, Inst, IntPredicate, Op,
-    RegisterFile, Type, Value,
+    Block, Builder, Context, ConvertOp, EntityMap, Error, Function, Inst, IntPredicate, Op, RegisterFile,
+    Type, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -93,10 +93,9 @@ fn isolate(function: &mut Function, escapes: &[Escape]) {
 fn copy_out(builder: &mut Builder, value: Value) -> SmallVec<[Value; 2]> {
     let words: SmallVec<[Value; 2]> = match builder.function.ty(value) {
         Type::I1 | Type::I8 => smallvec![builder.convert(ConvertOp::ZExt, value, Type::I32)],
-        Type::I64 => {
-            let high = builder.binary_const(BinaryOp::LShr, value, 32);
-            [value, high].map(|half| builder.convert(ConvertOp::Trunc, half, Type::I32)).into()
-        }
+        Type::I64 | Type::F64 => [ConvertOp::LowHalf, ConvertOp::HighHalf]
+            .map(|half| builder.convert(half, value, Type::I32))
+            .into(),
         _ => smallvec![value],
     };
     let opaque = |word| builder.value(Op::Opaque(RegisterFile::Vector), &[word], builder.function.ty(word));
@@ -110,7 +109,7 @@ fn restore(builder: &mut Builder, copies: &[Value], ty: Type) -> Value {
             builder.icmp(IntPredicate::Ne, copies[0], zero)
         }
         Type::I8 => builder.convert(ConvertOp::Trunc, copies[0], ty),
-        Type::I64 => builder.pack(copies[0], copies[1], ty),
+        Type::I64 | Type::F64 => builder.pack(copies[0], copies[1], ty),
         _ => copies[0],
     }
 }

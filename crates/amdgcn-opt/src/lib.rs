@@ -17,6 +17,7 @@ mod gvn_hoist;
 mod images;
 mod infer_address_spaces;
 mod inline;
+mod known_float;
 mod lcssa;
 mod legalize;
 mod licm;

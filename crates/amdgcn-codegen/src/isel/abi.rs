@@ -82,7 +82,8 @@ impl Selector<'_> {
                     _ if part.ty.bits() == 64 => words.extend(self.pair(lanes[0])),
                     (Type::I1, _) => words.push(self.extended(lanes[0], false)),
                     (Type::F16, _) if !self.target.has_16bit_insts() && !self.ir.is_undef(lanes[0]) => {
-                        words.push(self.valu(Opcode::VCvtF32F16, [self.float_source(lanes[0])]));
+                        let half = self.float_source(lanes[0]);
+                        words.push(self.valu(Opcode::VCvtF32F16, [half]));
                     }
                     _ => words.push(self.word(lanes[0])),
                 }

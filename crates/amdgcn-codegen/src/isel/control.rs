@@ -11,7 +11,7 @@ use crate::mir::{self, BlockId, File, Inst, Operand, Phi, Test};
 
 /// How many machine phis an IR phi of this type becomes.
 fn parts(ty: Type) -> usize {
-    if ty == Type::I64 { 2 } else { 1 }
+    if ty.bits() == 64 { 2 } else { 1 }
 }
 
 impl Selector<'_> {
@@ -66,14 +66,14 @@ impl Selector<'_> {
         let mut incoming = self.ir.preds(block).iter().zip(self.ir.operands(phi));
         incoming.all(|(&pred, &value)| match self.ir.ty(value) {
             Type::I1 => true,
-            Type::I64 if self.is_selected(pred) => self.pair(value)[part].is_scalar(),
+            Type::I64 | Type::F64 if self.is_selected(pred) => self.pair(value)[part].is_scalar(),
             _ if self.is_selected(pred) => self.word(value).is_scalar(),
             ty => {
                 let is_float = match self.ir.def_op(value) {
                     Some((Op::Convert(ConvertOp::Bitcast), &[source])) => self.ir.ty(source).is_float(),
                     _ => ty.is_float(),
                 };
-                !is_float || self.target.has_salu_float()
+                !is_float || self.target.has_salu_float() && ty.bits() < 64
             }
         })
     }
@@ -99,7 +99,7 @@ impl Selector<'_> {
             _ if phi.is_lane_mask => return self.mask(value),
             (Type::I1, ValueLocation::Flag(_, flag)) => flag.into(),
             (Type::I1, _) => self.choose_by(value, Word::Const(1), Word::ZERO),
-            (Type::I64, _) => self.pair(value)[part],
+            (Type::I64 | Type::F64, _) => self.pair(value)[part],
             _ => self.word(value),
         };
         let file = phi.def.file().unwrap_or(File::Vgpr);
@@ -127,7 +127,7 @@ impl Selector<'_> {
                     let is_set = self.compare(IntPredicate::Ne, flag.into(), Word::ZERO);
                     ValueLocation::Flag(self.as_mask(is_set), flag)
                 }
-                Type::I64 => ValueLocation::Pair([register(0).into(), register(1).into()]),
+                Type::I64 | Type::F64 => ValueLocation::Pair([register(0).into(), register(1).into()]),
                 _ => ValueLocation::Word(register(0).into()),
             };
         }

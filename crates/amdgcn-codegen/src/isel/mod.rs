@@ -29,10 +29,10 @@ use crate::abi::Abi;
 use crate::info::FunctionInfo;
 use crate::machine::Usage;
 use crate::mir::{self, File, Lanes, Motion, Operand};
+use crate::modifiers::{Output, Src};
 use crate::{Error, Options};
 use condition::{Condition, ScalarTest};
 use survey::Survey;
-use valu::{Output, Src};
 use value::{Copies, ValueLocation, Word};
 
 /// Selects the instructions of a function. Block `n` of the result is `shape.order()[n]`.
@@ -54,7 +54,7 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
         block: ir::Function::ENTRY,
         lanes: Lanes::Any,
         locations: EntityMap::filled(function.value_count(), ValueLocation::None),
-        uses: pattern::count_uses(function),
+        uses: function.use_counts(),
         copies: Copies::default(),
         scc: None,
         m0: None,
@@ -88,7 +88,7 @@ struct Selector<'a> {
     /// What new instructions run with, unless they say so themselves.
     lanes: Lanes,
     locations: EntityMap<ir::Value, ValueLocation>,
-    uses: EntityMap<ir::Value, pattern::Uses>,
+    uses: EntityMap<ir::Value, u32>,
     copies: Copies,
     /// The test whose outcome the last instruction left in SCC.
     scc: Option<ScalarTest>,
@@ -124,9 +124,9 @@ impl Selector<'_> {
         self.finish_block(block, phis)
     }
 
-    /// False for a dead instruction, and for one that an earlier pattern has computed.
+    /// False for a dead instruction.
     fn is_wanted(&self, inst: ir::Inst) -> bool {
-        self.ir.results(inst).any(|result| self.is_used(result) && self.locations[result] == ValueLocation::None)
+        self.ir.results(inst).any(|result| self.is_used(result))
             || !self.ir.op(inst).effects().is_removable()
             // Without optimisation every image call becomes its instruction.
             || !self.options.optimize && matches!(self.ir.op(inst), Op::Image(_))
@@ -140,6 +140,8 @@ impl Selector<'_> {
             | Op::Convert(_)
             | Op::Pack(_)
             | Op::Dot { .. }
+            | Op::DivScale { .. }
+            | Op::DivFmas
             | Op::ICmp(_)
             | Op::FCmp(_)
             | Op::FClass

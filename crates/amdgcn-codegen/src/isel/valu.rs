@@ -1,62 +1,16 @@
 //! Vector ALU instructions, made legal for the chip's constant bus, literals and half selection.
 
-use amdgcn_isa::{
-    self as isa, Format, Generation, Mods, Omod, OpFlags, Opcode, OperandType, Sdwa, SdwaSel, ValuMods,
-};
+use amdgcn_isa::{self as isa, Format, Generation, Mods, Omod, OpFlags, Opcode, OperandType};
 use smallvec::SmallVec;
 
 use super::{Selector, Word};
 use crate::mir::{self, File, Inst, Operand};
-
-/// A source with the modifiers that it asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Src {
-    pub operand: Operand,
-    /// Applied after `abs`.
-    pub neg: bool,
-    pub abs: bool,
-    /// A 16-bit value is in the high half of the register.
-    pub high: bool,
-}
+use crate::modifiers::{Output, Src, with_op_sel, with_sdwa};
 
 impl Src {
-    pub fn negated(self) -> Self {
-        Self { neg: !self.neg, ..self }
-    }
-
-    pub fn absolute(self) -> Self {
-        Self { neg: false, abs: true, ..self }
-    }
-
-    pub fn is_plain(self) -> bool {
-        !(self.neg || self.abs || self.high)
-    }
-
-    pub fn is_scalar(self) -> bool {
-        !is_vector(self.operand)
-    }
-
-    /// The register or constant, without the modifiers.
-    pub fn word(self) -> Word {
+    /// The register or constant of a source of up to 32 bits, without the modifiers.
+    pub(super) fn word(self) -> Word {
         Word::of(self.operand).unwrap_or(Word::UNDEF)
-    }
-
-    /// A constant with the modifiers applied to its bits.
-    pub fn folded(self, ty: OperandType) -> Self {
-        let Operand::Fixed(isa::Operand::Const(bits)) = self.operand else { return self };
-        let (bits, sign) = match ty {
-            _ if ty.is_16bit() => (if self.high { bits >> 16 } else { bits & 0xffff }, 0x8000),
-            _ => (bits, 0x8000_0000),
-        };
-        let magnitude = if self.abs { bits & !sign } else { bits };
-        Operand::constant(if self.neg { magnitude ^ sign } else { magnitude }).into()
-    }
-}
-
-impl From<Operand> for Src {
-    #[inline]
-    fn from(operand: Operand) -> Self {
-        Self { operand, neg: false, abs: false, high: false }
     }
 }
 
@@ -74,44 +28,9 @@ impl From<mir::Value> for Src {
     }
 }
 
-/// The modifiers of a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Output {
-    pub clamp: bool,
-    pub omod: Omod,
-}
-
-impl Output {
-    pub const PLAIN: Self = Self { clamp: false, omod: Omod::None };
-    pub const CLAMP: Self = Self { clamp: true, omod: Omod::None };
-}
-
 #[inline]
 fn is_vector(operand: Operand) -> bool {
     matches!(operand.file(), Some(File::Vgpr | File::WholeWave))
-}
-
-fn bit_mask(srcs: &[Src], is_set: impl Fn(&Src) -> bool) -> u8 {
-    srcs.iter().rev().fold(0, |mask, src| mask << 1 | u8::from(is_set(src)))
-}
-
-fn modifiers(srcs: &[Src], output: Output, uses_sdwa: bool) -> Mods {
-    let mods = ValuMods {
-        neg: bit_mask(srcs, |src| src.neg),
-        abs: bit_mask(srcs, |src| src.abs),
-        op_sel: if uses_sdwa { 0 } else { bit_mask(srcs, |src| src.high) },
-        op_sel_hi: 0,
-        clamp: output.clamp,
-        omod: output.omod,
-    };
-    let part = |index: usize| {
-        if srcs.get(index).is_some_and(|src| src.high) { SdwaSel::Word1 } else { SdwaSel::Dword }
-    };
-    match mods {
-        _ if uses_sdwa => Mods::Sdwa(mods, Sdwa { src_sel: [part(0), part(1)], ..Sdwa::default() }),
-        ValuMods::NONE => Mods::None,
-        _ => Mods::Valu(mods),
-    }
 }
 
 impl Selector<'_> {
@@ -163,8 +82,7 @@ impl Selector<'_> {
             op = swapped;
             std::mem::swap(first, second);
         }
-        let mods =
-            if is_plain && output == Output::PLAIN { Mods::None } else { modifiers(srcs, output, uses_sdwa) };
+        let mods = if uses_sdwa { with_sdwa(srcs, output) } else { with_op_sel(srcs, output) };
         let mut inst = Inst::machine(op, defs, &[]).with_mods(mods);
         inst.srcs = SmallVec::from_buf_and_len(all.map(|src| src.operand), given.len());
         self.push_valu(op, inst);
@@ -249,7 +167,7 @@ impl Selector<'_> {
                 || info.format == Format::Valu
                     && info.literal_src().is_some_and(|literal| index == 3 - literal);
             if needs_vgpr {
-                inst.srcs[index] = self.moved_to_vgprs(src);
+                inst.srcs[index] = self.moved_to_vgprs(src, ty);
             } else if info.literal_src() == Some(index) {
                 room -= 1;
                 on_bus.push(src);
@@ -274,21 +192,21 @@ impl Selector<'_> {
                 continue;
             }
             if room == 0 {
-                inst.srcs[index] = self.moved_to_vgprs(src);
+                inst.srcs[index] = self.moved_to_vgprs(src, ty);
                 continue;
             }
             room -= 1;
             if !self.is_literal(src, ty) {
                 on_bus.push(src);
             } else if has_literal {
-                inst.srcs[index] = self.moved_to_sgpr(src);
+                inst.srcs[index] = self.moved_to_sgprs(src);
             } else {
                 (has_literal, literal) = (true, Some(src));
                 on_bus.push(src);
             }
         }
         if let Some(literal) = literal.filter(|_| !self.takes_literal(op, inst)) {
-            let register = self.moved_to_sgpr(literal);
+            let register = self.moved_to_sgprs(literal);
             inst.srcs.iter_mut().filter(|src| **src == literal).for_each(|src| *src = register);
         }
     }
@@ -304,13 +222,23 @@ impl Selector<'_> {
             && inst.defs.iter().all(|def| def.file() != Some(File::Sgpr))
     }
 
-    fn moved_to_sgpr(&mut self, literal: Operand) -> Operand {
-        Word::of(literal).map_or(literal, |word| self.sgpr(word).into())
+    fn moved_to_sgprs(&mut self, literal: Operand) -> Operand {
+        match literal {
+            Operand::Fixed(isa::Operand::HighDword(high)) => {
+                self.sgpr_tuple(&[Word::ZERO, Word::Const(high)])
+            }
+            _ => Word::of(literal).map_or(literal, |word| self.sgpr(word).into()),
+        }
     }
 
-    fn moved_to_vgprs(&mut self, operand: Operand) -> Operand {
+    fn moved_to_vgprs(&mut self, operand: Operand, ty: OperandType) -> Operand {
         match (operand, Word::of(operand)) {
             _ if is_vector(operand) => operand,
+            (Operand::Fixed(fixed), _)
+                if let Some(bits) = fixed.value().filter(|_| ty.is_wide(self.target)) =>
+            {
+                self.vgpr_tuple(&Word::pair(bits))
+            }
             (_, Some(word)) => self.vgpr(word).into(),
             (Operand::Tuple(_), _) => self.vgpr_tuple(&self.split(operand)),
             _ => self.valu(Opcode::VMovB32, [operand]).into(),

@@ -23,10 +23,6 @@ impl Word {
     pub const ONES: Self = Self::Const(u32::MAX);
     pub const UNDEF: Self = Self::Reg(mir::Value::undef(File::Sgpr));
 
-    pub const fn float(value: f32) -> Self {
-        Self::Const(value.to_bits())
-    }
-
     pub const fn pair(bits: u64) -> Pair {
         [Self::Const(bits as u32), Self::Const((bits >> 32) as u32)]
     }
@@ -201,10 +197,14 @@ impl Selector<'_> {
     }
 
     pub(super) fn define_high_half(&mut self, value: ir::Value, whole: Word) {
-        self.locations[value] = match self.high_half(whole) {
+        self.locations[value] = self.in_high_half(whole);
+    }
+
+    pub(super) fn in_high_half(&mut self, whole: Word) -> ValueLocation {
+        match self.high_half(whole) {
             constant @ Word::Const(_) => ValueLocation::Word(constant),
             shifted => ValueLocation::HighHalf { whole, shifted },
-        };
+        }
     }
 
     pub(super) fn define_pair(&mut self, value: ir::Value, pair: Pair) {

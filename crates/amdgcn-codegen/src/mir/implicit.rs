@@ -37,7 +37,7 @@ impl Inst {
     #[inline]
     pub fn implicit_reads(&self) -> Implicit {
         match self.opcode() {
-            Some(Opcode::VDivFmasF32) => Implicit::VCC,
+            Some(op) if op.is_div_fmas() => Implicit::VCC,
             _ => self.flagged(OpFlags::READS_SCC, Implicit::SCC),
         }
     }

@@ -7,7 +7,7 @@ mod pass;
 mod run;
 mod stage;
 
-use amdgcn_codegen::{dead_code, exec, hoist_m0, isel, object, post_ra, regalloc, sched};
+use amdgcn_codegen::{dead_code, exec, hoist_m0, isel, object, peephole, post_ra, regalloc, sched};
 use amdgcn_opt as opt;
 
 pub use self::controls::{Controls, PassInfo, find_pass, passes};
@@ -52,6 +52,7 @@ const PIPELINE: Pipeline = Pipeline {
     // The machine IR, over virtual registers.
     machine: &[
         pass!(required "machine-dce", dead_code::eliminate_dead_code),
+        pass!(optional "peephole", peephole::peephole),
         pass!(optional "hoist-m0", hoist_m0::hoist_m0),
         pass!(optional "schedule", sched::schedule),
     ],
@@ -76,6 +77,7 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(optional "remove-dead-salu", post_ra::remove_dead_salu),
         pass!(required "shrink", post_ra::shrink),
         pass!(optional "form-vopd", post_ra::form_vopd),
+        pass!(required "switch-rounding", post_ra::switch_rounding),
         pass!(required "insert-waitcnt", post_ra::insert_waitcnt),
         pass!(required "set-export-priority", post_ra::set_export_priority),
         pass!(required "pad-shift64", post_ra::pad_shift64),

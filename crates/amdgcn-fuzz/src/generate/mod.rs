@@ -133,13 +133,23 @@ fn globals(rng: &mut Rng) -> Vec<(&'static str, String)> {
 
 fn attributes(rng: &mut Rng, features: &str) -> Vec<String> {
     let optional = [
-        (2, "\"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\""),
-        (12, "\"denormal-fp-math\"=\"preserve-sign,preserve-sign\""),
+        (3, "\"amdgpu-ieee\"=\"true\""),
+        (5, "\"amdgpu-dx10-clamp\"=\"false\""),
         (2, "\"amdgpu-32bit-address-high-bits\"=\"0xffff8000\""),
     ];
     let chosen =
         optional.into_iter().filter(|&(odds, _)| rng.u8(..odds) == 0).map(|(_, text)| text.to_owned());
-    chosen.chain((!features.is_empty()).then(|| format!("\"target-features\"=\"{features}\""))).collect()
+    let mut chosen: Vec<String> = chosen.collect();
+    for (odds, key) in [(2, "denormal-fp-math-f32"), (8, "denormal-fp-math")] {
+        const FLUSH: &str = "preserve-sign,preserve-sign";
+        let modes =
+            [FLUSH, FLUSH, FLUSH, FLUSH, "preserve-sign,ieee", "ieee,preserve-sign", "dynamic,dynamic"];
+        chosen.extend((rng.u8(..odds) == 0).then(|| format!("\"{key}\"=\"{}\"", pick(rng, &modes))));
+    }
+    chosen
+        .into_iter()
+        .chain((!features.is_empty()).then(|| format!("\"target-features\"=\"{features}\"")))
+        .collect()
 }
 
 fn weighted<T: Copy>(rng: &mut Rng, choices: impl Iterator<Item = (u32, T)> + Clone) -> Option<T> {

@@ -3,7 +3,7 @@
 use amdgcn_isa::Generation::{Gfx7, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::{Features, Generation, Target};
 
-use super::values::{DATA, FLOATS, INTEGERS, SCALAR_FLOATS, SCALAR_INTEGERS};
+use super::values::{DATA, FLOATS, INTEGERS, NARROW_FLOATS, SCALAR_FLOATS, SCALAR_INTEGERS};
 use crate::program::Ty;
 
 #[derive(Clone, Copy)]
@@ -35,6 +35,7 @@ pub type Row = (u32, Needs, &'static [Ty], &'static str);
 
 const I32: &[Ty] = &["i32"];
 const F32: &[Ty] = &["float"];
+const F64: &[Ty] = &["double"];
 const F16: &[Ty] = &["half"];
 const DWORDS: &[Ty] = &["i32", "float"];
 const VECTORS: &[Ty] = &[
@@ -95,15 +96,20 @@ pub const FLOAT: &[Row] = &[
     (3, Nothing, FLOATS, "call FT @llvm.{fma|fma|fmuladd}($T, T ~T, T ~T)"),
     (4, Nothing, FLOATS, "{fneg $T|call T @llvm.fabs($T)}"),
     (3, Nothing, FLOATS, "call T @llvm.fabs($T); fneg T {^0|~T}; {fadd T ^1, ~T|fmul T ^1, ^0|select $i1, T ^1, T ~T|fneg T ^1}"),
-    (3, Nothing, FLOATS, "call FT @llvm.{minnum|maxnum|minnum|maxnum|minimum|maximum|copysign}($T, T ~T)"),
+    (3, Nothing, FLOATS, "call FT @llvm.{minnum|maxnum|minnum|maxnum|minimum|maximum|minimumnum|maximumnum|copysign}($T, T ~T)"),
     (2, Nothing, SCALAR_FLOATS, "{fadd|fmul} $T, ~T; call T @llvm.maxnum(T ^0, T {0.0|~T}); call T @llvm.{minnum|minnum|maxnum}(T ^1, T {1.0|~T})"),
     (1, Nothing, SCALAR_FLOATS, "{fadd|fmul} F$T, ~T; fmul FT ^0, {2.0|4.0|0.5}"),
     (2, Nothing, F32, "{fadd|fmul} $T, ~T; call T @@fmed3({T ^0, T 0.0, T 1.0|T 0.0, T 1.0, T ^0|$T, T ^0, T ~T})"),
     (1, Since(Gfx9), F16, "call T @@fmed3($T, T ~T, T ~T)"),
     (2, Nothing, FLOATS, "call FT @llvm.{floor|ceil|trunc|rint|round|canonicalize}($T)"),
     (2, Nothing, SCALAR_FLOATS, "fdiv F{T 1.0|$T|$T}, ~T"),
-    (2, Nothing, SCALAR_FLOATS, "call FT @llvm.{sqrt|sqrt|exp2|log2|exp|log|log10|exp10|sin|cos}($T)"),
-    (1, Nothing, SCALAR_FLOATS, "{call T @llvm.pow($T, $T)|call T @llvm.ldexp($T, i32 ~i32)|frem $T, ~T}"),
+    (1, Nothing, SCALAR_FLOATS, "call FT @llvm.sqrt($T)"),
+    (2, Nothing, NARROW_FLOATS, "call FT @llvm.{exp2|log2|exp|log|log10|exp10|sin|cos}($T)"),
+    (1, Nothing, SCALAR_FLOATS, "{call T @llvm.ldexp($T, i32 ~i32)|frem $T, ~T|call T @llvm.powi($T, i32 {0|2|3|-1|-5|12})|i32: ashr $i32, 28; call T @llvm.powi($T, i32 ^0)}"),
+    (1, Nothing, NARROW_FLOATS, "call T @llvm.rint($T); call FT @llvm.pow(T ~T, T {^0|~T|3.0})"),
+    (1, Nothing, F32, "{fdiv {|arcp }{T 1.0|T -1.0|$T|$T}, ~T|call T @llvm.sqrt($T)}, !fpmath !1"),
+    (1, Nothing, F64, "call T @@{{rcp|rsq|sqrt|rsq.clamp|frexp.mant}($T)|trig.preop($T, i32 {0|1|2|~i32})}"),
+    (1, Since(Gfx7), &["float", "double"], "{T, i1}: call {T, i1} @@div.scale($T, T ~T, i1 {true|false}); +extractvalue {T, i1} ^0, 0; +i1: extractvalue {T, i1} ^0, 1; +call T @@div.fmas($T, T ~T, T ~T, i1 {^2|~i1}); call T @@div.fixup(T ^3, $T, T ~T)"),
     (2, Nothing, F32, "call T @@{rcp|rsq|sqrt|exp2|log|sin|cos|fract|frexp.mant}($T)"),
     (1, Since(Gfx8), F16, "call T @@{rcp|rsq|sqrt|sin|cos|fract|frexp.mant}($T)"),
     (1, Nothing, F32, "call T @@{cubeid|cubesc|cubetc|cubema}($T, $T, T ~T)"),
@@ -119,6 +125,8 @@ pub const CONVERSION: &[Row] = &[
     (3, Nothing, SCALAR_INTEGERS, "{float: {sitofp|uitofp} $T to float|half: {sitofp|uitofp} $T to half}"),
     (3, Nothing, SCALAR_INTEGERS, "{fptosi|fptoui} {$float|$half} to T"),
     (1, Nothing, SCALAR_INTEGERS, "call T @llvm.{fptosi|fptoui}.sat({$float|$half})"),
+    (2, Nothing, F64, "{fpext {$half|$float} to T|float: fptrunc $T to float|half: fptrunc $T to half|bitcast $i64 to T|i64: bitcast $T to i64}"),
+    (1, Nothing, SCALAR_INTEGERS, "{double: {sitofp|uitofp} $T to double|{fptosi|fptoui} $double to T}"),
     (2, Nothing, F32, "{fpext $half to T|half: fptrunc $T to half}"),
     (1, Nothing, &["<2 x float>"], "{fpext $<2 x half> to T|<2 x half>: fptrunc $T to <2 x half>}"),
     (3, Nothing, &["i32", "i64"], "{zext|sext} {$i16|$i8|$i1} to T"),

@@ -8,8 +8,11 @@ use crate::program::{Inst, Ty, VOID};
 pub const INTEGERS: &[Ty] =
     &["i32", "i32", "i32", "i32", "i64", "i64", "i16", "i16", "i8", "<2 x i16>", "<2 x i32>"];
 pub const SCALAR_INTEGERS: &[Ty] = &["i32", "i32", "i64", "i16", "i8"];
-pub const FLOATS: &[Ty] = &["float", "float", "float", "float", "half", "half", "<2 x half>", "<2 x float>"];
-pub const SCALAR_FLOATS: &[Ty] = &["float", "float", "half"];
+pub const FLOATS: &[Ty] =
+    &["float", "float", "float", "float", "half", "half", "<2 x half>", "<2 x float>", "double", "double"];
+pub const SCALAR_FLOATS: &[Ty] = &["float", "float", "half", "double"];
+/// Those that have exponentials, logarithms and sines.
+pub const NARROW_FLOATS: &[Ty] = &["float", "float", "half"];
 /// The types of the values that instructions pass to each other.
 pub const DATA: &[Ty] = &[
     "i32",
@@ -22,6 +25,7 @@ pub const DATA: &[Ty] = &[
     "i16",
     "i8",
     "half",
+    "double",
     "<2 x half>",
     "<2 x i16>",
     "<2 x i32>",
@@ -49,7 +53,12 @@ pub fn lanes_of(ty: Ty) -> (usize, Ty) {
 
 pub fn bits_of(ty: Ty) -> usize {
     let (count, lane) = lanes_of(ty);
-    count * if lane == "half" { 16 } else { lane[1..].parse().unwrap_or(32) }
+    count
+        * match lane {
+            "half" => 16,
+            "double" => 64,
+            _ => lane[1..].parse().unwrap_or(32),
+        }
 }
 
 /// Those that hardware encodes inline, their neighbours, and masks that select patterns.
@@ -85,10 +94,22 @@ fn float(rng: &mut Rng, is_half: bool) -> String {
     }
 }
 
+fn double(rng: &mut Rng) -> String {
+    const RARE: [u64; 6] = [1, 64, 1 << 52, 0x7fef_ffff_ffff_ffff, 0x3fc4_5f30_6dc9_c882, 0x4330 << 48];
+    match rng.u8(..6) {
+        0 => format!("0x{:016X}", pick(rng, &RARE)),
+        1 => format!("0x{:016X}", (rng.f64() * 8.0 - 3.0).to_bits()),
+        // A literal holds the high dword.
+        2 => format!("{}.0", rng.i16(..)),
+        _ => float(rng, false),
+    }
+}
+
 pub fn constant(rng: &mut Rng, ty: Ty) -> String {
     match lanes_of(ty) {
         (1, "i1") => rng.bool().to_string(),
         (1, "half" | "float") => float(rng, ty == "half"),
+        (1, "double") => double(rng),
         (1, _) => integer(rng, bits_of(ty)).to_string(),
         (_, lane) if rng.bool() => format!("splat ({lane} {})", constant(rng, lane)),
         (count, lane) => {
@@ -162,6 +183,8 @@ impl Generator {
         match lanes_of(ty) {
             (1, "i1") => self.expand("i1", "icmp {eq|ne|ult|slt|sgt} $i32, ~i32"),
             (1, "half") => self.expand(ty, "fptrunc $float to half"),
+            (1, "double") => self
+                .expand(ty, "{fpext $float to T|fpext $float to T; fmul T ^0, 1.1|bitcast $<2 x i32> to T}"),
             (1, "i64") => self.expand(ty, "{zext|sext} $i32 to i64"),
             (1, _) => self.expand(ty, "trunc $i32 to T"),
             (count, lane) => (0..count).fold("poison".into(), |vector, index| {

@@ -46,6 +46,8 @@ pub enum UnaryOp {
     Rcp,
     /// Hardware `v_rsq`.
     Rsq,
+    /// `F32` or `F64`: `Rsq`, but the largest finite number in place of an infinity.
+    RsqClamp,
     /// Hardware `v_sqrt`.
     HwSqrt,
     /// Hardware `v_exp`, base 2.
@@ -58,7 +60,7 @@ pub enum UnaryOp {
     HwCos,
     /// Hardware `v_fract`: `x - floor(x)`, kept below 1.
     Fract,
-    /// Hardware `v_frexp_mant`: the mantissa in [0.5, 1) with the sign of `x`; infinity and NaN pass.
+    /// The mantissa in [0.5, 1) with the sign of `x`; infinity and NaN pass.
     FrexpMant,
     /// The integer's absolute value; the minimum stays itself.
     Abs,
@@ -151,10 +153,14 @@ pub enum BinaryOp {
     FDiv,
     /// `a - trunc(a / b) * b`, as C's `fmod`.
     FRem,
-    /// `minnum`: a NaN operand loses to a number.
+    /// `minnum`: a quiet NaN loses to a number. A signalling one may win, and so may either zero.
     FMin,
-    /// `maxnum`: a NaN operand loses to a number.
+    /// `maxnum`: as `FMin`.
     FMax,
+    /// `minimumnum`: any NaN loses to a number, and -0 is below +0.
+    FMinimumNum,
+    /// `maximumnum`: as `FMinimumNum`.
+    FMaximumNum,
     /// `minimum`: a NaN operand wins, and -0 is below +0.
     FMinimum,
     /// `maximum`: a NaN operand wins, and -0 is below +0.
@@ -163,8 +169,12 @@ pub enum BinaryOp {
     FMulLegacy,
     /// The magnitude of `a` with the sign of `b`.
     CopySign,
-    /// `llvm.pow`: `exp2(b * log2(a))`, with a legacy product.
+    /// `llvm.pow`, with the special cases of C's `pow`.
     Pow,
+    /// `llvm.powi`: `b` is an `I32`, and the factors are multiplied in any order.
+    PowI,
+    /// `F64` only, hardware `v_trig_preop`: the 53 bits of 2/π that the size of `a` and the `I32` `b` choose.
+    TrigPreop,
     /// `a * 2^b`, where `b` is an `I32`.
     Ldexp,
 }
@@ -186,7 +196,15 @@ impl BinaryOp {
         use BinaryOp::*;
         matches!(self, Add | Mul | UMulHigh | SMulHigh | UMul24 | SMul24 | And | Or | Xor)
             || matches!(self, SMin | SMax | UMin | UMax | UAddSat | SAddSat)
-            || matches!(self, FAdd | FMul | FMin | FMax | FMinimum | FMaximum | FMulLegacy)
+            || matches!(
+                self,
+                FAdd | FMul | FMin | FMax | FMinimumNum | FMaximumNum | FMinimum | FMaximum | FMulLegacy
+            )
+    }
+
+    /// Whether `b` is an `I32` although `a` is a float.
+    pub const fn mixes_types(self) -> bool {
+        matches!(self, Self::Ldexp | Self::PowI | Self::TrigPreop)
     }
 }
 
@@ -199,8 +217,10 @@ pub enum TernaryOp {
     FMulAdd,
     /// `F32` only: `Fma`, but the product is +0 if either factor is zero.
     FmaLegacy,
-    /// Hardware `v_med3`: the median, or `minnum` of all three if one is a NaN.
+    /// Not `F64`, hardware `v_med3`: the median, or `minnum` of all three if one is a NaN.
     FMed3,
+    /// Hardware `v_div_fixup`: the quotient `a` with the sign of `c / b`, or the result of a special case.
+    DivFixup,
     /// `F32` only, hardware `v_cubeid` of the direction (x, y, z): the face.
     CubeId,
     /// `F32` only, hardware `v_cubesc`: the face's S coordinate.
@@ -251,9 +271,9 @@ pub enum ConvertOp {
     ZExt,
     /// To a wider integer, with copies of the sign bit.
     SExt,
-    /// `F16` to `F32`.
+    /// To a wider float.
     FpExt,
-    /// `F32` to `F16`.
+    /// To a narrower float.
     FpTrunc,
     /// To a signed integer, towards zero. To `I32` it saturates and a NaN gives 0, as the hardware does;
     /// to other widths, a value that does not fit gives an undefined result. Never to `I1`.
@@ -264,7 +284,7 @@ pub enum ConvertOp {
     SiToFp,
     /// From an unsigned integer, not `I1`.
     UiToFp,
-    /// Hardware `v_frexp_exp`: `F32` to `I32` or `F16` to `I16`; 0 for zero, infinity and NaN.
+    /// The exponent that goes with `FrexpMant`, as an `I32`, or an `I16` for a half; 0 for zero, infinity and NaN.
     FrexpExp,
 }
 

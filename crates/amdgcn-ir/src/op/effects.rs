@@ -61,6 +61,8 @@ impl Op {
             | Self::Convert(_)
             | Self::Pack(_)
             | Self::Dot { .. }
+            | Self::DivScale { .. }
+            | Self::DivFmas
             | Self::ICmp(_)
             | Self::FCmp(_)
             | Self::FClass

@@ -40,9 +40,18 @@ pub enum Op {
         /// Saturates an integer result; clamps a float to [0, 1].
         clamp: bool,
     },
+    /// `[numerator, denominator] -> r, I1`, of `F32` or `F64`. Hardware `v_div_scale`: one of the operands,
+    /// scaled so that no step of a division meets a denormal, and whether the quotient must be scaled back.
+    DivScale {
+        /// Which operand the result is.
+        numerator: bool,
+    },
+    /// `[a, b, c, I1] -> r`, of `F32` or `F64`. Hardware `v_div_fmas`: `a * b + c`, scaled back if the
+    /// condition of a `DivScale` holds, and rounded once.
+    DivFmas,
     /// `[a, b] -> I1`, of integers of 8 bits or more.
     ICmp(IntPredicate),
-    /// `[a, b] -> I1`, of `F16` or `F32`.
+    /// `[a, b] -> I1`, of floats.
     FCmp(FloatPredicate),
     /// `[x, I32 mask] -> I1`: whether the mask has the bit of the class of `x`. From bit 0 to bit 9:
     /// signalling NaN, quiet NaN, -infinity, -normal, -denormal, -0, +0, +denormal, +normal, +infinity.
@@ -152,11 +161,11 @@ impl Op {
 
     /// Whether this arithmetic also works on `F16x2`, half by half. Other arithmetic takes single halves.
     pub const fn takes_packed(self) -> bool {
-        use BinaryOp::{FAdd, FMax, FMin, FMul, FSub};
+        use BinaryOp::{FAdd, FMax, FMaximumNum, FMin, FMinimumNum, FMul, FSub};
         matches!(
             self,
             Self::Unary(UnaryOp::FNeg | UnaryOp::FAbs | UnaryOp::Canonicalize)
-                | Self::Binary(FAdd | FSub | FMul | FMin | FMax)
+                | Self::Binary(FAdd | FSub | FMul | FMin | FMax | FMinimumNum | FMaximumNum)
                 | Self::Ternary(TernaryOp::Fma | TernaryOp::FMulAdd)
         )
     }

@@ -102,10 +102,10 @@ impl Writer {
                 Some(code) => Ok(code.into()),
                 None => self.force_literal(operand, ty),
             },
-            Operand::HighDword(high) => inline_double(high)
-                .filter(|_| ty.is_wide(self.target))
-                .map(u32::from)
-                .ok_or("no operand can hold this 64-bit constant"),
+            Operand::HighDword(high) => match inline_double(high).filter(|_| ty.is_wide(self.target)) {
+                Some(code) => Ok(code.into()),
+                None => self.force_literal(operand, ty),
+            },
             _ => self.force_literal(operand, ty),
         }
     }
@@ -119,6 +119,8 @@ impl Writer {
     /// Puts a constant into the literal, even one that could be inline.
     pub fn force_literal(&mut self, operand: Operand, ty: OperandType) -> Result<u32> {
         let literal = match operand {
+            Operand::HighDword(high) if ty == OperandType::F64 => Operand::Const(high),
+            _ if ty == OperandType::F64 => return Err("the literal of a double is its high dword"),
             Operand::Const(bits) if ty.is_16bit() => Operand::Const(bits & 0xffff),
             Operand::Const(0x8000_0000..) if ty != OperandType::I64 && ty.dwords(self.target) == 2 => {
                 return Err("this operand does not extend a literal's sign");
@@ -210,6 +212,7 @@ impl<'a> Reader<'a> {
             LITERAL => {
                 self.has_literal = true;
                 match *self.words.get(self.fixed_dwords).ok_or(CUT_SHORT)? {
+                    high if ty == OperandType::F64 => Operand::HighDword(high),
                     bits @ 0x8000_0000.. if is_wide && ty != OperandType::I64 => Operand::ZeroExtended(bits),
                     bits => Operand::Const(bits),
                 }

@@ -33,7 +33,7 @@ fn check_sources(inst: &Inst, target: Target) -> Result<()> {
     let info = inst.op.info();
     check_tie(inst, info.tied_src())?;
     let is_legal = match inst.op {
-        VDivFmasF32 => inst.src(3) == target.vcc().into(),
+        VDivFmasF32 | VDivFmasF64 => inst.src(3) == target.vcc().into(),
         VSwapB32 | VSwapB16 => inst.src(0) == def(inst, 1) && inst.src(0).is_vgpr(),
         VReadlaneB32 | VReadfirstlaneB32 if def(inst, 0) == Reg::M0.into() => false,
         _ if info.has(OpFlags::TRANSCENDENTAL) => def(inst, 0) != Reg::EXEC_LO.into(),
@@ -181,6 +181,7 @@ fn encode_sdwa(
     let is_special = info.has(OpFlags::SHORT_ONLY | OpFlags::TIED | OpFlags::READS_M0)
         || info.srcs.is_empty()
         || info.srcs[0].dwords(target) == 2
+        || info.defs.first() == Some(&OperandType::F64)
         || inst.op == Opcode::VCvtPkrtzF16F32;
     ensure(target.has_sdwa() && !is_special, "the instruction has no SDWA on this chip")?;
     let vcc = Operand::Reg(target.vcc());

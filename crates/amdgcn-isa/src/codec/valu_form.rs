@@ -10,7 +10,7 @@ use crate::{
 #[inline]
 pub(crate) fn encoded_srcs(op: Opcode) -> usize {
     let info = op.info();
-    info.srcs.len() - usize::from(info.has(OpFlags::TIED) || op == Opcode::VDivFmasF32)
+    info.srcs.len() - usize::from(info.has(OpFlags::TIED) || op.is_div_fmas())
 }
 
 /// The type that decides a source's inline constants. The exponent and the class mask that go with a
@@ -143,8 +143,9 @@ pub fn selectable_halves(op: Opcode, target: Target) -> u8 {
 
 fn check_dpp(op: Opcode, dpp: Dpp, target: Target) -> Result<()> {
     let (info, generation) = (op.info(), target.generation());
-    let is_narrow =
-        |ty: &OperandType| !matches!(ty, OperandType::B64 | OperandType::I64 | OperandType::Scalar);
+    let is_narrow = |ty: &OperandType| {
+        !matches!(ty, OperandType::B64 | OperandType::I64 | OperandType::F64 | OperandType::Scalar)
+    };
     let is_special = info
         .has(OpFlags::CROSS_LANE | OpFlags::LITERAL_1 | OpFlags::LITERAL_2 | OpFlags::READS_M0)
         || info.has(OpFlags::PACKED) && op != Opcode::VDot2F32F16

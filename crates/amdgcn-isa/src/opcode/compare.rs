@@ -76,23 +76,24 @@ pub enum CmpType {
     U32,
     I64,
     U64,
+    F64,
 }
 
 impl CmpType {
-    pub const ALL: [Self; 8] =
-        [Self::F16, Self::F32, Self::I16, Self::U16, Self::I32, Self::U32, Self::I64, Self::U64];
+    pub const ALL: [Self; 9] =
+        [Self::F16, Self::F32, Self::I16, Self::U16, Self::I32, Self::U32, Self::I64, Self::U64, Self::F64];
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32)
+        matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
 
     const fn suffix(self) -> &'static str {
-        ["_f16", "_f32", "_i16", "_u16", "_i32", "_u32", "_i64", "_u64"][self as usize]
+        ["_f16", "_f32", "_i16", "_u16", "_i32", "_u32", "_i64", "_u64", "_f64"][self as usize]
     }
 }
 
 /// For each type, the number that VOPC's "never" has or would have.
-const VECTOR_BASES: [[u16; 7]; 8] = [
+const VECTOR_BASES: [[u16; 7]; 9] = [
     numbers!([_ _ 0x20 0x20 0xc8 0x00 0x00]),
     numbers!([0x00 0x00 0x40 0x40 0x00 0x10 0x10]),
     numbers!([_ _ 0xa0 0xa0 0x88 0x30 0x30]),
@@ -101,6 +102,7 @@ const VECTOR_BASES: [[u16; 7]; 8] = [
     numbers!([0xc0 0xc0 0xc8 0xc8 0xc0 0x48 0x48]),
     numbers!([0xa0 0xa0 0xe0 0xe0 0xa0 0x50 0x50]),
     numbers!([0xe0 0xe0 0xe8 0xe8 0xe0 0x58 0x58]),
+    numbers!([0x20 0x20 0x60 0x60 0x20 0x20 0x20]),
 ];
 
 macro_rules! info_by_type {
@@ -114,6 +116,7 @@ macro_rules! info_by_type {
             op_info!($format ($($def)? = B32 B32) $flags),
             op_info!($format ($($def)? = I64 I64) $flags),
             op_info!($format ($($def)? = B64 B64) $flags),
+            op_info!($format ($($def)? = F64 F64) $flags),
         ]
     };
 }
@@ -127,9 +130,9 @@ pub(super) fn all() -> impl Iterator<Item = Opcode> {
 
 #[inline]
 pub(super) fn info(op: Opcode) -> Option<&'static OpInfo> {
-    static V_CMP: [OpInfo; 8] = info_by_type!(Valu (Mask) []);
-    static V_CMPX: [OpInfo; 8] = info_by_type!(Valu(Mask)[WRITES_EXEC]);
-    static S_CMP: [OpInfo; 8] = info_by_type!(Sopc()[WRITES_SCC]);
+    static V_CMP: [OpInfo; 9] = info_by_type!(Valu (Mask) []);
+    static V_CMPX: [OpInfo; 9] = info_by_type!(Valu(Mask)[WRITES_EXEC]);
+    static S_CMP: [OpInfo; 9] = info_by_type!(Sopc()[WRITES_SCC]);
     static S_CMPK: OpInfo = op_info!(Sopk (= B32) [WRITES_SCC]);
     match op {
         Opcode::VCmp(_, ty) => Some(&V_CMP[ty as usize]),

@@ -211,6 +211,11 @@ impl Opcode {
         }
     }
 
+    /// Whether it is `v_div_fmas`, whose last source must be `vcc` and is not named.
+    pub const fn is_div_fmas(self) -> bool {
+        matches!(self, Self::VDivFmasF32 | Self::VDivFmasF64)
+    }
+
     /// The load, store or atomic of a memory family.
     pub const fn mem_op(self) -> Option<MemOp> {
         match self {

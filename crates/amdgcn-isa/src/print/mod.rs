@@ -131,7 +131,9 @@ impl Printer<'_> {
                 }
                 None => self.literal(operand, ty),
             },
-            Operand::HighDword(high) => self.out.push_str(inline_double(high).map_or("invalid", float)),
+            Operand::HighDword(high) if let Some(code) = inline_double(high) => {
+                self.out.push_str(float(code))
+            }
             Operand::Label(label) => self.names.label(label, self.out),
             _ => self.literal(operand, ty),
         }
@@ -145,11 +147,19 @@ impl Printer<'_> {
                 push_hex(self.out, bits & 0xffff);
                 self.out.push(')');
             }
+            // Or for inline integers.
+            Operand::HighDword(high @ ..=64) => {
+                self.out.push_str("lit(");
+                push_hex(self.out, high);
+                self.out.push(')');
+            }
             Operand::Const(bits) if ty.is_16bit() => push_hex(self.out, bits & 0xffff),
             Operand::Const(bits @ 0x8000_0000..) if ty == OperandType::I64 => {
                 push_signed(self.out, bits as i32)
             }
-            Operand::Const(bits) | Operand::ZeroExtended(bits) => push_hex(self.out, bits),
+            Operand::Const(bits) | Operand::ZeroExtended(bits) | Operand::HighDword(bits) => {
+                push_hex(self.out, bits)
+            }
             Operand::Symbol(symbol) => {
                 self.names.symbol(symbol.id, self.out);
                 self.out.push_str(symbol.reloc.suffix());

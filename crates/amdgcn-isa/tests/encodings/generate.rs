@@ -70,6 +70,10 @@ impl Generator {
             OperandType::B64 | OperandType::I64 => {
                 Operand::constant64(self.pick(&[bits.into(), 4f64.to_bits()])).unwrap_or(Operand::Const(bits))
             }
+            OperandType::F64 => {
+                let bits = self.pick(&[bits as i32 as u64, u64::from(bits) << 32, 4f64.to_bits()]);
+                Operand::double(bits).unwrap_or(Operand::Const(0))
+            }
             _ => Operand::Const(bits),
         }
     }

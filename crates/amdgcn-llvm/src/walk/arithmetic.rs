@@ -4,6 +4,7 @@ use amdgcn_ir::{BinaryOp, Builder, Flags, FloatPredicate, Op, Type, UnaryOp, Val
 use smallvec::SmallVec;
 
 use super::bits::{Bits, Scalars, push_lane_types};
+use super::call::unsupported_types;
 use super::shape::{Element, Shape};
 use super::{Result, Walker};
 use crate::body::Node;
@@ -39,6 +40,9 @@ impl<'m> Walker<'_, 'm> {
     pub(super) fn float_op(&mut self, inst: Node<'m>, op: Op, arity: usize) -> Result<Bits> {
         let shape = self.shape(inst.ty())?;
         let lane_type = shape.arithmetic_type()?;
+        if !op.accepts(&[lane_type; 3][..arity], &[lane_type]) {
+            return unsupported_types(inst);
+        }
         let flags = self.fast_math(inst);
         let mut sources = [Bits::NONE; 3];
         for (index, source) in (0..).zip(&mut sources[..arity]) {
@@ -137,10 +141,10 @@ impl<'m> Walker<'_, 'm> {
 
     pub(super) fn select(&mut self, inst: Node<'m>) -> Result<Bits> {
         let (shape, conditions) = (self.shape(inst.ty())?, self.shape(inst.operand(0).ty())?.lanes);
-        let is_float = matches!(shape.element, Element::Half | Element::Float);
+        let is_float = matches!(shape.element, Element::Half | Element::Float | Element::Double);
         let flags = if is_float { self.fast_math(inst) } else { Flags::empty() };
         if shape.lanes == 1
-            && let Some(ty) = shape.lane_type()
+            && let Some(ty) = shape.carrier_type()
         {
             let condition = self.scalar(inst.operand(0), Type::I1)?;
             let (a, b) = (self.scalar(inst.operand(1), ty)?, self.scalar(inst.operand(2), ty)?);

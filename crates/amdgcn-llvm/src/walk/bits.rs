@@ -290,7 +290,7 @@ impl<'m> Walker<'_, 'm> {
 
 /// Appends the types of the scalars that hold one lane.
 pub(super) fn push_lane_types(shape: Shape, types: &mut SmallVec<[Type; 16]>) {
-    match shape.lane_type() {
+    match shape.carrier_type() {
         Some(ty) => types.push(ty),
         None => types.extend(int_pieces(shape.lane_bits)),
     }

@@ -1,10 +1,10 @@
-//! The math intrinsics on floats that mix types, or expand to several instructions.
+//! The math intrinsics on floats that mix types, or have two results.
 
 use amdgcn_ir::{BinaryOp, Builder, ConvertOp, Flags, Op, Type, UnaryOp, Value};
 
 use super::arithmetic::Extend;
 use super::bits::{Bits, Scalars};
-use super::call::unsupported_types;
+use super::call::{flag, unsupported_types};
 use super::{Result, Walker};
 use crate::body::Node;
 
@@ -16,7 +16,9 @@ pub(super) enum MathCall {
     FrexpExp,
     Class,
     FastDivide,
-    ClampedRsq,
+    PowI,
+    SinCos,
+    DivScale,
 }
 
 impl<'m> Walker<'_, 'm> {
@@ -37,11 +39,18 @@ impl<'m> Walker<'_, 'm> {
                 flags |= Flags::ULP_1 | Flags::ULP_2 | Flags::ULP_2_5;
                 self.map_lanes(call, Extend::Zero, flags, |build, [a, b]| build.binary(BinaryOp::FDiv, a, b))
             }
-            MathCall::ClampedRsq if operand.lane_bits != 32 => unsupported_types(call),
-            MathCall::ClampedRsq => self.map_lanes(call, Extend::Zero, flags, |build, [x]| {
-                let root = build.unary(UnaryOp::Rsq, x);
-                let below = build.binary_const(BinaryOp::FMin, root, f32::MAX.to_bits().into());
-                build.binary_const(BinaryOp::FMax, below, f32::MIN.to_bits().into())
+            MathCall::PowI if self.shape(call.operand(1).ty())?.lane_bits > 32 => unsupported_types(call),
+            MathCall::PowI => self.map_lanes(call, Extend::Sign, flags, |build, [x, n]| {
+                let n = build.resize(n, Type::I32, true);
+                build.binary(BinaryOp::PowI, x, n)
+            }),
+            MathCall::SinCos => self
+                .map_to_pair(call, |build, [x]| (build.unary(UnaryOp::Sin, x), build.unary(UnaryOp::Cos, x))),
+            MathCall::DivScale if operand.lanes > 1 || operand.lane_bits < 32 => unsupported_types(call),
+            MathCall::DivScale => self.map_to_pair(call, |build, pair: [_; 2]| {
+                let op = Op::DivScale { numerator: flag(call, 2) };
+                let results = build.values(op, &pair, &[build.function.ty(pair[0]), Type::I1]);
+                (results.at(0), results.at(1))
             }),
         }
     }
@@ -67,7 +76,8 @@ impl<'m> Walker<'_, 'm> {
             return unsupported_types(call);
         };
         let exponent = move |build: &mut Builder<'_>, x| {
-            let exponent = build.convert(ConvertOp::FrexpExp, x, build.function.ty(x).as_int());
+            let natural = if build.function.ty(x) == Type::F16 { Type::I16 } else { Type::I32 };
+            let exponent = build.convert(ConvertOp::FrexpExp, x, natural);
             build.resize(exponent, ty, true)
         };
         if with_mantissa {

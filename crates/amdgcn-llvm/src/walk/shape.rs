@@ -2,7 +2,7 @@
 
 use amdgcn_ir::Type;
 
-use super::{Result, Shared, Walker, refuse, too_large, unsupported};
+use super::{Result, Shared, Walker, too_large, unsupported};
 use crate::ffi::{Ty, TypeKind};
 use crate::limits;
 
@@ -23,7 +23,6 @@ pub(super) enum Element {
     Float,
     /// Can be moved, but not computed with.
     BFloat,
-    /// Can be moved, but not computed with.
     Double,
     /// The members' bits, one after the other without padding; also `void`.
     Aggregate,
@@ -34,7 +33,12 @@ impl Shape {
         self.lane_bits * self.lanes
     }
 
-    /// The type that holds exactly one lane, if there is one.
+    /// As [`Self::lane_type`], for a phi or a select.
+    pub fn carrier_type(self) -> Option<Type> {
+        if self.element == Element::Double { Some(Type::F64) } else { self.lane_type() }
+    }
+
+    /// The type that holds exactly one lane in memory and in arguments, if there is one. A double's is `I64`.
     pub fn lane_type(self) -> Option<Type> {
         match self.element {
             Element::Half => Some(Type::F16),
@@ -59,10 +63,7 @@ impl Shape {
     /// The type in which a lane is computed with. An odd integer is extended to it.
     pub fn arithmetic_type(self) -> Result<Type> {
         match (self.element, self.lane_bits) {
-            (Element::Double, _) => refuse(
-                "arithmetic on `double` is not supported",
-                "compute in `float`, or compile this function with llc",
-            ),
+            (Element::Double, _) => Ok(Type::F64),
             (Element::BFloat, _) => unsupported("arithmetic on `bfloat`"),
             (Element::Aggregate, _) => unsupported("this operation on a struct or an array"),
             (_, bits @ 65..) => unsupported(format_args!("arithmetic on `i{bits}`")),

@@ -37,13 +37,11 @@ impl<'m> Walker<'_, 'm> {
             return unsupported("a buffer fat pointer as a shader's result");
         }
         for (shape, _) in leaves {
-            let part = match (shape.element, registers(shape)?) {
-                // Floats return in vector registers, which the type must show.
-                (Element::Double, (_, lanes)) => ReturnPart { ty: Type::F32, lanes: 2 * lanes },
-                (_, (ty, 1)) if ty.bits() < 32 && self.result_extension().is_some() => {
+            let part = match registers(shape)? {
+                (ty, 1) if ty.bits() < 32 && self.result_extension().is_some() => {
                     ReturnPart { ty: Type::I32, lanes: 1 }
                 }
-                (_, (ty, lanes)) => ReturnPart { ty, lanes },
+                (ty, lanes) => ReturnPart { ty, lanes },
             };
             self.build.function.returns.push(part);
         }

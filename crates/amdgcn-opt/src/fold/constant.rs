@@ -1,7 +1,5 @@
 //! The value of an operation on constants. What the hardware only approximates is left to the hardware.
 
-use half::f16;
-
 use amdgcn_ir::{BinaryOp, ConvertOp, Function, IntPredicate, Op, PackOp, TernaryOp, Type, UnaryOp, Value};
 
 /// The bits of the result, of type `ty`. Bits above its width are arbitrary.
@@ -14,10 +12,16 @@ pub(super) fn evaluate(function: &Function, op: Op, operands: &[Value], ty: Type
         Op::Unary(UnaryOp::FAbs) => Some(bits(0)? & !sign_bits(ty)),
         Op::Unary(op) if op.is_float() => encode(ty, float_unary(op, real(0)?)?),
         Op::Unary(op) => int_unary(op, ty, bits(0)?),
-        Op::Binary(BinaryOp::Ldexp) => None,
+        Op::Binary(BinaryOp::Ldexp) => {
+            encode(ty, real(0)? * 2f64.powi(i8::try_from(bits(1)? as i32).ok()?.into()))
+        }
+        Op::Binary(op) if op.mixes_types() => None,
         Op::Binary(op) if op.is_float() => encode(ty, float_binary(op, real(0)?, real(1)?)?),
         Op::Binary(op) => int_binary(op, ty, bits(0)?, bits(1)?),
-        Op::Ternary(TernaryOp::Fma) if ty == Type::F32 => encode(ty, real(0)?.mul_add(real(1)?, real(2)?)),
+        Op::Ternary(TernaryOp::Fma) if ty == Type::F64 => encode(ty, real(0)?.mul_add(real(1)?, real(2)?)),
+        Op::Ternary(TernaryOp::Fma) if ty == Type::F32 => {
+            encode(ty, (real(0)? as f32).mul_add(real(1)? as f32, real(2)? as f32).into())
+        }
         Op::Ternary(op) if !op.is_float() => int_ternary(op, bits(0)?, bits(1)?, bits(2)?),
         Op::Convert(op) => convert(op, from, ty, bits(0)?),
         Op::PACK => Some(bits(0)? | bits(1)? << from.bits()),
@@ -33,26 +37,32 @@ pub(super) fn sign_bits(ty: Type) -> u64 {
 }
 
 /// A float that means the same in every denormal mode: neither a denormal nor a NaN.
-pub(super) fn decode(ty: Type, bits: u64) -> Option<f32> {
-    let (value, least_normal) = match ty {
-        Type::F32 => (f32::from_bits(bits as u32), f32::MIN_POSITIVE),
-        Type::F16 => (f16::from_bits(bits as u16).to_f32(), f16::MIN_POSITIVE.to_f32()),
-        _ => return None,
+pub(super) fn decode(ty: Type, bits: u64) -> Option<f64> {
+    let least_normal = match ty {
+        Type::F16 => half::f16::MIN_POSITIVE.to_f64(),
+        Type::F32 => f32::MIN_POSITIVE.into(),
+        _ => f64::MIN_POSITIVE,
     };
-    (value == 0.0 || value.abs() >= least_normal).then_some(value)
+    ty.decode(bits).filter(|value| *value == 0.0 || value.abs() >= least_normal)
 }
 
-/// Single precision has more than twice the bits of half, so rounding through it does no harm.
-pub(super) fn encode(ty: Type, value: f32) -> Option<u64> {
-    let bits = if ty == Type::F16 { f16::from_f32(value).to_bits().into() } else { value.to_bits().into() };
-    decode(ty, bits).map(|_| bits)
+/// Each type has more than twice the bits of the next smaller one, so rounding a sum, a product, a quotient or a
+/// root by way of it does no harm.
+pub(super) fn encode(ty: Type, value: f64) -> Option<u64> {
+    ty.encode(value).filter(|&bits| decode(ty, bits).is_some())
 }
 
-fn exact_half(value: f32) -> Option<u64> {
+/// The mantissa in [0.5, 1) and the exponent of a normal number.
+fn frexp(x: f64) -> Option<(f64, i32)> {
+    let exponent = (x.to_bits() >> 52 & 0x7ff) as i32 - 1022;
+    x.is_normal().then(|| (f64::from_bits(x.to_bits() & !(0x7ff << 52) | 0.5f64.to_bits()), exponent))
+}
+
+fn exact_half(value: f64) -> Option<u64> {
     encode(Type::F16, value).filter(|&bits| decode(Type::F16, bits) == Some(value))
 }
 
-fn float_unary(op: UnaryOp, x: f32) -> Option<f32> {
+fn float_unary(op: UnaryOp, x: f64) -> Option<f64> {
     Some(match op {
         UnaryOp::Canonicalize => x,
         UnaryOp::Floor => x.floor(),
@@ -61,19 +71,20 @@ fn float_unary(op: UnaryOp, x: f32) -> Option<f32> {
         UnaryOp::RoundEven => x.round_ties_even(),
         UnaryOp::Round => x.round(),
         UnaryOp::Sqrt => x.sqrt(),
-        UnaryOp::Rcp if x.to_bits() << 9 == 0 => x.recip(),
+        UnaryOp::Rcp if x.to_bits() << 12 == 0 => x.recip(),
+        UnaryOp::FrexpMant => frexp(x)?.0,
         _ => return None,
     })
 }
 
-fn float_binary(op: BinaryOp, a: f32, b: f32) -> Option<f32> {
+fn float_binary(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
     Some(match op {
         BinaryOp::FAdd => a + b,
         BinaryOp::FSub => a - b,
         BinaryOp::FMul => a * b,
         BinaryOp::FDiv => a / b,
-        BinaryOp::FMin | BinaryOp::FMinimum => std::cmp::min_by(a, b, f32::total_cmp),
-        BinaryOp::FMax | BinaryOp::FMaximum => std::cmp::max_by(a, b, f32::total_cmp),
+        BinaryOp::FMin | BinaryOp::FMinimumNum | BinaryOp::FMinimum => std::cmp::min_by(a, b, f64::total_cmp),
+        BinaryOp::FMax | BinaryOp::FMaximumNum | BinaryOp::FMaximum => std::cmp::max_by(a, b, f64::total_cmp),
         BinaryOp::CopySign => a.copysign(b),
         _ => return None,
     })
@@ -139,11 +150,15 @@ fn convert(op: ConvertOp, from: Type, to: Type, x: u64) -> Option<u64> {
         Bitcast | LowHalf | Trunc | ZExt => Some(x),
         HighHalf => Some(x >> to.bits()),
         SExt => Some(from.sign_extend(x) as u64),
+        FpTrunc if (from, to) == (Type::F64, Type::F16) => exact_half(decode(from, x)?),
+        FrexpExp => Some(frexp(decode(from, x)?)?.1 as u64),
         FpExt | FpTrunc => encode(to, decode(from, x)?),
         FpToSi if to == Type::I32 => Some(decode(from, x)? as i32 as u64),
         FpToUi if to == Type::I32 => Some((decode(from, x)? as u32).into()),
-        SiToFp => encode(to, from.sign_extend(x) as f32),
-        UiToFp => encode(to, x as f32),
+        SiToFp if to == Type::F64 => encode(to, from.sign_extend(x) as f64),
+        UiToFp if to == Type::F64 => encode(to, x as f64),
+        SiToFp => encode(to, (from.sign_extend(x) as f32).into()),
+        UiToFp => encode(to, (x as f32).into()),
         _ => None,
     }
 }

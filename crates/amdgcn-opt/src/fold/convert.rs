@@ -39,7 +39,7 @@ impl Combiner<'_> {
                 Some(self.binary_const(BinaryOp::And, source, from.mask()))
             }
             (SExt, _) if from != Type::I1 && self.is_non_negative(x) => Some(self.convert(ZExt, x, ty)),
-            (FpTrunc, Op::Convert(FpExt)) => self.unchanged(source),
+            (FpTrunc, Op::Convert(FpExt)) if source_type == ty => self.unchanged(source),
             (FpToSi | FpToUi, Op::Unary(UnaryOp::Trunc)) => Some(self.convert(op, source, ty)),
             (SiToFp | UiToFp, Op::Convert(extension @ (ZExt | SExt))) if source_type == Type::I1 => {
                 let one = self.function.constant(from, if extension == ZExt { 1 } else { u64::MAX });

@@ -2,9 +2,10 @@
 
 use super::constant::{decode, encode, sign_bits};
 use crate::combine::Combiner;
+use crate::known_float::{is_canonical, is_integral, is_quiet};
 use amdgcn_ir::BinaryOp::*;
 use amdgcn_ir::UnaryOp::*;
-use amdgcn_ir::{BinaryOp, ConvertOp, DenormalMode, Flags, Op, TernaryOp, UnaryOp, Value};
+use amdgcn_ir::{BinaryOp, DenormalMode, Flags, Op, TernaryOp, UnaryOp, Value};
 
 impl Combiner<'_> {
     pub(super) fn fold_float_unary(&mut self, op: UnaryOp, x: Value, flags: Flags) -> Option<Value> {
@@ -26,7 +27,7 @@ impl Combiner<'_> {
         b: Value,
         flags: Flags,
     ) -> Option<Value> {
-        if op == Ldexp {
+        if op.mixes_types() {
             return None;
         }
         let any_zero = flags.contains(Flags::NO_SIGNED_ZEROS);
@@ -45,7 +46,7 @@ impl Combiner<'_> {
                 let negated = self.like(b, self.constant(b)? ^ sign_bits(self.ty(b)));
                 Some(self.make(Op::Binary(FAdd), &[a, negated], self.ty(a), flags))
             }
-            (FDiv, _) if constant.to_bits() << 9 == 0 || flags.contains(Flags::RECIPROCAL) => {
+            (FDiv, _) if constant.to_bits() << 12 == 0 || flags.contains(Flags::RECIPROCAL) => {
                 let reciprocal = encode(self.ty(b), constant.recip()).filter(|_| constant.is_normal())?;
                 let reciprocal = self.like(b, reciprocal);
                 Some(self.make(Op::Binary(FMul), &[a, reciprocal], self.ty(a), flags))
@@ -77,37 +78,20 @@ impl Combiner<'_> {
 
     /// A constant that is neither a denormal nor a NaN.
     #[inline]
-    pub(super) fn real(&self, value: Value) -> Option<f32> {
+    pub(super) fn real(&self, value: Value) -> Option<f64> {
         decode(self.ty(value), self.constant(value)?)
     }
 
-    /// `x`, if arithmetic that does not round would leave it as it is, rather than flush it.
+    /// `x`, if arithmetic that does not round would leave it as it is, rather than flush it. In IEEE mode a
+    /// minimum may rely on that arithmetic to have quieted it.
     pub(super) fn unchanged(&self, x: Value) -> Option<Value> {
-        let keeps_denormals = self.function.attributes.float_mode.denormals(self.ty(x)) == DenormalMode::IEEE;
-        (keeps_denormals || self.function.def_op(x).is_some_and(|(op, _)| is_canonical(op))).then_some(x)
+        let mode = self.function.attributes.float_mode;
+        let is_kept =
+            mode.denormals(self.ty(x)) == DenormalMode::IEEE && (!mode.ieee || is_quiet(self.function, x));
+        (is_kept || self.function.def_op(x).is_some_and(|(op, _)| is_canonical(op))).then_some(x)
     }
 
     fn negated(&mut self, x: Value) -> Option<Value> {
         self.unchanged(x).map(|x| self.make(Op::Unary(FNeg), &[x], self.ty(x), Flags::empty()))
     }
-}
-
-/// Whether the result is flushed as the denormal mode says, and is no signalling NaN.
-fn is_canonical(op: Op) -> bool {
-    is_integral(op)
-        || matches!(
-            op,
-            Op::Unary(Canonicalize | Rcp | Rsq | HwSqrt | HwExp2 | HwLog2 | Fract)
-                | Op::Binary(FAdd | FSub | FMul | FMulLegacy | Ldexp)
-                | Op::Ternary(TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy)
-                | Op::Convert(ConvertOp::FpExt | ConvertOp::FpTrunc)
-        )
-}
-
-fn is_integral(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Unary(Floor | Ceil | Trunc | RoundEven | Round)
-            | Op::Convert(ConvertOp::SiToFp | ConvertOp::UiToFp)
-    )
 }

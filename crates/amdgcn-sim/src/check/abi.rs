@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use amdgcn_ir::{CallingConvention, DenormalMode, Function, Type, Value};
+use amdgcn_ir::{CallingConvention, Function, Type, Value};
 use amdgcn_isa::{Generation, Reg, Target};
 
 use super::config::Config;
 use crate::interp::Datum;
+use crate::math::ModeBits;
 use crate::world::Word;
 
 const PS_INPUT_ENA: u32 = 0x2_86cc;
@@ -55,7 +56,7 @@ pub struct Abi {
     pub scratch_bytes: Option<u64>,
     pub sgprs: u16,
     pub vgprs: u16,
-    pub float_mode: u8,
+    pub float_mode: ModeBits,
 }
 
 impl Abi {
@@ -96,7 +97,7 @@ impl Abi {
             // For the graphics stages, the driver sets the mode that it asked the compiler for.
             float_mode: rsrc1
                 .filter(|_| is_compute)
-                .map_or_else(|| float_mode(function), |bits| (bits >> 12) as u8),
+                .map_or_else(|| ModeBits::of(function.attributes.float_mode), ModeBits::of_rsrc1),
         }
     }
 }
@@ -135,12 +136,6 @@ fn arguments(
 
 fn with_interpolation(inputs: u32) -> u32 {
     inputs | u32::from(inputs & 0x7f == 0 || inputs & 0xf == 0 && inputs & 1 << 11 != 0)
-}
-
-fn float_mode(function: &Function) -> u8 {
-    let bits = |mode: DenormalMode| u8::from(!mode.flush_inputs) | u8::from(!mode.flush_outputs) << 1;
-    bits(function.attributes.float_mode.denormals_f32) << 4
-        | bits(function.attributes.float_mode.denormals_f16) << 6
 }
 
 impl Home {

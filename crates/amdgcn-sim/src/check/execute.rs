@@ -3,7 +3,7 @@
 use amdgcn_isa::{Reg, Target};
 
 use super::object::Loaded;
-use crate::math::low_bits;
+use crate::math::{ModeBits, low_bits};
 use crate::wave::{Launch, Program, Wave};
 use crate::world::{TextureModel, Word, World};
 
@@ -34,7 +34,7 @@ pub fn execute(
         exec: low_bits(lanes),
         helpers: 0,
         killed: 0,
-        float_mode: (rsrc1 >> 12) as u8,
+        float_mode: ModeBits::of_rsrc1(rsrc1),
         code_address: object.address,
         sgpr_count: (rsrc1 as u16 >> 6 & 0xf) * target.sgpr_encoding_granule()
             + target.sgpr_encoding_granule(),

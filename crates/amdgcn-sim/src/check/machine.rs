@@ -69,7 +69,10 @@ impl<'a> Machine<'a> {
             exec: if self.plan.sets_exec() { self.inputs(reference).exec() } else { outcome.started },
             helpers: !outcome.started,
             killed: !outcome.live,
-            float_mode: self.abi.float_mode,
+            float_mode: match reference.world.flushes_dynamic_denormals() {
+                true => self.abi.float_mode.flushing_dynamic(self.plan.function.attributes.float_mode),
+                false => self.abi.float_mode,
+            },
             code_address: self.object.address,
             sgpr_count: self.abi.sgprs,
             vgpr_count: self.abi.vgprs,

@@ -1,8 +1,8 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp,
-    LaneOp, Op, PackOp, Type, Value, WaveOp,
+    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst,
+    InterpOp, LaneOp, Op, PackOp, Type, Value, WaveOp,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -16,6 +16,8 @@ pub enum Kind {
     /// One half, or as many as fit.
     Halves,
     Float,
+    /// A double, or a dword of one.
+    Double,
     /// A number of bytes, which had better be aligned.
     Offset,
     Descriptor,
@@ -94,6 +96,16 @@ impl Demand {
     }
 
     fn note_hint(&mut self, function: &Function, inst: Inst) {
+        // The residuals of this dividend are denormal, which matters where only some denormals are flushed.
+        if let (Op::Binary(BinaryOp::FDiv), &[dividend, _]) = (function.op(inst), function.operands(inst))
+            && function.ty(dividend) == Type::F32
+            && !matches!(
+                function.attributes.float_mode.denormals_f32,
+                DenormalMode::IEEE | DenormalMode::FLUSH
+            )
+        {
+            self.hints.insert(dividend, Hints::from_elem(1.3e-31f32.to_bits(), 1));
+        }
         let (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And), &[mut value, other]) =
             (function.op(inst), function.operands(inst))
         else {
@@ -122,6 +134,7 @@ fn attributes(function: &Function) -> Vec<(Attribute, Value)> {
 fn kind_of_type(ty: Type) -> Kind {
     match ty {
         Type::F32 => Kind::Float,
+        Type::F64 => Kind::Double,
         Type::F16 | Type::F16x2 => Kind::Halves,
         _ => Kind::Integer,
     }

@@ -191,6 +191,7 @@ impl<'a> Inputs<'a> {
                 (f32::from_bits(hint) * (0.5 + unit_float(hash)) + unit_float(hash) - 0.5).to_bits().into()
             }
             (Kind::Float, None) => self.fields(Format::Single, ty, hash),
+            (Kind::Double, _) => self.float(Format::Double, hash) >> (64 - ty.bits()),
             (Kind::Halves, _) => self.fields(Format::Half, ty, hash),
             (Kind::Integer | Kind::Unused, Some(hint)) => {
                 u64::from(hint).wrapping_add([0, 0, 0, 0, 1, u64::MAX][hash as usize % 6])
@@ -230,12 +231,12 @@ impl<'a> Inputs<'a> {
     /// As many floats as fill a type.
     fn fields(&self, format: Format, ty: Type, hash: u64) -> u64 {
         let width = format.sign_bit().ilog2() as usize + 1;
-        let field = |at: u32| u64::from(self.float(format, mix(hash, at.into()))) << at;
+        let field = |at: u32| self.float(format, mix(hash, at.into())) << at;
         (0..ty.bits()).step_by(width).map(field).sum()
     }
 
-    fn float(&self, format: Format, hash: u64) -> u32 {
-        let (unit, sign) = (f64::from(unit_float(hash)), (hash >> 8) as u32 & format.sign_bit());
+    fn float(&self, format: Format, hash: u64) -> u64 {
+        let (unit, sign) = (f64::from(unit_float(hash)), hash >> 8 & format.sign_bit());
         match (self.numbers, hash % 32) {
             (Numbers::Plain(scale), choice) => {
                 let (least, greatest, negative) = SCALES[usize::from(scale) % SCALES.len()];
@@ -251,10 +252,10 @@ impl<'a> Inputs<'a> {
             (Numbers::Wild, 2) => format.sign_bit(),
             (Numbers::Wild, 3) => sign | format.infinity(),
             (Numbers::Wild, 4) => sign | format.quiet_nan(),
-            (Numbers::Wild, 5) => sign | format.magnitude((hash >> 32) as u32) & !format.infinity(),
+            (Numbers::Wild, 5) => sign | format.magnitude(hash.rotate_left(32)) & !format.infinity(),
             (Numbers::Wild, ..9) => sign | format.encode((unit * 64.0).floor() / 2.0),
             (Numbers::Wild, ..11) => sign | format.encode((unit * 40.0).exp2()),
-            (Numbers::Wild, _) => sign | ((hash >> 32) as u32 % format.infinity()),
+            (Numbers::Wild, _) => sign | (hash.rotate_left(32) % format.infinity()),
         }
     }
 }

@@ -1,14 +1,15 @@
 //! The pure operations: a function of one lane's operands each.
 
-use amdgcn_ir::{ConvertOp, DotOp, Flags, Function, Inst, Op, PackOp, Type};
+use amdgcn_ir::{ConvertOp, DotOp, Flags, FloatMode, Function, Inst, Op, PackOp, Type};
 use amdgcn_isa::Target;
 
 use super::float::Context;
 use super::tolerance::{apply, computed, loosen};
 use super::{Datum, integer};
-use crate::math::{Float, Format, half_toward_zero, snorm16, unorm16};
+use crate::math::{Float, Format, snorm16, unorm16};
 
 /// A pure instruction, ready to run in many lanes.
+#[derive(Clone, Copy)]
 pub struct Alu {
     op: Op,
     flags: Flags,
@@ -17,31 +18,49 @@ pub struct Alu {
     to: Type,
     single: Context,
     half: Context,
+    double: Context,
 }
 
-/// The format and denormal mode of a float type.
-pub fn float_of(function: &Function, ty: Type) -> Float {
-    let mode = function.attributes.float_mode.denormals(ty);
-    let flush = mode.flush_inputs || mode.flush_outputs;
-    if ty == Type::F32 { Float::single(flush) } else { Float::half(flush) }
+/// A format under a function's denormal mode. The IR means the same whatever its other modes are.
+pub fn float_of(mode: FloatMode, flushes_dynamic: bool, format: Format) -> Float {
+    let declared = mode.denormals(format.ty());
+    let flushes = declared.is_dynamic && flushes_dynamic;
+    Float {
+        flush_inputs: declared.flush_inputs || flushes,
+        flush_outputs: declared.flush_outputs || flushes,
+        ..Float::new(format)
+    }
 }
 
 impl Alu {
     pub fn new(function: &Function, inst: Inst, is_constant: bool, target: Target) -> Self {
         let flags = function.flags(inst);
-        let context = |ty| Context {
-            float: float_of(function, ty),
+        let context = |format| Context {
+            float: float_of(function.attributes.float_mode, false, format),
             flags,
-            is_promoted: ty == Type::F16 && !target.has_16bit_insts(),
+            is_promoted: format == Format::Half && !target.has_16bit_insts(),
             reduces_angles: target.has_trig_reduced_range(),
             is_constant,
         };
         let (from, to) = (function.ty(function.operands(inst)[0]), function.ty(function.result(inst)));
-        Self { op: function.op(inst), flags, from, to, single: context(Type::F32), half: context(Type::F16) }
+        let [half, single, double] = [Format::Half, Format::Single, Format::Double].map(context);
+        Self { op: function.op(inst), flags, from, to, single, half, double }
+    }
+
+    /// For a run that flushes the denormals that `mode` leaves dynamic.
+    pub fn flushing_dynamic(mut self, mode: FloatMode) -> Self {
+        for context in [&mut self.half, &mut self.single, &mut self.double] {
+            context.float = float_of(mode, true, context.float.format);
+        }
+        self
     }
 
     fn context(&self, ty: Type) -> Context {
-        if ty == Type::F32 { self.single } else { self.half }
+        match ty {
+            Type::F32 => self.single,
+            Type::F64 => self.double,
+            _ => self.half,
+        }
     }
 
     /// Operands beyond those of the instruction are ignored.
@@ -74,7 +93,7 @@ impl Alu {
             Op::FClass => context.is_class(a, b),
             _ => {
                 let chosen = a.known().map_or_else(|| b.or(c), |holds| if holds == 1 { b } else { c });
-                if matches!(self.to, Type::F16 | Type::F32) {
+                if matches!(self.to, Type::F16 | Type::F32 | Type::F64) {
                     self.context(self.to).pass(chosen)
                 } else {
                     chosen
@@ -86,9 +105,11 @@ impl Alu {
     fn convert(&self, op: ConvertOp, x: Datum) -> Datum {
         let (from, to) = (self.from, self.to);
         let (source, result) = (self.context(from), self.context(to));
-        let of_float = |convert: &dyn Fn(u32) -> Datum| apply(source.float, [x], to, |[x]| convert(x));
-        let of_integer = |read: &dyn Fn(u64) -> f32| match x.known() {
-            Some(x) => result.float.round(read(x).into()).into(),
+        let of_float = |convert: &dyn Fn(u64) -> Datum| apply(source.float, [x], to, |[x]| convert(x));
+        let of_integer = |read: &dyn Fn(u64) -> i128| match x.known().map(read) {
+            Some(x) => {
+                Datum::exact(result.float.round(if to == Type::F64 { x as f64 } else { (x as f32).into() }))
+            }
             None => Datum::any(to),
         };
         match op {
@@ -105,8 +126,8 @@ impl Alu {
             }),
             ConvertOp::FpToSi => of_float(&|x| to_integer(source.float.read(x), to, true)),
             ConvertOp::FpToUi => of_float(&|x| to_integer(source.float.read(x), to, false)),
-            ConvertOp::SiToFp => of_integer(&|x| from.sign_extend(x) as f32),
-            ConvertOp::UiToFp => of_integer(&|x| x as f32),
+            ConvertOp::SiToFp => of_integer(&|x| from.sign_extend(x).into()),
+            ConvertOp::UiToFp => of_integer(&|x| x.into()),
             ConvertOp::FrexpExp => of_float(&|x| Datum::exact(source.float.frexp(x).1 as u64 & to.mask())),
         }
     }
@@ -119,9 +140,9 @@ impl Alu {
             |convert: fn(u32) -> u32| x.known().map_or(Datum::any(Type::I16), |x| convert(x as u32).into());
         match op {
             PackOp::Bits => x,
-            PackOp::HalfTowardZero => {
-                apply(single, [x], Type::F16, |[x]| computed(Format::Half, half_toward_zero(single.read(x))))
-            }
+            PackOp::HalfTowardZero => apply(single, [x], Type::F16, |[x]| {
+                computed(Format::Half, Format::Half.encode_toward_zero(single.read(x)))
+            }),
             PackOp::SNorm16 => normalised(snorm16),
             PackOp::UNorm16 => normalised(unorm16),
             PackOp::SInt16 => saturated(|x| (x as i32).clamp(-0x8000, 0x7fff) as u32 & 0xffff),
@@ -132,13 +153,12 @@ impl Alu {
     /// The order of the sum is unspecified, so the result is only known where little cancels.
     fn dot(&self, clamp: bool, operands: [Datum; 3]) -> Datum {
         let [Some(a), Some(b), Some(c)] = operands.map(Datum::known) else { return Datum::any(Type::F32) };
-        let halves = [a, a >> 16, b, b >> 16].map(|half| half as u32);
-        if self.half.float.flush && halves.into_iter().any(|half| Format::Half.is_denormal(half)) {
+        let halves = [a, a >> 16, b, b >> 16];
+        if self.half.float.flushes_any() && halves.into_iter().any(|half| Format::Half.is_denormal(half)) {
             return Datum::any(Type::F32);
         }
-        let product =
-            |shift: u32| Format::Half.decode((a >> shift) as u32) * Format::Half.decode((b >> shift) as u32);
-        let terms = [product(0), product(16), Format::Single.decode(c as u32)];
+        let product = |shift: u32| Format::Half.decode(a >> shift) * Format::Half.decode(b >> shift);
+        let terms = [product(0), product(16), Format::Single.decode(c)];
         let (sum, size) = (terms.iter().sum::<f64>(), terms.iter().map(|term| term.abs()).sum::<f64>());
         let single = self.single.float;
         let sum = loosen(
@@ -146,7 +166,11 @@ impl Alu {
             computed(Format::Single, single.round(sum)),
             (3.0 * size / sum.abs()) as u32,
         );
-        if clamp { apply(single, [sum], Type::F32, |[x]| single.clamp(x).into()) } else { sum }
+        // What becomes of a NaN is up to the function's mode.
+        let clamped = |[x]: [u64; 1]| {
+            if Format::Single.is_nan(x) { Datum::any(Type::F32) } else { Datum::exact(single.clamp(x)) }
+        };
+        if clamp { apply(single, [sum], Type::F32, clamped) } else { sum }
     }
 }
 

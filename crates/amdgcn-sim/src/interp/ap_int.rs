@@ -92,8 +92,8 @@ impl ApInt {
             ApIntOp::FromFloat { signed, saturate } => {
                 let float = match self.ty {
                     Type::F64 => f64::from_bits(operands[0]),
-                    Type::F32 => Format::Single.decode(operands[0] as u32),
-                    _ => Format::Half.decode(operands[0] as u32),
+                    Type::F32 => Format::Single.decode(operands[0]),
+                    _ => Format::Half.decode(operands[0]),
                 };
                 let whole = match BigInt::from_f64(float) {
                     Some(whole) => whole,

@@ -43,7 +43,11 @@ impl Datum {
     /// The same value with its tolerance turned into unknown low bits.
     #[inline]
     pub fn as_bits(self) -> Self {
-        if self.ulps == 0 { self } else { self.word().without_tolerance().into() }
+        if self.ulps == 0 {
+            return self;
+        }
+        let varying = self.bits.wrapping_sub(self.ulps.into()) ^ self.bits.wrapping_add(self.ulps.into());
+        Self { unknown: u64::MAX >> varying.leading_zeros(), ulps: 0, ..self }
     }
 
     /// Applies a function that only moves, copies and clears bits.
@@ -81,7 +85,7 @@ impl Datum {
     /// A half that may have travelled as a single, which keeps neither a NaN's bits nor, perhaps, a denormal.
     /// As in every conversion, one undefined bit leaves all of them undefined.
     pub fn converted_if(self, is_converted: bool) -> Self {
-        let bits = self.bits as u32;
+        let bits = self.bits;
         let is_fragile = self.unknown != 0 || Format::Half.is_nan(bits) || Format::Half.is_denormal(bits);
         if is_converted && is_fragile { Self::any(Type::F16) } else { self }
     }
@@ -94,13 +98,16 @@ impl Datum {
 
     /// The low and the high dword.
     pub fn words(self) -> [Word; 2] {
-        [self.word(), self.map_bits(|bits| bits >> 32).word()]
+        [
+            if self.bits >> 32 == 0 { self } else { self.as_bits() }.word(),
+            self.map_bits(|bits| bits >> 32).word(),
+        ]
     }
 
     /// Whether the known bits alone make this a NaN.
     #[inline]
     pub const fn is_nan(self, format: Format) -> bool {
-        self.word().is_nan(format)
+        format.is_nan(self.bits & !self.unknown)
     }
 }
 

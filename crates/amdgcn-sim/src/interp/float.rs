@@ -8,8 +8,8 @@ use std::f64::consts::TAU;
 use amdgcn_ir::{BinaryOp, Flags, FloatPredicate, TernaryOp, Type, UnaryOp};
 
 use super::Datum;
-use super::tolerance::{any, apply, computed, loosen, span};
-use crate::math::{Float, Format, cube};
+use super::tolerance::{any, apply, computed, loosen, loosen_above, span};
+use crate::math::{Float, Format, cube, div_fixup, trig_preop};
 
 /// What a float instruction is evaluated under.
 #[derive(Clone, Copy)]
@@ -31,48 +31,48 @@ impl Context {
         self.float.format
     }
 
-    fn result(self, bits: u32) -> Datum {
+    fn result(self, bits: u64) -> Datum {
         computed(self.format(), bits)
     }
 
-    fn within(self, ulps: u32, bits: u32) -> Datum {
-        loosen(self.format(), self.result(bits), ulps)
+    fn within(self, ulps: u32, bits: u64) -> Datum {
+        let least = if self.float.flushes_any() { self.format().least_normal() } else { 1 };
+        loosen_above(self.format(), self.result(bits), ulps, least)
     }
 
     /// A result that another rounding on the way may move by one step.
-    fn rounded_again(self, condition: bool, bits: u32) -> Datum {
+    fn rounded_again(self, condition: bool, bits: u64) -> Datum {
         self.within(condition.into(), bits)
     }
 
     fn either_sign(self, value: Datum) -> Datum {
-        Datum { unknown: value.unknown | u64::from(self.format().sign_bit()), ..value.as_bits() }
+        Datum { unknown: value.unknown | self.format().sign_bit(), ..value.as_bits() }
     }
 
     /// Runs `operation` and applies the freedom that the flags and the denormal mode give.
     #[inline]
-    fn run<const N: usize>(self, operands: [Datum; N], operation: impl Fn(Self, [u32; N]) -> Datum) -> Datum {
+    fn run<const N: usize>(self, operands: [Datum; N], operation: impl Fn(Self, [u64; N]) -> Datum) -> Datum {
         let format = self.format();
-        let ty = if format == Format::Half { Type::F16 } else { Type::F32 };
-        apply(self.float, operands, ty, |operands| {
+        apply(self.float, operands, format.ty(), |operands| {
             let mut result = operation(self, operands);
             // Flushing is allowed, not promised: a compiler may drop a multiplication by one.
-            if self.float.flush && operands.iter().any(|&bits| format.is_denormal(bits)) {
-                let kept = operation(Self { float: Float { flush: false, format }, ..self }, operands);
-                result = if format.is_denormal(kept.bits as u32) { result.or(kept) } else { result };
+            if self.float.flushes_any() && operands.iter().any(|&bits| format.is_denormal(bits)) {
+                let kept = operation(Self { float: self.float.with_flushing(false), ..self }, operands);
+                result = if format.is_denormal(kept.bits) { result.or(kept) } else { result };
             }
             if self.flags.is_empty() { result } else { self.assume(&operands, result) }
         })
     }
 
     /// Whether a value breaks the promise of `nnan` or `ninf`.
-    fn is_excluded(self, bits: u32) -> bool {
+    fn is_excluded(self, bits: u64) -> bool {
         let format = self.format();
         self.flags.contains(Flags::NO_NANS) && format.is_nan(bits)
             || self.flags.contains(Flags::NO_INFS) && format.magnitude(bits) == format.infinity()
     }
 
-    fn assume(self, operands: &[u32], result: Datum) -> Datum {
-        let (format, bits) = (self.format(), result.bits as u32);
+    fn assume(self, operands: &[u64], result: Datum) -> Datum {
+        let (format, bits) = (self.format(), result.bits);
         let is_zero = |bits| self.float.read(bits) == 0.0;
         let sign_is_free = is_zero(bits)
             || format.magnitude(bits) == format.infinity() && operands.iter().any(|&x| is_zero(x));
@@ -98,7 +98,7 @@ impl Context {
     }
 
     pub fn unary(self, op: UnaryOp, x: Datum) -> Datum {
-        let sign = u64::from(self.format().sign_bit());
+        let sign = self.format().sign_bit();
         match op {
             UnaryOp::FNeg => self.pass(Datum { bits: x.bits ^ sign, ..x }),
             UnaryOp::FAbs => self.pass(Datum { bits: x.bits & !sign, unknown: x.unknown & !sign, ..x }),
@@ -106,7 +106,7 @@ impl Context {
                 .run([self.pass(x)], |_, [x]| self.result(self.float.canonicalize(x))),
             // These turn around, so the ends of a range do not bound them.
             UnaryOp::Sin | UnaryOp::Cos | UnaryOp::HwSin | UnaryOp::HwCos | UnaryOp::Fract
-                if x.ulps > 0 && self.float.read(x.bits as u32).abs() > 4.0 =>
+                if x.ulps > 0 && self.float.read(x.bits).abs() > 4.0 =>
             {
                 any(self.format())
             }
@@ -114,7 +114,7 @@ impl Context {
         }
     }
 
-    fn exact_unary(self, op: UnaryOp, x: u32) -> Datum {
+    fn exact_unary(self, op: UnaryOp, x: u64) -> Datum {
         use UnaryOp::*;
         let float = self.float;
         let hardware =
@@ -130,6 +130,9 @@ impl Context {
             Fract if self.is_promoted && float.read(x) < 0.0 => self.within(1, float.fract(x)),
             Fract => self.result(float.fract(x)),
             FrexpMant => self.result(float.frexp(x).0),
+            Sqrt if self.flags.contains(Flags::APPROXIMATE) && float.format.is_denormal(x) => {
+                any(float.format)
+            }
             Sqrt if self.flags.intersects(APPROXIMATING | Flags::CONTRACT) => self.library(x, 2, f64::sqrt),
             Sqrt => self.result(float.map(x, f64::sqrt)),
             Exp2 => self.library(x, self.is_promoted.into(), f64::exp2),
@@ -143,22 +146,24 @@ impl Context {
             Rcp if self.is_constant => self.result(float.rcp(x)).or(self.result(float.map(x, f64::recip))),
             Rcp => hardware(float.rcp(x)),
             Rsq => hardware(float.rsq(x)),
+            RsqClamp => match float.rsq(x) {
+                root if float.format.is_nan(root) => any(float.format),
+                root => hardware(root - u64::from(float.format.magnitude(root) == float.format.infinity())),
+            },
             HwSqrt => hardware(float.sqrt(x)),
             HwExp2 => hardware(float.exp2(x)),
             HwLog2 => hardware(float.log2(x)),
             HwSin => hardware(float.sin(x)),
-            _ => hardware(float.cos(x)),
+            HwCos => hardware(float.cos(x)),
+            _ => unreachable!("{op:?} only moves bits, or is for integers"),
         }
     }
 
-    /// A function that the hardware has for normal numbers. Denormals cost scaling, which `afn` may leave out.
-    fn library(self, x: u32, ulps: u32, function: fn(f64) -> f64) -> Datum {
+    /// A function that the hardware has for normal numbers. Scaling a denormal costs another rounding.
+    fn library(self, x: u64, ulps: u32, function: fn(f64) -> f64) -> Datum {
         let (format, bits) = (self.format(), self.float.map(x, function));
-        let is_scaled = format == Format::Single
-            && !self.float.flush
-            && (format.is_denormal(x) || format.is_denormal(bits));
+        let is_scaled = format.is_denormal(x) && !self.float.flush_inputs || format.is_denormal(bits);
         match self.float.read(x) {
-            _ if is_scaled && self.flags.contains(Flags::APPROXIMATE) => any(format),
             _ if is_scaled => self.within(ulps + 1, bits),
             x if x == 0.0 && self.float.read(bits).abs() != 1.0 || !x.is_finite() => self.result(bits),
             _ => self.within(ulps, bits),
@@ -166,7 +171,7 @@ impl Context {
     }
 
     /// LLVM promises no precision for `sin` and `cos`; on this target they mean the instruction, fed with turns.
-    fn of_radians(self, x: u32, instruction: fn(Float, u32) -> u32, function: fn(f64) -> f64) -> Datum {
+    fn of_radians(self, x: u64, instruction: fn(Float, u64) -> u64, function: fn(f64) -> f64) -> Datum {
         let float = self.float;
         if self.is_promoted || self.flags.contains(Flags::REASSOCIATE) {
             return any(float.format);
@@ -189,7 +194,7 @@ impl Context {
 
     #[inline]
     pub fn binary(self, op: BinaryOp, a: Datum, b: Datum) -> Datum {
-        let sign = u64::from(self.format().sign_bit());
+        let sign = self.format().sign_bit();
         match op {
             // The simulator carries no single undefined bit through arithmetic.
             BinaryOp::CopySign if b.unknown & sign != 0 => any(self.format()),
@@ -201,17 +206,18 @@ impl Context {
                 let may_ignore_sign = !self.flags.is_empty() && self.pass(b) != b;
                 if may_ignore_sign { any(self.format()) } else { self.pass(Datum { bits, unknown, ..a }) }
             }
-            BinaryOp::Ldexp => match b.known() {
-                Some(by) => self.run([a], |context, [a]| context.result(context.float.ldexp(a, by as i32))),
+            BinaryOp::TrigPreop if !a.is_exact() => any(self.format()),
+            _ if op.mixes_types() => match b.known() {
+                Some(b) => self.run([a], |context, [a]| context.exact_binary(op, a, b)),
                 None => any(self.format()),
             },
-            BinaryOp::FRem if a.ulps | b.ulps != 0 => any(self.format()),
+            BinaryOp::FRem | BinaryOp::Pow if a.ulps | b.ulps != 0 => any(self.format()),
             _ => self.run([a, b], |context, [a, b]| context.exact_binary(op, a, b)),
         }
     }
 
     #[inline]
-    fn exact_binary(self, op: BinaryOp, a: u32, b: u32) -> Datum {
+    fn exact_binary(self, op: BinaryOp, a: u64, b: u64) -> Datum {
         use BinaryOp::*;
         let float = self.float;
         match op {
@@ -226,20 +232,27 @@ impl Context {
             FMax => self.picked(&[a, b], float.max(a, b)),
             FMinimum => self.result(float.minimum(a, b)),
             FMaximum => self.result(float.maximum(a, b)),
-            _ => self.power(a, b),
+            FMinimumNum => self.result(float.min(a, b)),
+            FMaximumNum => self.result(float.max(a, b)),
+            Pow => self.power(a, b),
+            PowI => self.whole_power(a, b as i32),
+            Ldexp => self.result(float.ldexp(a, b as i32)),
+            TrigPreop => self.result(trig_preop(float, a, b)),
+            _ => unreachable!("{op:?} only moves bits, or is for integers"),
         }
     }
 
     /// A product that may be fused goes on unrounded, which is less than one step away.
-    fn product(self, a: u32, b: u32, rounded: u32) -> Datum {
+    fn product(self, a: u64, b: u64, rounded: u64) -> Datum {
         let may_fuse = self.flags.contains(Flags::CONTRACT);
+        let (a, b, product) = (self.float.read(a), self.float.read(b), self.float.read(rounded));
         self.rounded_again(
-            may_fuse && self.float.read(a) * self.float.read(b) != self.float.read(rounded),
+            may_fuse && (a * b != product || product.is_finite() && a.mul_add(b, -product) != 0.0),
             rounded,
         )
     }
 
-    fn quotient(self, a: u32, b: u32) -> Datum {
+    fn quotient(self, a: u64, b: u64) -> Datum {
         let (float, format) = (self.float, self.format());
         let exact = float.div(a, b);
         let is_special = |bits| float.read(bits) == 0.0 || !float.read(bits).is_finite();
@@ -247,7 +260,9 @@ impl Context {
             |bits| !is_special(bits) && (format.is_denormal(bits) || is_special(float.flushing().rcp(bits)));
         if !self.flags.intersects(APPROXIMATING | Flags::CONTRACT) {
             self.result(exact)
-        } else if is_extreme(a) || is_extreme(b) {
+        } else if (self.flags & (APPROXIMATING | Flags::CONTRACT)) != Flags::ULP_1
+            && (is_extreme(a) || is_extreme(b))
+        {
             any(format)
         } else {
             self.within(if is_special(a) || is_special(b) { 0 } else { 3 }, exact)
@@ -255,34 +270,51 @@ impl Context {
     }
 
     /// The result of `minnum` and its kin, which need not order the zeros or pass over a signalling NaN.
-    fn picked(self, operands: &[u32], result: u32) -> Datum {
+    fn picked(self, operands: &[u64], result: u64) -> Datum {
         let format = self.format();
         let is_other_zero =
-            |&bits: &u32| self.float.read(bits) == 0.0 && (bits ^ result) & format.sign_bit() != 0;
+            |&bits: &u64| self.float.read(bits) == 0.0 && (bits ^ result) & format.sign_bit() != 0;
         if operands.iter().any(|&bits| format.is_signaling(bits)) {
             any(format)
         } else if format.magnitude(result) == 0 && operands.iter().any(is_other_zero) {
-            self.either_sign(result.into())
+            self.either_sign(Datum::exact(result))
         } else {
             self.result(result)
         }
     }
 
-    fn power(self, a: u32, b: u32) -> Datum {
-        let (float, single) =
-            (self.float, Float::single(self.float.flush && self.format() == Format::Single));
-        let [base, exponent] = [a, b].map(|bits| single.round(float.read(bits)));
-        let power = single.map(single.mul_legacy(exponent, single.log2(base)), f64::exp2);
-        if self.is_constant || Format::Single.is_denormal(base) || Format::Single.is_denormal(power) {
-            return any(float.format);
+    /// C's special cases are exact. Otherwise the error of a logarithm grows with the result's exponent.
+    fn power(self, a: u64, b: u64) -> Datum {
+        let (x, y) = (self.float.read(a), self.float.read(b));
+        let (exact, exponent) = (self.float.round(x.powf(y)), (y * x.abs().log2()).abs());
+        match self.format() {
+            _ if !(f64::MIN_POSITIVE..200.0).contains(&exponent) => self.result(exact),
+            Format::Half => self.within(1, exact),
+            _ => self.within(4 + 4 * exponent as u32, exact),
         }
-        self.result(float.round(single.read(power)))
+    }
+
+    /// Each factor may cost a rounding, and the reciprocal is taken of a product that must not overflow.
+    fn whole_power(self, a: u64, n: i32) -> Datum {
+        let (x, format) = (self.float.read(a), self.format());
+        let [product, exact] = [f64::from(n).abs(), n.into()].map(|n| self.float.round(x.powf(n)));
+        match format.magnitude(product) {
+            _ if n == 0 => self.result(exact),
+            _ if x.is_nan() || format.is_denormal(a) => any(format),
+            _ if x == 0.0 || x.abs() == 1.0 || x.is_infinite() => self.result(exact),
+            size if (2 * format.least_normal()..format.infinity() - format.least_normal())
+                .contains(&size) =>
+            {
+                self.within(n.unsigned_abs().saturating_add(2), exact)
+            }
+            _ => any(format),
+        }
     }
 
     pub fn ternary(self, op: TernaryOp, operands: [Datum; 3]) -> Datum {
-        let is_cube =
+        let jumps =
             !matches!(op, TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy | TernaryOp::FMed3);
-        if is_cube && operands.iter().any(|operand| operand.ulps > 0) {
+        if jumps && operands.iter().any(|operand| operand.ulps > 0) {
             return any(self.format());
         }
         self.run(operands, |context, [a, b, c]| {
@@ -302,7 +334,9 @@ impl Context {
                 TernaryOp::CubeId => context.result(cube(float, a, b, c).id),
                 TernaryOp::CubeSc => context.result(cube(float, a, b, c).sc),
                 TernaryOp::CubeTc => context.result(cube(float, a, b, c).tc),
-                _ => context.result(cube(float, a, b, c).ma),
+                TernaryOp::CubeMa => context.result(cube(float, a, b, c).ma),
+                TernaryOp::DivFixup => context.result(div_fixup(float, a, b, c)),
+                _ => unreachable!("{op:?} is for integers"),
             }
         })
     }

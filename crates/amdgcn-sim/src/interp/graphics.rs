@@ -3,10 +3,9 @@
 use amdgcn_ir::{Attribute, Export, Inst, InterpOp, Type};
 use amdgcn_isa::Generation;
 
-use super::alu::float_of;
 use super::tolerance::computed;
 use super::{Datum, Interpreter};
-use crate::math::{Float, half_toward_zero, lanes};
+use crate::math::{Float, lanes};
 use crate::world::{self, Word};
 
 impl Interpreter<'_> {
@@ -14,7 +13,12 @@ impl Interpreter<'_> {
         use InterpOp::*;
         let operands = self.function.operands(inst);
         let ty = self.function.ty(self.function.result(inst));
-        let [single, half, result] = [Type::F32, Type::F16, ty].map(|ty| float_of(self.function, ty));
+        let [single, half, result] = [Type::F32, Type::F16, ty].map(|ty| self.float(ty));
+        let toward_zero = match op {
+            P1F16 { .. } | P2F16 { .. } => true,
+            InRegP10F16 { toward_zero, .. } | InRegP2F16 { toward_zero, .. } => toward_zero,
+            _ => false,
+        };
         let m0 = operands.last().and_then(|&m0| self.first(inst, m0).known());
         let whole = |datum: Datum| (datum, single);
         let part =
@@ -43,8 +47,7 @@ impl Interpreter<'_> {
                 InRegP10F16 { high, .. } => [part(in_quad(0, 1), high), own(1), part(in_quad(2, 0), high)],
                 InRegP2F16 { high, .. } => [part(in_quad(0, 2), high), own(1), own(2)],
             };
-            multiply_add(terms, result, matches!(op, InRegP2F16 { toward_zero: true, .. }))
-                .unwrap_or(Datum::any(ty))
+            multiply_add(terms, result, toward_zero).unwrap_or(Datum::any(ty))
         });
     }
 
@@ -63,10 +66,7 @@ impl Interpreter<'_> {
 
 /// Each term comes with the format in which it is read.
 fn multiply_add(terms: [(Datum, Float); 3], result: Float, toward_zero: bool) -> Option<Datum> {
-    let [a, b, c] = terms.map(|(datum, float)| datum.known().map(|bits| float.read(bits as u32)));
+    let [a, b, c] = terms.map(|(datum, float)| datum.known().map(|bits| float.read(bits)));
     let (a, b, c) = (a?, b?, c?);
-    Some(computed(
-        result.format,
-        if toward_zero { half_toward_zero(a * b + c) } else { result.fused(a, b, c) },
-    ))
+    Some(computed(result.format, Float { toward_zero, ..result }.fused(a, b, c)))
 }

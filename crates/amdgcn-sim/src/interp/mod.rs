@@ -8,6 +8,7 @@ mod ap_int;
 mod atomic;
 mod cross_lane;
 mod datum;
+mod division;
 mod float;
 mod graphics;
 mod image;
@@ -433,7 +434,12 @@ impl Interpreter<'_> {
 
     fn execute(&mut self, inst: Inst) {
         if let Some(alu) = &self.plan.alus[inst] {
-            return self.arithmetic(inst, alu);
+            let mode = self.function.attributes.float_mode;
+            let is_dynamic = mode.denormals_f32.is_dynamic || mode.denormals_f16.is_dynamic;
+            return match is_dynamic && self.world.flushes_dynamic_denormals() {
+                true => self.arithmetic(inst, &alu.flushing_dynamic(mode)),
+                false => self.arithmetic(inst, alu),
+            };
         }
         match self.function.op(inst) {
             Op::ApInt { op, bits } => self.ap_int(inst, op, bits.into()),
@@ -445,6 +451,8 @@ impl Interpreter<'_> {
             Op::System(value) => self.system_value(inst, value),
             Op::Wave(op) => self.wave_op(inst, op),
             Op::Fence(_) => self.wave_op(inst, WaveOp::Barrier),
+            Op::DivScale { numerator } => self.div_scale(inst, numerator),
+            Op::DivFmas => self.div_fmas(inst),
             Op::Interp(op) => self.interpolate(inst, op),
             Op::Export(export) => self.export(inst, export),
             _ => self.memory(inst),

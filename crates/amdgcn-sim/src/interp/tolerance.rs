@@ -8,36 +8,45 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Datum;
 use crate::math::{Float, Format};
-use crate::world::Word;
 
 /// Beyond this a tolerance checks little, and functions stop being monotonic within it.
 const fn most_ulps(format: Format) -> u32 {
     match format {
         Format::Half => 1 << 5,
         Format::Single => 1 << 14,
+        Format::Double => 1 << 28,
     }
 }
 
 pub fn any(format: Format) -> Datum {
-    Datum::any(if format == Format::Half { Type::F16 } else { Type::F32 })
+    Datum::any(format.ty())
 }
 
 /// A computed float. Of a NaN, only that it is one is promised.
 #[inline]
-pub fn computed(format: Format, bits: u32) -> Datum {
-    if format.is_nan(bits) { Word::any_nan(format).into() } else { bits.into() }
+pub fn computed(format: Format, bits: u64) -> Datum {
+    let nan = format.quiet_nan();
+    if format.is_nan(bits) {
+        Datum { bits: nan, unknown: format.ty().mask() & !nan, ulps: 0 }
+    } else {
+        Datum::exact(bits)
+    }
 }
 
-/// A float that may be `ulps` ULPs further off. A range that takes in zero or infinity says nothing.
+/// A float that may be `ulps` ULPs further off. A range that takes in a denormal or infinity says nothing.
 pub fn loosen(format: Format, value: Datum, ulps: u32) -> Datum {
+    loosen_above(format, value, ulps, format.least_normal())
+}
+
+/// As [`loosen`], for a range that may reach down to the magnitude `least`.
+pub fn loosen_above(format: Format, value: Datum, ulps: u32, least: u64) -> Datum {
     if ulps == 0 || value.is_nan(format) {
         return value;
     }
-    let (magnitude, ulps) = (format.magnitude(value.bits as u32), value.ulps.saturating_add(ulps));
-    let least_normal = format.infinity() & format.infinity().wrapping_neg();
+    let (magnitude, ulps) = (format.magnitude(value.bits), value.ulps.saturating_add(ulps));
     let is_usable = value.unknown == 0
         && ulps <= most_ulps(format)
-        && (least_normal + ulps..format.infinity() - ulps).contains(&magnitude);
+        && (least + u64::from(ulps)..format.infinity() - u64::from(ulps)).contains(&magnitude);
     if is_usable { Datum { ulps, ..value } } else { any(format) }
 }
 
@@ -45,26 +54,26 @@ pub fn loosen(format: Format, value: Datum, ulps: u32) -> Datum {
 pub fn span(format: Format, a: Datum, b: Datum) -> Datum {
     if a == b {
         a
-    } else if a.unknown | b.unknown != 0 || (a.bits ^ b.bits) as u32 & format.sign_bit() != 0 {
+    } else if a.unknown | b.unknown != 0 || (a.bits ^ b.bits) & format.sign_bit() != 0 {
         any(format)
     } else {
-        let reach = a.bits.abs_diff(b.bits) as u32 + b.ulps;
+        let reach = u32::try_from(a.bits.abs_diff(b.bits) + u64::from(b.ulps)).unwrap_or(u32::MAX);
         loosen(format, a, reach.saturating_sub(a.ulps))
     }
 }
 
 /// The values that stand for an operand; none if too much about it is undefined.
-fn bounds(float: Float, operand: Datum) -> SmallVec<[u32; 4]> {
-    let (format, Word { bits, unknown, ulps }) = (float.format, operand.word());
+fn bounds(float: Float, operand: Datum) -> SmallVec<[u64; 4]> {
+    let (format, Datum { bits, unknown, ulps }) = (float.format, operand);
     let sign = unknown & format.sign_bit();
     let least = bits & !unknown;
     match unknown & !sign {
-        _ if ulps > 0 => smallvec![bits, bits - ulps, bits + ulps],
+        _ if ulps > 0 => smallvec![bits, bits - u64::from(ulps), bits + u64::from(ulps)],
         _ if unknown == 0 => smallvec![bits],
         _ if operand.is_nan(format) => smallvec![format.quiet_nan()],
         0 => smallvec![least, least | sign],
         // A denormal that may have been flushed.
-        rest if float.flush && (bits | rest) & format.infinity() == 0 => {
+        rest if float.flushes_any() && (bits | rest) & format.infinity() == 0 => {
             smallvec![least, least | rest, least | sign, least | unknown]
         }
         _ => SmallVec::new(),
@@ -77,12 +86,10 @@ pub fn apply<const N: usize>(
     float: Float,
     operands: [Datum; N],
     result: Type,
-    operation: impl Fn([u32; N]) -> Datum,
+    operation: impl Fn([u64; N]) -> Datum,
 ) -> Datum {
     if operands.iter().all(|operand| operand.is_exact()) {
-        let mut exact = [0; N];
-        (0..N).for_each(|index| exact[index] = operands[index].bits as u32);
-        return operation(exact);
+        return operation(operands.map(|operand| operand.bits));
     }
     apply_to_bounds(float, operands, result, &operation)
 }
@@ -91,7 +98,7 @@ fn apply_to_bounds<const N: usize>(
     float: Float,
     operands: [Datum; N],
     result: Type,
-    operation: &dyn Fn([u32; N]) -> Datum,
+    operation: &dyn Fn([u64; N]) -> Datum,
 ) -> Datum {
     let choices = operands.map(|operand| bounds(float, operand));
     let outcomes = (0..choices.iter().map(SmallVec::len).product()).map(|mut number: usize| {
@@ -106,6 +113,7 @@ fn apply_to_bounds<const N: usize>(
         _ if !is_range || a == b => a.or(b),
         Type::F16 => span(Format::Half, a, b),
         Type::F32 => span(Format::Single, a, b),
+        Type::F64 => span(Format::Double, a, b),
         _ => Datum::any(result),
     };
     outcomes.reduce(merge).unwrap_or(Datum::any(result))
@@ -115,7 +123,7 @@ fn apply_to_bounds<const N: usize>(
 mod tests {
     use super::*;
 
-    const SINGLE: Float = Float::single(false);
+    const SINGLE: Float = Float::new(Format::Single);
 
     fn sum(a: Datum, b: f32) -> Datum {
         apply(SINGLE, [a, b.to_bits().into()], Type::F32, |[a, b]| computed(Format::Single, SINGLE.add(a, b)))

@@ -2,7 +2,7 @@
 
 use amdgcn_isa::image;
 
-use super::{Float, bfloat, low_bits, sign_extend};
+use super::{Float, Format, bfloat, low_bits, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AtomicOp {
@@ -64,7 +64,7 @@ impl AtomicOp {
     /// The new value of a location of `width` bits (32 or 64). Only `CompareSwap` reads `compare`.
     pub fn apply(self, width: u32, old: u64, data: u64, compare: u64) -> u64 {
         let signed = |value| sign_extend(value, width);
-        let single = Float::single(false);
+        let float = Float::new(if width == 64 { Format::Double } else { Format::Single });
         let halves = |add: fn(u32, u32) -> u32| {
             let half = |value: u64, shift: u32| (value >> shift) as u32 & 0xffff;
             (0..width).step_by(16).map(|at| u64::from(add(half(old, at), half(data, at))) << at).sum()
@@ -88,17 +88,11 @@ impl AtomicOp {
             Self::Dec => old - 1,
             Self::SubClamp => old.saturating_sub(data),
             Self::SubCond => old.checked_sub(data).unwrap_or(old),
-            Self::FAddFlushing => {
-                let flush = |x: f32| if x.is_subnormal() { 0f32.copysign(x) } else { x };
-                flush(flush(f32::from_bits(old as u32)) + flush(f32::from_bits(data as u32))).to_bits().into()
-            }
-            Self::FAdd if width == 64 => (f64::from_bits(old) + f64::from_bits(data)).to_bits(),
-            Self::FMin if width == 64 => f64::from_bits(old).min(f64::from_bits(data)).to_bits(),
-            Self::FMax if width == 64 => f64::from_bits(old).max(f64::from_bits(data)).to_bits(),
-            Self::FAdd => single.add(old as u32, data as u32).into(),
-            Self::FMin => single.min(old as u32, data as u32).into(),
-            Self::FMax => single.max(old as u32, data as u32).into(),
-            Self::PackedAddF16 => halves(|a, b| Float::half(false).add(a, b)),
+            Self::FAddFlushing => float.flushing().add(old, data),
+            Self::FAdd => float.add(old, data),
+            Self::FMin => float.min(old, data),
+            Self::FMax => float.max(old, data),
+            Self::PackedAddF16 => halves(|a, b| Float::new(Format::Half).add(a.into(), b.into()) as u32),
             Self::PackedAddBf16 => halves(|a, b| bfloat(f32::from_bits(a << 16) + f32::from_bits(b << 16))),
         };
         new & low_bits(width)

@@ -1,13 +1,5 @@
 //! Conversions that are more than `to.round(from.read(bits))` or a saturating `as`.
 
-use super::Format;
-
-/// Single to half, rounding toward zero: one half of `v_cvt_pkrtz_f16_f32`.
-pub fn half_toward_zero(value: f64) -> u32 {
-    let nearest = Format::Half.encode(value);
-    nearest - u32::from(Format::Half.decode(nearest).abs() > value.abs())
-}
-
 /// One half of `v_cvt_pknorm_i16_f32`.
 pub fn snorm16(value: f64) -> u32 {
     u32::from((value.clamp(-1.0, 1.0) * 32767.0).round_ties_even() as i16 as u16)
@@ -27,16 +19,4 @@ pub fn insert_u8(value: f64, byte: u32, old: u32) -> u32 {
 /// Single to bfloat16, rounding to nearest even.
 pub fn bfloat(value: f32) -> u32 {
     half::bf16::from_f32(value).to_bits().into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn toward_zero_never_overflows_or_rounds_up() {
-        assert_eq!(half_toward_zero(1e9), 0x7bff);
-        assert_eq!(half_toward_zero(f64::NEG_INFINITY), 0xfc00);
-        assert_eq!(half_toward_zero(-1.0009), 0xbc00);
-    }
 }

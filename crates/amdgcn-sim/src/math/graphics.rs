@@ -5,13 +5,13 @@ use super::Float;
 /// The results of `v_cubeid`, `v_cubesc`, `v_cubetc` and `v_cubema`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cube {
-    pub id: u32,
-    pub sc: u32,
-    pub tc: u32,
-    pub ma: u32,
+    pub id: u64,
+    pub sc: u64,
+    pub tc: u64,
+    pub ma: u64,
 }
 
-pub fn cube(single: Float, x: u32, y: u32, z: u32) -> Cube {
+pub fn cube(single: Float, x: u64, y: u64, z: u64) -> Cube {
     let (x, y, z) = (single.read(x), single.read(y), single.read(z));
     let (face, sc, tc, major) = if z.abs() >= x.abs() && z.abs() >= y.abs() {
         (4.0, if z < 0.0 { -x } else { x }, -y, z)

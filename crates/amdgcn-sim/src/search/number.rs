@@ -5,19 +5,11 @@ use amdgcn_ir::Type;
 use crate::interp::trace::Event;
 use crate::math::Format;
 
-fn format(ty: Type) -> Option<Format> {
-    match ty {
-        Type::F32 => Some(Format::Single),
-        Type::F16 | Type::F16x2 => Some(Format::Half),
-        _ => None,
-    }
-}
-
 /// An integer counts as signed, and a pair of halves as its first.
 #[inline]
 pub fn decode(ty: Type, bits: u64) -> f64 {
-    match format(ty) {
-        Some(format) => format.decode(bits as u32),
+    match Format::of(ty) {
+        Some(format) => format.decode(bits),
         None if ty == Type::I1 => (bits & 1) as f64,
         None => ty.sign_extend(bits) as f64,
     }
@@ -25,9 +17,9 @@ pub fn decode(ty: Type, bits: u64) -> f64 {
 
 /// The nearest value of a type. Both halves of a pair get it.
 pub fn encode(ty: Type, number: f64) -> u64 {
-    match format(ty) {
-        Some(format) if ty == Type::F16x2 => u64::from(format.encode(number)) * 0x1_0001,
-        Some(format) => format.encode(number).into(),
+    match Format::of(ty) {
+        Some(format) if ty == Type::F16x2 => format.encode(number) * 0x1_0001,
+        Some(format) => format.encode(number),
         None => number.round() as i128 as u64 & ty.mask(),
     }
 }
@@ -42,9 +34,10 @@ pub fn of(event: &Event, ty: Type) -> f64 {
 #[inline]
 pub fn resolution(ty: Type, number: f64) -> f64 {
     let size = if number.is_finite() { number.abs() } else { 1.0 };
-    match format(ty) {
+    match Format::of(ty) {
         Some(Format::Half) => (size / 1024.0).max(6e-8),
-        Some(_) => (size * f64::from(f32::EPSILON)).max(f32::MIN_POSITIVE.into()),
+        Some(Format::Double) => (size * f64::EPSILON).max(f64::MIN_POSITIVE),
+        Some(Format::Single) => (size * f64::from(f32::EPSILON)).max(f32::MIN_POSITIVE.into()),
         None => 1.0,
     }
 }

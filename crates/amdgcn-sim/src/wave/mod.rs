@@ -26,6 +26,7 @@ pub use hazards::Hazard;
 pub use program::Program;
 pub use stop::{Cause, Stop};
 
+use crate::math::ModeBits;
 use crate::world::{Word, World};
 use bits::Bits;
 use blends::Blend;
@@ -46,7 +47,7 @@ pub struct Launch {
     /// The helpers, and the lanes that the source kills or demotes. They may go on with undefined values.
     pub killed: u64,
     /// The `FLOAT_MODE` field of `PGM_RSRC1`: rounding in bits 0 to 3, denormals in bits 4 to 7.
-    pub float_mode: u8,
+    pub float_mode: ModeBits,
     /// Where the first instruction lies.
     pub code_address: u64,
     /// The declared SGPRs. Before GFX10 they include `vcc`; later chips always have all.

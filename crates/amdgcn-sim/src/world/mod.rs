@@ -80,6 +80,11 @@ impl Export {
 }
 
 impl World {
+    /// Whether the launch flushes the denormals of a function whose mode is dynamic.
+    pub fn flushes_dynamic_denormals(&self) -> bool {
+        mix(self.seed, 0xde0) & 1 == 1
+    }
+
     pub fn new(seed: u64, model: TextureModel) -> Self {
         Self {
             seed,

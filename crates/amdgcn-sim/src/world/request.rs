@@ -143,7 +143,7 @@ impl Canonical {
 /// The unit tells neither NaNs nor zeros apart.
 fn float_part(word: Word) -> Word {
     match word {
-        _ if word.is_nan(Format::Single) => Word::exact(Format::Single.quiet_nan()),
+        _ if word.is_nan(Format::Single) => Word::exact(Format::Single.quiet_nan() as u32),
         Word { bits, unknown, ulps: 0 } if (bits | unknown) << 1 == 0 => Word::ZERO,
         _ => word,
     }

@@ -30,8 +30,8 @@ impl Word {
 
     /// A quiet NaN of any sign and payload, which is all that LLVM promises of a computed one.
     pub const fn any_nan(format: Format) -> Self {
-        let all = format.sign_bit() | (format.sign_bit() - 1);
-        Self { bits: format.quiet_nan(), unknown: all & !format.quiet_nan(), ulps: 0 }
+        let (all, nan) = (format.ty().mask() as u32, format.quiet_nan() as u32);
+        Self { bits: nan, unknown: all & !nan, ulps: 0 }
     }
 
     #[inline]
@@ -41,7 +41,7 @@ impl Word {
 
     /// Whether the known bits alone make this a NaN.
     pub const fn is_nan(self, format: Format) -> bool {
-        format.is_nan(self.bits & !self.unknown)
+        format.is_nan((self.bits & !self.unknown) as u64)
     }
 
     /// The same value with its tolerance turned into unknown low bits, for uses that are not arithmetic.
@@ -75,10 +75,10 @@ impl Word {
     }
 
     fn convert(self, from: Format, to: Format) -> Self {
-        let known = self.without_tolerance().unknown & (from.sign_bit() | (from.sign_bit() - 1)) == 0;
+        let known = self.without_tolerance().unknown & from.ty().mask() as u32 == 0;
         match self.bits {
             _ if self.is_nan(from) && !known => Self::any_nan(to),
-            bits => Self::new(to.encode(from.decode(bits)), known),
+            bits => Self::new(to.encode(from.decode(bits.into())) as u32, known),
         }
     }
 }

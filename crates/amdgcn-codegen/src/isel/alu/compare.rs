@@ -1,18 +1,28 @@
 //! Comparisons.
 
-use amdgcn_ir::{self as ir, BinaryOp, FloatPredicate, IntPredicate, Op, Type};
+use amdgcn_ir::{self as ir, FloatPredicate, IntPredicate, Op, Type};
 use amdgcn_isa::{CmpType, Cond, Opcode};
 
 use super::Condition;
+use crate::isel::Selector;
 use crate::isel::condition::{ScalarTest, int_cond};
 use crate::isel::value::{Pair, all_scalar};
-use crate::isel::{Selector, Word};
 use crate::mir::Operand;
 
 /// Both have a bit for each order of the operands, but not the same one.
 fn float_cond(predicate: FloatPredicate) -> Cond {
     let bits = predicate as usize;
     Cond::ALL[(bits & 8 | (bits & 3) << 1 | bits >> 2 & 1) - 1]
+}
+
+/// How a comparison names a type, and the test of its classes.
+fn float_type(ty: Type) -> Option<(CmpType, Opcode)> {
+    match ty {
+        Type::F16 => Some((CmpType::F16, Opcode::VCmpClassF16)),
+        Type::F32 => Some((CmpType::F32, Opcode::VCmpClassF32)),
+        Type::F64 => Some((CmpType::F64, Opcode::VCmpClassF64)),
+        Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F16x2 => None,
+    }
 }
 
 impl Selector<'_> {
@@ -31,9 +41,13 @@ impl Selector<'_> {
             }
             (Op::FCmp(predicate), &[a, b]) => {
                 let cond = float_cond(if is_inverted { predicate.inverse() } else { predicate });
-                self.float_mask(self.ir.ty(a), cond, self.float_source(a), self.float_source(b))
+                let srcs = [a, b].map(|value| self.float_source(value));
+                self.valu_mask(Opcode::VCmp(cond, float_type(self.ir.ty(a))?.0), srcs)
             }
-            (Op::FClass, &[x, classes]) if !is_inverted => self.class_test(x, self.word(classes)),
+            (Op::FClass, &[x, classes]) if !is_inverted => {
+                let srcs = [self.float_source(x), self.word(classes).into()];
+                self.valu_mask(float_type(self.ir.ty(x))?.1, srcs)
+            }
             _ => return None,
         })
     }
@@ -66,29 +80,5 @@ impl Selector<'_> {
             return Condition::Scalar(ScalarTest { op: scalar, srcs });
         }
         Condition::Mask(self.valu_mask(Opcode::VCmp(cond, ty), srcs))
-    }
-
-    fn class_test(&mut self, x: ir::Value, classes: Word) -> Operand {
-        let src = self.float_source(x);
-        match self.ir.ty(x) {
-            Type::F32 => self.valu_mask(Opcode::VCmpClassF32, [src, classes.into()]),
-            _ if self.target.has_16bit_insts() => self.valu_mask(Opcode::VCmpClassF16, [src, classes.into()]),
-            _ => {
-                let float = self.float_of_same_class(self.word(x));
-                self.valu_mask(Opcode::VCmpClassF32, [float, classes])
-            }
-        }
-    }
-
-    /// A conversion would make a denormal half normal and a signalling NaN quiet.
-    fn float_of_same_class(&mut self, half: Word) -> Word {
-        use BinaryOp::{And, Or, Shl};
-        let size = self.int_op_by(And, half, 0x7fff);
-        let finite = self.int_op_by(Shl, size, 13);
-        let special = self.int_op_by(Or, finite, 0x7f80_0000);
-        let is_special = self.compare(IntPredicate::Uge, size, Word::Const(0x7c00));
-        let size = self.choose(is_special, special, finite);
-        let sign = self.int_op_by(Shl, half, 16);
-        self.copy_sign(Type::F32, size, sign)
     }
 }

@@ -1,7 +1,7 @@
-//! Conversions between types, and joining halves into wholes.
+//! Conversions that move bits, and joining halves into wholes.
 
 use amdgcn_ir::BinaryOp::*;
-use amdgcn_ir::{self as ir, BufferFormat, ConvertOp, IntPredicate, Op, PackOp, TernaryOp, Type, UnaryOp};
+use amdgcn_ir::{self as ir, BufferFormat, ConvertOp, IntPredicate, Op, PackOp, Type};
 use amdgcn_isa::Generation;
 use amdgcn_isa::Opcode::*;
 
@@ -10,42 +10,31 @@ use crate::isel::{Selector, Src, Word};
 use crate::mir::Operand;
 
 impl Selector<'_> {
-    pub(super) fn convert(&mut self, op: ConvertOp, x: ir::Value, result: ir::Value) {
+    /// `None` if the chip has no instruction for it.
+    pub(super) fn convert(&mut self, op: ConvertOp, x: ir::Value, result: ir::Value) -> Option<()> {
         use ConvertOp::*;
         let (from, to) = (self.ir.ty(x), self.ir.ty(result));
-        let word = match (op, from, to) {
-            (Bitcast, Type::I1, _) => return self.define_mask(result, self.mask(x)),
-            (Bitcast, _, Type::I64) => return self.define_pair(result, self.pair(x)),
-            (Bitcast, ..) if matches!(self.locations[x], ValueLocation::HighHalf { .. }) => {
-                return self.locations[result] = self.locations[x];
-            }
-            (Trunc, _, Type::I1) => {
-                let mask = self.low_bit(self.word(x));
-                return self.define_mask(result, mask);
-            }
-            (Bitcast | LowHalf | Trunc, ..) => self.word(x),
-            (HighHalf, Type::I64, _) => self.pair(x)[1],
-            (HighHalf, _, Type::I8) => self.int_op_by(LShr, self.word(x), 8),
-            (HighHalf, ..) => return self.define_high_half(result, self.word(x)),
-            (ZExt | SExt, _, Type::I64) => {
+        self.locations[result] = match op {
+            FpExt | FpTrunc | FpToSi | FpToUi | FrexpExp => return self.convert_float(op, x, result),
+            SiToFp | UiToFp => return self.convert_to_float(x, op == SiToFp, result),
+            Bitcast if to == Type::I1 => ValueLocation::Mask(self.mask(x)),
+            Bitcast if to.bits() == 64 => ValueLocation::Pair(self.pair(x)),
+            Bitcast if matches!(self.locations[x], ValueLocation::HighHalf { .. }) => self.locations[x],
+            Trunc if to == Type::I1 => ValueLocation::Mask(self.low_bit(self.word(x))),
+            Bitcast | LowHalf | Trunc => ValueLocation::Word(self.word(x)),
+            HighHalf if from.bits() == 64 => ValueLocation::Word(self.pair(x)[1]),
+            HighHalf if from.bits() == 16 => ValueLocation::Word(self.int_op_by(LShr, self.word(x), 8)),
+            HighHalf => self.in_high_half(self.word(x)),
+            ZExt | SExt if to == Type::I64 => {
                 let low = self.extended(x, op == SExt);
-                let high = if op == SExt { self.int_op_by(AShr, low, 31) } else { Word::ZERO };
-                return self.define_pair(result, [low, high]);
+                ValueLocation::Pair([
+                    low,
+                    if op == SExt { self.int_op_by(AShr, low, 31) } else { Word::ZERO },
+                ])
             }
-            (ZExt | SExt, ..) => self.extended(x, op == SExt),
-            (FpExt, ..) => self.widened(from, self.float_source(x)).word(),
-            (FpTrunc, ..) => self.single(VCvtF16F32, [self.float_source(x)]),
-            (FpToSi | FpToUi, ..) => self.float_to_int(x, op == FpToSi),
-            (SiToFp | UiToFp, ..) => self.int_to_float(x, op == SiToFp, to),
-            (FrexpExp, Type::F16, _) if self.target.has_16bit_insts() => {
-                self.valu(VFrexpExpI16F16, [self.float_source(x)])
-            }
-            (FrexpExp, ..) => {
-                let float = self.widened(from, self.float_source(x));
-                self.valu(VFrexpExpI32F32, [float])
-            }
+            ZExt | SExt => ValueLocation::Word(self.extended(x, op == SExt)),
         };
-        self.define(result, word);
+        Some(())
     }
 
     /// The mask of the lanes where bit 0 is set.
@@ -80,53 +69,6 @@ impl Selector<'_> {
         }
     }
 
-    fn float_to_int(&mut self, x: ir::Value, is_signed: bool) -> Word {
-        let ty = self.ir.ty(x);
-        // A conversion rounds towards zero by itself.
-        let x = match self.ir.def_op(x) {
-            Some((Op::Unary(UnaryOp::Trunc), &[inner])) => inner,
-            _ => x,
-        };
-        let float = self.widened(ty, self.float_source(x));
-        self.single(if is_signed { VCvtI32F32 } else { VCvtU32F32 }, [float])
-    }
-
-    fn int_to_float(&mut self, x: ir::Value, is_signed: bool, to: Type) -> Word {
-        if (self.ir.ty(x), to) == (Type::I16, Type::F16) && self.target.has_16bit_insts() {
-            return self.valu(if is_signed { VCvtF16I16 } else { VCvtF16U16 }, [self.half_source(x)]);
-        }
-        let float =
-            if let Some((word, byte)) = self.byte_of(x, is_signed).filter(|(word, _)| !word.is_scalar()) {
-                self.valu([VCvtF32Ubyte0, VCvtF32Ubyte1, VCvtF32Ubyte2, VCvtF32Ubyte3][byte as usize], [word])
-            } else {
-                let x = self.extended(x, is_signed);
-                self.single(if is_signed { VCvtF32I32 } else { VCvtF32U32 }, [x])
-            };
-        // Every integer that a float rounds is beyond the largest half.
-        self.narrowed(to, float)
-    }
-
-    /// The word and the byte of it that an integer is, extended with zeros.
-    fn byte_of(&self, x: ir::Value, is_signed: bool) -> Option<(Word, u64)> {
-        let constant = |value| self.ir.as_const(value);
-        let (whole, first) = match (self.ir.ty(x), self.ir.def_op(x)) {
-            (Type::I8, _) if !is_signed => (x, 0),
-            (Type::I32, Some((Op::Binary(And), &[a, mask]))) if constant(mask) == Some(0xff) => match self
-                .ir
-                .def_op(a)
-            {
-                Some((Op::Binary(LShr), &[a, by])) if let Some(first @ (8 | 16)) = constant(by) => (a, first),
-                _ => (a, 0),
-            },
-            (Type::I32, Some((Op::Binary(LShr), &[a, by]))) if constant(by) == Some(24) => (a, 24),
-            (_, Some((Op::Ternary(TernaryOp::UBfe), &[a, by, count]))) if constant(count) == Some(8) => {
-                (a, constant(by)?)
-            }
-            _ => return None,
-        };
-        matches!(first, 0 | 8 | 16 | 24).then(|| (self.word(whole), first / 8))
-    }
-
     pub(super) fn pack(&mut self, op: PackOp, low: ir::Value, high: ir::Value, result: ir::Value) {
         let words = [self.word(low), self.word(high)];
         let floats = [low, high].map(|value| self.float_source(value));
@@ -134,7 +76,9 @@ impl Selector<'_> {
             (PackOp::Bits, 32) => return self.define_pair(result, words),
             (PackOp::Bits, 16) => self.join_values(low, high),
             (PackOp::Bits, _) => self.join_fields(8, words),
-            (PackOp::HalfTowardZero, _) => self.single(VCvtPkrtzF16F32, floats),
+            (PackOp::HalfTowardZero, _) => {
+                return self.compute(result, Some(SCvtPkrtzF16F32), VCvtPkrtzF16F32, &floats);
+            }
             (PackOp::SNorm16, _) => self.valu(VCvtPknormI16F32, floats),
             (PackOp::UNorm16, _) => self.valu(VCvtPknormU16F32, floats),
             (PackOp::SInt16, _) => self.valu(VCvtPkI16I32, words),

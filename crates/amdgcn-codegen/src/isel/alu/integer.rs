@@ -99,7 +99,7 @@ impl Selector<'_> {
         let ty = self.ir.ty(self.ir.result(inst));
         let word = match (self.ir.op(inst), self.ir.operands(inst), ty) {
             (Op::Unary(op), &[x], Type::I32) => self.int_unary(op, self.word(x), self.ir.flags(inst)),
-            (Op::Binary(op), &[a, b], _) => self.fused(op, a, b).or_else(|| self.int_binary(op, ty, a, b)),
+            (Op::Binary(op), &[a, b], _) => self.int_binary(op, ty, a, b),
             (Op::Ternary(op), &[a, b, c], Type::I32) => {
                 if op == ir::TernaryOp::Perm {
                     self.require(inst, VPermB32, "`v_perm_b32`")?;

@@ -106,7 +106,7 @@ impl Selector<'_> {
                 let mask = self.mask_of(chosen);
                 self.define_mask(result, mask);
             }
-            Type::I64 => {
+            Type::I64 | Type::F64 => {
                 let (a, b) = (self.pair(a), self.pair(b));
                 let pair = [0, 1].map(|part| self.select_word(condition, a[part], b[part]));
                 self.define_pair(result, pair);

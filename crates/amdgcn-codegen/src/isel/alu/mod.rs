@@ -3,15 +3,12 @@
 mod bits;
 mod compare;
 mod convert;
-mod elementary;
 mod float;
-mod float_op;
-mod fuse;
+mod float_convert;
+mod float_source;
 mod integer;
 mod logic;
 mod packed;
-mod remainder;
-mod rounded;
 mod wide;
 
 use amdgcn_ir::{self as ir, Op, Type};
@@ -25,21 +22,24 @@ impl Selector<'_> {
         let (result, operands) = (self.ir.result(inst), self.ir.operands(inst));
         let ty = self.ir.ty(result);
         match (self.ir.op(inst), operands) {
-            (Op::Convert(op), &[x]) => self.convert(op, x, result),
+            (Op::Convert(op), &[x]) => self.convert(op, x, result).ok_or_else(|| self.illegal(inst))?,
+            (Op::DivScale { numerator }, _) => self.div_scale(inst, numerator),
+            (Op::DivFmas, &[a, b, c, is_scaled]) => self.div_fmas(result, [a, b, c, is_scaled]),
             (Op::Pack(op), &[low, high]) => self.pack(op, low, high, result),
             (Op::Select, &[condition, a, b]) => self.select_value(condition, a, b, result),
             (Op::Dot { op, clamp }, &[a, b, c]) => {
                 let sum = self.dot(op, clamp, [a, b, c]);
                 self.define(result, sum.ok_or_else(|| self.unsupported(inst, "this dot product"))?);
             }
-            _ if ty == Type::I1 => self.boolean(inst),
-            _ if ty == Type::I64 => self.wide(inst)?,
-            _ if ty == Type::F16x2 => self.packed(inst),
-            _ if ty.is_float() => self.float(inst),
-            _ => {
-                let word = self.integer(inst)?;
-                self.define(result, word);
-            }
+            _ => match ty {
+                Type::I1 => self.boolean(inst),
+                Type::I8 | Type::I16 | Type::I32 => {
+                    let word = self.integer(inst)?;
+                    self.define(result, word);
+                }
+                Type::I64 => self.wide(inst)?,
+                Type::F16 | Type::F32 | Type::F64 | Type::F16x2 => self.float(inst)?,
+            },
         }
         Ok(())
     }

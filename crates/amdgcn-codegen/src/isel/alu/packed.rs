@@ -1,62 +1,40 @@
 //! Arithmetic on two halves at once, and dot products.
 
-use amdgcn_ir::{self as ir, BinaryOp, DotOp, Op, PackOp, TernaryOp, Type, UnaryOp};
+use amdgcn_ir::{self as ir, BinaryOp, DotOp, Op, PackOp, Type, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Mods, ValuMods};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::float_op::float_constant;
-use crate::isel::{Output, Selector, Src, Word};
+use super::float::{instruction_for, one};
+use crate::float_op::FloatOp;
+use crate::isel::{Selector, Src, Word};
 use crate::mir::{Inst, Operand};
 
 /// The sources of the low and of the high result. They name one register.
 type Halves = [Src; 2];
 
 impl Selector<'_> {
-    /// An `F16x2` instruction.
-    pub(super) fn packed(&mut self, inst: ir::Inst) {
-        let (op, operands) = (self.ir.op(inst), self.ir.operands(inst));
-        let mut srcs: SmallVec<[Halves; 3]> = operands.iter().map(|&value| self.halves(value)).collect();
-        let (packed, single) = match op {
-            Op::Unary(sign @ (UnaryOp::FNeg | UnaryOp::FAbs)) => {
-                let src = Src::from(self.word(operands[0]));
-                let word = self
-                    .applied(Type::F16x2, if sign == UnaryOp::FNeg { src.negated() } else { src.absolute() });
-                return self.define(self.ir.result(inst), word);
+    /// An `F16x2` instruction. `None` if the chip has no such one.
+    pub(super) fn packed(&mut self, inst: ir::Inst) -> Option<()> {
+        let mut srcs: SmallVec<[Halves; 3]> =
+            self.ir.operands(inst).iter().map(|&value| self.halves(value)).collect();
+        let op = match self.ir.op(inst) {
+            Op::Unary(UnaryOp::Canonicalize) => {
+                srcs.insert(0, [one(Type::F16)?; 2]);
+                FloatOp::Mul
             }
-            Op::Unary(_) => {
-                srcs = smallvec![[float_constant(Type::F16, 1.0).into(); 2], srcs[0]];
-                (VPkMulF16, VMulF32)
-            }
-            Op::Binary(BinaryOp::FAdd) => (VPkAddF16, VAddF32),
             Op::Binary(BinaryOp::FSub) => {
                 srcs[1] = srcs[1].map(Src::negated);
-                (VPkAddF16, VAddF32)
+                FloatOp::Add
             }
-            Op::Binary(BinaryOp::FMul) => (VPkMulF16, VMulF32),
-            Op::Binary(BinaryOp::FMin) => (VPkMinF16, VMinF32),
-            Op::Binary(_) => (VPkMaxF16, VMaxF32),
-            _ => (VPkFmaF16, VFmaF32),
+            op => instruction_for(op)?,
         };
-        let word = if self.target.has(packed) {
-            self.packed_op(packed, &srcs)
-        } else {
-            let [low, high] = [0, 1].map(|half| {
-                let srcs: SmallVec<[Src; 3]> = srcs.iter().map(|halves| halves[half]).collect();
-                match srcs[..] {
-                    [a, b, c] if op == Op::Ternary(TernaryOp::Fma) && !self.target.has_16bit_insts() => {
-                        self.half_fma([a, b, c])
-                    }
-                    [a, b, c] if !self.target.has_16bit_insts() => self.unfused_mad(Type::F16, [a, b, c]),
-                    _ => self.float_op(Type::F16, single, &srcs, Output::PLAIN),
-                }
-            });
-            self.join_halves((low, false), (high, false))
-        };
+        let word = self.packed_op(op.vector(Type::F16x2).filter(|&op| self.target.has(op))?, &srcs);
         self.define(self.ir.result(inst), word);
+        Some(())
     }
 
-    fn halves(&self, value: ir::Value) -> Halves {
+    fn halves(&mut self, value: ir::Value) -> Halves {
         let whole = Src::from(self.word(value));
         match self.ir.def_op(value) {
             Some((Op::Unary(UnaryOp::FNeg), &[x]))

@@ -63,7 +63,8 @@ impl Selector<'_> {
     /// The vector unit's 64-bit product comes with a sum.
     fn wide_sum(&mut self, a: ir::Value, b: ir::Value) -> Pair {
         let with_product = [(a, b), (b, a)].into_iter().find_map(|(product, addend)| {
-            let factors = self.foldable_binary(product, Mul)?;
+            let (Op::Binary(Mul), &[x, y]) = self.foldable(product)? else { return None };
+            let factors = [x, y];
             (!all_scalar(&factors.map(|factor| self.word(factor)))).then_some((factors, addend))
         });
         match with_product {

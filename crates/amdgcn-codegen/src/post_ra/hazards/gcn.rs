@@ -68,7 +68,7 @@ impl State {
             fixes.pad(self.missing(2, Cause::ValuWroteVector, inst.src_regs()));
             fixes.pad(self.missing(5, Cause::ValuWroteScalar, [EXEC]));
         }
-        if inst.op == VDivFmasF32 {
+        if inst.op.is_div_fmas() {
             fixes.pad(self.missing(4, Cause::ValuWroteScalar, [VCC]));
         }
         if matches!(inst.op, VReadlaneB32 | VWritelaneB32) {

@@ -1,8 +1,8 @@
-//! The vector ALU's floating-point opcodes.
+//! The vector ALU's opcodes for halves and singles.
 
 macro_rules! float_rows {
     ($($rows:tt)*) => {
-        other_rows! {
+        double_rows! {
             $($rows)*
             Valu (F32 = F32 F32) [COMMUTES] {
                 VAddF32 "v_add_f32" [0x103 0x103 0x101 0x101 0x103 0x103 0x103];

@@ -8,6 +8,8 @@
 //! Each file appends its rows to those it is given and hands them on, so that one enum holds them all.
 
 #[macro_use]
+mod double;
+#[macro_use]
 mod float;
 #[macro_use]
 mod integer;

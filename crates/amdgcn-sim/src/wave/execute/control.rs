@@ -4,6 +4,7 @@ use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Generation, Inst, OpFlags, Reg};
 
 use super::Flow;
+use crate::math::ModeBits;
 use crate::wave::bits::Bits;
 use crate::wave::program::Step;
 use crate::wave::{Cause, Wave};
@@ -38,8 +39,8 @@ impl Wave {
                 self.define(inst, next_address.low(48))
             }
             SGetpcB64 => self.define(inst, next_address),
-            SRoundMode => self.mode.float = self.mode.float & 0xf0 | inst.imm() as u8 & 0xf,
-            SDenormMode => self.mode.float = self.mode.float & 0xf | (inst.imm() as u8) << 4,
+            SRoundMode => self.mode.float.0 = self.mode.float.0 & !0xf | inst.imm() & 0xf,
+            SDenormMode => self.mode.float.0 = self.mode.float.0 & !0xf0 | (inst.imm() & 0xf) << 4,
             SGetregB32 => self.get_hardware_register(inst),
             SSetregB32 | SSetregImm32B32 => self.set_hardware_register(inst, source)?,
             SSetGprIdxOn => {
@@ -86,7 +87,9 @@ impl Wave {
         let (register, first, width) = hardware_field(inst);
         let aperture = |base: Reg| self.registers.scalar(base.into()) >> 48;
         let contents = match register {
-            MODE_REGISTER => Bits::UNKNOWN.with_field(0, 8, u32::from(self.mode.float).into()),
+            MODE_REGISTER => {
+                Bits::UNKNOWN.with_field(0, ModeBits::WIDTH, u32::from(self.mode.float.0).into())
+            }
             MEMORY_BASES_REGISTER => aperture(Reg::PRIVATE_BASE) | aperture(Reg::SHARED_BASE) << 16,
             _ => Bits::UNKNOWN,
         };
@@ -96,9 +99,11 @@ impl Wave {
     /// Only the float fields of MODE change what the simulator does.
     fn set_hardware_register(&mut self, inst: &Inst, source: Bits) -> Result<(), Cause> {
         if let (MODE_REGISTER, first, width) = hardware_field(inst) {
-            let float = Bits::from(u32::from(self.mode.float)).with_field(first, width, source).low(8);
+            let float = Bits::from(u32::from(self.mode.float.0))
+                .with_field(first, width, source)
+                .low(ModeBits::WIDTH);
             self.require_known(float.is_known(), "the float mode", None)?;
-            self.mode.float = float.value as u8;
+            self.mode.float = ModeBits(float.value as u16);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Attribute, ExportMods, Generation, Inst, Mods};
 
 use super::vector::{Results, Source};
-use crate::math::{Float, Format, half_toward_zero, lanes, whole_quads};
+use crate::math::{Float, Format, lanes, whole_quads};
 use crate::wave::bits::Bits;
 use crate::wave::{Cause, Wave};
 use crate::world::{Address, Export, World};
@@ -14,7 +14,7 @@ type Term = (Bits, Float);
 
 impl Wave {
     pub(super) fn interpolate(&mut self, inst: &Inst, world: &World) -> Result<(), Cause> {
-        let (single, half) = (self.mode.float(Format::Single), self.mode.float(Format::Half));
+        let (single, half) = (self.float(Format::Single), self.float(Format::Half));
         let info = inst.op.info();
         let attribute =
             if let Mods::Interp(_, attribute) = inst.mods { attribute } else { Attribute::default() };
@@ -26,6 +26,12 @@ impl Wave {
             (bits, if info.srcs[index].is_16bit() { half } else { single })
         };
         let selected_half = |bits: Bits| (bits.field(16 * u32::from(attribute.high), 16), half);
+        let mut result = if info.defs[0].is_16bit() { half } else { single };
+        // Both steps for a half round as halves do.
+        let rounds_as = if info.format == amdgcn_isa::Format::InterpF16 { half } else { result };
+        self.require_modelled_rounding(rounds_as.format)?;
+        result.toward_zero =
+            rounds_as.toward_zero || matches!(inst.op, VInterpP10RtzF16F32 | VInterpP2RtzF16F32);
         let mut results = Results::new(self.exec());
         for lane in lanes(results.lanes) {
             let parameter = |which: usize| self.parameters(attribute, lane, world)[which];
@@ -55,13 +61,9 @@ impl Wave {
                 }
                 op => return Err(Cause::Unknown(op.name(self.target))),
             };
-            let [a, b, c] = terms.map(|(bits, float)| float.read(bits.dword()));
-            let value = match inst.op {
-                VInterpP2RtzF16F32 => half_toward_zero(a * b + c),
-                _ if info.defs[0].is_16bit() => half.fused(a, b, c),
-                _ => single.fused(a, b, c),
-            };
-            results.values[lane] = Bits::from(value).known_if(terms.iter().all(|term| term.0.is_known()));
+            let [a, b, c] = terms.map(|(bits, float)| float.read(bits.value));
+            results.values[lane] =
+                Bits::new(result.fused(a, b, c), terms.iter().all(|term| term.0.is_known()));
         }
         self.commit(inst, &mut results);
         Ok(())

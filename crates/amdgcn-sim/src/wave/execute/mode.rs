@@ -1,41 +1,22 @@
 //! The MODE register, and what an instruction's arithmetic takes from it.
 
-use amdgcn_isa::{Generation, Inst, Opcode, OperandType};
+use amdgcn_isa::{Inst, OperandType};
 
-use crate::math::{Float, Format};
+use crate::math::{Float, Format, ModeBits};
 use crate::wave::bits::Bits;
 use crate::wave::semantics::{Args, element_width, is_selection};
 use crate::wave::{Cause, Wave};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Mode {
-    /// Two bits each: rounding of singles and of halves, then their denormals.
-    pub float: u8,
+    pub float: ModeBits,
     /// Between `s_set_gpr_idx_on` and `off`.
     pub indexes_vgprs: bool,
 }
 
 impl Mode {
-    pub fn new(float: u8) -> Self {
+    pub fn new(float: ModeBits) -> Self {
         Self { float, indexes_vgprs: false }
-    }
-
-    fn fields(self, format: Format) -> (u8, u8) {
-        let fields = if format == Format::Half { self.float >> 2 } else { self.float };
-        (fields & 3, fields >> 4 & 3)
-    }
-
-    pub fn float(self, format: Format) -> Float {
-        Float { format, flush: self.fields(format).1 != 3 }
-    }
-
-    /// Only rounding to nearest is modelled, with denormals all kept or all flushed.
-    fn check(self, format: Format, op: Opcode) -> Result<(), Cause> {
-        match self.fields(format) {
-            (1.., _) if !is_selection(op) => Err(Cause::Unsupported("rounding other than to nearest")),
-            (_, 0 | 3) => Ok(()),
-            _ => Err(Cause::Unsupported("flushing only input or only output denormals")),
-        }
     }
 }
 
@@ -43,6 +24,7 @@ pub fn float_format(ty: OperandType) -> Option<Format> {
     match ty {
         OperandType::F16 | OperandType::PkF16 => Some(Format::Half),
         OperandType::F32 | OperandType::Mix => Some(Format::Single),
+        OperandType::F64 => Some(Format::Double),
         _ => None,
     }
 }
@@ -54,12 +36,23 @@ pub fn is_per_half(inst: &Inst) -> bool {
 }
 
 impl Wave {
+    /// A format under the current modes.
+    pub(super) fn float(&self, format: Format) -> Float {
+        self.mode.float.float(format, self.target)
+    }
+
+    pub(super) fn require_modelled_rounding(&self, format: Format) -> Result<(), Cause> {
+        self.mode.float.is_modelled(format).then_some(()).ok_or(Cause::Unsupported("this rounding mode"))
+    }
+
     /// The arguments that all lanes share, with every source still zero.
     pub(super) fn args(&self, inst: &Inst) -> Result<Args, Cause> {
         let (info, mods) = (inst.op.info(), inst.valu_mods());
         let format = info.srcs.iter().chain(info.defs).find_map(|&ty| float_format(ty));
-        if let Some(result) = info.defs.first().and_then(|&ty| float_format(ty)) {
-            self.mode.check(result, inst.op)?;
+        if let Some(result) = info.defs.first().and_then(|&ty| float_format(ty))
+            && !is_selection(inst.op)
+        {
+            self.require_modelled_rounding(result)?;
         }
         let sized = info.defs.iter().chain(info.srcs).find(|&&ty| ty != OperandType::Mask);
         Ok(Args {
@@ -72,10 +65,11 @@ impl Wave {
             width: if is_per_half(inst) { 16 } else { sized.map_or(32, |&ty| element_width(ty)) },
             clamp: mods.clamp,
             signed_sources: mods.neg,
-            float: self.mode.float(format.unwrap_or(Format::Single)),
-            single: self.mode.float(Format::Single),
-            half: self.mode.float(Format::Half),
-            min_max_flushes: self.target.generation() >= Generation::Gfx9,
+            float: self.float(format.unwrap_or(Format::Single)),
+            single: self.float(Format::Single),
+            half: self.float(Format::Half),
+            double: self.float(Format::Double),
+            generation: self.target.generation(),
         })
     }
 }

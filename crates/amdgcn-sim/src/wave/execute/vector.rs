@@ -102,7 +102,7 @@ impl Source {
             Shape::Halves { low, high } => raw.field(low, 16) | raw.field(high, 16) << 16,
             Shape::Widened { first, half } => {
                 let part = raw.field(first, 16);
-                Bits::from(Format::Single.encode(half.read(part.dword()))).known_if(part.is_known())
+                Bits::new(Format::Single.encode(half.read(part.value)), part.is_known())
             }
             Shape::LaneBit => raw >> lane as u32,
         };
@@ -192,7 +192,7 @@ impl Wave {
         let mods = inst.valu_mods();
         let float_type = if ty == OperandType::Scalar { info.srcs[0] } else { ty };
         if let Some(format) = float_format(float_type).filter(|_| mods.clamp || mods.omod != Omod::None) {
-            let float = self.mode.float(format);
+            let float = self.float(format);
             let modify = |bits: Bits| scale_and_clamp(float, mods, bits);
             for lane in lanes(results.lanes) {
                 let value = &mut results.values[lane];
@@ -257,14 +257,16 @@ fn on_halves(semantics: Semantics, args: &Args) -> Bits {
 }
 
 fn scale_and_clamp(float: Float, mods: ValuMods, bits: Bits) -> Bits {
-    let width = if float.format == Format::Half { 16 } else { 32 };
+    let width = float.format.ty().bits();
     let bits = bits.low(width);
-    // The hardware ignores `omod` while it keeps denormals, and otherwise loses the sign of a zero.
-    let scaled = match mods.omod {
-        Omod::Mul2 if float.flush => float.map(bits.dword(), |x| x * 2.0 + 0.0),
-        Omod::Mul4 if float.flush => float.map(bits.dword(), |x| x * 4.0 + 0.0),
-        Omod::Div2 if float.flush => float.map(bits.dword(), |x| x * 0.5 + 0.0),
-        _ => bits.dword(),
+    let factor = match mods.omod {
+        Omod::None => None,
+        Omod::Mul2 => Some(2.0),
+        Omod::Mul4 => Some(4.0),
+        Omod::Div2 => Some(0.5),
     };
-    Bits::from(if mods.clamp { float.clamp(scaled) } else { scaled }).known_if(bits.is_known()).low(width)
+    // The hardware ignores `omod` in IEEE mode and while it keeps denormals. Otherwise a zero loses its sign.
+    let factor = factor.filter(|_| float.flush_outputs && !float.ieee);
+    let scaled = factor.map_or(bits.value, |factor| float.map(bits.value, |x| x * factor + 0.0));
+    Bits::new(if mods.clamp { float.clamp(scaled) } else { scaled }, bits.is_known()).low(width)
 }

@@ -111,7 +111,7 @@ impl State {
                 self.wrote(Unit::Valu, source(inst, 0), 2) || self.wrote(Unit::Valu, RegSet::EXEC, 5);
             found.when(is_early, Hazard::DppRead);
         }
-        found.when(inst.op == VDivFmasF32 && self.wrote(Unit::Valu, RegSet::VCC, 4), Hazard::DivFmas);
+        found.when(inst.op.is_div_fmas() && self.wrote(Unit::Valu, RegSet::VCC, 4), Hazard::DivFmas);
         if matches!(inst.op, VReadlaneB32 | VWritelaneB32) {
             found.when(self.wrote(Unit::Valu, source(inst, 1), 4), Hazard::RwLane);
         }

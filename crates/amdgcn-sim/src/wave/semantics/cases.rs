@@ -35,12 +35,13 @@ fn cases(x: &Args, index: usize, source: Bits) -> Option<SmallVec<[Case; 2]>> {
     }
     let float = match x.op.info().srcs.get(index)? {
         OperandType::F32 | OperandType::Mix => x.single,
+        OperandType::F64 => x.double,
         OperandType::F16 => x.half,
         OperandType::PkF16 if x.width == 16 => x.half,
         _ => return None,
     };
-    let sign = source.unknown & u64::from(float.format.sign_bit());
+    let sign = source.unknown & float.format.sign_bit();
     let [least, most] = source.bounds().map(|bound| bound & !sign);
-    let is_flushed = float.flush && float.format.is_denormal(most as u32);
+    let is_flushed = float.flush_inputs && float.format.is_denormal(most);
     (least == most || is_flushed).then(|| smallvec![[least, most], [least | sign, most | sign]])
 }

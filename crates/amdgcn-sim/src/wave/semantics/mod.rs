@@ -7,7 +7,7 @@ mod cases;
 mod float;
 mod integer;
 
-use amdgcn_isa::{CmpType, Opcode, OperandType};
+use amdgcn_isa::{CmpType, Generation, Opcode, OperandType};
 
 pub use self::float::is_selection;
 use super::bits::Bits;
@@ -32,8 +32,8 @@ pub struct Args {
     pub float: Float,
     pub single: Float,
     pub half: Float,
-    /// Before GFX9, minimum and maximum pass denormals on whatever the mode.
-    pub min_max_flushes: bool,
+    pub double: Float,
+    pub generation: Generation,
 }
 
 pub type Eval = fn(&Args) -> Bits;
@@ -66,7 +66,7 @@ impl Semantics {
 pub fn element_width(ty: OperandType) -> u32 {
     match ty {
         OperandType::B16 | OperandType::F16 => 16,
-        OperandType::B64 | OperandType::I64 => 64,
+        OperandType::B64 | OperandType::I64 | OperandType::F64 => 64,
         OperandType::Mask => 1,
         _ => 32,
     }
@@ -87,6 +87,11 @@ impl Args {
     #[inline]
     fn dwords(&self) -> [u32; 3] {
         [self.a, self.b, self.c].map(Bits::dword)
+    }
+
+    #[inline]
+    fn values(&self) -> [u64; 3] {
+        [self.a.value, self.b.value, self.c.value]
     }
 
     #[inline]
@@ -136,8 +141,8 @@ fn comparison(op: Opcode) -> Option<Eval> {
     use Opcode::*;
     Some(match op {
         VCmp(..) | VCmpx(..) | SCmp(..) | SCmpk(..) => compare,
-        VCmpClassF32 | VCmpxClassF32 | VCmpClassF16 | VCmpxClassF16 => {
-            |x| (x.b & x.float.format.class(x.a.dword()).into()).any().known_if(x.a.is_known())
+        VCmpClassF32 | VCmpxClassF32 | VCmpClassF16 | VCmpxClassF16 | VCmpClassF64 | VCmpxClassF64 => {
+            |x| (x.b & x.float.format.class(x.a.value).into()).any().known_if(x.a.is_known())
         }
         SBitcmp0B32 | SBitcmp0B64 => |x| !integer::shifted(x.b, x.width, |by| x.a >> by),
         SBitcmp1B32 | SBitcmp1B64 => |x| integer::shifted(x.b, x.width, |by| x.a >> by),
@@ -152,13 +157,13 @@ fn compare(x: &Args) -> Bits {
         return Bits::UNKNOWN;
     };
     let ordering = match ty {
-        CmpType::F16 | CmpType::F32 => x.float.compare(x.a.dword(), x.b.dword()),
+        CmpType::F16 | CmpType::F32 | CmpType::F64 => x.float.compare(x.a.value, x.b.value),
         CmpType::I16 | CmpType::I32 | CmpType::I64 => Some(x.signed()[0].cmp(&x.signed()[1])),
         CmpType::U16 | CmpType::U32 | CmpType::U64 => Some(x.a.value.cmp(&x.b.value)),
     };
     let is_settled = x.all_known()
         || match ty {
-            CmpType::F16 | CmpType::F32 => false,
+            CmpType::F16 | CmpType::F32 | CmpType::F64 => false,
             _ => {
                 let [least, most] = x.ends(matches!(ty, CmpType::I16 | CmpType::I32 | CmpType::I64));
                 most[0] < least[1] || most[1] < least[0]
@@ -174,11 +179,12 @@ mod tests {
 
     use super::Opcode::*;
     use super::*;
+    use crate::math::Format;
 
     fn evaluate(op: Opcode, [a, b, c]: [Bits; 3], clamp: bool) -> Bits {
         let c = if op.info().srcs.len() > 2 { c } else { Bits::ZERO };
-        let (float, half, d) = (Float::single(true), Float::half(false), Bits::ZERO);
-        let (lane, width, signed_sources, min_max_flushes) = (20, 32, 0, true);
+        let (float, half, d) = (Float::new(Format::Single).flushing(), Float::new(Format::Half), Bits::ZERO);
+        let (lane, width, signed_sources, generation) = (20, 32, 0, Generation::Gfx9);
         let args = Args {
             a,
             b,
@@ -192,7 +198,8 @@ mod tests {
             float,
             single: float,
             half,
-            min_max_flushes,
+            double: Float::new(Format::Double),
+            generation,
         };
         Semantics::of(op).unwrap().evaluate(&args).low(32)
     }

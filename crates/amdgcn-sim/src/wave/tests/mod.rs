@@ -23,7 +23,7 @@ const LAUNCH: Launch = Launch {
     exec: !8,
     helpers: 8,
     killed: 8,
-    float_mode: 0xf0,
+    float_mode: crate::math::ModeBits(0x1f0),
     code_address: 0x1000,
     sgpr_count: 64,
     vgpr_count: 32,

@@ -1,0 +1,91 @@
+//! An ALU instruction as the rules see it: an opcode, and sources that carry their own modifiers.
+
+use amdgcn_ir::Flags;
+use amdgcn_isa::{self as isa, Format, Mods, OpFlags, Opcode, OperandType, SdwaSel, Target, Unit, ValuMods};
+use smallvec::SmallVec;
+
+use crate::mir::{Inst, Operand};
+use crate::modifiers::{Output, Src, with_op_sel};
+
+/// A pure function of virtual registers and constants, with one result that matters.
+#[derive(Clone, Debug)]
+pub struct Alu {
+    pub op: Opcode,
+    pub srcs: SmallVec<[Src; 3]>,
+    pub output: Output,
+    pub flags: Flags,
+}
+
+impl Alu {
+    pub fn new(op: Opcode, srcs: &[Src]) -> Self {
+        let srcs = srcs.iter().zip(op.info().srcs).map(|(src, &ty)| src.folded(ty)).collect();
+        Self { op, srcs, output: Output::PLAIN, flags: Flags::empty() }
+    }
+
+    pub fn with_output(self, output: Output) -> Self {
+        Self { output, ..self }
+    }
+
+    /// `None` for any other kind of instruction, and for modifiers that [`Src`] cannot express.
+    pub fn of(inst: &Inst) -> Option<Self> {
+        let op = inst.opcode().filter(|op| matches!(op.info().format, Format::Valu | Format::Sop2))?;
+        let (mods, high) = match inst.mods {
+            Mods::None => (ValuMods::NONE, 0),
+            Mods::Valu(mods) if mods.op_sel & ValuMods::DST_HIGH == 0 => (mods, mods.op_sel),
+            Mods::Sdwa(mods, sdwa) if sdwa.dst_sel == SdwaSel::Dword && sdwa.sext == 0 => {
+                let is_high = |index: usize| match sdwa.src_sel[index] {
+                    SdwaSel::Dword => Some(0),
+                    SdwaSel::Word1 if op.info().srcs[index].is_16bit() => Some(1 << index),
+                    _ => None,
+                };
+                (mods, is_high(0)? | is_high(1)?)
+            }
+            _ => return None,
+        };
+        let source = |(index, &operand): (usize, &Operand)| {
+            let [neg, abs, high] = [mods.neg, mods.abs, high].map(|mask| mask >> index & 1 == 1);
+            Some(Src { operand, neg, abs, high })
+                .filter(|src| operand.file().is_some() || src.as_const().is_some())
+        };
+        let srcs = inst.srcs.iter().enumerate().map(source).collect::<Option<_>>()?;
+        Some(Self { op, srcs, output: Output { clamp: mods.clamp, omod: mods.omod }, flags: inst.flags })
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.op.info().unit() == Unit::Salu
+    }
+
+    /// Whether the chip has the instruction, and it takes these sources without a move.
+    pub fn is_legal(&self, target: Target) -> bool {
+        let info = self.op.info();
+        let (mut on_bus, mut literals) = (0, 0);
+        for (index, (src, &ty)) in self.srcs.iter().zip(info.srcs).enumerate() {
+            let is_literal = matches!(src.operand, Operand::Fixed(fixed) if fixed.is_literal(ty, target));
+            let is_new = self.srcs[..index].iter().all(|earlier| earlier.operand != src.operand);
+            literals += usize::from(is_new && is_literal);
+            on_bus += usize::from(is_new && (is_literal || src.is_scalar() && src.as_const().is_none()));
+        }
+        let fits = if self.is_scalar() {
+            self.output == Output::PLAIN
+                && self.srcs.iter().all(|src| src.is_scalar() && src.is_plain())
+                && literals <= 1
+                && info.tied_src().is_none_or(|tied| self.srcs[tied].as_const().is_none())
+        } else {
+            let halves = isa::selectable_halves(self.op, target);
+            let reaches = |(index, src): (usize, &Src)| !src.high || halves >> index & 1 == 1;
+            self.srcs.iter().enumerate().all(reaches)
+                && on_bus <= isa::constant_bus_limit(self.op, target)
+                && literals <= usize::from(target.has_vop3_literal() || info.has(OpFlags::SHORT_ONLY))
+        };
+        fits && target.has(self.op) && !info.defs.contains(&OperandType::Mask)
+    }
+
+    /// The instruction that computes `result` in the place of `old`.
+    pub fn into_inst(self, result: Operand, old: &Inst) -> Inst {
+        let operands: SmallVec<[Operand; 3]> = self.srcs.iter().map(|src| src.operand).collect();
+        let mut inst =
+            Inst::machine(self.op, &[result], &operands).with_mods(with_op_sel(&self.srcs, self.output));
+        inst.tied[0] = self.op.info().tied_src().map(|src| src as u8);
+        Inst { flags: self.flags, lanes: old.lanes, optional: true, ..inst }
+    }
+}

@@ -1,0 +1,146 @@
+//! The rules for floating-point instructions.
+
+use amdgcn_ir::{DenormalMode, Flags, Type};
+use amdgcn_isa::Omod;
+
+use super::alu::Alu;
+use super::matcher::Matcher;
+use crate::float_op::FloatOp::{self, *};
+use crate::float_op::mad_with_literal;
+use crate::modifiers::{Output, Src, plain_factors};
+
+/// `a * b + c`. `v_mad` rounds as the two would, if they flush denormals. `v_fma` needs `contract` on both.
+pub fn multiply_add(sum: &Alu, m: &Matcher<'_>) -> Option<Alu> {
+    let (op, ty) = FloatOp::of(sum.op)?;
+    let [x, y] = match (op, &sum.srcs[..]) {
+        (Add, &[x, y]) => [x, y],
+        (Sub, &[x, y]) | (Subrev, &[y, x]) => [x, y.negated()],
+        _ => return None,
+    };
+    [(y, x), (x, y)].into_iter().find_map(|(term, addend)| {
+        // A product with several users goes if all of them fold it.
+        let product = m.def(term).filter(|_| !term.abs && !term.high && m.is_only_summed(term))?;
+        let [a, b] = sources(&product, Mul, ty).filter(|_| product.is_scalar() == sum.is_scalar())?;
+        let [a, b] = plain_factors([a.negated_if(term.neg), b]);
+        let flushes = m.mode.denormals(ty) == DenormalMode::FLUSH;
+        let may_fuse = (sum.flags & product.flags).contains(Flags::CONTRACT)
+            && (ty != Type::F32 || m.target.has_fast_fma());
+        let mad = flushes.then(|| mad(sum, ty, [a, b, addend], m)).flatten();
+        mad.or_else(|| may_fuse.then(|| instead_of(sum, Fma, ty, &[a, b, addend], m)).flatten())
+    })
+}
+
+fn mad(sum: &Alu, ty: Type, srcs: [Src; 3], m: &Matcher<'_>) -> Option<Alu> {
+    instead_of(sum, Mad, ty, &srcs, m).or_else(|| {
+        let (op, srcs) =
+            mad_with_literal(srcs, m.target).filter(|_| ty == Type::F32 && sum.output == Output::PLAIN)?;
+        m.build(op, &srcs)
+    })
+}
+
+/// A minimum and a maximum with constants are a median, or a clamp.
+pub fn bounds(outer: &Alu, m: &Matcher<'_>) -> Option<Alu> {
+    let (op @ (Min | Max), ty) = FloatOp::of(outer.op)? else { return None };
+    let (inner, outer_bound) = with_constant(outer, op, ty)?;
+    let inner = m.sole_def(inner)?;
+    let (x, inner_bound) = with_constant(&inner, if op == Min { Max } else { Min }, ty)?;
+    let (low, high) = if op == Min { (inner_bound, outer_bound) } else { (outer_bound, inner_bound) };
+    // For a NaN the median is `low`, as it is when the maximum comes first. No signalling NaN gets here in
+    // IEEE mode, for the legaliser has quieted it.
+    let has_no_nans = inner.flags.contains(Flags::NO_NANS);
+    if !(op == Min || has_no_nans) || real(low, ty)? >= real(high, ty)? {
+        return None;
+    }
+    if is_unit_interval(low, high, ty)
+        && (m.mode.dx10_clamp || has_no_nans)
+        && outer.output.omod == Omod::None
+    {
+        return instead_of(&outer.clone().with_output(Output::CLAMP), Max, ty, &[x, x], m);
+    }
+    instead_of(outer, Med3, ty, &[x, low, high], m)
+}
+
+/// A minimum or maximum of another.
+pub fn nested_extremes(outer: &Alu, m: &Matcher<'_>) -> Option<Alu> {
+    let (op, ty) = FloatOp::of(outer.op)?;
+    let forms: &[(FloatOp, FloatOp)] = match op {
+        Min => &[(Min, Min3), (Max, Maxmin)],
+        Max => &[(Max, Max3), (Min, Minmax)],
+        Minimum => &[(Minimum, Minimum3)],
+        Maximum => &[(Maximum, Maximum3)],
+        _ => return None,
+    };
+    let [a, b] = sources(outer, op, ty)?;
+    let mut candidates = forms.iter().flat_map(|form| [(form, a, b), (form, b, a)]);
+    candidates.find_map(|(&(inner_op, joined), inner, other)| {
+        let inner = m.sole_def(inner)?;
+        let [x, y] = sources(&inner, inner_op, ty)?;
+        // A clamp is likely to cost nothing.
+        let is_clamp = inner_op == Min
+            && with_constant(&inner, Min, ty).is_some_and(|(x, high)| {
+                let bounded = m.sole_def(x).and_then(|def| with_constant(&def, Max, ty));
+                bounded.is_some_and(|(_, low)| is_unit_interval(low, high, ty))
+            });
+        instead_of(outer, joined, ty, &[x, y, other], m).filter(|_| !is_clamp)
+    })
+}
+
+/// If all that `user` does is to scale or clamp a result: the position of that result's definition, and
+/// the definition with the modifiers that do the same.
+pub fn output_modifier(user: &Alu, m: &Matcher<'_>) -> Option<(usize, Alu)> {
+    let (op, ty) = FloatOp::of(user.op).filter(|_| !user.is_scalar() && user.output.omod == Omod::None)?;
+    let (x, output) = match (op, &user.srcs[..]) {
+        (Max, &[x, y]) if x == y && user.output.clamp => (x, Output::CLAMP),
+        // For a NaN the median is 0.
+        (Med3, &[a, b, c]) if m.mode.dx10_clamp => {
+            let mut orders = [(a, b, c), (b, a, c), (c, a, b)].into_iter();
+            let is_clamp = |&(_, p, q): &_| is_unit_interval(p, q, ty) || is_unit_interval(q, p, ty);
+            (orders.find(is_clamp)?.0, Output::CLAMP)
+        }
+        (Mul, _) if may_scale(user, ty, m) => {
+            let (x, factor) = with_constant(user, Mul, ty)?;
+            let omods = [(2.0, Omod::Mul2), (4.0, Omod::Mul4), (0.5, Omod::Div2)];
+            let (_, omod) = omods.into_iter().find(|&(scale, _)| Some(scale) == real(factor, ty))?;
+            (x, Output { omod, ..user.output })
+        }
+        _ => return None,
+    };
+    // `x, x` are two reads of one register.
+    let reads = user.srcs.iter().filter(|src| src.operand == x.operand).count() as u32;
+    let def = m.def(x).filter(|_| x.is_plain() && m.use_count(x) == reads)?;
+    let (def_op, _) = FloatOp::of(def.op).filter(|&(_, def_type)| def_type == ty)?;
+    let modified = Alu { op: def_op.vector(ty)?, output, ..def };
+    Some((m.position_of_def(x)?, modified)).filter(|(_, modified)| modified.is_legal(m.target))
+}
+
+/// The hardware ignores `omod` in IEEE mode and while it keeps denormals. Otherwise it loses the sign of a
+/// zero, which a clamp does anyway.
+fn may_scale(product: &Alu, ty: Type, m: &Matcher<'_>) -> bool {
+    let may_lose_sign = product.output.clamp || product.flags.contains(Flags::NO_SIGNED_ZEROS);
+    !m.mode.ieee && m.mode.denormals(ty).flush_outputs && may_lose_sign
+}
+
+/// `op` on the unit of `old`, and with its output modifiers.
+fn instead_of(old: &Alu, op: FloatOp, ty: Type, srcs: &[Src], m: &Matcher<'_>) -> Option<Alu> {
+    let opcode = if old.is_scalar() { op.scalar(ty) } else { op.vector(ty) };
+    Some(Alu::new(opcode?, srcs).with_output(old.output)).filter(|new| new.is_legal(m.target))
+}
+
+/// The sources of an instruction, if it does `op` on `ty`.
+fn sources(alu: &Alu, op: FloatOp, ty: Type) -> Option<[Src; 2]> {
+    alu.srcs[..].try_into().ok().filter(|_| FloatOp::of(alu.op) == Some((op, ty)))
+}
+
+/// As [`sources`], if one is a constant, and with that one last.
+fn with_constant(alu: &Alu, op: FloatOp, ty: Type) -> Option<(Src, Src)> {
+    let [a, b] = sources(alu, op, ty)?;
+    [(a, b), (b, a)].into_iter().find(|&(_, last)| real(last, ty).is_some())
+}
+
+fn real(src: Src, ty: Type) -> Option<f64> {
+    ty.decode(src.as_const().filter(|_| src.is_plain())?)
+}
+
+fn is_unit_interval(low: Src, high: Src, ty: Type) -> bool {
+    [low, high].map(|bound| real(bound, ty).map(f64::to_bits)) == [Some(0), Some(1f64.to_bits())]
+}

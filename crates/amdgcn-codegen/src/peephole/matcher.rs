@@ -1,0 +1,52 @@
+//! What a rule may ask about the surroundings of an instruction.
+
+use amdgcn_ir::FloatMode;
+use amdgcn_isa::{Opcode, Target};
+
+use super::alu::Alu;
+use super::uses::Uses;
+use crate::mir::{Inst, Values};
+use crate::modifiers::{Output, Src};
+
+pub struct Matcher<'a> {
+    pub target: Target,
+    pub mode: FloatMode,
+    pub(super) values: &'a Values,
+    pub(super) uses: &'a Uses,
+    /// The block, up to and with the instruction that the rule is asked about.
+    pub(super) insts: &'a [Inst],
+}
+
+impl Matcher<'_> {
+    /// The instruction that computes a source, if that goes once this use of it is gone.
+    pub fn sole_def(&self, src: Src) -> Option<Alu> {
+        self.def(src).filter(|_| src.is_plain() && self.use_count(src) == 1)
+    }
+
+    pub fn use_count(&self, src: Src) -> u32 {
+        self.uses.of(self.values, src.operand).map_or(0, |uses| uses.count)
+    }
+
+    /// Whether all that read a source are floating-point sums and differences.
+    pub fn is_only_summed(&self, src: Src) -> bool {
+        self.uses.of(self.values, src.operand).is_some_and(|uses| uses.count == uses.sums)
+    }
+
+    /// The instruction that computes the register of a source, if it is in this block, runs with the same
+    /// lanes and has no output modifier.
+    pub fn def(&self, src: Src) -> Option<Alu> {
+        Alu::of(&self.insts[self.position_of_def(src)?]).filter(|def| def.output == Output::PLAIN)
+    }
+
+    pub(super) fn position_of_def(&self, src: Src) -> Option<usize> {
+        let position = self.uses.of(self.values, src.operand)?.position?;
+        let (def, user) = (self.insts.get(position)?, self.insts.last()?);
+        let is_whole = self.values.of(def.defs.first()?) == self.values.of(&src.operand);
+        (is_whole && def.lanes == user.lanes).then_some(position)
+    }
+
+    /// `op` of these sources, if that is one instruction on this chip.
+    pub fn build(&self, op: Opcode, srcs: &[Src]) -> Option<Alu> {
+        Some(Alu::new(op, srcs)).filter(|alu| alu.is_legal(self.target))
+    }
+}

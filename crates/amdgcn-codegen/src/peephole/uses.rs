@@ -1,0 +1,54 @@
+//! How often each virtual register is read, and where it is written.
+
+use crate::float_op::FloatOp;
+use crate::mir::{File, Function, Inst, Operand, Value, Values};
+
+#[derive(Clone, Copy, Default)]
+pub struct ValueUses {
+    pub count: u32,
+    /// How many of the readers are floating-point sums and differences.
+    pub sums: u32,
+    /// The position in its block of a definition that may be changed or dropped.
+    pub position: Option<usize>,
+}
+
+pub struct Uses([Vec<ValueUses>; 3]);
+
+impl Uses {
+    pub fn new(function: &Function) -> Self {
+        let values = &function.values;
+        let table = |file| vec![ValueUses::default(); values.count(file)];
+        let mut uses = Self([File::Sgpr, File::Vgpr, File::WholeWave].map(table));
+        for block in &function.blocks {
+            let inputs = block.phis.iter().flat_map(|phi| &phi.incoming);
+            inputs.flat_map(|(_, input)| values.of(input)).for_each(|&value| uses.entry(value).count += 1);
+            block.insts.iter().for_each(|inst| uses.count(values, inst, 1));
+        }
+        uses
+    }
+
+    /// Of a tuple, those of the member that is read most.
+    pub fn of(&self, values: &Values, operand: Operand) -> Option<ValueUses> {
+        let members = values.of(&operand).iter().map(|value| self.0[value.file() as usize][value.index()]);
+        members.max_by_key(|uses| uses.count)
+    }
+
+    /// Counts the reads of an instruction that comes (1) or goes (-1).
+    pub fn count(&mut self, values: &Values, inst: &Inst, change: i32) {
+        let op = inst.opcode().and_then(FloatOp::of);
+        let is_sum = matches!(op, Some((FloatOp::Add | FloatOp::Sub | FloatOp::Subrev, _)));
+        for &value in inst.srcs.iter().flat_map(|src| values.of(src)) {
+            let uses = self.entry(value);
+            uses.count = uses.count.wrapping_add_signed(change);
+            uses.sums = uses.sums.wrapping_add_signed(change * i32::from(is_sum));
+        }
+    }
+
+    pub fn set_position(&mut self, values: &Values, result: Operand, position: Option<usize>) {
+        values.of(&result).iter().for_each(|&value| self.entry(value).position = position);
+    }
+
+    fn entry(&mut self, value: Value) -> &mut ValueUses {
+        &mut self.0[value.file() as usize][value.index()]
+    }
+}
