@@ -25,10 +25,14 @@ impl Selector<'_> {
             }
         }
         self.load_kernel_arguments();
-        if self.survey.uses_private_memory {
+        let is_private = |inst| match self.ir.op(inst) {
+            ir::Op::Load(access) | ir::Op::Store(access) | ir::Op::Atomic(_, access) => access.space == ir::AddressSpace::Private,
+            _ => false,
+        };
+        if self.ir.all_insts().any(is_private) {
             self.scratch = scratch::descriptor(&mut self.insts[0], &mut self.out.values, self.target);
         }
-        if self.survey.asks_initially_live {
+        if self.wqm.asks_initially_live {
             self.initially_live = self.live_mask();
         }
     }

@@ -16,11 +16,11 @@ fn parts(ty: Type) -> usize {
 
 impl Selector<'_> {
     fn block_id(&self, block: ir::Block) -> BlockId {
-        self.shape.position(block)
+        self.cfg.position(block)
     }
 
     fn is_selected(&self, block: ir::Block) -> bool {
-        self.shape.is_reachable(block) && (self.block_id(block) as usize) < self.out.blocks.len()
+        self.cfg.is_reachable(block) && (self.block_id(block) as usize) < self.out.blocks.len()
     }
 
     fn used_phis(&self, block: ir::Block) -> SmallVec<[ir::Inst; 8]> {

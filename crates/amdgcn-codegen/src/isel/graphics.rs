@@ -106,7 +106,7 @@ impl Selector<'_> {
     }
 
     fn has_whole_quads(&self) -> bool {
-        !self.has_killed && self.shape.is_top_level(self.block)
+        !self.has_killed && self.cfg.is_top_level(self.block)
     }
 
     fn interpolate_in_registers(&mut self, op: Opcode, srcs: &[Word], op_sel: u8) -> Word {

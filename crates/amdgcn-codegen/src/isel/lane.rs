@@ -117,7 +117,7 @@ impl Selector<'_> {
                 self.shuffle(DsBpermuteB32, words, Mods::None)
             }
             (LaneOp::Wqm | LaneOp::SoftWqm, &[x]) => {
-                if op == LaneOp::Wqm || self.survey.needs_helpers {
+                if op == LaneOp::Wqm || self.wqm.needs_helpers {
                     self.need_helpers(&[x.into()]);
                 }
                 x

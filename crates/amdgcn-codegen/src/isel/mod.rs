@@ -1,8 +1,9 @@
-//! Instruction selection: from the shader IR to machine IR, block for block, in one forward walk.
+//! Instruction selection: from the legal shader IR to the machine IR, block for block, in one forward walk.
 //!
-//! Each IR value gets a location made of [`Word`]s: constants, SGPRs or VGPRs. An operation runs on the
-//! scalar unit when no operand is in a VGPR. A pattern folds an operand's definition by looking
-//! through it; dead-code elimination drops what that leaves unread.
+//! Each value gets a [`ValueLocation`] made of [`Word`]s: constants, SGPRs or VGPRs. An operation runs on the
+//! scalar unit when no operand is in a VGPR. Selection folds only what is an operand to the hardware, such as a
+//! sign, an offset or half a register; `machine-dce` drops what that leaves unread, and `peephole` joins
+//! instructions. The counterpart is ACO's `select_program`.
 
 mod abi;
 mod alu;
@@ -16,7 +17,7 @@ mod m0;
 mod memory;
 mod pattern;
 mod salu;
-mod survey;
+mod wqm;
 mod valu;
 mod value;
 mod wave;
@@ -32,20 +33,20 @@ use crate::mir::{self, File, Lanes, Motion, Operand};
 use crate::modifiers::{Output, Src};
 use crate::{Error, Options};
 use condition::{Condition, ScalarTest};
-use survey::Survey;
+use wqm::WqmAnalysis;
 use value::{Copies, ValueLocation, Word};
 
-/// Selects the instructions of a function. Block `n` of the result is `shape.order()[n]`.
+/// Selects the instructions of a function. Block `n` of the result is `cfg.order()[n]`.
 pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
-    let shape = &CfgInfo::of_function(&function)?;
-    let uniformity = &Uniformity::new(&function, shape)?;
+    let cfg = &CfgInfo::of_function(&function)?;
+    let uniformity = &Uniformity::new(&function, cfg)?;
     let (module, function, target, options) = (cx.module, &function, cx.target, &cx.options);
     let abi = &Abi::new(function, cx)?;
     let usage = Usage { scratch_bytes: abi.frame.bytes, ..Usage::default() };
     let mut selector = Selector {
         module,
         ir: function,
-        shape,
+        cfg,
         uniformity,
         target,
         options,
@@ -59,13 +60,13 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
         scc: None,
         m0: None,
         abi,
-        survey: Survey::new(function, shape),
+        wqm: WqmAnalysis::new(function, cfg),
         inputs: Default::default(),
         scratch: Operand::OFF,
         initially_live: Operand::OFF,
         has_killed: false,
     };
-    for &block in shape.order() {
+    for &block in cfg.order() {
         selector.select_block(block)?;
     }
     selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
@@ -76,7 +77,7 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
 struct Selector<'a> {
     module: &'a ir::Module,
     ir: &'a ir::Function,
-    shape: &'a CfgInfo,
+    cfg: &'a CfgInfo,
     uniformity: &'a Uniformity,
     target: Target,
     options: &'a Options,
@@ -95,7 +96,7 @@ struct Selector<'a> {
     /// What this block has last put in M0.
     m0: Option<Word>,
     abi: &'a Abi,
-    survey: Survey,
+    wqm: WqmAnalysis,
     /// What the SGPRs and the VGPRs hold when the function starts.
     inputs: [Vec<mir::Value>; 2],
     /// The descriptor of private memory, where the chip needs one.
@@ -117,7 +118,7 @@ impl Selector<'_> {
         self.define_phis(block, &phis);
         for &inst in ir.insts(block) {
             if self.is_wanted(inst) {
-                self.set_lanes(self.survey.lanes(inst));
+                self.set_lanes(self.wqm.lanes(inst));
                 self.select_inst(inst)?;
             }
         }

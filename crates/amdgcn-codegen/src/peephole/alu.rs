@@ -4,7 +4,8 @@ use amdgcn_ir::Flags;
 use amdgcn_isa::{self as isa, Format, Mods, OpFlags, Opcode, OperandType, SdwaSel, Target, Unit, ValuMods};
 use smallvec::SmallVec;
 
-use crate::mir::{Inst, Operand};
+use crate::float_op::mad_with_literal;
+use crate::mir::{File, Inst, Operand, Value};
 use crate::modifiers::{Output, Src, with_op_sel};
 
 /// A pure function of virtual registers and constants, with one result that matters.
@@ -53,6 +54,32 @@ impl Alu {
 
     pub fn is_scalar(&self) -> bool {
         self.op.info().unit() == Unit::Salu
+    }
+
+    /// The instruction as the chip has it, if it takes these sources without a move.
+    pub fn legal_form(&self, target: Target) -> Option<Self> {
+        if self.is_legal(target) {
+            return Some(self.clone());
+        }
+        let is_mad = self.op == Opcode::VMadF32 && self.output == Output::PLAIN;
+        let (op, srcs) = mad_with_literal(self.srcs[..].try_into().ok().filter(|_| is_mad)?, target)?;
+        Some(Self::new(op, &srcs)).filter(|short| short.is_legal(target))
+    }
+
+    /// For a vector instruction without a legal form, a source whose copy in a file would give it one.
+    pub fn needed_copy(&self, target: Target) -> Option<(Operand, File)> {
+        if self.is_scalar() || self.legal_form(target).is_some() {
+            return None;
+        }
+        let types = self.op.info().srcs;
+        let words = self.srcs.iter().zip(types).filter(|(src, ty)| src.is_scalar() && !ty.is_wide(target));
+        let mut copies = [File::Sgpr, File::Vgpr].into_iter().flat_map(|file| words.clone().map(move |(src, _)| (src.operand, file)));
+        copies.find(|&(source, file)| self.clone().with_operand(source, Value::undef(file).into()).legal_form(target).is_some())
+    }
+
+    pub fn with_operand(mut self, old: Operand, new: Operand) -> Self {
+        self.srcs.iter_mut().filter(|src| src.operand == old).for_each(|src| src.operand = new);
+        self
     }
 
     /// Whether the chip has the instruction, and it takes these sources without a move.

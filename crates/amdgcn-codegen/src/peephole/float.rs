@@ -6,7 +6,6 @@ use amdgcn_isa::Omod;
 use super::alu::Alu;
 use super::matcher::Matcher;
 use crate::float_op::FloatOp::{self, *};
-use crate::float_op::mad_with_literal;
 use crate::modifiers::{Output, Src, plain_factors};
 
 /// `a * b + c`. `v_mad` rounds as the two would, if they flush denormals. `v_fma` needs `contract` on both.
@@ -25,16 +24,8 @@ pub fn multiply_add(sum: &Alu, m: &Matcher<'_>) -> Option<Alu> {
         let flushes = m.mode.denormals(ty) == DenormalMode::FLUSH;
         let may_fuse = (sum.flags & product.flags).contains(Flags::CONTRACT)
             && (ty != Type::F32 || m.target.has_fast_fma());
-        let mad = flushes.then(|| mad(sum, ty, [a, b, addend], m)).flatten();
-        mad.or_else(|| may_fuse.then(|| instead_of(sum, Fma, ty, &[a, b, addend], m)).flatten())
-    })
-}
-
-fn mad(sum: &Alu, ty: Type, srcs: [Src; 3], m: &Matcher<'_>) -> Option<Alu> {
-    instead_of(sum, Mad, ty, &srcs, m).or_else(|| {
-        let (op, srcs) =
-            mad_with_literal(srcs, m.target).filter(|_| ty == Type::F32 && sum.output == Output::PLAIN)?;
-        m.build(op, &srcs)
+        let forms = [(Mad, flushes), (Fma, may_fuse)].into_iter().filter(|&(_, is_allowed)| is_allowed);
+        forms.filter_map(|(op, _)| like(sum, op, ty, &[a, b, addend])).find(|fused| m.fits_with_copy(fused))
     })
 }
 
@@ -110,7 +101,7 @@ pub fn output_modifier(user: &Alu, m: &Matcher<'_>) -> Option<(usize, Alu)> {
     let def = m.def(x).filter(|_| x.is_plain() && m.use_count(x) == reads)?;
     let (def_op, _) = FloatOp::of(def.op).filter(|&(_, def_type)| def_type == ty)?;
     let modified = Alu { op: def_op.vector(ty)?, output, ..def };
-    Some((m.position_of_def(x)?, modified)).filter(|(_, modified)| modified.is_legal(m.target))
+    Some((m.position_of_def(x)?, modified)).filter(|(_, modified)| m.fits_with_copy(modified))
 }
 
 /// The hardware ignores `omod` in IEEE mode and while it keeps denormals. Otherwise it loses the sign of a
@@ -121,9 +112,14 @@ fn may_scale(product: &Alu, ty: Type, m: &Matcher<'_>) -> bool {
 }
 
 /// `op` on the unit of `old`, and with its output modifiers.
-fn instead_of(old: &Alu, op: FloatOp, ty: Type, srcs: &[Src], m: &Matcher<'_>) -> Option<Alu> {
+fn like(old: &Alu, op: FloatOp, ty: Type, srcs: &[Src]) -> Option<Alu> {
     let opcode = if old.is_scalar() { op.scalar(ty) } else { op.vector(ty) };
-    Some(Alu::new(opcode?, srcs).with_output(old.output)).filter(|new| new.is_legal(m.target))
+    Some(Alu::new(opcode?, srcs).with_output(old.output))
+}
+
+/// As [`like`], if that is legal as it is.
+fn instead_of(old: &Alu, op: FloatOp, ty: Type, srcs: &[Src], m: &Matcher<'_>) -> Option<Alu> {
+    like(old, op, ty, srcs).filter(|new| new.is_legal(m.target))
 }
 
 /// The sources of an instruction, if it does `op` on `ty`.

@@ -5,7 +5,7 @@ use amdgcn_isa::{Opcode, Target};
 
 use super::alu::Alu;
 use super::uses::Uses;
-use crate::mir::{Inst, Values};
+use crate::mir::{Inst, Lanes, Values};
 use crate::modifiers::{Output, Src};
 
 pub struct Matcher<'a> {
@@ -43,6 +43,12 @@ impl Matcher<'_> {
         let (def, user) = (self.insts.get(position)?, self.insts.last()?);
         let is_whole = self.values.of(def.defs.first()?) == self.values.of(&src.operand);
         (is_whole && def.lanes == user.lanes).then_some(position)
+    }
+
+    /// Whether an instruction is legal, or will be once the walk has copied one source to another file.
+    pub fn fits_with_copy(&self, alu: &Alu) -> bool {
+        let may_copy = self.insts.last().is_some_and(|user| user.lanes == Lanes::Any);
+        alu.legal_form(self.target).is_some() || may_copy && alu.needed_copy(self.target).is_some()
     }
 
     /// `op` of these sources, if that is one instruction on this chip.

@@ -8,6 +8,7 @@
 //! of an opcode and sources. The walk drops the definitions that are then unread.
 
 mod alu;
+mod copies;
 mod float;
 mod integer;
 mod matcher;
@@ -18,6 +19,7 @@ use amdgcn_ir::{Context, FloatMode};
 use amdgcn_isa::Target;
 
 use self::alu::Alu;
+use self::copies::Copies;
 use self::matcher::Matcher;
 use self::uses::Uses;
 use crate::mir::{Function, Implicit, Inst, Motion, Operand, Values};
@@ -42,7 +44,8 @@ pub fn peephole(function: &mut Function, cx: &Context<'_>) {
         target: cx.target,
         mode: function.info.attributes.float_mode.on(cx.target),
         uses: Uses::new(function),
-        values: &function.values,
+        values: &mut function.values,
+        copies: Copies::default(),
         is_dropped: Vec::new(),
     };
     function.blocks.iter_mut().for_each(|block| walk.visit_block(&mut block.insts));
@@ -51,8 +54,9 @@ pub fn peephole(function: &mut Function, cx: &Context<'_>) {
 struct Walk<'a> {
     target: Target,
     mode: FloatMode,
-    values: &'a Values,
+    values: &'a mut Values,
     uses: Uses,
+    copies: Copies,
     /// For each instruction of the current block.
     is_dropped: Vec<bool>,
 }
@@ -73,8 +77,13 @@ impl Walk<'_> {
         for &result in insts.iter().filter_map(|inst| inst.defs.first()) {
             self.uses.set_position(self.values, result, None);
         }
-        let mut is_dropped = self.is_dropped.iter();
-        insts.retain(|_| is_dropped.next() == Some(&false));
+        let mut copies = self.copies.drain().peekable();
+        for (position, inst) in std::mem::replace(insts, Vec::with_capacity(self.is_dropped.len())).into_iter().enumerate() {
+            while let Some((_, copy)) = copies.next_if(|&(before, _)| before == position) {
+                insts.push(copy);
+            }
+            insts.extend((!self.is_dropped[position]).then_some(inst));
+        }
     }
 
     /// An instruction may be changed or dropped if nothing but its first result matters.
@@ -119,9 +128,13 @@ impl Walk<'_> {
         }
     }
 
-    fn replace(&mut self, insts: &mut [Inst], position: usize, alu: Alu, result: Operand) {
-        let new = alu.into_inst(result, &insts[position]);
-        self.uses.count(self.values, &new, 1);
+    fn replace(&mut self, insts: &mut [Inst], position: usize, mut alu: Alu, result: Operand) {
+        // What a copy reads counts as read here.
+        self.uses.count(self.values, &alu.clone().into_inst(result, &insts[position]), 1);
+        if let Some((source, file)) = alu.needed_copy(self.target) {
+            alu = alu.with_operand(source, self.copies.get(source, file, position, self.values));
+        }
+        let new = alu.legal_form(self.target).unwrap_or(alu).into_inst(result, &insts[position]);
         self.uses.set_position(self.values, result, Some(position));
         let old = std::mem::replace(&mut insts[position], new);
         self.uses.count(self.values, &old, -1);

@@ -29,7 +29,7 @@ impl Uses {
 
     /// Of a tuple, those of the member that is read most.
     pub fn of(&self, values: &Values, operand: Operand) -> Option<ValueUses> {
-        let members = values.of(&operand).iter().map(|value| self.0[value.file() as usize][value.index()]);
+        let members = values.of(&operand).iter().filter_map(|value| self.0[value.file() as usize].get(value.index()).copied());
         members.max_by_key(|uses| uses.count)
     }
 
@@ -49,6 +49,8 @@ impl Uses {
     }
 
     fn entry(&mut self, value: Value) -> &mut ValueUses {
-        &mut self.0[value.file() as usize][value.index()]
+        let table = &mut self.0[value.file() as usize];
+        table.resize(table.len().max(value.index() + 1), ValueUses::default());
+        &mut table[value.index()]
     }
 }

@@ -169,6 +169,8 @@ fn generic(name: &str) -> Option<Callee> {
         "maximum" => binary(FMaximum),
         "copysign" => binary(CopySign),
         "pow" => binary(Pow),
+        "lround" | "llround" => Callee::Math(MathCall::RoundToInt(Round)),
+        "lrint" | "llrint" => Callee::Math(MathCall::RoundToInt(RoundEven)),
         "powi" => Callee::Math(MathCall::PowI),
         "sincos" => Callee::Math(MathCall::SinCos),
         "fma" => ternary(TernaryOp::Fma),
@@ -211,8 +213,8 @@ fn generic(name: &str) -> Option<Callee> {
 fn reduction(name: &str) -> Option<Callee> {
     use BinaryOp::*;
     let names =
-        ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax"];
-    let ops = [Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul, FMin, FMax];
+        ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"];
+    let ops = [Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul, FMin, FMax, FMinimum, FMaximum];
     let op = ops[names.iter().position(|&known| known == name)?];
     Some(if op.is_float() { Callee::Math(MathCall::Reduce(op)) } else { Callee::Int(IntCall::Reduce(op)) })
 }

@@ -16,6 +16,8 @@ pub(super) enum MathCall {
     FrexpExp,
     Class,
     FastDivide,
+    /// Rounds so, and converts to a signed integer.
+    RoundToInt(UnaryOp),
     PowI,
     SinCos,
     DivScale,
@@ -39,6 +41,13 @@ impl<'m> Walker<'_, 'm> {
                 flags |= Flags::ULP_1 | Flags::ULP_2 | Flags::ULP_2_5;
                 self.map_lanes(call, Extend::Zero, flags, |build, [a, b]| build.binary(BinaryOp::FDiv, a, b))
             }
+            MathCall::RoundToInt(op) => match self.shape(call.ty())?.lane_type() {
+                None | Some(Type::I1) => unsupported_types(call),
+                Some(ty) => self.map_lanes(call, Extend::Zero, flags, |build, [x]| {
+                    let whole = build.unary(op, x);
+                    build.convert(ConvertOp::FpToSi, whole, ty)
+                }),
+            },
             MathCall::PowI if self.shape(call.operand(1).ty())?.lane_bits > 32 => unsupported_types(call),
             MathCall::PowI => self.map_lanes(call, Extend::Sign, flags, |build, [x, n]| {
                 let n = build.resize(n, Type::I32, true);

@@ -112,6 +112,13 @@ impl Selector<'_> {
                 self.define_pair(result, pair);
             }
             Type::F32 if let Some(word) = self.select_float(condition, a, b) => self.define(result, word),
+            // The exponent by which an expansion scales its operand.
+            Type::I32
+                if [a, b].into_iter().all(|arm| self.ir.as_const(arm).is_some())
+                    && let Some(word) = self.select_float(condition, a, b) =>
+            {
+                self.define(result, word)
+            }
             _ => {
                 let word = self.select_word(condition, self.word(a), self.word(b));
                 self.define(result, word);

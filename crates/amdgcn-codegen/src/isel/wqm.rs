@@ -1,16 +1,18 @@
-//! What selection must know of the whole function before it starts.
+//! Finds the instructions that run with more than the active lanes, and whether helper lanes matter at all.
+//!
+//! It walks back from each `strict.wwm` and `strict.wqm` over all that computes its operand. LLVM's counterpart
+//! is the marking phase of `SIWholeQuadMode`.
 
 use amdgcn_ir::analysis::CfgInfo;
 use amdgcn_ir::{
-    self as ir, AddressSpace, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue,
+    self as ir, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue,
 };
 
 use super::graphics::is_dual_source;
 use crate::mir::Lanes;
 
 #[derive(Default)]
-pub(super) struct Survey {
-    pub uses_private_memory: bool,
+pub(super) struct WqmAnalysis {
     pub asks_initially_live: bool,
     /// Whether anything but `softwqm` needs helper lanes.
     pub needs_helpers: bool,
@@ -18,25 +20,22 @@ pub(super) struct Survey {
     regions: EntityMap<ir::Inst, Lanes>,
 }
 
-impl Survey {
-    pub fn new(function: &ir::Function, shape: &CfgInfo) -> Self {
-        let mut survey = Self { needs_helpers: function.attributes.wqm_outputs, ..Self::default() };
+impl WqmAnalysis {
+    pub fn new(function: &ir::Function, cfg: &CfgInfo) -> Self {
+        let mut analysis = Self { needs_helpers: function.attributes.wqm_outputs, ..Self::default() };
         let mut strict = Vec::new();
-        for &block in shape.order() {
+        for &block in cfg.order() {
             for &inst in function.insts(block) {
-                survey.visit(function, inst, &mut strict);
+                analysis.visit(function, inst, &mut strict);
             }
         }
-        survey.spread(function, strict);
-        survey
+        analysis.spread(function, strict);
+        analysis
     }
 
     fn visit(&mut self, function: &ir::Function, inst: ir::Inst, strict: &mut Vec<(ir::Value, Lanes)>) {
         let operands = || function.operands(inst);
         match function.op(inst) {
-            Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => {
-                self.uses_private_memory |= access.space == AddressSpace::Private;
-            }
             Op::System(SystemValue::InitiallyLive) => self.asks_initially_live = true,
             Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm) if is_far_copy(function, operands()[0], inst) => {
             }
