@@ -26,7 +26,9 @@ impl Selector<'_> {
         }
         self.load_kernel_arguments();
         let is_private = |inst| match self.ir.op(inst) {
-            ir::Op::Load(access) | ir::Op::Store(access) | ir::Op::Atomic(_, access) => access.space == ir::AddressSpace::Private,
+            ir::Op::Load(access) | ir::Op::Store(access) | ir::Op::Atomic(_, access) => {
+                access.space == ir::AddressSpace::Private
+            }
             _ => false,
         };
         if self.ir.all_insts().any(is_private) {

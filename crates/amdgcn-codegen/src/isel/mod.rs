@@ -17,10 +17,10 @@ mod m0;
 mod memory;
 mod pattern;
 mod salu;
-mod wqm;
 mod valu;
 mod value;
 mod wave;
+mod wqm;
 
 use amdgcn_ir::analysis::{CfgInfo, Uniformity};
 use amdgcn_ir::{self as ir, EntityMap, Op};
@@ -33,8 +33,8 @@ use crate::mir::{self, File, Lanes, Motion, Operand};
 use crate::modifiers::{Output, Src};
 use crate::{Error, Options};
 use condition::{Condition, ScalarTest};
-use wqm::WqmAnalysis;
 use value::{Copies, ValueLocation, Word};
+use wqm::WqmAnalysis;
 
 /// Selects the instructions of a function. Block `n` of the result is `cfg.order()[n]`.
 pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {

@@ -4,9 +4,7 @@
 //! is the marking phase of `SIWholeQuadMode`.
 
 use amdgcn_ir::analysis::CfgInfo;
-use amdgcn_ir::{
-    self as ir, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue,
-};
+use amdgcn_ir::{self as ir, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue};
 
 use super::graphics::is_dual_source;
 use crate::mir::Lanes;

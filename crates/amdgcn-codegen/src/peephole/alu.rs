@@ -73,8 +73,12 @@ impl Alu {
         }
         let types = self.op.info().srcs;
         let words = self.srcs.iter().zip(types).filter(|(src, ty)| src.is_scalar() && !ty.is_wide(target));
-        let mut copies = [File::Sgpr, File::Vgpr].into_iter().flat_map(|file| words.clone().map(move |(src, _)| (src.operand, file)));
-        copies.find(|&(source, file)| self.clone().with_operand(source, Value::undef(file).into()).legal_form(target).is_some())
+        let mut copies = [File::Sgpr, File::Vgpr]
+            .into_iter()
+            .flat_map(|file| words.clone().map(move |(src, _)| (src.operand, file)));
+        copies.find(|&(source, file)| {
+            self.clone().with_operand(source, Value::undef(file).into()).legal_form(target).is_some()
+        })
     }
 
     pub fn with_operand(mut self, old: Operand, new: Operand) -> Self {

@@ -25,14 +25,19 @@ impl Copies {
         // Farther away, a new move is cheaper than the register.
         let (op, reach) = if file == File::Sgpr { (Opcode::SMovB32, 256) } else { (Opcode::VMovB32, 48) };
         let serves = |copy: &&mut Pending| {
-            copy.inst.srcs[0] == source && copy.inst.defs[0].is_in(file) && copy.before.abs_diff(position) <= reach
+            copy.inst.srcs[0] == source
+                && copy.inst.defs[0].is_in(file)
+                && copy.before.abs_diff(position) <= reach
         };
         if let Some(copy) = self.0.iter_mut().rev().take(WINDOW).find(serves) {
             copy.before = copy.before.min(position);
             return copy.inst.defs[0];
         }
         let result = values.fresh(file).into();
-        self.0.push(Pending { inst: Inst { optional: true, ..Inst::machine(op, &[result], &[source]) }, before: position });
+        self.0.push(Pending {
+            inst: Inst { optional: true, ..Inst::machine(op, &[result], &[source]) },
+            before: position,
+        });
         result
     }
 

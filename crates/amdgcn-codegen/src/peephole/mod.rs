@@ -78,7 +78,9 @@ impl Walk<'_> {
             self.uses.set_position(self.values, result, None);
         }
         let mut copies = self.copies.drain().peekable();
-        for (position, inst) in std::mem::replace(insts, Vec::with_capacity(self.is_dropped.len())).into_iter().enumerate() {
+        for (position, inst) in
+            std::mem::replace(insts, Vec::with_capacity(self.is_dropped.len())).into_iter().enumerate()
+        {
             while let Some((_, copy)) = copies.next_if(|&(before, _)| before == position) {
                 insts.push(copy);
             }

@@ -29,7 +29,10 @@ impl Uses {
 
     /// Of a tuple, those of the member that is read most.
     pub fn of(&self, values: &Values, operand: Operand) -> Option<ValueUses> {
-        let members = values.of(&operand).iter().filter_map(|value| self.0[value.file() as usize].get(value.index()).copied());
+        let members = values
+            .of(&operand)
+            .iter()
+            .filter_map(|value| self.0[value.file() as usize].get(value.index()).copied());
         members.max_by_key(|uses| uses.count)
     }
 

@@ -72,6 +72,16 @@ fn check_sources(inst: &Inst, target: Target) -> Result<()> {
         _ => true,
     };
     ensure(is_legal, "an operand is of a kind that the instruction does not take")?;
+    let is_signed_literal = |(index, &ty): (usize, &OperandType)| {
+        let mods = inst.valu_mods();
+        ty == OperandType::F64
+            && (mods.neg | mods.abs) >> index & 1 == 1
+            && inst.src(index).is_literal(ty, target)
+    };
+    ensure(
+        !info.srcs.iter().enumerate().any(is_signed_literal),
+        "the assembler takes no neg or abs on a double's literal",
+    )?;
     let may_exceed = inst.srcs.iter().filter(|src| !src.is_vgpr()).count() > 1;
     let exceeds =
         may_exceed && constant_bus_uses(inst.op, &inst.srcs, target) > constant_bus_limit(inst.op, target);

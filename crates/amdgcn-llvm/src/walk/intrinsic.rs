@@ -212,8 +212,10 @@ fn generic(name: &str) -> Option<Callee> {
 
 fn reduction(name: &str) -> Option<Callee> {
     use BinaryOp::*;
-    let names =
-        ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"];
+    let names = [
+        "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax",
+        "fminimum", "fmaximum",
+    ];
     let ops = [Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FMul, FMin, FMax, FMinimum, FMaximum];
     let op = ops[names.iter().position(|&known| known == name)?];
     Some(if op.is_float() { Callee::Math(MathCall::Reduce(op)) } else { Callee::Int(IntCall::Reduce(op)) })

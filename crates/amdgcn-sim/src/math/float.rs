@@ -183,11 +183,13 @@ impl Float {
 
     /// The transcendental unit knows no denormal singles, whatever the mode. Of a double it gives about as many
     /// bits as a single has, so the others are cleared here: code that does not refine them is wrong.
+    /// The last bit stays. Newton's iteration cannot reach the reciprocal of the double before 2 from below, so
+    /// hardware on which LLVM's division is exact does not start there.
     fn transcendental(self, a: u64, function: impl FnOnce(f64) -> f64) -> u64 {
         match self.format {
             Format::Half => self.map(a, function),
             Format::Single => self.flushing().map(a, function),
-            Format::Double => self.map(a, function) & u64::MAX << 28,
+            Format::Double => self.map(a, function) & (u64::MAX << 28 | 1),
         }
     }
 
