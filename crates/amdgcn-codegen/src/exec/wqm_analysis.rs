@@ -24,17 +24,21 @@ impl Stale {
 
     /// Whether a helper lane would follow a wild pointer or descriptor if it ran the instruction.
     pub fn misleads(&self, inst: &Inst) -> bool {
-        let follows_pointer = match inst.op {
-            Op::Machine(Opcode::Buffer(_)) => matches!(inst.mods, Mods::Buffer(mods) if mods.addr64),
-            op => matches!(op, Op::Machine(Opcode::Global(_) | Opcode::Flat(_) | Opcode::Scratch(_))),
-        };
-        (follows_pointer || inst.waterfall != 0) && vgprs(&inst.srcs).any(|src| self.0[src])
+        (follows_pointer(inst) || inst.waterfall != 0) && vgprs(&inst.srcs).any(|src| self.0[src])
     }
 
     pub fn follow(&mut self, inst: &Inst, has_helpers: bool) {
         let read = if inst.op == Op::Swap { &inst.defs[..] } else { &inst.srcs[..] };
         let is_stale = !has_helpers && inst.op != Op::Entry || vgprs(read).any(|src| self.0[src]);
         vgprs(&inst.defs).for_each(|def| self.0[def] = is_stale);
+    }
+}
+
+/// Whether a wrong address would fault, where a descriptor's bounds check does not catch it.
+pub fn follows_pointer(inst: &Inst) -> bool {
+    match inst.op {
+        Op::Machine(Opcode::Buffer(_)) => matches!(inst.mods, Mods::Buffer(mods) if mods.addr64),
+        op => matches!(op, Op::Machine(Opcode::Global(_) | Opcode::Flat(_) | Opcode::Scratch(_))),
     }
 }
 

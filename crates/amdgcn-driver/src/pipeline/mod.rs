@@ -63,6 +63,7 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(required "assign-vgprs", regalloc::assign_vgprs),
         pass!(required "lower-vgpr-spills", regalloc::lower_vgpr_spills),
         pass!(optional "bypass-empty-blocks", exec::bypass_empty_blocks),
+        pass!(optional "stay-in-wqm", exec::stay_in_wqm),
         pass!(required "insert-exec-mask", exec::insert_exec_mask),
         pass!(required "assign-wwm-vgprs", regalloc::assign_wwm_vgprs),
         pass!(required "lower-wwm", exec::lower_wwm),

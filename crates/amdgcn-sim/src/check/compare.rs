@@ -159,6 +159,12 @@ impl Comparison<'_> {
                 .filter(|&size| address.offset >= size)
                 .map(|_| "beyond the declared size"),
             _ if reference.written(address).is_some() => None,
+            // The hardware drops the export of a lane that never covered a sample.
+            Space::Export { lane, .. }
+                if self.plan.is_pixel_shader() && self.reference.outcome.started >> lane & 1 == 0 =>
+            {
+                None
+            }
             Space::Export { .. } if Export::is_flag(address) && !self.is_observed(address) => {
                 Some("for a lane that is not live")
             }
