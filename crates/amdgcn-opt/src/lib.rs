@@ -28,6 +28,7 @@ mod promote_allocas;
 mod simplify_cfg;
 mod value_table;
 mod vectorize;
+mod waterfalls;
 
 pub use self::check_nesting::check_nesting;
 pub use self::combine::{combine, combine_legal};
@@ -48,3 +49,4 @@ pub use self::normalize_cfg::normalize_cfg;
 pub use self::promote_allocas::promote_allocas;
 pub use self::simplify_cfg::simplify_cfg;
 pub use self::vectorize::vectorize;
+pub use self::waterfalls::simplify_waterfalls;

@@ -34,6 +34,7 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(optional "dce", opt::eliminate_dead_code),
         pass!(optional "gvn-hoist", opt::hoist_common_code),
         pass!(optional "simplify-cfg", opt::simplify_cfg),
+        pass!(optional "simplify-waterfalls", opt::simplify_waterfalls),
         pass!(required "legalize", opt::legalize),
         pass!(optional "late-combine", opt::combine_legal),
         pass!(optional "late-gvn", opt::number_values),
