@@ -11,6 +11,7 @@ use amdgcn_ir::{
 use amdgcn_isa::Target;
 
 use crate::canonical::{canonicalize, swapped};
+use crate::fold::loaded_constants;
 use crate::legalize::is_legal;
 
 /// Runs the pass before legalisation, where a rule may build any operation.
@@ -26,7 +27,7 @@ pub fn combine_legal(function: &mut Function, cx: &Context<'_>) {
 /// The state of the walk. The rules build their results through it.
 pub(crate) struct Combiner<'f> {
     pub function: &'f mut Function,
-    pub module: &'f Module,
+    module: &'f Module,
     pub location: Location,
     legal_for: Option<Target>,
     /// Those of the CFG before any branch was folded, which can only add dominators.
@@ -60,7 +61,7 @@ impl<'f> Combiner<'f> {
 
     fn run(mut self) {
         for block in self.function.blocks() {
-            if self.has_folded_branch && self.is_cut_off(block) {
+            if self.has_folded_branch && self.dominators.is_cut_off(block, self.function.preds(block)) {
                 self.function.set_terminator(block, Terminator::Unreachable);
             } else {
                 self.visit_block(block);
@@ -70,10 +71,6 @@ impl<'f> Combiner<'f> {
             self.function.sort_blocks();
         }
         self.replacements.apply_to_phis(self.function);
-    }
-
-    fn is_cut_off(&self, block: Block) -> bool {
-        self.function.preds(block).iter().all(|&pred| self.dominators.dominates(block, pred))
     }
 
     fn visit_block(&mut self, block: Block) {
@@ -133,7 +130,7 @@ impl<'f> Combiner<'f> {
         let (op, results) = (self.function.op(inst), self.function.results(inst));
         if !op.effects().is_pure() {
             self.fold_address(inst);
-            if let Some(constants) = self.fold_load(inst) {
+            if let Some(constants) = loaded_constants(self.function, self.module, inst) {
                 results.zip(constants).for_each(|(old, new)| self.replacements.insert(old, new));
                 return true;
             }

@@ -8,8 +8,7 @@
 
 use amdgcn_ir::analysis::{CfgInfo, DEEPEST_LOOP, LoopError};
 use amdgcn_ir::{
-    Block, Builder, Context, EntityMap, Error, Function, Inst, IntPredicate, Replacements, Terminator, Type,
-    Value,
+    Block, Builder, Context, Error, Function, Inst, IntPredicate, Replacements, Terminator, Type, Value,
 };
 use petgraph::graph::DiGraph;
 
@@ -58,7 +57,6 @@ fn cycles(function: &Function, region: &[Block]) -> Vec<Vec<Block>> {
 
 /// An edge into an entry, with what it gives the entry's phis.
 struct Edge {
-    from: Block,
     entry: usize,
     inputs: Vec<Value>,
 }
@@ -72,21 +70,17 @@ fn add_hub(function: &mut Function, entries: &[Block], replacements: &mut Replac
         while let Some(&pred) = function.preds(block).last() {
             let position = function.preds(block).len() - 1;
             let inputs = phis.iter().map(|&phi| function.operands(phi)[position]).collect();
-            edges.push(Edge { from: redirect(function, pred, block, hub), entry, inputs });
+            redirect(function, pred, block, hub);
+            edges.push(Edge { entry, inputs });
         }
         old_phis.push(phis);
     }
     let new_phis = share_phis(function, hub, &old_phis);
     let choice = function.add_phi(hub, Type::I32);
-    let mut positions = EntityMap::default();
-    for (position, &pred) in function.preds(hub).iter().enumerate() {
-        positions.grow(pred.index() + 1, 0);
-        positions[pred] = position;
-    }
-    for Edge { from, entry, inputs } in edges {
-        function.operands_mut(choice)[positions[from]] = function.constant(Type::I32, entry as u64);
+    for (position, Edge { entry, inputs }) in edges.into_iter().enumerate() {
+        function.operands_mut(choice)[position] = function.constant(Type::I32, entry as u64);
         for (&phi, input) in new_phis[entry].iter().zip(inputs) {
-            function.operands_mut(phi)[positions[from]] = input;
+            function.operands_mut(phi)[position] = input;
         }
     }
     for (&old, &new) in old_phis.iter().flatten().zip(new_phis.iter().flatten()) {
@@ -95,12 +89,11 @@ fn add_hub(function: &mut Function, entries: &[Block], replacements: &mut Replac
     dispatch(function, hub, function.result(choice), entries);
 }
 
-/// Leads the edge from `pred` to `entry` to the hub, and returns the block that it then leaves.
-fn redirect(function: &mut Function, pred: Block, entry: Block, hub: Block) -> Block {
+/// Leads the edge from `pred` to `entry` to the hub, as its last one.
+fn redirect(function: &mut Function, pred: Block, entry: Block, hub: Block) {
     // The two sides of a branch need different targets.
     let from = if function.succs(pred).contains(&hub) { function.split_edge(pred, entry) } else { pred };
     function.retarget_edge(from, entry, hub);
-    from
 }
 
 /// A phi of the hub for each phi of each entry. Only one entry's are live at a time, so the entries share them.

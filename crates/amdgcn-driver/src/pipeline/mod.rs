@@ -20,6 +20,7 @@ const PIPELINE: Pipeline = Pipeline {
     // The shader IR.
     shader: &[
         pass!(required "inline", opt::inline_calls),
+        pass!(required "prune-branches", opt::prune_branches),
         pass!(required "fix-irreducible", opt::fix_irreducible),
         pass!(required "check-nesting", opt::check_nesting),
         pass!(optional "infer-address-spaces", opt::infer_address_spaces),

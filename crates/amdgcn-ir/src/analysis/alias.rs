@@ -5,6 +5,7 @@
 
 use crate::{
     AddressSpace, BinaryOp, Effects, Flags, Function, GlobalId, Inst, Module, Op, StackSlot, Value, ValueDef,
+    WaveOp,
 };
 
 /// How many definitions deep a pointer is followed.
@@ -38,9 +39,8 @@ impl Memories {
             Op::Image(desc) if !desc.cache.volatile => Self::GLOBAL,
             Op::ScalarBufferLoad { .. } => Self::GLOBAL,
             _ if !op.effects().intersects(Effects::READS | Effects::WRITES) => Self::empty(),
-            Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) | Op::Image(_) | Op::Fence(_) => {
-                Self::SHARED
-            }
+            Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) | Op::Image(_) => Self::SHARED,
+            Op::Fence(_) | Op::Wave(WaveOp::Barrier) => Self::SHARED,
             _ => Self::all(),
         }
     }

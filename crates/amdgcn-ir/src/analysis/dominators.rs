@@ -132,6 +132,11 @@ impl<N: Entity> Dominators<N> {
         self.subtree(above).contains(&self.links[below].first)
     }
 
+    /// Whether a block that has lost edges since the tree was made is left with only back edges.
+    pub fn is_cut_off(&self, node: N, preds: &[N]) -> bool {
+        preds.iter().all(|&pred| self.dominates(node, pred))
+    }
+
     /// The lowest block that dominates both reachable blocks.
     pub fn common(&self, a: N, b: N) -> N {
         let depth = self.links[a].depth.min(self.links[b].depth);

@@ -57,7 +57,7 @@ pub struct Walked {
     pub functions: Vec<WalkedFunction>,
     /// What keeps the module from being compiled, apart from its functions.
     pub unsupported: Vec<Error>,
-    /// The names that were ignored, though they look meant for this target.
+    /// The names that were ignored, though they look meant for this target, and the callees' odd image calls.
     pub warnings: Vec<Error>,
 }
 
@@ -76,6 +76,15 @@ pub struct WalkedFunction {
     pub errors: Vec<Error>,
     /// Whatever else keeps it from being compiled, in source order and each cause once.
     pub unsupported: Vec<Error>,
+}
+
+impl WalkedFunction {
+    fn image_warnings(&self) -> impl Iterator<Item = Error> {
+        self.calls.iter().filter_map(|call| {
+            let warning = Error::new(call.warning?.to_string(), "correct the call");
+            Some(Error { function: Some(self.name.clone()), location: Some(call.location), ..warning })
+        })
+    }
 }
 
 /// A call of an image intrinsic, as it was written.
@@ -118,7 +127,8 @@ pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
         Ok(metadata) => shared.output.metadata = metadata,
         Err(refusal) => unsupported.extend(refusal.into_cause()),
     }
-    let (refusals, warnings) = shared.screen.finish();
+    let (refusals, mut warnings) = shared.screen.finish();
+    warnings.extend(callees.iter().flat_map(|(_, callee)| callee.image_warnings()));
     unsupported.extend(refusals);
     Walked { module: shared.output, functions, unsupported, warnings }
 }

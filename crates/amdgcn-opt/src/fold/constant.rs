@@ -3,7 +3,7 @@
 use amdgcn_ir::{BinaryOp, ConvertOp, Function, IntPredicate, Op, PackOp, TernaryOp, Type, UnaryOp, Value};
 
 /// The bits of the result, of type `ty`. Bits above its width are arbitrary.
-pub(super) fn evaluate(function: &Function, op: Op, operands: &[Value], ty: Type) -> Option<u64> {
+pub(crate) fn evaluate(function: &Function, op: Op, operands: &[Value], ty: Type) -> Option<u64> {
     let from = function.ty(operands[0]);
     let bits = |index: usize| function.as_const(operands[index]);
     let real = |index: usize| decode(from, bits(index)?);

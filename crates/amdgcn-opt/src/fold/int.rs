@@ -1,6 +1,6 @@
 //! Integer arithmetic and logic.
 
-use super::constant::int_binary;
+use super::constant::{int_binary, sign_bits};
 use crate::combine::Combiner;
 use amdgcn_ir::BinaryOp::*;
 use amdgcn_ir::{BinaryOp, Flags, Op, TernaryOp, Type, Value};
@@ -77,7 +77,11 @@ impl Combiner<'_> {
         let ty = self.ty(a);
         let log2 = bits.is_power_of_two().then(|| u64::from(bits.ilog2()));
         match op {
-            Sub => Some(self.binary_const(Add, a, bits.wrapping_neg())),
+            Sub => {
+                let negated = self.like(a, bits.wrapping_neg());
+                let kept = if bits == sign_bits(ty) { Flags::empty() } else { Flags::NO_SIGNED_WRAP };
+                Some(self.make(Op::Binary(Add), &[a, negated], ty, flags & kept))
+            }
             Mul if let Some(log2) = log2 => {
                 let amount = self.like(a, log2);
                 Some(self.make(Op::Binary(Shl), &[a, amount], ty, flags & Flags::NO_UNSIGNED_WRAP))
@@ -96,7 +100,10 @@ impl Combiner<'_> {
             Add | Mul | And | Or | Xor | SMin | SMax | UMin | UMax => {
                 let (x, inner) = self.with_constant(op, a)?;
                 let joined = self.like(a, int_binary(op, ty, inner, bits)?);
-                let kept = Flags::NO_UNSIGNED_WRAP | Flags::IN_BOUNDS | Flags::DISJOINT;
+                let mut kept = Flags::NO_UNSIGNED_WRAP | Flags::IN_BOUNDS | Flags::DISJOINT;
+                let exact_sum = ty.sign_extend(inner).checked_add(ty.sign_extend(bits));
+                let is_exact = op == Add && exact_sum == Some(ty.sign_extend(inner.wrapping_add(bits)));
+                kept.set(Flags::NO_SIGNED_WRAP, is_exact);
                 Some(self.make(Op::Binary(op), &[x, joined], ty, flags & self.flags_of(a) & kept))
             }
             _ => None,

@@ -11,8 +11,11 @@ mod convert;
 mod float;
 mod int;
 mod load;
+mod narrow;
 mod select;
 
+pub(crate) use self::constant::evaluate;
+pub(crate) use self::load::loaded_constants;
 use super::combine::Combiner;
 use amdgcn_ir::{BinaryOp, Flags, Inst, LaneOp, Op, Type, Value, WaveOp};
 
@@ -31,7 +34,7 @@ impl Combiner<'_> {
             (Op::Ternary(op), &[a, b, c]) if op.is_float() => self.fold_float_ternary(op, [a, b, c], flags),
             (Op::Binary(op), &[a, b]) => self.fold_int_binary(op, a, b, flags),
             (Op::Ternary(op), &[a, b, c]) => self.fold_int_ternary(op, a, b, c),
-            (Op::Convert(op), &[x]) => self.fold_convert(op, x, ty),
+            (Op::Convert(op), &[x]) => self.fold_convert(op, x, ty).or_else(|| self.fold_width(op, x, ty)),
             (Op::PACK, &[low, high]) => self.fold_pack(low, high, ty),
             (Op::ICmp(predicate), &[a, b]) => self.fold_int_compare(predicate, a, b),
             (Op::FCmp(predicate), &[a, b]) => self.fold_float_compare(predicate, a, b),
