@@ -32,6 +32,9 @@ pub struct Function {
     pub attributes: Attributes,
     /// The private memory that [`Op::StackAddress`] points at.
     pub stack_slots: EntityMap<StackSlot, SlotLayout>,
+    /// What the source promises of parameters and results. Only `verify` reads this, before any pass has run.
+    #[serde(skip)]
+    pub promises: Vec<(Value, crate::Promise)>,
     #[serde(skip)]
     pub(crate) values: EntityMap<Value, ValueData>,
     #[serde(skip)]
@@ -160,6 +163,7 @@ impl Function {
             returns: Vec::new(),
             attributes: Attributes::default(),
             stack_slots: EntityMap::default(),
+            promises: Vec::new(),
             values: EntityMap::default(),
             insts: EntityMap::default(),
             blocks: EntityMap::filled(1, BlockData::default()),

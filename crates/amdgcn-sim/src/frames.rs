@@ -97,6 +97,10 @@ fn add_frame(whole: &mut Function, call: Inst, callee: &Function, resume: Block)
             whole.set_phi_input(phi, new_block, value);
         }
     }
+    // What a caller passes is no input, and a value that breaks a promise may be used before the call.
+    let is_result = |&&(value, _): &&(Value, _)| callee.def_inst(value).is_some();
+    let promises = callee.promises.iter().filter(is_result);
+    whole.promises.extend(promises.filter_map(|&(value, promise)| Some((*locals.get(&value)?, promise))));
     for (inst, new) in made {
         for (index, &operand) in callee.operands(inst).iter().enumerate() {
             let value = local(whole, operand);

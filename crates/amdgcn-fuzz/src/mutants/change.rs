@@ -98,11 +98,16 @@ impl Changes {
 
     fn wrong_constants(&self, inst: &Inst) -> impl Iterator<Item = Inst> {
         let is_alu = matches!(inst.unit(), Unit::Salu | Unit::Valu) && !inst.op.info().has(OpFlags::BRANCH);
-        let operands = (0..inst.srcs.len()).filter(move |_| is_alu).filter_map(|index| {
-            let Operand::Const(bits) = inst.srcs[index] else { return None };
-            let mut changed = inst.clone();
-            changed.srcs[index] = Operand::Const(wrong(bits, inst.src_type(index)?, inst.op, self.target));
-            Some(changed)
+        let constants = (0..inst.srcs.len()).filter(move |_| is_alu).filter_map(|index| match inst.srcs[index] {
+            Operand::Const(bits) => Some((index, bits, inst.src_type(index)?)),
+            _ => None,
+        });
+        let operands = constants.flat_map(|(index, bits, ty)| {
+            wrong(bits, ty, inst.op, self.target).map(|bits| {
+                let mut changed = inst.clone();
+                changed.srcs[index] = Operand::Const(bits);
+                changed
+            })
         });
         let has_immediate =
             is_alu && inst.op.info().format == Format::Sopk && !inst.op.info().has(OpFlags::SIDE_EFFECTS);
@@ -135,19 +140,20 @@ fn opposite(op: Opcode) -> Option<Opcode> {
     }
 }
 
-/// A float twice or half as large, or 1.0 for 0; an integer that is off by one. What a move or a select passes on
-/// may be either, and counts as a float where it looks like one.
-fn wrong(bits: u32, ty: OperandType, op: Opcode, target: Target) -> u32 {
+/// Two wrong values of a constant: one that is near, and its opposite. What a move or a select passes on may be of
+/// either type, and counts as a float where it looks like one.
+fn wrong(bits: u32, ty: OperandType, op: Opcode, target: Target) -> [u32; 2] {
     let is_move = matches!(op, Opcode::VMovB32 | Opcode::SMovB32 | Opcode::VCndmaskB32 | Opcode::SCselectB32);
-    let looks_like_float = bits == 0 || (1e-20..1e20).contains(&f32::from_bits(bits).abs());
+    let looks_like_float = bits == 0 || f32::from_bits(bits).abs() >= 1e-20;
     let ty = if is_move && looks_like_float { OperandType::F32 } else { ty };
-    let candidates = match ty {
-        OperandType::F16 | OperandType::PkF16 if bits == 0 => [0x3c00; 2],
-        OperandType::F16 | OperandType::PkF16 => [bits.wrapping_add(1 << 10), bits.wrapping_sub(1 << 10)],
-        OperandType::F32 if bits == 0 => [1f32.to_bits(); 2],
-        OperandType::F32 => [2.0, 0.5].map(|by| (f32::from_bits(bits) * by).to_bits()),
-        _ => [bits.wrapping_add(1), bits.wrapping_sub(1)],
+    let single = f32::from_bits(bits);
+    let (near, opposite) = match ty {
+        OperandType::F16 | OperandType::PkF16 if bits == 0 => ([0x3c00; 2], 0xbc00),
+        OperandType::F16 | OperandType::PkF16 => ([1 << 10, !0 << 10].map(|by| bits.wrapping_add(by)), bits ^ 0x8000),
+        OperandType::F32 if single == 0.0 => ([1f32.to_bits(); 2], (-1f32).to_bits()),
+        OperandType::F32 => ([2.0, 0.5].map(|by| (single * by).to_bits()), (-single).to_bits()),
+        _ => ([1, !0].map(|by| bits.wrapping_add(by)), !bits),
     };
     let is_inline = |bits| amdgcn_isa::is_inline(bits, ty, target);
-    candidates[usize::from(is_inline(candidates[0]) != is_inline(bits))]
+    [near[usize::from(is_inline(near[0]) != is_inline(bits))], opposite]
 }

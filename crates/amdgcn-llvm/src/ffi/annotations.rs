@@ -76,6 +76,33 @@ impl Val<'_> {
         self.as_call().get_enum_attribute(attribute_place(position), kind).map(attribute_value)
     }
 
+    /// The first value and the end of a `range` on a function's parameter, or on a call's result.
+    ///
+    /// The C interface cannot read one, so it is printed, on a declaration in a module of its own.
+    pub fn range_attribute(self, position: u32, kind: u32) -> Option<[u64; 2]> {
+        let attribute = match position {
+            super::RESULT => self.as_call().get_enum_attribute(AttributeLoc::Return, kind),
+            _ => self.as_function().get_enum_attribute(attribute_place(position), kind),
+        }?;
+        // SAFETY: the module and the text are ours to free, and the attribute is of the same context.
+        let text = unsafe {
+            let context = LLVMGetTypeContext(LLVMTypeOf(self.0));
+            let module = LLVMModuleCreateWithNameInContext(c"".as_ptr(), context);
+            let ty = LLVMFunctionType(LLVMVoidTypeInContext(context), std::ptr::null_mut(), 0, 0);
+            let function = LLVMAddFunction(module, c"f".as_ptr(), ty);
+            LLVMAddAttributeAtIndex(function, llvm_sys::LLVMAttributeReturnIndex, attribute.as_mut_ptr());
+            let printed = LLVMPrintValueToString(function);
+            let text = std::ffi::CStr::from_ptr(printed).to_string_lossy().into_owned();
+            LLVMDisposeMessage(printed);
+            LLVMDisposeModule(module);
+            text
+        };
+        let (_, bounds) = text.split_once("range(")?.1.split_once(')')?.0.split_once(' ')?;
+        let number = |text: &str| text.trim().parse::<i64>().ok().map(|number| number as u64);
+        let (first, end) = bounds.split_once(',')?;
+        Some([number(first)?, number(end)?])
+    }
+
     /// The keys and values of a function's string attributes.
     pub fn string_attributes(self) -> Vec<(String, String)> {
         let quoted = |attribute| match AttributeKey::of(attribute) {

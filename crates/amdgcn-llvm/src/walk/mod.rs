@@ -25,6 +25,7 @@ mod linkage;
 mod math;
 mod memory;
 mod pointer;
+mod promise;
 mod shape;
 mod signature;
 mod vector;
@@ -201,6 +202,7 @@ struct Kinds {
     no_alias: u32,
     read_only: [u32; 2],
     write_only: u32,
+    promises: promise::PromiseKinds,
 }
 
 impl<'m> Shared<'m> {
@@ -228,6 +230,7 @@ impl<'m> Shared<'m> {
             no_alias: attribute("noalias"),
             read_only: ["readonly", "readnone"].map(attribute),
             write_only: attribute("writeonly"),
+            promises: promise::PromiseKinds::new(module),
         };
         Self {
             module,
@@ -356,11 +359,13 @@ impl<'m> Walker<'_, 'm> {
 
     /// Translates an instruction that is neither a phi nor a terminator.
     fn instruction(&mut self, inst: Node<'m>, opcode: Opcode) -> Result {
+        let first_new = self.build.function.value_count();
         let bits = self.operation(inst, opcode)?;
         if self.parts.len() + self.build.function.value_count() > limits::SCALARS {
             return too_large("the function", limits::SCALARS, "scalar values");
         }
         self.remember(inst, bits);
+        self.note_result_promises(inst, opcode, first_new);
         Ok(())
     }
 

@@ -117,6 +117,7 @@ impl<'m> Walker<'_, 'm> {
         if let Some(added) = function.params.last_mut() {
             (added.used, added.kernarg_offset, added.pointer) = (param.is_used(), kernarg_offset, pointer);
         }
+        self.note_param_promises(position, &values.collect::<Scalars>(), shape.lane_bits);
         Ok(values)
     }
 

@@ -79,7 +79,7 @@ impl Abi {
         let rsrc1 = config.rsrc1;
         let declared =
             |field: fn(u32) -> u32, granule: u16| rsrc1.map(|bits| (field(bits) as u16 + 1) * granule);
-        let is_compute = function.convention == CallingConvention::Compute;
+        let is_compute = function.convention.is_compute();
         let scratch_granule = if target.generation() >= Generation::Gfx11 { 256 } else { 1024 };
         let ring = TMPRING_SIZES.iter().find_map(|address| config.registers.get(address));
         Self {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use rmpv::Value;
 
+use super::descriptor::Descriptor;
+
 /// The addresses of `PGM_RSRC1` for each stage, and PAL's names for the stages.
 const RSRC1: [u32; 7] = [0xb028, 0xb128, 0xb228, 0xb328, 0xb428, 0xb528, 0xb848];
 const STAGES: [&str; 7] = [".ps", ".vs", ".gs", ".es", ".hs", ".ls", ".cs"];
@@ -13,11 +15,18 @@ pub struct Config {
     /// The hardware registers, by byte address.
     pub registers: BTreeMap<u32, u32>,
     pub rsrc1: Option<u32>,
+    /// Of a kernel.
+    pub descriptor: Option<Descriptor>,
     /// The bytes of scratch for each lane, where the object gives them apart from the registers.
     pub scratch_bytes: Option<u64>,
 }
 
 impl Config {
+    pub fn from_descriptor(descriptor: Descriptor) -> Self {
+        let (rsrc1, scratch_bytes) = (Some(descriptor.rsrc1), descriptor.scratch_bytes());
+        Self { rsrc1, scratch_bytes, descriptor: Some(descriptor), ..Self::default() }
+    }
+
     /// From `.AMDGPU.config`, where the settings of each function start with a `PGM_RSRC1`.
     pub fn from_section(bytes: &[u8], rank: usize) -> Self {
         let pairs = bytes.as_chunks::<8>().0.iter().map(|&pair| u64::from_le_bytes(pair));
@@ -29,7 +38,7 @@ impl Config {
         let registers: BTreeMap<_, _> =
             pairs.map(|pair| (pair as u32, (pair >> 32) as u32)).filter(is_own).collect();
         let rsrc1 = RSRC1.iter().find_map(|address| registers.get(address)).copied();
-        Self { registers, rsrc1, scratch_bytes: None }
+        Self { registers, rsrc1, ..Self::default() }
     }
 
     /// From PAL's metadata. That describes stages, so it says nothing certain if functions share one.
@@ -47,6 +56,6 @@ impl Config {
         let registers: BTreeMap<_, _> =
             pipeline[".registers"].as_map()?.iter().filter_map(register).collect();
         let rsrc1 = registers.get(&RSRC1[own]).copied();
-        Some(Self { registers, rsrc1, scratch_bytes: stages[own][".scratch_memory_size"].as_u64() })
+        Some(Self { registers, rsrc1, scratch_bytes: stages[own][".scratch_memory_size"].as_u64(), descriptor: None })
     }
 }

@@ -1,10 +1,11 @@
 //! Holds one object's code to runs of the reference.
 
-use amdgcn_ir::Module;
+use amdgcn_ir::{Module, Promise, Type};
 use amdgcn_isa::{Generation, Reg};
 
 use super::abi::Abi;
 use super::compare::{Comparison, Tally};
+use super::descriptor::Descriptor;
 use super::object::Loaded;
 use super::reference::Reference;
 use super::report::{Failure, Report, Settings, Verdict};
@@ -12,7 +13,7 @@ use crate::inputs::{Demand, Inputs};
 use crate::interp::Plan;
 use crate::math::{lanes, low_bits, whole_quads};
 use crate::wave::{Launch, Program, Wave};
-use crate::world::{Address, SCRATCH_BASE, Word, World};
+use crate::world::{Address, SCRATCH_BASE, SCRATCH_DESCRIPTOR, Word, World};
 
 pub struct Machine<'a> {
     plan: &'a Plan<'a>,
@@ -34,7 +35,8 @@ impl<'a> Machine<'a> {
         settings: &'a Settings,
     ) -> Self {
         let abi = Abi::new(&module.triple, plan.function, plan.target, &object.config);
-        let program = Program::decode(plan.target, &object.code);
+        let mut program = Program::decode(plan.target, &object.code);
+        program.entry = object.entry;
         Self { plan, demand, abi, object, program, settings, report: Report::default() }
     }
 
@@ -89,11 +91,16 @@ impl<'a> Machine<'a> {
     fn compare(&self, reference: &Reference, wave: &mut Wave) -> Result<Tally, Failure> {
         let (mut world, mut tally) = (reference.world.replay(), Tally::default());
         self.object.preload(&mut world.memory);
-        self.pass_arguments(reference, wave);
+        match self.inputs(reference).dispatch() {
+            Some(dispatch) => self.descriptor(reference)?.start(wave, self.plan.target, &dispatch, &world.memory),
+            None => {
+                self.pass_arguments(reference, wave);
+                self.provide_system_values(wave, &mut world);
+            }
+        }
         if self.plan.may_follow_part() {
             wave.follow_part();
         }
-        self.provide_system_values(wave, &mut world);
         let end = wave.run(&self.program, &mut world).map_err(|stop| Failure {
             verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },
             lane: stop.lane(),
@@ -104,14 +111,32 @@ impl<'a> Machine<'a> {
         Ok(tally)
     }
 
+    /// A kernel's descriptor, if it can be launched by it.
+    fn descriptor(&self, reference: &Reference) -> Result<Descriptor, Failure> {
+        let function = self.plan.function;
+        let Some(descriptor) = self.object.config.descriptor else {
+            return Err(Failure::unchecked(function, "the object has no descriptor for this kernel".into()));
+        };
+        let arguments = function.attributes.kernel.iter().flat_map(|kernel| &kernel.arguments);
+        let bytes = arguments.map(|argument| argument.offset + argument.size).max().unwrap_or(0);
+        match descriptor.fault(self.plan.target, bytes.into()) {
+            Some(cause) => Err(Failure::mismatch(function, reference.trial.seed, cause.into())),
+            None => Ok(descriptor),
+        }
+    }
+
     fn pass_arguments(&self, reference: &Reference, wave: &mut Wave) {
         let (inputs, started) = (self.inputs(reference), reference.outcome.started);
         let filled = if self.plan.is_pixel_shader() { whole_quads(started) } else { started };
         for &(value, home) in &self.abi.arguments {
             for lane in lanes(if home.reg.is_vgpr() { filled } else { 1 }) {
-                let bits = inputs.argument(value, lane);
-                let words: Vec<_> =
-                    home.put(self.plan.function.ty(value), bits, |reg| wave.read(reg, lane)).collect();
+                let (ty, bits) = (self.plan.function.ty(value), inputs.argument(value, lane));
+                let (ty, bits) = match inputs.promises(value) {
+                    promises if ty.bits() < 32 && promises.contains(&Promise::SignExtended) => (Type::I32, ty.sign_extend(bits) as u64),
+                    promises if ty.bits() < 32 && promises.contains(&Promise::ZeroExtended) => (Type::I32, bits),
+                    _ => (ty, bits),
+                };
+                let words: Vec<_> = home.put(ty, bits, |reg| wave.read(reg, lane)).collect();
                 words.into_iter().for_each(|(reg, word)| wave.write(reg, lane, word));
             }
         }
@@ -119,7 +144,7 @@ impl<'a> Machine<'a> {
 
     /// The workgroup's position, and the ways to scratch memory that each kind of driver offers.
     fn provide_system_values(&self, wave: &mut Wave, world: &mut World) {
-        let descriptor = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32, u32::MAX, 0];
+        let descriptor = SCRATCH_DESCRIPTOR;
         let bytes = descriptor.map(u32::to_le_bytes);
         // An argument may stand for either register, and then gives its value.
         for reg in self.abi.pal_table.into_iter().chain([self.abi.scratch_offset]) {

@@ -3,6 +3,7 @@
 mod abi;
 mod compare;
 mod config;
+mod descriptor;
 mod execute;
 mod machine;
 mod object;

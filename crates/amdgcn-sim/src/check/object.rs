@@ -9,6 +9,7 @@ use object::{
 };
 
 use super::config::Config;
+use super::descriptor::Descriptor;
 use crate::interp::IMAGE;
 use crate::world::{Address, Memory, SCRATCH_BASE};
 
@@ -47,6 +48,8 @@ pub struct Loaded<'a> {
     sections: BTreeMap<usize, u64>,
     pub address: u64,
     pub code: Vec<u8>,
+    /// Where the function starts in `code`, which begins earlier if it takes in callees.
+    pub entry: u32,
     pub config: Config,
     data: Vec<(u64, Vec<u8>)>,
     /// The address of each LDS symbol that the function names.
@@ -77,7 +80,7 @@ impl<'a> Loaded<'a> {
             return Err(LoadError::OutOfRange);
         }
         let (code, config, data, lds) = Default::default();
-        let mut loaded = Self { file, sections, address: 0, code, config, data, lds };
+        let mut loaded = Self { file, sections, address: 0, entry: 0, code, config, data, lds };
         loaded.load_function(name)?;
         loaded.load_data()?;
         Ok(loaded)
@@ -92,7 +95,16 @@ impl<'a> Loaded<'a> {
             .filter(|other| (other.address(), other.index().0) < (start, symbol.index().0))
             .count();
         self.config = self.config_of(symbol.name()?, rank, functions().count())?;
-        let code = self.file.section_by_index(section)?.data_range(start, size)?;
+        let text = self.file.section_by_index(section)?;
+        // Another compiler's kernel may call the functions around it.
+        let names_code = |target| match target {
+            RelocationTarget::Symbol(index) => self.file.symbol_by_index(index).is_ok_and(|it| it.section_index() == Some(section)),
+            _ => false,
+        };
+        let calls = text.relocations().any(|(at, it)| (start..start + size).contains(&at) && names_code(it.target()));
+        let (entry, start, size) = if calls && self.config.descriptor.is_some() { (start, 0, text.size()) } else { (0, start, size) };
+        let code = text.data_range(start, size)?;
+        self.entry = entry as u32;
         let mut code = code.ok_or(LoadError::OutOfRange)?.to_vec();
         self.address = self.sections.get(&section.0).ok_or(LoadError::NoFunction)? + start;
         self.relocate(section, start, &mut code)?;
@@ -102,6 +114,11 @@ impl<'a> Loaded<'a> {
 
     /// `rank` is the function's place among the object's `functions`.
     fn config_of(&self, name: &str, rank: usize, functions: usize) -> Result<Config, LoadError> {
+        if let Some(symbol) = self.file.symbol_by_name(&format!("{name}.kd")) {
+            let section = self.file.section_by_index(symbol.section_index().ok_or(LoadError::OutOfRange)?)?;
+            let bytes = section.data_range(symbol.address(), 64)?.and_then(<[u8]>::first_chunk);
+            return Ok(Config::from_descriptor(Descriptor::new(bytes.ok_or(LoadError::OutOfRange)?)));
+        }
         if let Some(section) = self.file.section_by_name(".AMDGPU.config") {
             return Ok(Config::from_section(section.data()?, rank));
         }

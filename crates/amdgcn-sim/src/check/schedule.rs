@@ -65,7 +65,7 @@ impl<'a> Schedule<'a> {
         {
             let steering = Some(Steering { has_companions: true, ..steering.clone() });
             self.to_widen =
-                Some(Trial { steering, budget: Some(4 * reference.outcome.work), ..reference.trial });
+                Some(Trial { steering, budget: Some(16 * reference.outcome.work), ..reference.trial });
         }
         Some(reference)
     }

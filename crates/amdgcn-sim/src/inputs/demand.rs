@@ -1,11 +1,13 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst,
-    InterpOp, LaneOp, Op, PackOp, Type, Value, WaveOp,
+    AddressSpace, SystemValue, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst, InterpOp, LaneOp, Op, PackOp,
+    Type, Value, WaveOp,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+
+use super::promises::Promises;
 
 /// What a value is used as. Of several uses, the latest in this list counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +27,10 @@ pub enum Kind {
     PointerHigh,
     /// A pointer, or its low dword.
     Pointer,
+    /// The address of LDS that the runtime allocates for the kernel argument with this number among its kind.
+    DynamicLds(u8),
+    /// A number that the launch settles.
+    Launch,
     /// Holds a number of lanes from this bit on.
     LaneCount(u8),
 }
@@ -37,6 +43,11 @@ const MOST_HINTS: usize = 16;
 pub struct Demand {
     kinds: EntityMap<Value, Kind>,
     hints: FxHashMap<Value, Hints>,
+    pub promises: Promises,
+    /// The first value that is each id of the workgroup, and then of the work-item.
+    pub ids: [Option<Value>; 6],
+    /// The values whose top byte is taken out, as from a packed colour.
+    packed: FxHashSet<Value>,
     /// The attributes that are read, each with the first value that comes from it.
     attributes: Vec<(Attribute, Value)>,
 }
@@ -44,7 +55,7 @@ pub struct Demand {
 impl Demand {
     pub fn of(function: &Function) -> Self {
         let kinds = EntityMap::filled(function.value_count(), Kind::Unused);
-        let mut demand = Self { kinds, hints: FxHashMap::default(), attributes: attributes(function) };
+        let mut demand = Self { kinds, hints: FxHashMap::default(), promises: Promises::of(function), ids: [None; 6], packed: FxHashSet::default(), attributes: attributes(function) };
         let order = function.reverse_postorder();
         // The second round carries what the first learnt about phis along the back edges.
         for _ in 0..2 {
@@ -55,7 +66,35 @@ impl Demand {
             }
         }
         function.all_insts().for_each(|inst| demand.note_hint(function, inst));
+        if function.attributes.kernel.is_some() {
+            demand.note_launch(function);
+        }
         demand
+    }
+
+    /// Marks what a kernel's runtime provides.
+    fn note_launch(&mut self, function: &Function) {
+        let mut dynamic = 0..u8::MAX;
+        for param in &function.params {
+            match (param.pointer.map(|pointer| pointer.space), &param.values[..]) {
+                (Some(AddressSpace::Lds), &[value]) => self.kinds[value] = Kind::DynamicLds(dynamic.next().unwrap_or(0)),
+                (Some(_), &[value]) if function.ty(value) == Type::I64 => self.kinds[value] = Kind::Pointer,
+                _ => {}
+            }
+        }
+        for inst in function.all_insts() {
+            match function.op(inst) {
+                Op::System(value) if let Some(index) = id_index(value) => {
+                    self.ids[index].get_or_insert(function.result(inst));
+                }
+                Op::Load(_) if is_in_launch_data(function, function.operands(inst)[0]) => {
+                    for result in function.results(inst) {
+                        self.kinds[result] = if self.kinds[result] < Kind::PointerHigh { Kind::Launch } else { self.kinds[result] };
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     pub fn kind(&self, value: Value, ty: Type) -> Kind {
@@ -83,6 +122,10 @@ impl Demand {
         &self.attributes
     }
 
+    pub fn is_packed(&self, value: Value) -> bool {
+        self.packed.contains(&value)
+    }
+
     pub fn hints(&self, value: Value) -> &[u32] {
         self.hints.get(&value).map_or(&[], |hints| hints)
     }
@@ -106,7 +149,7 @@ impl Demand {
         {
             self.hints.insert(dividend, Hints::from_elem(1.3e-31f32.to_bits(), 1));
         }
-        let (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And), &[mut value, other]) =
+        let (op @ (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And | BinaryOp::LShr)), &[mut value, other]) =
             (function.op(inst), function.operands(inst))
         else {
             return;
@@ -115,9 +158,28 @@ impl Demand {
         while let Some((Op::BITCAST | Op::Lane(LaneOp::ReadFirst), &[source])) = function.def_op(value) {
             value = source;
         }
+        if op == Op::Binary(BinaryOp::LShr) {
+            return self.packed.extend((constant == 24).then_some(value));
+        }
         let hints = self.hints.entry(value).or_default();
         hints.extend((hints.len() < MOST_HINTS).then_some(constant as u32));
     }
+}
+
+/// The place of a system value in [`Demand::ids`].
+pub fn id_index(value: SystemValue) -> Option<usize> {
+    match value {
+        SystemValue::WorkgroupId(axis) => Some(axis.into()),
+        SystemValue::WorkitemId(axis) => Some(3 + usize::from(axis)),
+        _ => None,
+    }
+}
+
+fn is_in_launch_data(function: &Function, mut address: Value) -> bool {
+    while let Some((Op::Binary(BinaryOp::Add), &[base, _])) = function.def_op(address) {
+        address = base;
+    }
+    matches!(function.def_op(address), Some((Op::System(SystemValue::HiddenArguments | SystemValue::DispatchPacket), _)))
 }
 
 fn attributes(function: &Function) -> Vec<(Attribute, Value)> {

@@ -1,11 +1,14 @@
 //! The inputs of one run: lanes, arguments and memory contents.
 
 mod demand;
+pub mod dispatch;
+mod promises;
 mod trial;
 
-use amdgcn_ir::{Attribute, Function, Type, Value, ValueDef};
+use amdgcn_ir::{Attribute, Function, Promise, SystemValue, Type, Value, ValueDef};
 pub use demand::Demand;
-use demand::Kind;
+use demand::{Kind, id_index};
+use dispatch::Dispatch;
 pub use trial::{Input, Steering, Trial};
 
 use crate::math::{Format, low_bits, mix};
@@ -71,6 +74,10 @@ const SCALES: [(f64, f64, u64); 8] = [
     (0.3, 4.0, 1),
 ];
 
+/// Where the LDS of a kernel's first `local` argument lies, and the room for each: beyond any variable.
+pub const DYNAMIC_LDS: u64 = 0x4000_0000;
+const DYNAMIC_LDS_ROOM: u64 = 1 << 20;
+
 /// How far a float of a steered run differs between the lanes of a quad, as a part of its size.
 const SPREAD_IN_A_QUAD: f32 = 1.0 / 32.0;
 
@@ -111,8 +118,35 @@ impl<'a> Inputs<'a> {
         self.demand.attributes().iter().map(|&(attribute, value)| (attribute, Input::once(value)))
     }
 
+    /// The launch of a kernel.
+    pub fn dispatch(&self) -> Option<Dispatch> {
+        let kernel = self.function.attributes.kernel.as_ref()?;
+        let chosen = self.demand.ids.map(|value| {
+            let pin = self.trial.steering.as_ref()?.pins.get(&Input::once(value?))?;
+            Some(*pin as u32)
+        });
+        Some(Dispatch::new(self.function, kernel, self.lane_count, self.seed, chosen))
+    }
+
+    /// The input that stands for a system value, if the search may choose it.
+    pub fn of_system_value(&self, value: SystemValue) -> Option<Input> {
+        self.demand.ids[id_index(value)?].map(Input::once)
+    }
+
+    pub fn promises(&self, value: Value) -> &'a [Promise] {
+        self.demand.promises.on(value)
+    }
+
+    pub fn keeps_promises(&self, value: Value, bits: u64) -> bool {
+        self.demand.promises.are_kept(value, self.function.ty(value), bits)
+    }
+
     /// Never empty.
     pub fn exec(&self) -> u64 {
+        if let Some(dispatch) = self.dispatch() {
+            let is_alone = self.trial.steering.as_ref().is_some_and(|steering| !steering.has_companions);
+            return dispatch.lanes() & low_bits(if is_alone { self.group_size } else { self.lane_count });
+        }
         if let Some(steering) = &self.trial.steering {
             let companions = if steering.has_companions { 0xff << (self.lane_count - 8) } else { 0 };
             return low_bits(self.group_size) | companions;
@@ -162,7 +196,7 @@ impl<'a> Inputs<'a> {
             _ if lane >= self.group_size as usize && own.is_multiple_of(4) => {
                 self.draw_plain(input.value, own)
             }
-            Some(&bits) => bits,
+            Some(&bits) => self.fit(input.value, bits),
             None => self.draw_plain(input.value, hash),
         };
         // A round number may be there to meet a test for equality.
@@ -171,7 +205,11 @@ impl<'a> Inputs<'a> {
             return bits;
         }
         let factor = 1.0 + (unit_float(mix(hash, !lane as u64)) - 0.5) * SPREAD_IN_A_QUAD;
-        (f32::from_bits(bits as u32) * factor).to_bits().into()
+        self.fit(input.value, (f32::from_bits(bits as u32) * factor).to_bits().into())
+    }
+
+    fn fit(&self, value: Value, bits: u64) -> u64 {
+        self.demand.promises.fit(value, self.function.ty(value), bits)
     }
 
     /// Whether another value for an input is worth trying: not for a pointer.
@@ -193,12 +231,15 @@ impl<'a> Inputs<'a> {
             (Kind::Float, None) => self.fields(Format::Single, ty, hash),
             (Kind::Double, _) => self.float(Format::Double, hash) >> (64 - ty.bits()),
             (Kind::Halves, _) => self.fields(Format::Half, ty, hash),
+            (Kind::Integer, _) if self.is_steered() && self.demand.is_packed(value) => hash >> 32,
             (Kind::Integer | Kind::Unused, Some(hint)) => {
                 u64::from(hint).wrapping_add([0, 0, 0, 0, 1, u64::MAX][hash as usize % 6])
             }
             (Kind::Integer | Kind::Unused, None) => self.integer(ty, hash),
             (Kind::Offset, _) => hash % 256 * 16,
             (Kind::Descriptor, _) => hash,
+            (Kind::Launch, _) => hash % 4,
+            (Kind::DynamicLds(number), _) => DYNAMIC_LDS + u64::from(number) * DYNAMIC_LDS_ROOM,
             (Kind::PointerHigh, _) => hash >> 32 & 0x3fff,
             // Offsets leave the low dword far from wrapping.
             (Kind::Pointer, _) => hash & 0x3fff_3fff_ff00 | 0x1000_0000,
@@ -207,7 +248,7 @@ impl<'a> Inputs<'a> {
                 hash >> 32 & !(0x7f << shift) | count << shift
             }
         };
-        bits & ty.mask()
+        self.fit(value, bits & ty.mask())
     }
 
     fn integer(&self, ty: Type, hash: u64) -> u64 {
@@ -257,5 +298,27 @@ impl<'a> Inputs<'a> {
             (Numbers::Wild, ..11) => sign | format.encode((unit * 40.0).exp2()),
             (Numbers::Wild, _) => sign | (hash.rotate_left(32) % format.infinity()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use amdgcn_ir::CallingConvention;
+
+    use super::*;
+
+    /// The files in `llvm-tests/fuzzed` that name a seed show their faults only on the inputs of that seed. Whoever
+    /// changes those must find each file a new seed, with its fix taken out.
+    #[test]
+    fn the_inputs_of_a_seed_stay_the_same() {
+        let mut function = Function::new("main", CallingConvention::Pixel);
+        let values = [Type::I32, Type::F32, Type::F16, Type::I64].map(|ty| function.add_param(ty, 1, false).at(0));
+        let demand = Demand::of(&function);
+        let digest = (0..64).fold(0, |digest, seed| {
+            let trial = Trial::new(seed);
+            let inputs = Inputs::new(&function, &demand, 64, true, &trial);
+            values.iter().fold(mix(digest, inputs.exec()), |digest, &value| mix(digest, inputs.argument(value, 5)))
+        });
+        assert_eq!(digest, 0);
     }
 }

@@ -13,6 +13,7 @@ mod float;
 mod graphics;
 mod image;
 mod integer;
+mod kernel;
 mod memory;
 mod objects;
 mod order;
@@ -25,7 +26,7 @@ mod transfer;
 mod values;
 
 use amdgcn_ir::{
-    ApIntOp, Block, EntityMap, Function, Inst, Op, SystemValue, Terminator, Type, Value, WaveOp,
+    ApIntOp, Block, EntityMap, Function, Inst, Kernel, Op, SystemValue, Terminator, Type, Value, WaveOp,
 };
 use amdgcn_isa::Generation;
 pub use datum::Datum;
@@ -41,9 +42,10 @@ use self::plan::Reach;
 use self::races::Races;
 use self::trace::Trace;
 use self::values::Values;
+use crate::inputs::dispatch::Dispatch;
 use crate::inputs::{Input, Inputs};
 use crate::math::{MAX_LANES, lanes, low_bits, whole_quads};
-use crate::world::{Address, PRIVATE_APERTURE, SHARED_APERTURE, World};
+use crate::world::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, World};
 
 /// What an instruction costs besides its lanes, in lanes.
 const STEP_COST: u64 = 4;
@@ -61,7 +63,7 @@ pub enum Undefined {
     Unreachable,
     #[error("does not end within the step budget")]
     Endless,
-    #[error("halts the wave")]
+    #[error("traps or halts the wave")]
     Halt,
 }
 
@@ -107,6 +109,8 @@ struct Interpreter<'a> {
     values: &'a mut Values,
     trace: Option<&'a mut Trace>,
     races: Option<Races<'a>>,
+    /// Of a kernel.
+    launch: Option<(&'a Kernel, Dispatch)>,
     lane_count: usize,
     /// The lanes that wait to run each block.
     waiting: EntityMap<Block, u64>,
@@ -144,7 +148,12 @@ pub fn run<'a>(
     let result_count = function.returns.iter().map(|part| part.lanes as usize).sum();
     plan.objects.preload(&mut world.memory);
     world.signals.is_timed = plan.is_timed;
+    let launch = function.attributes.kernel.as_deref().zip(inputs.dispatch());
+    if let Some((kernel, dispatch)) = &launch {
+        kernel::lay_out_arguments(function, kernel, dispatch, inputs, &mut world.memory);
+    }
     let mut interpreter = Interpreter {
+        launch,
         plan,
         function,
         inputs,
@@ -272,6 +281,9 @@ impl Interpreter<'_> {
             self.world.memory.origin = inst.index() as u32;
             let is_traced = self.active & 1 == 1;
             self.execute(inst);
+            if self.plan.has_promises[inst] {
+                self.hold_to_promises(inst);
+            }
             if let Some(trace) = self.trace.as_mut().filter(|_| is_traced) {
                 trace.inst(self.function, inst, self.occurrences[block], self.values);
             }
@@ -508,8 +520,31 @@ impl Interpreter<'_> {
         }
     }
 
+    /// A result that breaks what the source promises of it is poison.
+    fn hold_to_promises(&mut self, inst: Inst) {
+        for result in self.function.results(inst) {
+            let breaks = |&lane: &usize| !self.inputs.keeps_promises(result, self.values.get(result, lane).bits);
+            let broken = lanes(self.active).filter(breaks).fold(0, |mask, lane| mask | 1 << lane);
+            if broken != 0 {
+                self.broadcast(result, broken, Datum::any(self.function.ty(result)));
+            }
+        }
+    }
+
     fn system_value(&mut self, inst: Inst, value: SystemValue) {
         self.note_signal(inst);
+        if let Some((kernel, dispatch)) = self.launch
+            && let Some(first) = kernel::system_value(kernel, &dispatch, value, 0)
+        {
+            if let Some(trace) = &mut self.trace {
+                trace.note_system_value(self.inputs.of_system_value(value));
+            }
+            let own = |lane| Datum::exact(kernel::system_value(kernel, &dispatch, value, lane).unwrap_or(first));
+            return match value {
+                SystemValue::WorkitemId(_) => self.define(inst, |_, lane| own(lane)),
+                _ => self.define_uniform(inst, Datum::exact(first)),
+            };
+        }
         let datum = match value {
             SystemValue::Live | SystemValue::InitiallyLive => {
                 let Outcome { live, started, .. } = self.outcome;
@@ -523,6 +558,11 @@ impl Interpreter<'_> {
             }
             SystemValue::WorkgroupId(axis) if self.plan.target.generation() >= Generation::Gfx12 => {
                 self.world.workgroup_id(axis).into()
+            }
+            SystemValue::ImplicitBuffer => {
+                let bytes = SCRATCH_DESCRIPTOR.map(u32::to_le_bytes);
+                self.world.memory.preload(Address::global(SCRATCH_BASE), bytes.as_flattened());
+                Datum::exact(SCRATCH_BASE)
             }
             SystemValue::WaveSize => Datum::exact(self.lane_count as u64),
             SystemValue::LdsAperture => SHARED_APERTURE.into(),
@@ -543,7 +583,7 @@ impl Interpreter<'_> {
                 self.retire(if stays { 0 } else { ended } | self.running & !whole_quads(self.outcome.live));
             }
             WaveOp::End => self.running &= !std::mem::take(&mut self.active),
-            WaveOp::SendMessageHalt(_) => self.spoil(self.active, Undefined::Halt, Some(inst)),
+            WaveOp::SendMessageHalt(_) | WaveOp::Trap => self.spoil(self.active, Undefined::Halt, Some(inst)),
             WaveOp::Barrier | WaveOp::SchedulingBarrier => {
                 self.races.iter_mut().for_each(|races| races.barrier(self.outcome.steps));
             }

@@ -45,6 +45,8 @@ pub struct Plan<'a> {
     pub(super) may_race: bool,
     /// Whether anything in it runs in all lanes of the wave.
     pub(super) uses_whole_wave: bool,
+    /// The instructions of whose results the source promises something.
+    pub(super) has_promises: EntityMap<Inst, bool>,
     /// The pure instructions, ready to run.
     pub(super) alus: EntityMap<Inst, Option<Alu>>,
 }
@@ -60,6 +62,9 @@ impl<'a> Plan<'a> {
         let (objects, visits) = (Objects::new(module, function, address_of), visits(function));
         let reach = reaches(function, &visits);
         let uses_whole_wave = reach.iter().any(|(_, &reach)| reach == Reach::Wave);
+        let mut has_promises = EntityMap::filled(function.inst_count(), false);
+        let promised = function.promises.iter().filter_map(|&(value, _)| function.def_inst(value));
+        promised.for_each(|inst| has_promises[inst] = true);
         let ops = || function.all_insts().map(|inst| function.op(inst));
         let sets_exec = |op| matches!(op, Op::Wave(WaveOp::InitExec | WaveOp::InitExecFromInput { .. }));
         Self {
@@ -67,6 +72,7 @@ impl<'a> Plan<'a> {
             target,
             may_be_narrow: needed_elsewhere(function, &reach),
             uses_whole_wave,
+            has_promises,
             alus: alus(function, target),
             reach,
             visits,

@@ -81,6 +81,8 @@ pub struct Trace {
     contents: FxHashMap<Address, u32>,
     /// The results of the running instruction that come from memory.
     reads: SmallVec<[(Value, Address); 16]>,
+    /// The input that the running instruction reads from the hardware.
+    system_value: Option<Input>,
     /// The last branch of all, and that of each block.
     last_branch: u32,
     branches: EntityMap<Block, u32>,
@@ -97,6 +99,7 @@ impl Trace {
             attributes: FxHashMap::default(),
             contents: FxHashMap::default(),
             reads: SmallVec::new(),
+            system_value: None,
             last_branch: UNDEF,
             branches: EntityMap::filled(function.block_count(), UNDEF),
             dominators: Dominators::new(function),
@@ -165,6 +168,10 @@ impl Trace {
         self.reads.push((result, address));
     }
 
+    pub(super) fn note_system_value(&mut self, input: Option<Input>) {
+        self.system_value = input;
+    }
+
     pub(super) fn note_write(&mut self, value: Value, address: Address) {
         // What lies in memory that others see matters whether or not it is read back.
         if matches!(address.space, Space::Scratch { .. } | Space::Lds) {
@@ -200,9 +207,10 @@ impl Trace {
                 self.output(function, &operands[..1])
             }
             _ if operands.is_empty() => {
+                let kind = self.system_value.take().map_or(Kind::Constant, Kind::Input);
                 function
                     .results(inst)
-                    .for_each(|result| self.define(function, result, Kind::Constant, values));
+                    .for_each(|result| self.define(function, result, kind, values));
             }
             _ => self.access(function, inst, occurrence, values),
         }

@@ -5,7 +5,7 @@
 //! each side, and a load or a sample one for its address.
 
 use amdgcn_ir::analysis::Dominators;
-use amdgcn_ir::{Block, EntityMap, Function, Inst, Op, Terminator};
+use amdgcn_ir::{Block, Effects, EntityMap, Function, Inst, Op, Terminator};
 
 use crate::interp::is_arithmetic;
 
@@ -23,6 +23,8 @@ pub struct Goals {
     /// How many goals are unmet in each block, and in all that it dominates.
     unmet: EntityMap<Block, u32>,
     unmet_below: EntityMap<Block, u32>,
+    /// Whether a block, or one that it dominates, writes, exports or returns something.
+    has_output_below: EntityMap<Block, bool>,
     dominators: Dominators,
     postorder: Vec<Block>,
 }
@@ -36,6 +38,7 @@ impl Goals {
             homes: Vec::new(),
             unmet: EntityMap::filled(function.block_count(), 0),
             unmet_below: EntityMap::default(),
+            has_output_below: EntityMap::filled(function.block_count(), false),
             dominators: Dominators::new(function),
             postorder: function.reverse_postorder().into_iter().rev().collect(),
         };
@@ -57,6 +60,14 @@ impl Goals {
                 for &target in targets {
                     goals.add(block, *function.terminator(target) != Terminator::Unreachable);
                 }
+            }
+        }
+        for &block in &goals.postorder {
+            let writes = |&inst: &Inst| function.op(inst).effects().contains(Effects::EXACT);
+            let returns = matches!(function.terminator(block), Terminator::Return(values) if !values.is_empty());
+            goals.has_output_below[block] |= returns || function.insts(block).iter().any(writes);
+            if let Some(parent) = goals.dominators.parent(block) {
+                goals.has_output_below[parent] |= goals.has_output_below[block];
             }
         }
         goals.sum_up();
@@ -111,6 +122,11 @@ impl Goals {
         }
         let edge = function.pred_index(to, from).unwrap_or(0);
         function.phis(to).iter().filter(|&&phi| !self.is_met(self.of_inst(phi, edge))).count() as u32
+    }
+
+    /// Whether a block that has one predecessor is the only way to some output.
+    pub fn guards_output(&self, function: &Function, block: Block) -> bool {
+        function.preds(block).len() == 1 && self.has_output_below[block]
     }
 
     pub fn unmet(&self) -> u32 {

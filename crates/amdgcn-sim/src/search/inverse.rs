@@ -121,7 +121,7 @@ pub fn bits(op: Op, operands: [u64; 3], width: u32, index: usize, wanted: u64) -
         (Op::Binary(And), _) => (wanted & other != 0 || wanted == 0).then(|| replace(other, wanted))?,
         (Op::Binary(Or), _) => replace(!other, wanted),
         (Op::Binary(Xor), _) => wanted ^ other,
-        (Op::Binary(Mul | UMul24 | SMul24), _) => (wanted + other / 2).checked_div(other)?,
+        (Op::Binary(Mul | UMul24 | SMul24), _) => wanted.wrapping_add(other / 2).checked_div(other)?,
         (Op::Binary(UDiv | SDiv), 0) => wanted.wrapping_mul(other),
         (Op::Binary(UDiv | SDiv), _) => other.checked_div(wanted).unwrap_or(other.wrapping_add(1)).max(1),
         (Op::Binary(URem | SRem), 0) => (wanted < other).then_some(wanted)?,

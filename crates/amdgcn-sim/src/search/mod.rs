@@ -50,6 +50,8 @@ struct Obstacle {
     /// How many unmet goals lay behind it when a run last came to it.
     weight: u32,
     attempts: u32,
+    /// Whether the proposals come from a run that showed little of what it computed.
+    is_from_blind_run: bool,
     /// The last is the newest.
     proposals: Vec<Proposal>,
 }
@@ -207,8 +209,11 @@ impl<'a> Search<'a> {
                 None => self.idle_starts = 0,
             }
         }
-        for (goal, sighting) in self.sightings(run, &hidden) {
-            self.propose(run, &parent, goal, sighting);
+        let computed = trace.events().iter().zip(&self.sensitivities).filter(|(it, _)| matches!(it.kind, Kind::Compute(_)));
+        let (all, shown) = computed.fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
+        let is_blind = shown * 3 < all;
+        for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
+            self.propose(run, &parent, goal, sighting, is_blind);
         }
         has_gained
     }
@@ -276,7 +281,7 @@ impl<'a> Search<'a> {
     }
 
     /// The obstacles of a run, each at one of the times that the run came to it.
-    fn sightings(&mut self, run: Run, hidden: &[(EventId, usize, f64)]) -> FxHashMap<Goal, Sighting> {
+    fn sightings(&mut self, run: Run, hidden: &[(EventId, usize, f64)], is_blind: bool) -> FxHashMap<Goal, Sighting> {
         let (needs, goals, function) = (self.needs(run), &self.goals, self.function);
         let mut sightings = FxHashMap::<Goal, Sighting>::default();
         let mut see = |goal, event, index, threshold, weight: u32| {
@@ -301,14 +306,14 @@ impl<'a> Search<'a> {
                 Kind::Branch(block) => {
                     let side = usize::from(event.bits != 0);
                     let goal = goals.of_branch(block, side);
-                    let behind = goals.unmet_behind(function, block, function.succs(block)[side]);
-                    see(
-                        goal,
-                        id,
-                        0,
-                        0.0,
-                        if goals.is_met(goal) { behind.min(48) } else { NEW_EDGE_WEIGHT + behind },
-                    );
+                    let target = function.succs(block)[side];
+                    let behind = goals.unmet_behind(function, block, target);
+                    let weight = match goals.is_met(goal) {
+                        _ if is_blind && goals.guards_output(function, target) => goals.unmet(),
+                        true => behind.min(48),
+                        false => NEW_EDGE_WEIGHT + behind,
+                    };
+                    see(goal, id, 0, 0.0, weight);
                 }
                 Kind::Kill(inst) if event.bits == 0 => see(goals.of_inst(inst, 0), id, 0, 0.0, goals.unmet()),
                 _ => {}
@@ -324,17 +329,24 @@ impl<'a> Search<'a> {
         sightings
     }
 
-    fn propose(&mut self, run: Run, parent: &Rc<Trial>, goal: Goal, sighting: Sighting) {
+    fn propose(&mut self, run: Run, parent: &Rc<Trial>, goal: Goal, sighting: Sighting, is_blind: bool) {
         let obstacle = self.obstacles.entry(goal).or_default();
         obstacle.weight = sighting.weight;
-        let is_due = obstacle.proposals.is_empty()
-            || self.attempted == Some(goal)
-            || self.random.one_in(if self.attempted.is_none() { 2 } else { 8 });
+        let is_due = match (obstacle.is_from_blind_run, is_blind) {
+            _ if obstacle.proposals.is_empty() => true,
+            (true, false) => true,
+            (false, true) => false,
+            _ => self.attempted == Some(goal) || self.random.one_in(if self.attempted.is_none() { 2 } else { 8 }),
+        };
+        if obstacle.is_from_blind_run && !is_blind {
+            *obstacle = Obstacle { weight: sighting.weight, attempts: obstacle.attempts / 2, ..Obstacle::default() };
+        }
         if !is_due || !obstacle.is_worth_trying() {
             return;
         }
         let mut solver =
             Solver { run, distances: &self.distances, random: &mut self.random, objectives: Vec::new() };
+        obstacle.is_from_blind_run = is_blind;
         for _ in 0..2 {
             unmask::unmask(&mut solver, sighting.event, sighting.index, sighting.threshold);
             let pins = solver.solve();

@@ -162,8 +162,7 @@ impl Wave {
 
     /// Runs `program` from its first instruction.
     pub fn run(&mut self, program: &Program, world: &mut World) -> Result<End, Stop> {
-        let mut offset = 0;
-        let mut previous = 0;
+        let (mut offset, mut previous) = (program.entry, program.entry);
         for _ in 0..self.launch.step_budget {
             if offset == program.size() {
                 self.check_return(program, previous).map_err(|cause| program.stop(previous, cause))?;

@@ -49,6 +49,8 @@ pub struct Program {
     steps: Vec<Step>,
     dwords: Vec<Dword>,
     uses_vcc: bool,
+    /// The offset of the first instruction to run.
+    pub entry: u32,
 }
 
 impl Program {
@@ -56,7 +58,7 @@ impl Program {
     pub fn decode(target: Target, code: &[u8]) -> Self {
         let (words, rest) = code.as_chunks::<4>();
         let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
-        let mut program = Self { target, steps: Vec::new(), dwords: Vec::new(), uses_vcc: false };
+        let mut program = Self { target, steps: Vec::new(), dwords: Vec::new(), uses_vcc: false, entry: 0 };
         while program.dwords.len() < words.len() {
             let position = program.dwords.len();
             match amdgcn_isa::decode(&words[position..], target) {

@@ -11,6 +11,8 @@ pub const PRIVATE_APERTURE: u32 = 0x0002_0000;
 /// The base address in the scratch descriptor. A wave's offset may be added to its low dword.
 pub const SCRATCH_BASE: u64 = 0x7c5c_0000_0000;
 
+pub const SCRATCH_DESCRIPTOR: [u32; 4] = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32, u32::MAX, 0];
+
 /// Spaces never overlap. Each buffer element and each texel is one, named by a hash of what selects it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Space {

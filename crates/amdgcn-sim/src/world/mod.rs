@@ -12,7 +12,7 @@ mod signals;
 mod texture;
 mod word;
 
-pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Space};
+pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
 pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
 pub use residence::Residence;

@@ -12,6 +12,7 @@ use crate::wave::{Cause, Wave};
 /// The `hwreg` numbers of MODE, and of the register with the apertures.
 const MODE_REGISTER: u16 = 1;
 const MEMORY_BASES_REGISTER: u16 = 15;
+const DEBUG_TRAP: u16 = 3;
 
 impl Wave {
     pub(super) fn control(&mut self, step: &Step) -> Result<Flow, Cause> {
@@ -28,7 +29,8 @@ impl Wave {
                 });
             }
             SEndpgm => return Ok(Flow::End),
-            SSetpcB64 => {
+            SSetpcB64 | SSwappcB64 => {
+                self.define(inst, next_address);
                 self.require_known(source.is_known(), "the destination of a jump", None)?;
                 return Ok(Flow::Jump(
                     (source - Bits::known(self.launch.code_address)).sign_extend(48).value as i64,
@@ -50,8 +52,9 @@ impl Wave {
                 self.mode.indexes_vgprs = true;
             }
             SSetGprIdxOff => self.mode.indexes_vgprs = false,
+            // No debugger is there to take it.
+            STrap if inst.imm() == DEBUG_TRAP => {}
             STrap | SSethalt | SSendmsghalt | SCodeEnd => return Err(Cause::Trap),
-            SSwappcB64 => return Err(Cause::Unsupported("calls")),
             // A lone wave has nobody to wait for, and nothing listens to its messages.
             SBarrier | SBarrierSignal | SBarrierWait | SWaitEvent | SSendmsg => {}
             SNop | SSleep | SSetprio | SClause | SDelayAlu | SInstPrefetch | SIcacheInv | SWaitAlu
