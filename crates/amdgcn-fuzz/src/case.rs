@@ -11,7 +11,9 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use crate::generate;
+use crate::llc_faults::{Symptom, recognise};
 use crate::program::Program;
+use crate::shrink::shrink;
 
 #[derive(Clone)]
 pub struct Case {
@@ -136,6 +138,15 @@ impl Case {
             Some(failure) if failure.seed.is_none() => Ok(Outcome::Undefined),
             Some(failure) => Err((Fault::Unchecked, failure.cause)),
         }
+    }
+
+    /// Which of llc's known faults a failure of this case is, if any.
+    pub fn known_fault(&self, message: &str) -> Option<&'static str> {
+        let symptom =
+            Symptom { message, generation: self.chip.generation(), program: &self.program.to_string() };
+        let is_wrong =
+            |program: &Program| matches!(self.with(program).run(), Outcome::Failed(Fault::Mismatch, _));
+        self.uses_llc.then(|| recognise(&symptom, || shrink(self.program.clone(), is_wrong).to_string()))?
     }
 
     fn compile_with_llc(&self, text: &str) -> Result<Vec<u8>> {

@@ -43,6 +43,8 @@ const MOST_LISTED: usize = 10;
 struct Tally {
     passed: u64,
     undefined: u64,
+    /// How often each of llc's known faults came up.
+    known: BTreeMap<&'static str, u64>,
     /// The seeds and messages of each kind of failure.
     failures: BTreeMap<(Fault, String), Vec<(u64, String)>>,
 }
@@ -53,6 +55,9 @@ impl fmt::Display for Tally {
         let mut seeds: Vec<u64> = self.failures.values().flatten().map(|&(seed, _)| seed).collect();
         seeds.sort_unstable();
         let (passed, undefined, failed) = (self.passed, self.undefined, seeds.len());
+        self.known
+            .iter()
+            .try_for_each(|(fault, count)| writeln!(f, "{count} times a known fault of llc: {fault}"))?;
         write!(f, "{passed} passed, {undefined} were undefined on every input tried, {failed} failed")?;
         if failed > 0 {
             write!(f, "\nFailing seeds:")?;
@@ -71,17 +76,20 @@ fn gist(message: &str) -> String {
 
 fn tally(seeds: Range<u64>, case: impl Fn(u64) -> Case + Sync) -> Tally {
     let run = |seed| {
-        let outcome = case(seed).run();
-        if let Outcome::Failed(fault, _) = outcome {
+        let case = case(seed);
+        let outcome = case.run();
+        let known = if let Outcome::Failed(_, message) = &outcome { case.known_fault(message) } else { None };
+        if let (Outcome::Failed(fault, _), None) = (&outcome, known) {
             // A long run need not end before its failures can be looked at.
             eprintln!("seed {seed}: {fault:?}");
         }
-        (seed, outcome)
+        (seed, outcome, known)
     };
-    let outcomes: Vec<(u64, Outcome)> = seeds.into_par_iter().map(run).collect();
+    let outcomes: Vec<_> = seeds.into_par_iter().map(run).collect();
     let mut tally = Tally::default();
-    for (seed, outcome) in outcomes {
+    for (seed, outcome, known) in outcomes {
         match outcome {
+            _ if let Some(fault) = known => *tally.known.entry(fault).or_default() += 1,
             Outcome::Passed => tally.passed += 1,
             Outcome::Undefined => tally.undefined += 1,
             Outcome::Failed(fault, message) => {
@@ -129,9 +137,17 @@ mod tests {
 
     #[test]
     fn random_programs_compile_and_verify() {
-        let Tally { passed, undefined, failures } = tally(0..1500, |seed| Case::new(seed, None, false));
+        let Tally { passed, undefined, failures, .. } = tally(0..1500, |seed| Case::new(seed, None, false));
         assert_eq!(failures, BTreeMap::new());
         assert!(undefined * 20 < passed, "{undefined} programs were undefined");
+    }
+
+    /// The check on what the simulator takes instructions and calling conventions to mean.
+    #[test]
+    fn llcs_code_for_random_programs_verifies() {
+        let Tally { passed, failures, .. } = tally(0..120, |seed| Case::new(seed, None, true));
+        assert_eq!(failures, BTreeMap::new());
+        assert!(passed >= 100, "only {passed} programs passed");
     }
 
     #[test]
@@ -139,7 +155,7 @@ mod tests {
         let kind = |fault, seed| ((fault, String::new()), vec![(seed, String::new())]);
         let failures = [kind(Fault::Panic, 9), kind(Fault::Mismatch, 4)].into();
         assert_eq!(
-            Tally { passed: 7, undefined: 1, failures }.to_string(),
+            Tally { passed: 7, undefined: 1, failures, ..Tally::default() }.to_string(),
             "7 passed, 1 were undefined on every input tried, 2 failed\nFailing seeds: 4 9"
         );
     }

@@ -4,8 +4,11 @@ mod case;
 mod fuzz;
 mod generate;
 mod llc;
+mod llc_faults;
 mod lli;
 mod mutants;
+#[cfg(test)]
+mod narrowing;
 mod program;
 #[cfg(test)]
 mod round_trip;

@@ -3,6 +3,7 @@
 mod calls;
 mod control;
 mod image;
+mod kernel;
 mod tables;
 mod template;
 mod values;
@@ -27,8 +28,19 @@ const NAMED_PARAMS: [(&str, Ty); 7] = [
     ("%near", "i32"),
     ("%mask", "i32"),
 ];
-const CONVENTIONS: &[&str] =
-    &["amdgpu_ps", "amdgpu_ps", "amdgpu_ps", "amdgpu_cs", "amdgpu_cs", "amdgpu_vs", "amdgpu_gs", "amdgpu_hs"];
+const SHADER_TRIPLES: &[&str] = &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn--amdpal"];
+const KERNEL: &str = "amdgpu_kernel";
+const CONVENTIONS: &[&str] = &[
+    "amdgpu_ps",
+    "amdgpu_ps",
+    "amdgpu_ps",
+    "amdgpu_cs",
+    KERNEL,
+    KERNEL,
+    "amdgpu_vs",
+    "amdgpu_gs",
+    "amdgpu_hs",
+];
 const PARAM_TYPES: &[Ty] =
     &["i32", "i32", "float", "float", "half", "i16", "i64", "<2 x float>", "<2 x half>"];
 
@@ -64,15 +76,16 @@ struct Generator {
 /// `features` is the function's `"target-features"`, which `target` has already.
 pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
     let convention = pick(&mut rng, CONVENTIONS);
-    let is_chain = convention != "amdgpu_cs" && rng.u8(..4) == 0;
-    let returns = is_chain || convention != "amdgpu_cs" && rng.bool();
+    let is_compute = matches!(convention, "amdgpu_cs" | KERNEL);
+    let is_chain = !is_compute && rng.u8(..4) == 0;
+    let returns = is_chain || !is_compute && rng.bool();
     let result_types = if is_chain { &RESULT_TYPES[..1] } else { RESULT_TYPES };
     let mut returned: Vec<Ty> = (0..if returns { rng.usize(if is_chain { 3..7 } else { 1..9 }) } else { 0 })
         .map(|_| pick(&mut rng, result_types))
         .collect();
     returned.extend((returns && rng.u8(..4) == 0).then_some("i32"));
     let program = Program {
-        triple: pick(&mut rng, &["amdgcn--", "amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn--amdpal"]),
+        triple: if convention == KERNEL { "amdgcn-amd-amdhsa" } else { pick(&mut rng, SHADER_TRIPLES) },
         globals: globals(&mut rng),
         callables: calls::FUNCTIONS,
         convention,
@@ -87,7 +100,7 @@ pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {
         branchiness: if is_chain { 0 } else { pick(&mut rng, &[0, 5, 15, 30]) },
         has_several_latches: rng.bool(),
         uses_flags: rng.u8(..5) == 0,
-        exports: !returns && convention != "amdgpu_cs" && !target.has_feature(Features::GFX90A) && rng.bool(),
+        exports: !returns && !is_compute && !target.has_feature(Features::GFX90A) && rng.bool(),
         returned,
         rng,
         target,
@@ -114,10 +127,11 @@ fn mix(rng: &mut Rng, convention: &str) -> Vec<(u32, &'static [Row])> {
     let stage = if convention == "amdgpu_ps" { PIXEL } else { COMPUTE };
     let tables = [INTEGER, FLOAT, CONVERSION, CONDITION, SELECT, MEMORY, BUFFER, CROSS_LANE, stage, &[]];
     let weights =
-        [6, 6, 3, 2, 2, 2, 2, 2, u32::from(convention == "amdgpu_ps" || convention == "amdgpu_cs") * 2, 4];
+        [6, 6, 3, 2, 2, 2, 2, 2, u32::from(matches!(convention, "amdgpu_ps" | "amdgpu_cs" | KERNEL)) * 2, 4];
+    let launch = if convention == KERNEL { 2 } else { 0 };
     let mut mix: Vec<_> =
         weights.into_iter().map(|weight| weight * pick(rng, &[0, 0, 1, 1, 3])).zip(tables).collect();
-    mix.extend([(1, SELECT), (pick(rng, &[0, 0, 1, 3]), calls::CALL)]);
+    mix.extend([(1, SELECT), (launch, kernel::LAUNCH), (pick(rng, &[0, 0, 1, 3]), calls::CALL)]);
     mix
 }
 
@@ -197,7 +211,9 @@ impl Generator {
             text: text.into(),
         });
         self.block().insts.extend(lines);
-        if self.program.convention != "amdgpu_ps" && self.one_in(10) {
+        if self.program.convention == KERNEL {
+            self.start_kernel();
+        } else if self.program.convention != "amdgpu_ps" && self.one_in(10) {
             self.expand(VOID, "call void @@init.exec{(i64 {-1|255|4095})|.from.input(i32 %mask, i32 {0|8})}");
         }
         if self

@@ -98,10 +98,11 @@ impl Changes {
 
     fn wrong_constants(&self, inst: &Inst) -> impl Iterator<Item = Inst> {
         let is_alu = matches!(inst.unit(), Unit::Salu | Unit::Valu) && !inst.op.info().has(OpFlags::BRANCH);
-        let constants = (0..inst.srcs.len()).filter(move |_| is_alu).filter_map(|index| match inst.srcs[index] {
-            Operand::Const(bits) => Some((index, bits, inst.src_type(index)?)),
-            _ => None,
-        });
+        let constants =
+            (0..inst.srcs.len()).filter(move |_| is_alu).filter_map(|index| match inst.srcs[index] {
+                Operand::Const(bits) => Some((index, bits, inst.src_type(index)?)),
+                _ => None,
+            });
         let operands = constants.flat_map(|(index, bits, ty)| {
             wrong(bits, ty, inst.op, self.target).map(|bits| {
                 let mut changed = inst.clone();
@@ -149,7 +150,9 @@ fn wrong(bits: u32, ty: OperandType, op: Opcode, target: Target) -> [u32; 2] {
     let single = f32::from_bits(bits);
     let (near, opposite) = match ty {
         OperandType::F16 | OperandType::PkF16 if bits == 0 => ([0x3c00; 2], 0xbc00),
-        OperandType::F16 | OperandType::PkF16 => ([1 << 10, !0 << 10].map(|by| bits.wrapping_add(by)), bits ^ 0x8000),
+        OperandType::F16 | OperandType::PkF16 => {
+            ([1 << 10, !0 << 10].map(|by| bits.wrapping_add(by)), bits ^ 0x8000)
+        }
         OperandType::F32 if single == 0.0 => ([1f32.to_bits(); 2], (-1f32).to_bits()),
         OperandType::F32 => ([2.0, 0.5].map(|by| (single * by).to_bits()), (-single).to_bits()),
         _ => ([1, !0].map(|by| bits.wrapping_add(by)), !bits),

@@ -106,7 +106,8 @@ fn for_dwords(promise: Promise) -> [Option<Promise>; 2] {
     match promise {
         Promise::Range { first, last } => {
             let first = if first > last { 0 } else { first };
-            let whole_blocks = (first.div_ceil(1 << 32), (last >> 32).checked_sub(u64::from(last & mask != mask)));
+            let whole_blocks =
+                (first.div_ceil(1 << 32), (last >> 32).checked_sub(u64::from(last & mask != mask)));
             match whole_blocks {
                 (lowest, Some(highest)) if lowest <= highest => [None, range(lowest, highest)],
                 _ => [range(first & mask, last.min(first | mask) & mask), range(first >> 32, first >> 32)],

@@ -1,6 +1,8 @@
-//! The library as a host uses it, without LLVM.
+//! The library as a host uses it.
 
 mod builder;
+#[cfg(feature = "llvm22")]
+mod llvm;
 mod misuse;
 mod one_operation;
 

@@ -92,6 +92,27 @@ fn an_atomic_returns_only_if_its_result_is_used() {
 }
 
 #[test]
+fn a_query_of_the_level_has_two_channels() {
+    let text = |results| {
+        layout("gfx1030", ImageOp::query_lod(Dim::D2, &["u", "v"]), results)
+            .encode(&at(2, &[0, 1]))
+            .unwrap()
+            .assembly
+    };
+    let tail = "v[0:1], s[0:7], s[8:11] dmask";
+    assert_eq!(text(&["clamped", "raw"]), format!("image_get_lod v[2:3], {tail}:0x3 dim:SQ_RSRC_IMG_2D"));
+    assert_eq!(text(&["_", "raw"]), format!("image_get_lod v2, {tail}:0x2 dim:SQ_RSRC_IMG_2D"));
+}
+
+#[test]
+fn a_least_level_follows_the_coordinates() {
+    let layout = layout("gfx900", ImageOp::sample(Dim::D2, &["u", "v"]).min_lod("least").channels(1), &["r"]);
+    assert_eq!(layout.address, [["u", "v", "least"].map(|name| Dword::Whole(Value(name)))]);
+    assert!(layout.encode(&at(4, &[0])).unwrap().assembly.starts_with("image_sample_cl v4, v[0:2]"));
+    assert!(lower("gfx900", ImageOp::sample(Dim::D2, &["u", "v"]).lod("l").min_lod("least"), RGBA).is_err());
+}
+
+#[test]
 fn an_unused_read_needs_no_instruction() {
     assert!(lower("gfx1030", ImageOp::load(Dim::D1, &["x"]), &["_"; 4]).unwrap().is_none());
 }

@@ -56,6 +56,11 @@ impl Config {
         let registers: BTreeMap<_, _> =
             pipeline[".registers"].as_map()?.iter().filter_map(register).collect();
         let rsrc1 = registers.get(&RSRC1[own]).copied();
-        Some(Self { registers, rsrc1, scratch_bytes: stages[own][".scratch_memory_size"].as_u64(), descriptor: None })
+        Some(Self {
+            registers,
+            rsrc1,
+            scratch_bytes: stages[own][".scratch_memory_size"].as_u64(),
+            descriptor: None,
+        })
     }
 }

@@ -82,8 +82,9 @@ impl Descriptor {
         ];
         let enabled = offered.into_iter().enumerate().filter(|&(bit, _)| self.has_property(bit));
         let first = u64::from(self.preload >> 7);
-        let preloaded = (first..first + u64::from(self.preload & 0x7f))
-            .map(|index| memory.map_or(Word::UNKNOWN, |it| it.load(Address::global(KERNARG_SEGMENT + 4 * index))));
+        let preloaded = (first..first + u64::from(self.preload & 0x7f)).map(|index| {
+            memory.map_or(Word::UNKNOWN, |it| it.load(Address::global(KERNARG_SEGMENT + 4 * index)))
+        });
         enabled.flat_map(|(_, dwords)| dwords).map(Word::exact).chain(preloaded).collect()
     }
 

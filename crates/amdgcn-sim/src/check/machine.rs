@@ -92,7 +92,9 @@ impl<'a> Machine<'a> {
         let (mut world, mut tally) = (reference.world.replay(), Tally::default());
         self.object.preload(&mut world.memory);
         match self.inputs(reference).dispatch() {
-            Some(dispatch) => self.descriptor(reference)?.start(wave, self.plan.target, &dispatch, &world.memory),
+            Some(dispatch) => {
+                self.descriptor(reference)?.start(wave, self.plan.target, &dispatch, &world.memory)
+            }
             None => {
                 self.pass_arguments(reference, wave);
                 self.provide_system_values(wave, &mut world);
@@ -132,8 +134,12 @@ impl<'a> Machine<'a> {
             for lane in lanes(if home.reg.is_vgpr() { filled } else { 1 }) {
                 let (ty, bits) = (self.plan.function.ty(value), inputs.argument(value, lane));
                 let (ty, bits) = match inputs.promises(value) {
-                    promises if ty.bits() < 32 && promises.contains(&Promise::SignExtended) => (Type::I32, ty.sign_extend(bits) as u64),
-                    promises if ty.bits() < 32 && promises.contains(&Promise::ZeroExtended) => (Type::I32, bits),
+                    promises if ty.bits() < 32 && promises.contains(&Promise::SignExtended) => {
+                        (Type::I32, ty.sign_extend(bits) as u64)
+                    }
+                    promises if ty.bits() < 32 && promises.contains(&Promise::ZeroExtended) => {
+                        (Type::I32, bits)
+                    }
                     _ => (ty, bits),
                 };
                 let words: Vec<_> = home.put(ty, bits, |reg| wave.read(reg, lane)).collect();

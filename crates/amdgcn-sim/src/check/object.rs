@@ -98,11 +98,18 @@ impl<'a> Loaded<'a> {
         let text = self.file.section_by_index(section)?;
         // Another compiler's kernel may call the functions around it.
         let names_code = |target| match target {
-            RelocationTarget::Symbol(index) => self.file.symbol_by_index(index).is_ok_and(|it| it.section_index() == Some(section)),
+            RelocationTarget::Symbol(index) => {
+                self.file.symbol_by_index(index).is_ok_and(|it| it.section_index() == Some(section))
+            }
             _ => false,
         };
-        let calls = text.relocations().any(|(at, it)| (start..start + size).contains(&at) && names_code(it.target()));
-        let (entry, start, size) = if calls && self.config.descriptor.is_some() { (start, 0, text.size()) } else { (0, start, size) };
+        let calls =
+            text.relocations().any(|(at, it)| (start..start + size).contains(&at) && names_code(it.target()));
+        let (entry, start, size) = if calls && self.config.descriptor.is_some() {
+            (start, 0, text.size())
+        } else {
+            (0, start, size)
+        };
         let code = text.data_range(start, size)?;
         self.entry = entry as u32;
         let mut code = code.ok_or(LoadError::OutOfRange)?.to_vec();
@@ -159,10 +166,12 @@ impl<'a> Loaded<'a> {
             else {
                 return Err(LoadError::Foreign);
             };
-            let field =
-                bytes[(offset - start) as usize..].first_chunk_mut::<4>().ok_or(LoadError::OutOfRange)?;
+            // These are `R_AMDGPU_ABS64` and `R_AMDGPU_REL64`.
+            let width = if matches!(r_type, 3 | 5) { 8 } else { 4 };
+            let field = bytes[(offset - start) as usize..].get_mut(..width).ok_or(LoadError::OutOfRange)?;
             let addend = if relocation.has_implicit_addend() {
-                i32::from_le_bytes(*field).into()
+                let bits = field.iter().rev().fold(0, |bits, &byte| bits << 8 | i64::from(byte));
+                if width == 8 { bits } else { (bits as i32).into() }
             } else {
                 relocation.addend()
             };
@@ -176,13 +185,13 @@ impl<'a> Loaded<'a> {
             let relative = absolute.wrapping_sub(self.sections[&section.0] + offset);
             // The numbers are those of `R_AMDGPU_ABS32_LO` to `R_AMDGPU_REL32_HI`.
             let value = match r_type {
-                1 | 6 => absolute,
+                1 | 3 | 6 => absolute,
                 2 => absolute >> 32,
-                4 | 7 | 8 | 10 => relative,
+                4 | 5 | 7 | 8 | 10 => relative,
                 9 | 11 => relative >> 32,
                 _ => return Err(LoadError::Relocation(r_type)),
             };
-            *field = (value as u32).to_le_bytes();
+            field.copy_from_slice(&value.to_le_bytes()[..width]);
         }
         Ok(())
     }

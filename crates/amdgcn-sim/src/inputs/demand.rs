@@ -1,8 +1,8 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    AddressSpace, SystemValue, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst, InterpOp, LaneOp, Op, PackOp,
-    Type, Value, WaveOp,
+    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst,
+    InterpOp, LaneOp, Op, PackOp, SystemValue, Type, Value, WaveOp,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -55,7 +55,14 @@ pub struct Demand {
 impl Demand {
     pub fn of(function: &Function) -> Self {
         let kinds = EntityMap::filled(function.value_count(), Kind::Unused);
-        let mut demand = Self { kinds, hints: FxHashMap::default(), promises: Promises::of(function), ids: [None; 6], packed: FxHashSet::default(), attributes: attributes(function) };
+        let mut demand = Self {
+            kinds,
+            hints: FxHashMap::default(),
+            promises: Promises::of(function),
+            ids: [None; 6],
+            packed: FxHashSet::default(),
+            attributes: attributes(function),
+        };
         let order = function.reverse_postorder();
         // The second round carries what the first learnt about phis along the back edges.
         for _ in 0..2 {
@@ -77,7 +84,9 @@ impl Demand {
         let mut dynamic = 0..u8::MAX;
         for param in &function.params {
             match (param.pointer.map(|pointer| pointer.space), &param.values[..]) {
-                (Some(AddressSpace::Lds), &[value]) => self.kinds[value] = Kind::DynamicLds(dynamic.next().unwrap_or(0)),
+                (Some(AddressSpace::Lds), &[value]) => {
+                    self.kinds[value] = Kind::DynamicLds(dynamic.next().unwrap_or(0))
+                }
                 (Some(_), &[value]) if function.ty(value) == Type::I64 => self.kinds[value] = Kind::Pointer,
                 _ => {}
             }
@@ -89,7 +98,11 @@ impl Demand {
                 }
                 Op::Load(_) if is_in_launch_data(function, function.operands(inst)[0]) => {
                     for result in function.results(inst) {
-                        self.kinds[result] = if self.kinds[result] < Kind::PointerHigh { Kind::Launch } else { self.kinds[result] };
+                        self.kinds[result] = if self.kinds[result] < Kind::PointerHigh {
+                            Kind::Launch
+                        } else {
+                            self.kinds[result]
+                        };
                     }
                 }
                 _ => {}
@@ -149,8 +162,10 @@ impl Demand {
         {
             self.hints.insert(dividend, Hints::from_elem(1.3e-31f32.to_bits(), 1));
         }
-        let (op @ (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And | BinaryOp::LShr)), &[mut value, other]) =
-            (function.op(inst), function.operands(inst))
+        let (
+            op @ (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And | BinaryOp::LShr)),
+            &[mut value, other],
+        ) = (function.op(inst), function.operands(inst))
         else {
             return;
         };
@@ -179,7 +194,10 @@ fn is_in_launch_data(function: &Function, mut address: Value) -> bool {
     while let Some((Op::Binary(BinaryOp::Add), &[base, _])) = function.def_op(address) {
         address = base;
     }
-    matches!(function.def_op(address), Some((Op::System(SystemValue::HiddenArguments | SystemValue::DispatchPacket), _)))
+    matches!(
+        function.def_op(address),
+        Some((Op::System(SystemValue::HiddenArguments | SystemValue::DispatchPacket), _))
+    )
 }
 
 fn attributes(function: &Function) -> Vec<(Attribute, Value)> {

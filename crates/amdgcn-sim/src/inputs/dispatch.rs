@@ -28,12 +28,20 @@ pub struct Dispatch {
 impl Dispatch {
     /// A launch that the kernel's attributes allow. `chosen` has the ids of the workgroup and then of the first
     /// work-item, where the search has set them.
-    pub fn new(function: &Function, kernel: &Kernel, lane_count: u32, seed: u64, chosen: [Option<u32>; 6]) -> Self {
+    pub fn new(
+        function: &Function,
+        kernel: &Kernel,
+        lane_count: u32,
+        seed: u64,
+        chosen: [Option<u32>; 6],
+    ) -> Self {
         let random = |salt: usize| (mix(mix(seed, 0xd15), salt as u64) >> 32) as u32;
         let (least, most) = function.attributes.workgroup_size.unwrap_or((1, MOST_ITEMS));
-        let mut sizes = GROUP_SIZES.into_iter().cycle().skip(random(0) as usize % 4 * 2).take(GROUP_SIZES.len());
+        let mut sizes =
+            GROUP_SIZES.into_iter().cycle().skip(random(0) as usize % 4 * 2).take(GROUP_SIZES.len());
         let fitting = sizes.find(|size| (least..=most).contains(&size.iter().product()));
-        let group_size = kernel.required_size.or(fitting).unwrap_or([most, 1, 1]).map(|size| size.clamp(1, MOST_ITEMS));
+        let group_size =
+            kernel.required_size.or(fitting).unwrap_or([most, 1, 1]).map(|size| size.clamp(1, MOST_ITEMS));
         // The first workgroup is the likeliest to pass a check of bounds.
         let is_first = seed % 4 != 1;
         let limits = kernel.max_workgroups.unwrap_or([u32::MAX; 3]);

@@ -312,12 +312,15 @@ mod tests {
     #[test]
     fn the_inputs_of_a_seed_stay_the_same() {
         let mut function = Function::new("main", CallingConvention::Pixel);
-        let values = [Type::I32, Type::F32, Type::F16, Type::I64].map(|ty| function.add_param(ty, 1, false).at(0));
+        let values =
+            [Type::I32, Type::F32, Type::F16, Type::I64].map(|ty| function.add_param(ty, 1, false).at(0));
         let demand = Demand::of(&function);
         let digest = (0..64).fold(0, |digest, seed| {
             let trial = Trial::new(seed);
             let inputs = Inputs::new(&function, &demand, 64, true, &trial);
-            values.iter().fold(mix(digest, inputs.exec()), |digest, &value| mix(digest, inputs.argument(value, 5)))
+            values
+                .iter()
+                .fold(mix(digest, inputs.exec()), |digest, &value| mix(digest, inputs.argument(value, 5)))
         });
         assert_eq!(digest, 0);
     }

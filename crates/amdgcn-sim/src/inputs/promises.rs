@@ -9,7 +9,10 @@ pub struct Promises(FxHashMap<Value, SmallVec<[Promise; 2]>>);
 impl Promises {
     pub fn of(function: &Function) -> Self {
         let mut by_value = FxHashMap::<_, SmallVec<_>>::default();
-        function.promises.iter().for_each(|&(value, promise)| by_value.entry(value).or_default().push(promise));
+        function
+            .promises
+            .iter()
+            .for_each(|&(value, promise)| by_value.entry(value).or_default().push(promise));
         Self(by_value)
     }
 
@@ -39,7 +42,8 @@ fn fit(promise: Promise, ty: Type, bits: u64) -> u64 {
         Promise::Aligned(align) => bits & !(align - 1),
         Promise::NotOfClass(mask) => {
             let (sign, infinity, least_normal) = layout(ty);
-            let others = [infinity >> 1 & infinity, 0, infinity, least_normal / 2, infinity | least_normal / 2];
+            let others =
+                [infinity >> 1 & infinity, 0, infinity, least_normal / 2, infinity | least_normal / 2];
             let mut candidates = [bits].into_iter().chain(others.into_iter().flat_map(|it| [it, it | sign]));
             candidates.find(|&candidate| class(ty, candidate) & mask == 0).unwrap_or(bits)
         }
@@ -78,6 +82,9 @@ mod tests {
         let around_zero = Promise::Range { first: 0xfe, last: 2 };
         assert_eq!([0xff, 2, 3, 0x80].map(|bits| fit(around_zero, Type::I8, bits)), [0xff, 2, 1, 1]);
         let finite = Promise::NotOfClass(0x207);
-        assert_eq!([0x8000_0000, 0xff80_0000].map(|bits| fit(finite, Type::F32, bits)), [0x8000_0000, 0x3f80_0000]);
+        assert_eq!(
+            [0x8000_0000, 0xff80_0000].map(|bits| fit(finite, Type::F32, bits)),
+            [0x8000_0000, 0x3f80_0000]
+        );
     }
 }

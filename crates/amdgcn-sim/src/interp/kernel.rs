@@ -5,11 +5,19 @@ use std::collections::BTreeMap;
 use amdgcn_ir::{Function, Kernel, SystemValue};
 
 use crate::inputs::Inputs;
-use crate::inputs::dispatch::{DISPATCH_ID, DISPATCH_PACKET, Dispatch, KERNARG_SEGMENT, QUEUE, hidden_arguments};
+use crate::inputs::dispatch::{
+    DISPATCH_ID, DISPATCH_PACKET, Dispatch, KERNARG_SEGMENT, QUEUE, hidden_arguments,
+};
 use crate::world::{Address, Memory};
 
 /// Fills the kernarg segment. An argument that is passed `byref` gets its contents when it is loaded.
-pub fn lay_out_arguments(function: &Function, kernel: &Kernel, dispatch: &Dispatch, inputs: Inputs, memory: &mut Memory) {
+pub fn lay_out_arguments(
+    function: &Function,
+    kernel: &Kernel,
+    dispatch: &Dispatch,
+    inputs: Inputs,
+    memory: &mut Memory,
+) {
     dispatch.describe(kernel, memory);
     let mut dwords = BTreeMap::<u32, [u8; 4]>::new();
     for param in &function.params {

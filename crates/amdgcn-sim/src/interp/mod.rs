@@ -523,7 +523,8 @@ impl Interpreter<'_> {
     /// A result that breaks what the source promises of it is poison.
     fn hold_to_promises(&mut self, inst: Inst) {
         for result in self.function.results(inst) {
-            let breaks = |&lane: &usize| !self.inputs.keeps_promises(result, self.values.get(result, lane).bits);
+            let breaks =
+                |&lane: &usize| !self.inputs.keeps_promises(result, self.values.get(result, lane).bits);
             let broken = lanes(self.active).filter(breaks).fold(0, |mask, lane| mask | 1 << lane);
             if broken != 0 {
                 self.broadcast(result, broken, Datum::any(self.function.ty(result)));
@@ -539,7 +540,8 @@ impl Interpreter<'_> {
             if let Some(trace) = &mut self.trace {
                 trace.note_system_value(self.inputs.of_system_value(value));
             }
-            let own = |lane| Datum::exact(kernel::system_value(kernel, &dispatch, value, lane).unwrap_or(first));
+            let own =
+                |lane| Datum::exact(kernel::system_value(kernel, &dispatch, value, lane).unwrap_or(first));
             return match value {
                 SystemValue::WorkitemId(_) => self.define(inst, |_, lane| own(lane)),
                 _ => self.define_uniform(inst, Datum::exact(first)),

@@ -208,9 +208,7 @@ impl Trace {
             }
             _ if operands.is_empty() => {
                 let kind = self.system_value.take().map_or(Kind::Constant, Kind::Input);
-                function
-                    .results(inst)
-                    .for_each(|result| self.define(function, result, kind, values));
+                function.results(inst).for_each(|result| self.define(function, result, kind, values));
             }
             _ => self.access(function, inst, occurrence, values),
         }

@@ -64,7 +64,8 @@ impl Goals {
         }
         for &block in &goals.postorder {
             let writes = |&inst: &Inst| function.op(inst).effects().contains(Effects::EXACT);
-            let returns = matches!(function.terminator(block), Terminator::Return(values) if !values.is_empty());
+            let returns =
+                matches!(function.terminator(block), Terminator::Return(values) if !values.is_empty());
             goals.has_output_below[block] |= returns || function.insts(block).iter().any(writes);
             if let Some(parent) = goals.dominators.parent(block) {
                 goals.has_output_below[parent] |= goals.has_output_below[block];

@@ -209,8 +209,13 @@ impl<'a> Search<'a> {
                 None => self.idle_starts = 0,
             }
         }
-        let computed = trace.events().iter().zip(&self.sensitivities).filter(|(it, _)| matches!(it.kind, Kind::Compute(_)));
-        let (all, shown) = computed.fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
+        let computed = trace
+            .events()
+            .iter()
+            .zip(&self.sensitivities)
+            .filter(|(it, _)| matches!(it.kind, Kind::Compute(_)));
+        let (all, shown) = computed
+            .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
         let is_blind = shown * 3 < all;
         for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
             self.propose(run, &parent, goal, sighting, is_blind);
@@ -281,7 +286,12 @@ impl<'a> Search<'a> {
     }
 
     /// The obstacles of a run, each at one of the times that the run came to it.
-    fn sightings(&mut self, run: Run, hidden: &[(EventId, usize, f64)], is_blind: bool) -> FxHashMap<Goal, Sighting> {
+    fn sightings(
+        &mut self,
+        run: Run,
+        hidden: &[(EventId, usize, f64)],
+        is_blind: bool,
+    ) -> FxHashMap<Goal, Sighting> {
         let (needs, goals, function) = (self.needs(run), &self.goals, self.function);
         let mut sightings = FxHashMap::<Goal, Sighting>::default();
         let mut see = |goal, event, index, threshold, weight: u32| {
@@ -336,10 +346,14 @@ impl<'a> Search<'a> {
             _ if obstacle.proposals.is_empty() => true,
             (true, false) => true,
             (false, true) => false,
-            _ => self.attempted == Some(goal) || self.random.one_in(if self.attempted.is_none() { 2 } else { 8 }),
+            _ => {
+                self.attempted == Some(goal)
+                    || self.random.one_in(if self.attempted.is_none() { 2 } else { 8 })
+            }
         };
         if obstacle.is_from_blind_run && !is_blind {
-            *obstacle = Obstacle { weight: sighting.weight, attempts: obstacle.attempts / 2, ..Obstacle::default() };
+            *obstacle =
+                Obstacle { weight: sighting.weight, attempts: obstacle.attempts / 2, ..Obstacle::default() };
         }
         if !is_due || !obstacle.is_worth_trying() {
             return;

@@ -143,7 +143,9 @@ impl Footprint {
             let named =
                 inst.src_regs().chain(inst.defs.iter().copied()).filter(|range| is_in_file(range.first));
             // The registers for flat scratch are named by their place in the largest file.
-            let named = named.filter(|range| target.flat_scratch().is_none_or(|first| !RegRange::new(first, 2).overlaps(*range)));
+            let named = named.filter(|range| {
+                target.flat_scratch().is_none_or(|first| !RegRange::new(first, 2).overlaps(*range))
+            });
             named.map(|range| range.first.file_index() + u16::from(range.count)).max().unwrap_or(0)
         };
         Self {
