@@ -6,12 +6,14 @@
 
 mod compiled;
 mod diagnostic;
+mod goal;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod lowered;
 mod parallel;
 mod pipeline;
 mod report;
+mod shader;
 mod target;
 pub mod text;
 mod unit;
@@ -20,8 +22,9 @@ mod verify;
 pub use amdgcn_ir::Options;
 pub use compiled::Compiled;
 pub use diagnostic::{Diagnostic, Error, Severity, error, image_error, only_warnings, warning};
+pub use goal::Goal;
 pub use pipeline::{Controls, PassInfo, find_pass, passes};
 pub use report::Report;
 pub use target::{Feature, Request, check_triple, find_chip};
-pub use unit::{Goal, Unit};
+pub use unit::Unit;
 pub use verify::Verified;

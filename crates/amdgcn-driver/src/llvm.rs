@@ -6,7 +6,7 @@ use amdgcn_llvm::inkwell::context::Context;
 use amdgcn_llvm::inkwell::module::Module;
 use amdgcn_llvm::{ImageCall, Source, Walked};
 
-use crate::unit::{History, Shader};
+use crate::shader::{History, Shader};
 use crate::{
     Compiled, Diagnostic, Error, Feature, Goal, Options, Report, Request, Severity, Unit, error, warning,
 };

@@ -5,7 +5,7 @@ use amdgcn_codegen::{Live, sched};
 use amdgcn_ir::{self as ir, Context, Module};
 
 use crate::pipeline::{Controls, Runner};
-use crate::unit::{History, Shader};
+use crate::shader::{History, Shader};
 use crate::{Diagnostic, Goal, Options, error};
 
 /// One function after the passes.

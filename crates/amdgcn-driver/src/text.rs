@@ -10,6 +10,7 @@ use crate::Options;
 use crate::diagnostic::{Diagnostic, Error, error, only_warnings};
 use crate::lowered::refusal;
 use crate::pipeline::{Controls, PassInfo, Runner, Stage};
+use crate::shader::Shader;
 use crate::target::Request;
 use crate::unit::Unit;
 
@@ -64,9 +65,8 @@ impl Functions {
     pub fn of_unit(unit: Unit) -> Result<Self, Error> {
         let refusals = unit.shaders.iter().flat_map(|shader| &shader.history.refusals);
         let warnings = only_warnings(unit.diagnostics.iter().chain(refusals).cloned().collect())?;
-        let function = |shader: crate::unit::Shader| {
-            Some((shader.history.name, Stage::Shader(shader.body?), shader.history.target))
-        };
+        let function =
+            |shader: Shader| Some((shader.history.name, Stage::Shader(shader.body?), shader.history.target));
         Ok(Self {
             module: unit.module,
             functions: unit.shaders.into_iter().filter_map(function).collect(),

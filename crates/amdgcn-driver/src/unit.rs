@@ -1,11 +1,12 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_ir::{Attributes, CallRecord, Function, Module};
+use amdgcn_ir::{Function, Module};
 use amdgcn_isa::Target;
 
+use crate::shader::{History, Shader};
 use crate::{
-    Compiled, Controls, Diagnostic, Error, Feature, Options, Request, error, image_error, lowered,
-    only_warnings, parallel,
+    Compiled, Controls, Diagnostic, Error, Feature, Goal, Options, Request, error, lowered, only_warnings,
+    parallel,
 };
 
 /// The functions of one input, ready to be compiled.
@@ -20,66 +21,6 @@ pub struct Unit {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The passes to skip and to watch.
     pub controls: Controls,
-}
-
-/// One function of a [`Unit`].
-#[derive(Clone, Debug)]
-pub(crate) struct Shader {
-    pub history: History,
-    /// `None` if it has errors or refusals.
-    pub body: Option<Function>,
-}
-
-/// What a report knows of a function, with or without its code.
-#[derive(Clone, Debug)]
-pub(crate) struct History {
-    pub name: String,
-    pub target: Target,
-    /// Sorted by location. The partner of a note is a place in this list.
-    pub calls: Vec<CallRecord>,
-    /// What keeps the function from being compiled, though its image calls are sound.
-    pub refusals: Vec<Diagnostic>,
-}
-
-/// What a compilation is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Machine code for every function.
-    Code,
-    /// A report. A function that cannot be compiled is a warning.
-    Report,
-    /// A report with the register pressure.
-    Picture,
-}
-
-impl History {
-    fn of(function: &Function, target: Target) -> Self {
-        Self {
-            name: function.name.clone(),
-            target,
-            calls: CallRecord::all_of(function),
-            refusals: Vec::new(),
-        }
-    }
-
-    /// An error for each call that the chip cannot run.
-    pub fn illegal_calls(&self) -> impl Iterator<Item = Diagnostic> {
-        self.calls.iter().filter_map(|call| {
-            let cause = call.record.written.validate(self.target).err()?;
-            Some(image_error(&cause).at(call.location).within(&self.name))
-        })
-    }
-}
-
-impl Shader {
-    /// Refuses the function if one of its own target features is refused.
-    pub fn screened(mut self, request: &Request, attributes: &Attributes) -> Self {
-        for refusal in request.refusals(attributes, self.history.target.chip()) {
-            self.history.refusals.push(refusal.within(&self.history.name));
-            self.body = None;
-        }
-        self
-    }
 }
 
 impl Unit {

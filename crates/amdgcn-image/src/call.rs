@@ -2,13 +2,11 @@
 //!
 //! LLVM's verifier accepts almost any type in an overloaded position, so every one is checked here.
 
-use std::fmt;
-
 use smallvec::SmallVec;
 
 use crate::{
-    ArgumentPositions, BaseOp, CachePolicy, Dmask, ImageDesc, ImageError, ImageWarning, Intrinsic, Part,
-    RayQuery, Scalar,
+    ArgumentPositions, BaseOp, CachePolicy, Dmask, Element, ImageDesc, ImageError, ImageWarning, Intrinsic,
+    Part, RayQuery, Scalar, Type,
 };
 
 /// A call of an image intrinsic.
@@ -29,32 +27,6 @@ pub struct Argument {
     pub ty: Type,
     /// Its value, zero-extended, if it is a constant integer.
     pub constant: Option<u64>,
-}
-
-/// A scalar, which has one lane, or a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Type {
-    /// The type of each lane.
-    pub element: Element,
-    /// How many lanes there are.
-    pub lanes: u32,
-}
-
-/// The type of a lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Element {
-    /// An integer of this many bits.
-    Int(u32),
-    /// `half`.
-    Half,
-    /// `bfloat`.
-    BFloat,
-    /// `float`.
-    Float,
-    /// `double`.
-    Double,
-    /// Anything else.
-    Other,
 }
 
 /// A call, understood.
@@ -272,43 +244,4 @@ fn is_d16(data: Type, what: &str) -> Result<bool, ImageError> {
 
 fn expect(found: Type, holds: bool, what: &str, expected: &'static str) -> Result<(), ImageError> {
     if holds { Ok(()) } else { Err(ImageError::OperandType { what: what.to_owned(), expected, found }) }
-}
-
-impl Type {
-    /// The scalar type in which LLVM passes `scalar`.
-    pub const fn of(scalar: Scalar) -> Self {
-        let element = match scalar {
-            Scalar::I16 => Element::Int(16),
-            Scalar::I32 => Element::Int(32),
-            Scalar::F16 => Element::Half,
-            Scalar::F32 => Element::Float,
-        };
-        Self { element, lanes: 1 }
-    }
-
-    /// The width of the whole; 0 for [`Element::Other`].
-    pub const fn bits(self) -> u64 {
-        let element = match self.element {
-            Element::Int(bits) => bits,
-            Element::Half | Element::BFloat => 16,
-            Element::Float => 32,
-            Element::Double => 64,
-            Element::Other => 0,
-        };
-        element as u64 * self.lanes as u64
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let element = match self.element {
-            Element::Int(bits) => &format!("i{bits}"),
-            Element::Half => "half",
-            Element::BFloat => "bfloat",
-            Element::Float => "float",
-            Element::Double => "double",
-            Element::Other => "(neither an integer nor a float)",
-        };
-        if self.lanes == 1 { f.write_str(element) } else { write!(f, "<{} x {element}>", self.lanes) }
-    }
 }

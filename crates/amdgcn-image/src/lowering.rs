@@ -71,7 +71,7 @@ impl ImageDesc {
 
     fn mods(&self, result_used: bool, unit: ImageUnit) -> ImageMods {
         let g16_opcode = self.base.with_g16().filter(|_| self.g16 && unit.has_g16());
-        let mut mods = ImageMods::new(g16_opcode.unwrap_or(self.base), self.dim, unit);
+        let mut mods = unit.plain_mods(g16_opcode.unwrap_or(self.base), self.dim);
         mods.flags.set(ImageFlags::A16, self.a16);
         if self.base.is_bvh() {
             return mods;

@@ -2,6 +2,7 @@
 
 mod bits;
 mod bus;
+mod cache_names;
 mod chip;
 mod codec;
 pub mod image;

@@ -254,3 +254,25 @@ impl fmt::Debug for Reg {
         fmt::Display::fmt(self, f)
     }
 }
+
+/// The special registers whose place or size depends on the target.
+impl Target {
+    /// `exec`, or `exec_lo` in wave32.
+    pub const fn exec(self) -> RegRange {
+        RegRange::new(Reg::EXEC_LO, self.mask_dwords())
+    }
+
+    /// `vcc`, or `vcc_lo` in wave32.
+    pub const fn vcc(self) -> RegRange {
+        RegRange::new(Reg::VCC_LO, self.mask_dwords())
+    }
+
+    /// The first half of `flat_scratch`, on the chips where that is a pair of SGPRs.
+    pub fn flat_scratch(self) -> Option<Reg> {
+        match self.generation() {
+            Generation::Gfx7 => Some(Reg::sgpr(104)),
+            Generation::Gfx8 | Generation::Gfx9 => Some(Reg::sgpr(102)),
+            _ => None,
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! A chip with the options that `-mattr` sets, and what follows from both.
 
 use crate::Generation::{Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
-use crate::{Chip, Features, Generation, Opcode, Reg, RegRange};
+use crate::{Chip, Features, Generation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WaveSize {
@@ -194,11 +194,6 @@ impl Target {
     pub const fn has_feature(self, features: Features) -> bool {
         self.features.contains(features)
     }
-
-    /// Whether the chip has this instruction.
-    pub fn has(self, op: Opcode) -> bool {
-        op.number(self).is_some()
-    }
 }
 
 /// Lane masks.
@@ -206,21 +201,6 @@ impl Target {
     /// The SGPRs that one lane mask takes.
     pub const fn mask_dwords(self) -> u8 {
         if self.is_wave64() { 2 } else { 1 }
-    }
-
-    /// `exec`, or `exec_lo` in wave32.
-    pub const fn exec(self) -> RegRange {
-        RegRange::new(Reg::EXEC_LO, self.mask_dwords())
-    }
-
-    /// `vcc`, or `vcc_lo` in wave32.
-    pub const fn vcc(self) -> RegRange {
-        RegRange::new(Reg::VCC_LO, self.mask_dwords())
-    }
-
-    /// The form of a scalar instruction that fits a lane mask: `mask_op(SAndB32, SAndB64)`.
-    pub const fn mask_op(self, wave32: Opcode, wave64: Opcode) -> Opcode {
-        if self.is_wave64() { wave64 } else { wave32 }
     }
 }
 
@@ -232,10 +212,6 @@ impl Target {
 
     pub fn has_16bit_insts(self) -> bool {
         self.generation >= Gfx8
-    }
-
-    pub fn has_packed_math(self) -> bool {
-        self.generation >= Gfx9
     }
 
     pub fn has_dpp(self) -> bool {
@@ -284,11 +260,6 @@ impl Target {
 
     pub fn has_salu_float(self) -> bool {
         self.has_feature(Features::SALU_FLOAT)
-    }
-
-    /// Whether stores have a counter of their own (`vscnt` or `storecnt`).
-    pub fn has_store_counter(self) -> bool {
-        self.generation >= Gfx10
     }
 
     /// Whether `v_sin` and `v_cos` need a `v_fract` first.
@@ -352,15 +323,6 @@ impl Target {
     /// The same for a program that also sets [`Self::flat_scratch`], which lies after both.
     pub fn declared_sgprs_with_flat_scratch(self, used: u16) -> u16 {
         self.declared_sgprs(used, true).max(used + if self.generation == Gfx7 { 4 } else { 6 })
-    }
-
-    /// The first half of `flat_scratch`, on the chips where that is a pair of SGPRs.
-    pub fn flat_scratch(self) -> Option<Reg> {
-        match self.generation {
-            Gfx7 => Some(Reg::sgpr(104)),
-            Gfx8 | Gfx9 => Some(Reg::sgpr(102)),
-            _ => None,
-        }
     }
 
     /// The unit of the SGPR count in `PGM_RSRC1`.

@@ -9,7 +9,7 @@ use amdgcn_isa::{Chip, Generation, RegRange, Target};
 fn shapes(base: BaseOp, unit: ImageUnit) -> Vec<ImageMods> {
     let mut shapes = Vec::new();
     for dim in if base.is_bvh() { &[Dim::D1][..] } else { &Dim::ALL } {
-        let plain = ImageMods::new(base, *dim, unit);
+        let plain = unit.plain_mods(base, *dim);
         shapes.extend((1..=4).map(|channels| ImageMods { dmask: Dmask::first(channels), ..plain }));
         shapes.retain(|shape| !base.is_bvh() || *shape == plain);
     }

@@ -15,7 +15,7 @@ use amdgcn_isa::image::ImageInst;
 use serde::Serialize;
 
 use crate::lowered::Lowered;
-use crate::unit::History;
+use crate::shader::History;
 
 /// What became of each image call, and why. It displays as text for people.
 #[derive(Clone, Debug, Serialize)]
@@ -121,11 +121,6 @@ impl Report {
     pub fn json(&self) -> String {
         // Only a map with odd keys or a failing writer can fail.
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
-    }
-
-    /// The report as a picture.
-    pub fn svg(&self) -> String {
-        svg::draw(self)
     }
 }
 

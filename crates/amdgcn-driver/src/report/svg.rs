@@ -28,7 +28,14 @@ const STYLE: &str = "text{font:12px 'DejaVu Sans Mono',monospace;fill:#1f2328;wh
 /// Picks one register file.
 type Count = fn(&Live) -> u16;
 
-pub(super) fn draw(report: &Report) -> String {
+impl Report {
+    /// The report as a picture.
+    pub fn svg(&self) -> String {
+        draw(self)
+    }
+}
+
+fn draw(report: &Report) -> String {
     let mut page = Page { body: String::new(), y: MARGIN };
     report.functions.iter().for_each(|function| page.function(function));
     let (body, height) = (page.body, page.y + MARGIN);

@@ -2,7 +2,7 @@
 
 use super::operands::{Reader, Writer, def};
 use super::policy::Policy;
-use super::{Encoded, Result, ensure, mods_of};
+use super::refusal::{Encoded, Result, ensure, mods_of};
 use crate::Generation::{Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::{ABSENT, Bits, TAG, bit, bits};
 use crate::{BufferMods, Cache, Features, Format, Inst, MemOp, Mods, Operand, OperandType, Target};

@@ -1,9 +1,9 @@
 //! VOPD: two VALU instructions that issue together.
 
 use super::operands::{Reader, Writer, check_tie, def};
+use super::refusal::{Encoded, Result, WRONG_MODIFIERS, ensure};
 use super::valu::short_sources;
 use super::valu_decode::Codes;
-use super::{Encoded, Result, WRONG_MODIFIERS, ensure};
 use crate::bits::{Bits, TAG, bits};
 use crate::{Generation, Inst, Mods, Opcode, Operand, OperandType, Reg, Target};
 

@@ -1,8 +1,8 @@
 //! Interpolation, parameter loads and exports.
 
 use super::operands::{FIRST_VGPR, Reader, Writer, check_tie, def};
+use super::refusal::{Encoded, Result, WRONG_MODIFIERS, ensure, mods_of};
 use super::valu_fields::{self as long, place_long_mods, read_long_mods};
-use super::{Encoded, Result, WRONG_MODIFIERS, ensure, mods_of};
 use crate::Generation::{self, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::{Bits, TAG, bit, bits};
 use crate::{Attribute, ExportMods, Format, Inst, LdsDirMods, Mods, Opcode, Operand, ValuMods};

@@ -1,7 +1,7 @@
 //! The DS format.
 
 use super::operands::{Reader, Writer, def};
-use super::{Encoded, Result, ensure, mods_of};
+use super::refusal::{Encoded, Result, ensure, mods_of};
 use crate::Generation::{self, Gfx8, Gfx9, Gfx11, Gfx12};
 use crate::bits::{ABSENT, Bits, TAG, bit, bits};
 use crate::{Atomic, DsMods, Format, Inst, Mods, Opcode, Operand, Target};

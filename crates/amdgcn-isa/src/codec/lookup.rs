@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::Result;
+use super::refusal::Result;
 use crate::{Chip, Format, Opcode, Target};
 
 type Table = BTreeMap<(u8, u16), Opcode>;

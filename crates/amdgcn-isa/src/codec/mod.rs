@@ -11,6 +11,7 @@ mod lds;
 mod lookup;
 mod operands;
 mod policy;
+mod refusal;
 mod scalar;
 mod smem;
 mod valu;
@@ -26,6 +27,7 @@ pub(crate) use valu_form::{constant_type, encoded_srcs, is_permlane};
 pub use valu_form::{fits_short_encoding, selectable_halves};
 
 use self::operands::{Reader, Writer};
+use self::refusal::{Encoded, Result, WRONG_MODIFIERS};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::TAG;
 use crate::image::{ImageInst, ImageInstError, is_image};
@@ -39,19 +41,6 @@ pub enum CodecError {
     #[error(transparent)]
     Image(Box<ImageInstError>),
 }
-
-/// The cause of a refusal.
-type Result<T> = std::result::Result<T, &'static str>;
-
-#[inline]
-fn ensure(holds: bool, cause: &'static str) -> Result<()> {
-    if holds { Ok(()) } else { Err(cause) }
-}
-
-/// An instruction's words without its literal, and how many they are.
-type Encoded = (u128, usize);
-
-const WRONG_MODIFIERS: &str = "the modifiers are those of another kind of instruction";
 
 /// Appends the shortest encoding of `inst` as it stands. A label's distance and a symbol's literal are
 /// left zero, in the last word. Nothing is appended on failure.
@@ -126,15 +115,3 @@ fn decode_fields(reader: &mut Reader) -> Result<Inst> {
         _ => Err("no instruction of this chip starts so"),
     }
 }
-
-/// The modifiers of one kind that an instruction has, or their defaults if it has none.
-macro_rules! mods_of {
-    ($inst:expr, $kind:ident) => {
-        match $inst.mods {
-            $crate::Mods::$kind(mods) => Ok(mods),
-            $crate::Mods::None => Ok(Default::default()),
-            _ => Err($crate::codec::WRONG_MODIFIERS),
-        }
-    };
-}
-use mods_of;

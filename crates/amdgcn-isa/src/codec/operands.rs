@@ -1,6 +1,7 @@
 //! Operand codes, and the one literal that an instruction may have.
 
-use super::{Result, ensure, lookup};
+use super::lookup;
+use super::refusal::{Result, ensure};
 use crate::operand::{FIRST_FLOAT_CODE, INLINE_FLOATS, inline_double};
 use crate::{Format, Generation, Inst, Opcode, Operand, OperandType, Reg, RegRange, Target, inline_code};
 

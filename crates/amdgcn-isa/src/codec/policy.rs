@@ -1,8 +1,8 @@
 //! The cache policy fields that all memory formats have.
 
-use super::{Result, ensure};
+use super::refusal::{Result, ensure};
 use crate::bits::{ABSENT, Bits, bits};
-use crate::print::Direction;
+use crate::cache_names::Direction;
 use crate::{Atomic, Cache, Generation, Inst, MemOp, Target};
 
 /// Where each of the five bits of a [`Cache`] goes.

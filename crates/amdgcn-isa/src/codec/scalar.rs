@@ -1,7 +1,7 @@
 //! SOP1, SOP2, SOPK, SOPC and SOPP.
 
 use super::operands::{LITERAL, Reader, Writer, check_tie, def};
-use super::{Encoded, Result, ensure, mods_of};
+use super::refusal::{Encoded, Result, ensure, mods_of};
 use crate::bits::{Bits, bits};
 use crate::{Format, Inst, Mods, OpFlags, Opcode, Operand, OperandType, Reg};
 

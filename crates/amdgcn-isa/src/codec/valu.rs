@@ -1,9 +1,9 @@
 //! Encodes VOP1, VOP2, VOPC, VOP3 and VOP3P, with DPP and SDWA.
 
 use super::operands::{FIRST_VGPR, Writer, check_tie, def};
+use super::refusal::{Encoded, Result, ensure};
 use super::valu_fields::*;
 use super::valu_form::{check_mods, constant_type, encoded_srcs, fits};
-use super::{Encoded, Result, ensure};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11};
 use crate::{
     Format, Inst, Mods, Omod, OpFlags, Opcode, Operand, OperandType, Reg, Sdwa, ShortForm, Target, ValuMods,

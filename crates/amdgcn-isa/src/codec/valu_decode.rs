@@ -1,9 +1,10 @@
 //! Decodes VOP1, VOP2, VOPC, VOP3 and VOP3P, with DPP and SDWA.
 
+use super::graphics;
 use super::operands::{FIRST_VGPR, LITERAL, Reader, def};
+use super::refusal::{Result, ensure};
 use super::valu_fields::*;
 use super::valu_form::{constant_type, encoded_srcs};
-use super::{Result, ensure, graphics};
 use crate::Generation::{Gfx8, Gfx11};
 use crate::{
     Format, Inst, Mods, OpFlags, Opcode, OperandType, Sdwa, SdwaSel, SdwaUnused, ShortForm, ValuMods,

@@ -1,6 +1,6 @@
 //! Which encoding a VALU instruction takes, and what each encoding allows.
 
-use super::{Result, WRONG_MODIFIERS, ensure};
+use super::refusal::{Result, WRONG_MODIFIERS, ensure};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11};
 use crate::{
     Dpp, Format, Inst, Mods, Omod, OpFlags, Opcode, Operand, OperandType, ShortForm, Target, ValuMods,

@@ -23,14 +23,14 @@ pub fn is_image(word: u32, target: Target) -> bool {
 }
 
 fn format_of(word: u32, unit: ImageUnit) -> Option<&'static Format> {
-    Format::all(unit).into_iter().find(|format| format.tag == TAG.read(word.into()))
+    Format::all(unit.target()).into_iter().find(|format| format.tag == TAG.read(word.into()))
 }
 
 impl ImageInst {
     /// The machine words, if the instruction is legal.
     pub fn encode(&self, target: Target) -> Result<Words, ImageInstError> {
         self.check(target)?;
-        let format = Format::of(target.image_unit(), self.mods.base);
+        let format = Format::of(target, self.mods.base);
         let mut bytes = [0; 4 * MAX_DWORDS];
         bytes[..8].copy_from_slice(&self.header(format, target).to_le_bytes()[..8]);
         for (slot, &byte) in self.address.iter().zip(format.address_bytes) {
@@ -117,7 +117,7 @@ fn decode_mods(header: u128, format: &Format, unit: ImageUnit) -> Result<ImageMo
     let flags: ImageFlags =
         format.flags.iter().filter(|&&(_, bit)| is_set(bit)).map(|&(flag, _)| flag).collect();
     if let BaseOp::Bvh(_) = base {
-        let fixed = ImageMods::new(base, Dim::D1, unit);
+        let fixed = unit.plain_mods(base, Dim::D1);
         return Ok(ImageMods { flags: fixed.flags | (flags & ImageFlags::A16), ..fixed });
     }
     let layered = format.layered.read(header) == 1;

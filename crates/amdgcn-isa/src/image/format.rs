@@ -1,8 +1,8 @@
 //! Where each field of an image instruction is. The encoder and the decoder read the same rows.
 
-use super::{BaseOp, ImageCache, ImageFlags as F, ImageUnit};
+use super::{BaseOp, ImageCache, ImageFlags as F};
 use crate::bits::{ABSENT, Bits, bits};
-use crate::{Features, Generation};
+use crate::{Features, Generation, Target};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Format {
@@ -108,10 +108,10 @@ const VSAMPLE: Format = Format {
 
 impl Format {
     /// The formats of a chip: for instructions outside the sampler, and for those in it.
-    pub(super) fn all(unit: ImageUnit) -> [&'static Self; 2] {
-        match unit.generation() {
+    pub(super) fn all(target: Target) -> [&'static Self; 2] {
+        match target.generation() {
             Generation::Gfx6 | Generation::Gfx7 | Generation::Gfx8 => [&GFX6; 2],
-            Generation::Gfx9 if unit.target().has_feature(Features::GFX90A) => [&GFX90A; 2],
+            Generation::Gfx9 if target.has_feature(Features::GFX90A) => [&GFX90A; 2],
             Generation::Gfx9 => [&GFX9; 2],
             Generation::Gfx10 => [&GFX10; 2],
             Generation::Gfx11 => [&GFX11; 2],
@@ -119,8 +119,8 @@ impl Format {
         }
     }
 
-    pub(super) fn of(unit: ImageUnit, base: BaseOp) -> &'static Self {
-        Self::all(unit)[usize::from(base.uses_sampler_unit())]
+    pub(super) fn of(target: Target, base: BaseOp) -> &'static Self {
+        Self::all(target)[usize::from(base.uses_sampler_unit())]
     }
 
     pub(super) fn all_flags(&self) -> F {

@@ -98,7 +98,7 @@ impl ImageInst {
 
     /// The size of the encoding, in dwords.
     pub fn encoded_dwords(&self, target: Target) -> u8 {
-        let format = Format::of(target.image_unit(), self.mods.base);
+        let format = Format::of(target, self.mods.base);
         format.dwords + format.extra_dwords(self.address.len())
     }
 }

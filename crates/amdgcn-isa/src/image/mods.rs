@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BaseOp, Dim, Dmask, ImageUnit};
+use super::{BaseOp, Dim, Dmask};
 
 /// Everything about an image instruction but its registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -92,15 +92,6 @@ impl ImageCache {
 }
 
 impl ImageMods {
-    /// The instruction with no modifier written. A ray query has its fixed fields.
-    pub fn new(base: BaseOp, dim: Dim, unit: ImageUnit) -> Self {
-        let (dmask, flags) = match base {
-            BaseOp::Bvh(_) => (Dmask::ALL, (ImageFlags::R128 | ImageFlags::UNORM) & unit.flags(base)),
-            _ => (Dmask::NONE, ImageFlags::empty()),
-        };
-        Self { base, dim, dmask, flags, cache: ImageCache(0) }
-    }
-
     /// Whether `flag` is set.
     pub const fn has(&self, flag: ImageFlags) -> bool {
         self.flags.intersects(flag)

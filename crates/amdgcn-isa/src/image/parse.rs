@@ -10,7 +10,7 @@ use super::{
     AtomicOp, BaseOp, Dim, Dmask, Field, ImageCache, ImageFlags, ImageInst, ImageMods, RayQuery, Sampling,
     Slots,
 };
-use crate::print::{CACHE_NAMES, SCOPE_NAMES};
+use crate::cache_names::{CACHE_NAMES, SCOPE_NAMES};
 use crate::{Generation, RegRange, Target};
 
 /// The modifiers in the order that llvm-mc demands. Those of one row may be swapped.
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
     }
 
     fn modifiers(&mut self, base: BaseOp) -> Result<ImageMods, SyntaxError> {
-        let mut mods = ImageMods::new(base, Dim::D1, self.target.image_unit());
+        let mut mods = self.target.image_unit().plain_mods(base, Dim::D1);
         let mut written = Written::default();
         while !self.scanner.peek().is_empty() {
             self.modifier(&mut mods, &mut written)?;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{AtomicOp, BaseOp, ImageFlags, ImageInst, ImageMods};
-use crate::print::{Direction, print_cache};
+use crate::cache_names::{Direction, print_cache};
 use crate::text::push_hex;
 use crate::{Cache, Generation, RegRange, Target};
 

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::format::Format;
 use super::numbers::Numbering;
-use super::{AtomicOp, BaseOp, ImageFlags, ImageMods, Packing, RayQuery, Sampling};
+use super::{AtomicOp, BaseOp, Dim, Dmask, ImageCache, ImageFlags, ImageMods, Packing, RayQuery, Sampling};
 use crate::Generation::{Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::{Features, Generation, Target};
 
@@ -58,16 +58,25 @@ impl ImageUnit {
 
     /// The one-bit fields that `base` has on this chip.
     pub fn flags(self, base: BaseOp) -> ImageFlags {
-        let mut flags = Format::of(self, base).all_flags();
+        let mut flags = Format::of(self.0, base).all_flags();
         if self.d16().is_none() || !base.has_d16() {
             flags -= ImageFlags::D16;
         }
         flags
     }
 
+    /// The instruction with no modifier written. A ray query has its fixed fields.
+    pub fn plain_mods(self, base: BaseOp, dim: Dim) -> ImageMods {
+        let (dmask, flags) = match base {
+            BaseOp::Bvh(_) => (Dmask::ALL, (ImageFlags::R128 | ImageFlags::UNORM) & self.flags(base)),
+            _ => (Dmask::NONE, ImageFlags::empty()),
+        };
+        ImageMods { base, dim, dmask, flags, cache: ImageCache(0) }
+    }
+
     /// The cache policy bits that the chip has.
     pub fn cache_bits(self) -> u8 {
-        Format::of(self, BaseOp::LOAD).all_cache_bits()
+        Format::of(self.0, BaseOp::LOAD).all_cache_bits()
     }
 
     /// Where 16-bit data sits, if the chip has it.
@@ -145,7 +154,7 @@ impl ImageUnit {
     /// The size of each slot in the NSA form of the instruction, if the encoding has one for it.
     pub fn nsa_slots(self, mods: &ImageMods) -> Option<SmallVec<[u8; 12]>> {
         let dwords = self.address_dwords(mods);
-        let limit = Format::of(self, mods.base).address_bytes.len() as u8;
+        let limit = Format::of(self.0, mods.base).address_bytes.len() as u8;
         match mods.base {
             _ if self.generation() < Gfx10 => None,
             BaseOp::Bvh(query) if self.generation() >= Gfx11 => {

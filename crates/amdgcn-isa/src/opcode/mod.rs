@@ -3,95 +3,20 @@
 #[macro_use]
 mod rows;
 mod compare;
+mod condition;
 mod info;
+mod mem_op;
 mod memory;
 mod memory_rows;
+mod table;
 
-pub use compare::{CmpType, Cond};
+pub use condition::{CmpType, Cond};
 pub use info::{Format, OpFlags, OpInfo, ShortForm, Unit};
-pub use memory::{Access, Atomic, MemOp};
+pub use mem_op::{Access, Atomic, MemOp};
+pub use table::Opcode;
 
+use self::table::{ROWS, Row, is_graphics, number_on};
 use crate::{Features, Generation, OperandType, Target};
-
-/// The number of an instruction on a generation that lacks it.
-const MISSING: u16 = u16::MAX;
-
-fn number_on(numbers: &[u16; 7], target: Target) -> Option<u16> {
-    Some(numbers[target.generation() as usize]).filter(|&number| number != MISSING)
-}
-
-/// The formats that gfx90a lacks.
-const fn is_graphics(format: Format) -> bool {
-    matches!(format, Format::Export | Format::Vintrp | Format::InterpF16)
-}
-
-struct Row {
-    op: Opcode,
-    info: OpInfo,
-    name: &'static str,
-    renamed: &'static [(Generation, &'static str)],
-    numbers: [u16; 7],
-    needs: Features,
-    /// Whether the generation alone decides its number.
-    is_unconditional: bool,
-}
-
-macro_rules! define_opcodes {
-    ($($format:ident $signature:tt $flags:tt {
-        $($op:ident $name:literal $numbers:tt $(if $needs:ident)? $(, $since:ident $new_name:literal)*;)*
-    })*) => {
-        /// What an instruction does. Most variants are GFX9's mnemonic in camel case.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Opcode {
-            $($(#[doc = concat!("`", $name, "`" $(, ", later `", $new_name, "`")*)] $op,)*)*
-            /// `v_cmp_*`: writes a lane mask.
-            VCmp(Cond, CmpType),
-            /// `v_cmpx_*`: writes `exec`, and before GFX10 also a lane mask.
-            VCmpx(Cond, CmpType),
-            /// `s_cmp_*`: writes SCC.
-            SCmp(Cond, CmpType),
-            /// `s_cmpk_*`: compares with the 16-bit immediate.
-            SCmpk(Cond, CmpType),
-            SLoad(Access),
-            SBufferLoad(Access),
-            Buffer(MemOp),
-            /// `tbuffer_*`: the format is in the instruction instead of the descriptor.
-            TBuffer(MemOp),
-            Flat(MemOp),
-            Global(MemOp),
-            Scratch(MemOp),
-            /// An LDS access with one address.
-            Ds(MemOp),
-        }
-
-        enum RowIndex { $($($op,)*)* }
-
-        static ROWS: [Row; [$($(RowIndex::$op,)*)*].len()] = [$($(Row {
-            op: Opcode::$op,
-            info: op_info!($format $signature $flags),
-            name: $name,
-            renamed: &[$((Generation::$since, $new_name)),*],
-            numbers: numbers!($numbers),
-            needs: Features::empty()$(.union(Features::$needs))?,
-            is_unconditional: Features::empty()$(.union(Features::$needs))?.is_empty()
-                && !is_graphics(Format::$format)
-                && !matches!(Opcode::$op, Opcode::VDual | Opcode::VMulLegacyF32),
-        },)*)*];
-
-        impl Opcode {
-            /// The row of an opcode that is no family's. Every arm is a constant, so this is one load.
-            #[inline]
-            fn row(self) -> Option<&'static Row> {
-                ROWS.get(match self {
-                    $($(Self::$op => RowIndex::$op as usize,)*)*
-                    _ => ROWS.len(),
-                })
-            }
-        }
-    };
-}
-
-scalar_rows! {}
 
 impl Opcode {
     /// Every opcode that some chip may have.
@@ -224,5 +149,17 @@ impl Opcode {
             Self::Flat(op) | Self::Global(op) | Self::Scratch(op) => Some(op),
             _ => None,
         }
+    }
+}
+
+impl Target {
+    /// Whether the chip has this instruction.
+    pub fn has(self, op: Opcode) -> bool {
+        op.number(self).is_some()
+    }
+
+    /// The form of a scalar instruction that fits a lane mask: `mask_op(SAndB32, SAndB64)`.
+    pub const fn mask_op(self, wave32: Opcode, wave64: Opcode) -> Opcode {
+        if self.is_wave64() { wave64 } else { wave32 }
     }
 }

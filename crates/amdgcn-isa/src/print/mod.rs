@@ -7,8 +7,6 @@ mod valu;
 
 use std::fmt;
 
-pub(crate) use memory::{CACHE_NAMES, Direction, SCOPE_NAMES, print_cache};
-
 use crate::image::ImageInst;
 use crate::operand::{FIRST_FLOAT_CODE, INLINE_FLOATS, inline_double};
 use crate::text::{push_decimal, push_hex, push_signed};

@@ -3,8 +3,8 @@
 use amdgcn_image::rewrite::Operand;
 use amdgcn_image::{ImageOp, Intrinsic, Part, Scalar};
 
-use super::Found;
 use super::edit::gather;
+use super::found::Found;
 use super::lane::{Lane, scalar_type, slots};
 use crate::ffi::{Builder, FUNCTION, Ty, TypeKind, Val};
 

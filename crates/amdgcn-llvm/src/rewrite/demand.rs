@@ -7,8 +7,9 @@ use amdgcn_image::rewrite::Usage;
 use inkwell::attributes::Attribute;
 use rustc_hash::FxHashMap;
 
+use super::callee::callee;
+use super::found::Found;
 use super::lane::{rounds_to_half, shuffled_from, slots};
-use super::{Found, callee};
 use crate::ffi::{FUNCTION, Opcode, Val, ValueKind};
 
 /// The intrinsics that compute each lane from the same lane of their operands.

@@ -7,7 +7,7 @@ use amdgcn_image::rewrite::{Plan, Source};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::Found;
+use super::found::Found;
 use super::lane::{Lane, member_slots, rounds_to_half, scalar_type, shuffled_from, slots};
 use crate::ffi::{Builder, Mod, Opcode, RESULT, Ty, TypeKind, Val, ValueKind};
 

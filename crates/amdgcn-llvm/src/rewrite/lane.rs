@@ -9,6 +9,7 @@ use std::ops::Range;
 use amdgcn_image::rewrite::Origin;
 use amdgcn_image::{Described, Intrinsic, Piece};
 
+use super::callee::image_callee;
 use crate::ffi::{Opcode, Ty, TypeKind, Val, ValueKind};
 use crate::walk::describe;
 
@@ -95,8 +96,7 @@ pub(super) fn rounds_to_half(inst: Val<'_>) -> bool {
 
 /// Whether a slot is a lane of an image read that no channel fills.
 fn is_beyond_dmask(inst: Val<'_>, slot: u32) -> bool {
-    let intrinsic =
-        super::image_callee(inst).filter(|_| slot > 0).and_then(|name| Intrinsic::resolve(&name).ok());
+    let intrinsic = image_callee(inst).filter(|_| slot > 0).and_then(|name| Intrinsic::resolve(&name).ok());
     let Some(Described { desc, .. }) = intrinsic.and_then(|intrinsic| describe(intrinsic, inst).ok()) else {
         return false;
     };

@@ -4,28 +4,28 @@ use amdgcn_image::Intrinsic;
 use amdgcn_ir::Location;
 use rustc_hash::FxHashMap;
 
-use super::Source;
 use super::lines::Lines;
 use crate::Error;
 use crate::ffi::{Mod, Val};
 
-/// `message` is `NAME:LINE:COLUMN: error: CAUSE`, then the line and a caret; for bitcode it has no position.
-pub(super) fn parse_error(source: &Source<'_>, message: &str) -> Error {
+/// `message` is `NAME:LINE:COLUMN: error: CAUSE`, then the line and a caret; for bitcode, which has no
+/// `text`, it has no position.
+pub(super) fn parse_error(text: Option<&[u8]>, message: &str) -> Error {
     let mut lines = message.lines();
     let first = lines.next().unwrap_or_default();
     let (position, cause) = first.split_once("error: ").unwrap_or(("", first));
-    if !source.is_text() {
+    let Some(text) = text else {
         let help = "write it again with LLVM 22 or older; the file is damaged, or from a newer LLVM";
         return Error::new(format!("the bitcode cannot be read: {cause}"), help);
-    }
-    if source.bytes.contains(&0) {
+    };
+    if text.contains(&0) {
         return Error::new("the input is neither LLVM text nor bitcode", "pass a .ll or a .bc file");
     }
     let mut numbers = position.split(':').filter_map(|number| number.trim().parse().ok());
     let (line, column) = (numbers.next(), numbers.next());
     let advice = cause.contains("intrinsic").then(|| image_advice(lines.next()?)).flatten();
     let error = advice.unwrap_or_else(|| Error::new(cause, "correct the IR; LLVM 22's parser refuses it"));
-    let function = line.and_then(|line| source.lines().function_at(line)).map(str::to_owned);
+    let function = line.and_then(|line| Lines::new(text).function_at(line).map(str::to_owned));
     Error { function, line, column, ..error }
 }
 

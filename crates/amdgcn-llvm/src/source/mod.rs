@@ -106,7 +106,8 @@ impl<'a> Source<'a> {
     fn parse_unverified<'c>(&self, context: &'c Context) -> Result<Module<'c>, Vec<Error>> {
         let _span = tracing::debug_span!("parse").entered();
         self.check_size().and_then(|()| self.check_nesting()).map_err(|error| vec![error])?;
-        ffi::parse(context, &self.bytes).map_err(|message| vec![diagnose::parse_error(self, &message)])
+        let text = self.is_text().then_some(&*self.bytes);
+        ffi::parse(context, &self.bytes).map_err(|message| vec![diagnose::parse_error(text, &message)])
     }
 
     fn verify(&self, module: &Module<'_>) -> Result<(), Vec<Error>> {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use amdgcn_driver::{Diagnostic, Error, Unit, error, only_warnings};
 use amdgcn_ir::{self as ir, Flags, Location, Op, Terminator};
 
-use super::stage::Inputs;
+use super::finished::Locations;
 use super::{Output, Shader, Stage, Type, Value};
 use crate::Target;
 
@@ -22,28 +22,10 @@ pub struct Builder {
     /// Gets the next instruction.
     pub(super) block: ir::Block,
     pub(super) variables: ir::SsaUpdater,
-    pub(super) inputs: Inputs,
+    /// Stand-ins for the SGPRs that follow the user data, which is only complete at the end.
+    pub(super) system_sgprs: Vec<ir::Value>,
     locations: Locations,
     errors: Vec<Diagnostic>,
-}
-
-/// The user's number for each of the IR's locations, of which every image operation needs its own.
-#[derive(Clone, Debug)]
-pub(crate) struct Locations(Vec<u32>);
-
-impl Locations {
-    pub(crate) fn tag(&self, location: u32) -> u32 {
-        self.0.get(location as usize).copied().unwrap_or_default()
-    }
-
-    /// The error with the user's numbers.
-    pub(crate) fn explain(&self, mut cause: Error) -> Error {
-        cause
-            .diagnostics
-            .iter_mut()
-            .for_each(|it| it.location = it.location.map(|location| self.tag(location)));
-        cause
-    }
 }
 
 impl Builder {
@@ -57,7 +39,7 @@ impl Builder {
             function: ir::Function::new(name, ir::CallingConvention::Pixel),
             block: ir::Function::ENTRY,
             variables: ir::SsaUpdater::default(),
-            inputs: Inputs::default(),
+            system_sgprs: Vec::new(),
             locations: Locations(vec![0]),
             errors: Vec::new(),
         };

@@ -33,31 +33,13 @@
 mod arithmetic;
 mod builder;
 mod control;
+mod finished;
 mod memory;
 mod stage;
 mod types;
 
-use amdgcn_driver::{Error, Unit};
-
 pub use self::builder::Builder;
-use self::builder::Locations;
+pub use self::finished::Shader;
 pub use self::types::{
     BinaryOp, Block, Builtin, Interpolation, Output, Stage, Type, UnaryOp, Value, Variable,
 };
-use crate::Binary;
-
-/// A finished shader, for [`Compiler::compile`](crate::Compiler::compile).
-#[derive(Clone, Debug)]
-pub struct Shader {
-    pub(crate) unit: Unit,
-    pub(crate) locations: Locations,
-}
-
-impl Shader {
-    /// Runs the shader and its machine code on a simulated wave with the same random inputs, as
-    /// `amdgcn-lower verify` does. An error says where they differ, or why they could not be run.
-    pub fn verify(&self, binary: &Binary) -> Result<(), Error> {
-        let verified = self.unit.verify(&binary.object(), &amdgcn_sim::Settings::default(), 1);
-        verified.map(drop).map_err(|cause| self.locations.explain(cause))
-    }
-}

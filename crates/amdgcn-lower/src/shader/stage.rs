@@ -18,12 +18,6 @@ const DEPTH_TARGET: u8 = 8;
 const NULL_TARGET: u8 = 9;
 const MOST_LANES: u64 = 1024;
 
-#[derive(Debug, Default)]
-pub(super) struct Inputs {
-    /// Stand-ins for the SGPRs that follow the user data, which is only complete at the end.
-    system_sgprs: Vec<ir::Value>,
-}
-
 impl Builder {
     /// The next user SGPR, or the next two for a `U64`. Its value is the same in all lanes.
     pub fn user_data(&mut self, ty: Type) -> Value {
@@ -53,7 +47,7 @@ impl Builder {
                 self.binary(BinaryOp::Gt, face, zero)
             }
             (Builtin::WorkgroupId(axis @ 0..3), Stage::Compute(_)) => {
-                match self.inputs.system_sgprs.get(usize::from(axis)) {
+                match self.system_sgprs.get(usize::from(axis)) {
                     Some(&id) => self.wrap(id, Type::U32),
                     None => self.emit(Op::System(SystemValue::WorkgroupId(axis)), &[], Type::U32),
                 }
@@ -79,7 +73,7 @@ impl Builder {
             return self.f32(0.0);
         }
         let attribute = Attribute { index: attribute, channel };
-        let primitive = self.wrap(self.inputs.system_sgprs[0], Type::U32);
+        let primitive = self.wrap(self.system_sgprs[0], Type::U32);
         let weights = match interpolation {
             Interpolation::Perspective => Some(PERSPECTIVE_CENTER),
             Interpolation::Linear => Some(LINEAR_CENTER),
@@ -158,7 +152,7 @@ impl Builder {
         };
         let types = vec![ir::Type::I32; system_sgprs];
         let stand_ins = self.function.create_inst(Op::Phi, &[], &types, Flags::empty(), Location::default());
-        self.inputs.system_sgprs = self.function.results(stand_ins).collect();
+        self.system_sgprs = self.function.results(stand_ins).collect();
     }
 
     /// Declares the SGPRs that follow the user data, and gives them in place of their stand-ins.
@@ -176,7 +170,7 @@ impl Builder {
             self.refuse(cause, "pass the address of a table, and read that with load_constant");
         }
         let mut replacements = Replacements::default();
-        for &stand_in in &self.inputs.system_sgprs {
+        for &stand_in in &self.system_sgprs {
             replacements.insert(stand_in, self.function.add_param(ir::Type::I32, 1, true).at(0));
         }
         replacements

@@ -20,7 +20,7 @@ mod scalar;
 
 /// An instruction's numbers on GFX6 to GFX12.
 macro_rules! numbers {
-    (@one _) => { $crate::opcode::MISSING };
+    (@one _) => { $crate::opcode::table::MISSING };
     (@one $number:literal) => { $number };
     ([$($number:tt)*]) => { [$(numbers!(@one $number)),*] };
 }

@@ -1,25 +1,28 @@
 //! `asm` and `disasm`.
 
-use amdgcn_driver::{error, warning};
+use std::path::Path;
+
+use amdgcn_driver::{Request, error, warning};
 use amdgcn_isa::Target;
 use amdgcn_isa::image::ListingError;
 use amdgcn_llvm::Source;
 
-use crate::args::Listing;
 use crate::console::{self, Excerpts};
-use crate::{Failure, files, request};
+use crate::failure::Failure;
+use crate::files;
 
 pub fn translate(
-    listing: &Listing,
+    input: &Path,
+    request: &Request,
     translator: fn(&str, Target) -> Result<String, Vec<ListingError>>,
 ) -> Result<(), Failure> {
-    let target = request(&listing.machine)?.target(&Default::default())?;
-    let name = files::display_name(&listing.input);
+    let target = request.target(&Default::default())?;
+    let name = files::display_name(input);
     let refuse = |cause| {
         console::say(&Excerpts::new(&name, "").render(&cause));
         Failure::Reported
     };
-    let bytes = files::read(&listing.input).map_err(refuse)?;
+    let bytes = files::read(input).map_err(refuse)?;
     let source = Source::new(&bytes);
     let text = source.text().ok_or_else(|| refuse(error("the input is bitcode", "pass text")))?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");

@@ -4,6 +4,7 @@ mod args;
 mod batch;
 mod chips;
 mod console;
+mod failure;
 mod features;
 mod files;
 mod job;
@@ -20,22 +21,9 @@ use amdgcn_driver::{Diagnostic, Request, error};
 use clap::{CommandFactory, Parser};
 
 use args::{Build, Cli, Command, Machine};
+use failure::Failure;
 use job::Task;
 use plan::Plan;
-
-/// Why the program ends without success.
-enum Failure {
-    /// An input was refused, and that has been said.
-    Reported,
-    Input(Vec<Diagnostic>),
-    Usage(Vec<Diagnostic>),
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::Input(vec![diagnostic])
-    }
-}
 
 fn main() -> ExitCode {
     let (status, diagnostics) = match command_line().and_then(|cli| run(&cli)) {
@@ -60,8 +48,12 @@ fn run(cli: &Cli) -> Result<(), Failure> {
     match &cli.command {
         None => run_batch(&cli.compile.build, Task::Compile(&cli.compile)),
         Some(Command::Verify(verify)) => run_batch(&verify.build, Task::Verify(verify)),
-        Some(Command::Asm(listing)) => listing::translate(listing, amdgcn_isa::image::assemble),
-        Some(Command::Disasm(listing)) => listing::translate(listing, amdgcn_isa::image::disassemble),
+        Some(Command::Asm(listing)) => {
+            listing::translate(&listing.input, &request(&listing.machine)?, amdgcn_isa::image::assemble)
+        }
+        Some(Command::Disasm(listing)) => {
+            listing::translate(&listing.input, &request(&listing.machine)?, amdgcn_isa::image::disassemble)
+        }
         Some(Command::Chips) => Ok(files::print(chips::table().as_bytes())?),
         Some(Command::Features) => Ok(files::print(features::table().as_bytes())?),
         Some(Command::Passes) => Ok(files::print(passes::table().as_bytes())?),

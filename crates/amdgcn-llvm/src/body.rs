@@ -3,16 +3,13 @@
 //! LLVM knows its values and blocks only by address. The numbers index the walk's tables, and give each
 //! instruction its [`Location`].
 
-mod node;
-
 use std::ops::Range;
 
 use amdgcn_ir::analysis::{self, Graph};
 use amdgcn_ir::{Block, EntityMap, Function, Location};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::node::Node;
-use crate::ffi::{BasicBlock, Opcode, Val};
+use crate::ffi::{BasicBlock, Opcode, Ty, Val};
 
 pub(crate) struct Body<'m> {
     pub function: Val<'m>,
@@ -115,6 +112,65 @@ impl<'m> Body<'m> {
 
     fn labels(&self, local: &Local<'m>) -> &[Block] {
         &self.labels[local.labels.start as usize..local.labels.end as usize]
+    }
+}
+
+/// A parameter, an instruction or a constant.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'m> {
+    pub llvm: Val<'m>,
+    place: Option<(&'m Body<'m>, u32)>,
+}
+
+impl<'m> Node<'m> {
+    fn local(body: &'m Body<'m>, index: u32) -> Self {
+        Self { llvm: body.locals[index as usize].llvm, place: Some((body, index)) }
+    }
+
+    pub fn constant(llvm: Val<'m>) -> Self {
+        Self { llvm, place: None }
+    }
+
+    /// The position among the function's parameters and instructions; `None` for a constant.
+    pub fn index(self) -> Option<usize> {
+        self.place.map(|(_, index)| index as usize)
+    }
+
+    pub fn ty(self) -> Ty<'m> {
+        self.llvm.ty()
+    }
+
+    /// The bits of a scalar constant of at most 64 bits.
+    pub fn constant_bits(self) -> Option<u64> {
+        self.llvm.constant_bits()
+    }
+
+    /// Of an instruction or a constant expression; the arguments of a call come first.
+    pub fn operand(self, index: u32) -> Self {
+        let Some((body, local)) = self.entry() else { return Self::constant(self.llvm.operand(index)) };
+        match body.operands(local)[index as usize] {
+            Operand::Local(index) => Self::local(body, index),
+            Operand::Constant(llvm) => Self::constant(llvm),
+        }
+    }
+
+    /// A terminator's successors, true before false and a switch's default before its cases, or the blocks
+    /// that a phi's operands come from.
+    pub fn labels(self) -> &'m [Block] {
+        self.entry().map_or(&[], |(body, local)| body.labels(local))
+    }
+
+    /// The block of an instruction.
+    pub fn block(self) -> Option<Block> {
+        self.entry().map(|(_, local)| local.block)
+    }
+
+    pub fn is_used(self) -> bool {
+        self.llvm.is_used()
+    }
+
+    fn entry(self) -> Option<(&'m Body<'m>, &'m Local<'m>)> {
+        self.place.map(|(body, index)| (body, &body.locals[index as usize]))
     }
 }
 

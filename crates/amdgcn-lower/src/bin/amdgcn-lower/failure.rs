@@ -1,0 +1,17 @@
+//! The ways in which the program fails.
+
+use amdgcn_driver::Diagnostic;
+
+/// Why the program ends without success.
+pub enum Failure {
+    /// An input was refused, and that has been said.
+    Reported,
+    Input(Vec<Diagnostic>),
+    Usage(Vec<Diagnostic>),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Input(vec![diagnostic])
+    }
+}

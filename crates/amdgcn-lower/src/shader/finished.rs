@@ -1,0 +1,40 @@
+//! What the builder ends with.
+
+use amdgcn_driver::{Error, Unit};
+
+use crate::Binary;
+
+/// A finished shader, for [`Compiler::compile`](crate::Compiler::compile).
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub(crate) unit: Unit,
+    pub(crate) locations: Locations,
+}
+
+impl Shader {
+    /// Runs the shader and its machine code on a simulated wave with the same random inputs, as
+    /// `amdgcn-lower verify` does. An error says where they differ, or why they could not be run.
+    pub fn verify(&self, binary: &Binary) -> Result<(), Error> {
+        let verified = self.unit.verify(&binary.object(), &amdgcn_sim::Settings::default(), 1);
+        verified.map(drop).map_err(|cause| self.locations.explain(cause))
+    }
+}
+
+/// The user's number for each of the IR's locations, of which every image operation needs its own.
+#[derive(Clone, Debug)]
+pub(crate) struct Locations(pub(super) Vec<u32>);
+
+impl Locations {
+    pub(crate) fn tag(&self, location: u32) -> u32 {
+        self.0.get(location as usize).copied().unwrap_or_default()
+    }
+
+    /// The error with the user's numbers.
+    pub(crate) fn explain(&self, mut cause: Error) -> Error {
+        cause
+            .diagnostics
+            .iter_mut()
+            .for_each(|it| it.location = it.location.map(|location| self.tag(location)));
+        cause
+    }
+}
