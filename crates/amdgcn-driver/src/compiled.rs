@@ -50,9 +50,9 @@ impl Compiled {
 
     /// Passes each image call's location through `map`, which may give it a line too.
     pub fn relocate(&mut self, map: impl Fn(&str, u32) -> (u32, Option<u32>)) {
-        for (Lowered { history, .. }, _) in &mut self.functions {
-            for call in &mut history.calls {
-                (call.tag, call.line) = map(call.callee.as_ref().unwrap_or(&history.name), call.tag);
+        for (Lowered { remarks, .. }, _) in &mut self.functions {
+            for call in &mut remarks.calls {
+                (call.tag, call.line) = map(call.callee.as_ref().unwrap_or(&remarks.name), call.tag);
             }
         }
     }

@@ -7,6 +7,6 @@ pub enum Goal {
     Code,
     /// A report. A function that cannot be compiled is a warning.
     Report,
-    /// A report with the register pressure.
-    Picture,
+    /// A report with the register pressure, to be drawn.
+    Svg,
 }

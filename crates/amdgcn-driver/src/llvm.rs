@@ -6,7 +6,7 @@ use amdgcn_llvm::inkwell::context::Context;
 use amdgcn_llvm::inkwell::module::Module;
 use amdgcn_llvm::{ImageCall, Source, Walked};
 
-use crate::shader::{History, Shader};
+use crate::shader::{Remarks, Shader};
 use crate::{
     Compiled, Diagnostic, Error, Feature, Goal, Options, Report, Request, Severity, Unit, error, warning,
 };
@@ -33,7 +33,7 @@ pub fn compile(
     goal: Goal,
     threads: usize,
 ) -> Result<Compiled, Error> {
-    let is_report = matches!(goal, Goal::Report | Goal::Picture);
+    let is_report = matches!(goal, Goal::Report | Goal::Svg);
     if is_report && options.optimize && unit.shaders.iter().any(|shader| shader.body.is_none()) {
         plan_without_bodies(source, &mut unit, options)?;
     }
@@ -51,10 +51,10 @@ fn plan_without_bodies(source: &Source<'_>, unit: &mut Unit, options: &Options) 
     let module = source.parse(&context).map_err(refusal)?;
     let mut shaders = unit.shaders.iter_mut().peekable();
     for function in amdgcn_llvm::definitions(&module) {
-        if let Some(shader) = shaders.next_if(|shader| shader.history.name == function.name())
+        if let Some(shader) = shaders.next_if(|shader| shader.remarks.name == function.name())
             && shader.body.is_none()
         {
-            shader.history.calls = rewrite_function(function, &shader.history, options).0;
+            shader.remarks.calls = rewrite_function(function, &shader.remarks, options).0;
         }
     }
     Ok(())
@@ -68,55 +68,55 @@ pub fn rewrite_source(
 ) -> Result<(Vec<u8>, Rewritten), Error> {
     let context = Context::create();
     let module = source.parse(&context).map_err(refusal)?;
-    let (histories, mut warnings) =
+    let (all_remarks, mut warnings) =
         rewrite_verified(&module, request, options).map_err(|cause| locate_error(source, cause))?;
     locate(source, &mut warnings);
-    Ok((amdgcn_llvm::print(&module), (Report::of_histories(&histories), warnings)))
+    Ok((amdgcn_llvm::print(&module), (Report::of_remarks(&all_remarks), warnings)))
 }
 
 /// Verifies a module and rewrites its image calls. After an error, nothing has changed.
 pub fn rewrite(module: &Module<'_>, request: &Request, options: &Options) -> Result<Rewritten, Error> {
     amdgcn_llvm::verify(module).map_err(refusal)?;
-    let (histories, warnings) = rewrite_verified(module, request, options)?;
-    Ok((Report::of_histories(&histories), warnings))
+    let (all_remarks, warnings) = rewrite_verified(module, request, options)?;
+    Ok((Report::of_remarks(&all_remarks), warnings))
 }
 
 fn rewrite_verified(
     module: &Module<'_>,
     request: &Request,
     options: &Options,
-) -> Result<(Vec<History>, Vec<Diagnostic>), Error> {
+) -> Result<(Vec<Remarks>, Vec<Diagnostic>), Error> {
     request.triple(&amdgcn_llvm::triple(module))?;
-    let history = |function: amdgcn_llvm::Definition<'_>| {
+    let remarks = |function: amdgcn_llvm::Definition<'_>| {
         let name = function.name();
         let target = request.target(&function.attributes()).map_err(|cause| cause.within(&name))?;
-        Ok(History { name, target, calls: Vec::new(), refusals: Vec::new() })
+        Ok(Remarks { name, target, calls: Vec::new(), refusals: Vec::new() })
     };
-    let mut histories =
-        amdgcn_llvm::definitions(module).map(history).collect::<Result<Vec<_>, Diagnostic>>()?;
+    let mut all_remarks =
+        amdgcn_llvm::definitions(module).map(remarks).collect::<Result<Vec<_>, Diagnostic>>()?;
     let mut warnings = Vec::new();
-    for (function, history) in amdgcn_llvm::definitions(module).zip(&mut histories) {
-        let refusal = request.refusals(&function.attributes(), history.target.chip()).into_iter().next();
+    for (function, remarks) in amdgcn_llvm::definitions(module).zip(&mut all_remarks) {
+        let refusal = request.refusals(&function.attributes(), remarks.target.chip()).into_iter().next();
         let mut options = *options;
         options.optimize &= refusal.is_none();
         warnings
-            .extend(refusal.map(|it| it.within(&history.name).tolerated("the function is left as it is")));
-        let (calls, errors) = rewrite_function(function, history, &options);
-        history.calls = calls;
-        let tolerate = |cause| diagnostic(cause).within(&history.name).tolerated("the call is left as it is");
+            .extend(refusal.map(|it| it.within(&remarks.name).tolerated("the function is left as it is")));
+        let (calls, errors) = rewrite_function(function, remarks, &options);
+        remarks.calls = calls;
+        let tolerate = |cause| diagnostic(cause).within(&remarks.name).tolerated("the call is left as it is");
         warnings.extend(errors.into_iter().map(tolerate));
     }
-    Ok((histories, warnings))
+    Ok((all_remarks, warnings))
 }
 
 /// The legal calls, and an error for each of the others.
 fn rewrite_function(
     function: amdgcn_llvm::Definition<'_>,
-    history: &History,
+    remarks: &Remarks,
     options: &Options,
 ) -> (Vec<CallRecord>, Vec<amdgcn_llvm::Error>) {
-    let rules = Rules { target: history.target, demote_d16: options.demote_d16 };
-    let rewritten = function.rewrite_images(history.target, options.optimize.then_some(rules));
+    let rules = Rules { target: remarks.target, demote_d16: options.demote_d16 };
+    let rewritten = function.rewrite_images(remarks.target, options.optimize.then_some(rules));
     let with_record = |(found, record)| CallRecord { record, ..call(&found) };
     (rewritten.calls.into_iter().map(with_record).collect(), rewritten.errors)
 }
@@ -134,7 +134,7 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
         let name = function.name;
         let target = request.target(&function.attributes).map_err(|cause| cause.within(&name))?;
         let calls = function.calls.iter().map(call).collect();
-        let history = History {
+        let remarks = Remarks {
             name,
             target,
             calls,
@@ -142,19 +142,19 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
         };
 
         let first = diagnostics.len();
-        let odd = |call: &ImageCall| Some(warning(call.warning?).at(call.location).within(&history.name));
+        let odd = |call: &ImageCall| Some(warning(call.warning?).at(call.location).within(&remarks.name));
         diagnostics.extend(function.calls.iter().filter_map(odd));
-        diagnostics.extend(function.errors.into_iter().map(diagnostic).chain(history.illegal_calls()));
+        diagnostics.extend(function.errors.into_iter().map(diagnostic).chain(remarks.illegal_calls()));
         diagnostics[first..].sort_by_key(|diagnostic| diagnostic.location);
-        let shader = Shader { history, body: function.index.and_then(|_| bodies.next()) };
+        let shader = Shader { remarks, body: function.index.and_then(|_| bodies.next()) };
         shaders.push(shader.screened(request, &function.attributes));
     }
     // As a refusal, what is wrong with the module as a whole still lets a report be made.
-    let refusals = shaders.first_mut().map_or(&mut diagnostics, |first| &mut first.history.refusals);
+    let refusals = shaders.first_mut().map_or(&mut diagnostics, |first| &mut first.remarks.refusals);
     refusals.extend(unsupported.into_iter().map(diagnostic));
     let target = shaders
         .first()
-        .map_or_else(|| request.target(&Attributes::default()), |first| Ok(first.history.target))?;
+        .map_or_else(|| request.target(&Attributes::default()), |first| Ok(first.remarks.target))?;
     Ok(Unit { module, target, shaders, diagnostics, controls: Default::default() })
 }
 

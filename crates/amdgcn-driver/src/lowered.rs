@@ -5,13 +5,13 @@ use amdgcn_codegen::{Live, sched};
 use amdgcn_ir::{self as ir, Context, Module};
 
 use crate::pipeline::{Controls, Runner};
-use crate::shader::{History, Shader};
+use crate::shader::{Remarks, Shader};
 use crate::{Diagnostic, Goal, Options, error};
 
 /// One function after the passes.
 #[derive(Clone, Debug)]
 pub(crate) struct Lowered {
-    pub history: History,
+    pub remarks: Remarks,
     pub code: Option<Code>,
     /// For a picture: the live values after each instruction that the allocator gets.
     pub pressure: Vec<Live>,
@@ -26,20 +26,20 @@ pub(crate) fn lower(
     controls: &Controls,
     goal: Goal,
 ) -> Lowered {
-    let Shader { history, body } = shader;
-    let mut lowered = Lowered { history, code: None, pressure: Vec::new(), is_internal_error: false };
+    let Shader { remarks, body } = shader;
+    let mut lowered = Lowered { remarks, code: None, pressure: Vec::new(), is_internal_error: false };
     let Some(function) = body else { return lowered };
     let _span = tracing::debug_span!("compile", function = function.name).entered();
     let mut options = *options;
     options.check_allocation |= cfg!(debug_assertions);
-    let calls = std::mem::take(&mut lowered.history.calls);
-    let mut runner = Runner { cx: Context::new(module, lowered.history.target, options, calls), controls };
+    let calls = std::mem::take(&mut lowered.remarks.calls);
+    let mut runner = Runner { cx: Context::new(module, lowered.remarks.target, options, calls), controls };
     let outcome = lowered.run(&mut runner, function, goal);
     if let Err(cause) = outcome {
         lowered.is_internal_error = cause.is_internal;
-        lowered.history.refusals.push(refusal(&cause, &lowered.history.name, &runner.cx));
+        lowered.remarks.refusals.push(refusal(&cause, &lowered.remarks.name, &runner.cx));
     }
-    lowered.history.calls = runner.cx.calls;
+    lowered.remarks.calls = runner.cx.calls;
     lowered
 }
 
@@ -59,7 +59,7 @@ pub(crate) fn refusal(cause: &ir::Error, function: &str, cx: &Context<'_>) -> Di
 impl Lowered {
     fn run(&mut self, runner: &mut Runner<'_>, function: ir::Function, goal: Goal) -> Result<(), ir::Error> {
         let function = runner.select(function)?;
-        if goal == Goal::Picture {
+        if goal == Goal::Svg {
             self.pressure = sched::demand(&function, runner.cx.target);
         }
         self.code = Some(runner.finish(function)?);

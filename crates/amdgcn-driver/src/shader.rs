@@ -8,14 +8,14 @@ use crate::{Diagnostic, Request, image_error};
 /// One function of a [`Unit`](crate::Unit).
 #[derive(Clone, Debug)]
 pub(crate) struct Shader {
-    pub history: History,
+    pub remarks: Remarks,
     /// `None` if it has errors or refusals.
     pub body: Option<Function>,
 }
 
 /// What a report knows of a function, with or without its code.
 #[derive(Clone, Debug)]
-pub(crate) struct History {
+pub(crate) struct Remarks {
     pub name: String,
     pub target: Target,
     /// Sorted by location. The partner of a note is a place in this list.
@@ -24,7 +24,7 @@ pub(crate) struct History {
     pub refusals: Vec<Diagnostic>,
 }
 
-impl History {
+impl Remarks {
     pub fn of(function: &Function, target: Target) -> Self {
         Self {
             name: function.name.clone(),
@@ -46,8 +46,8 @@ impl History {
 impl Shader {
     /// Refuses the function if one of its own target features is refused.
     pub fn screened(mut self, request: &Request, attributes: &Attributes) -> Self {
-        for refusal in request.refusals(attributes, self.history.target.chip()) {
-            self.history.refusals.push(refusal.within(&self.history.name));
+        for refusal in request.refusals(attributes, self.remarks.target.chip()) {
+            self.remarks.refusals.push(refusal.within(&self.remarks.name));
             self.body = None;
         }
         self

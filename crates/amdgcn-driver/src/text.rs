@@ -63,10 +63,10 @@ pub struct Functions {
 impl Functions {
     /// The functions of a unit, as they were read.
     pub fn of_unit(unit: Unit) -> Result<Self, Error> {
-        let refusals = unit.shaders.iter().flat_map(|shader| &shader.history.refusals);
+        let refusals = unit.shaders.iter().flat_map(|shader| &shader.remarks.refusals);
         let warnings = only_warnings(unit.diagnostics.iter().chain(refusals).cloned().collect())?;
         let function =
-            |shader: Shader| Some((shader.history.name, Stage::Shader(shader.body?), shader.history.target));
+            |shader: Shader| Some((shader.remarks.name, Stage::Shader(shader.body?), shader.remarks.target));
         Ok(Self {
             module: unit.module,
             functions: unit.shaders.into_iter().filter_map(function).collect(),

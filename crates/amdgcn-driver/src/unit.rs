@@ -3,7 +3,7 @@
 use amdgcn_ir::{Function, Module};
 use amdgcn_isa::Target;
 
-use crate::shader::{History, Shader};
+use crate::shader::{Remarks, Shader};
 use crate::{
     Compiled, Controls, Diagnostic, Error, Feature, Goal, Options, Request, error, lowered, only_warnings,
     parallel,
@@ -26,13 +26,13 @@ pub struct Unit {
 impl Unit {
     /// A unit of one verified function, whose image operations each have a location of their own.
     pub fn of_function(module: Module, function: Function, target: Target) -> Self {
-        let history = History::of(&function, target);
+        let remarks = Remarks::of(&function, target);
         Self {
             module,
             target,
             controls: Controls::default(),
-            diagnostics: history.illegal_calls().collect(),
-            shaders: vec![Shader { history, body: Some(function) }],
+            diagnostics: remarks.illegal_calls().collect(),
+            shaders: vec![Shader { remarks, body: Some(function) }],
         }
     }
 
@@ -46,12 +46,12 @@ impl Unit {
             let target =
                 request.target(&function.attributes).map_err(|cause| cause.within(&function.name))?;
             let attributes = function.attributes.clone();
-            Ok(Shader { history: History::of(&function, target), body: Some(function) }
+            Ok(Shader { remarks: Remarks::of(&function, target), body: Some(function) }
                 .screened(request, &attributes))
         };
         let shaders = module.functions.drain(..).map(shader).collect::<Result<Vec<_>, Diagnostic>>()?;
-        diagnostics.extend(shaders.iter().flat_map(|shader| shader.history.illegal_calls()));
-        let first = shaders.first().map(|first| Ok(first.history.target));
+        diagnostics.extend(shaders.iter().flat_map(|shader| shader.remarks.illegal_calls()));
+        let first = shaders.first().map(|first| Ok(first.remarks.target));
         Ok(Self {
             target: first.unwrap_or_else(|| request.target(&Default::default()))?,
             diagnostics,
@@ -64,9 +64,9 @@ impl Unit {
     /// Compiles the functions on up to `threads` threads. The outcome does not depend on how many.
     pub fn compile(self, options: &Options, goal: Goal, threads: usize) -> Result<Compiled, Error> {
         let Self { module, mut target, shaders, mut diagnostics, controls } = self;
-        let is_report = matches!(goal, Goal::Report | Goal::Picture);
+        let is_report = matches!(goal, Goal::Report | Goal::Svg);
         if !is_report {
-            match shaders.iter().try_fold(target, |target, shader| joined(target, &shader.history)) {
+            match shaders.iter().try_fold(target, |target, shader| joined(target, &shader.remarks)) {
                 Ok(joined) => target = joined,
                 Err(conflict) => diagnostics.push(conflict),
             }
@@ -77,7 +77,7 @@ impl Unit {
             lowered::lower(&module, shader, options, &controls, goal)
         });
         for function in &functions {
-            let refusals = function.history.refusals.iter().cloned();
+            let refusals = function.remarks.refusals.iter().cloned();
             if is_report && !function.is_internal_error {
                 diagnostics
                     .extend(refusals.take(1).map(|refusal| refusal.tolerated("the report has no registers")));
@@ -90,7 +90,7 @@ impl Unit {
 }
 
 /// The target of an output that holds this function too.
-fn joined(output: Target, function: &History) -> Result<Target, Diagnostic> {
+fn joined(output: Target, function: &Remarks) -> Result<Target, Diagnostic> {
     output.joined(function.target).map_err(|both| {
         let cause = format!("one output cannot hold code for both {both}");
         error(cause, "pass -mcpu or -mattr, or split the module").within(&function.name)

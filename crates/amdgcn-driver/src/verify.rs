@@ -19,7 +19,7 @@ impl Unit {
     /// Runs each function and its code in `object` on the same inputs, and compares what they leave.
     pub fn verify(&self, object: &[u8], settings: &Settings, threads: usize) -> Result<Verified, Error> {
         let _span = tracing::debug_span!("verify").entered();
-        let refusals = self.shaders.iter().flat_map(|shader| &shader.history.refusals);
+        let refusals = self.shaders.iter().flat_map(|shader| &shader.remarks.refusals);
         let mut diagnostics = only_warnings(self.diagnostics.iter().chain(refusals).cloned().collect())?;
         let mut summary = Vec::new();
         for (name, outcome) in self.verdicts(object, settings, threads) {
@@ -42,7 +42,7 @@ impl Unit {
 
     /// The functions that can be compiled, as they were read.
     pub fn functions(&self) -> impl Iterator<Item = (&Function, Target)> {
-        self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.history.target)))
+        self.shaders.iter().filter_map(|shader| Some((shader.body.as_ref()?, shader.remarks.target)))
     }
 
     /// What the simulator says of each function that can be compiled.

@@ -121,9 +121,9 @@ fn usage(function: &Function) -> EntityMap<Value, Usage> {
 }
 
 fn sites(function: &Function, calls: usize) -> (Vec<Inst>, Vec<Site<Piece>>) {
-    let (mut insts, mut sites, mut stretch) = (Vec::with_capacity(calls), Vec::with_capacity(calls), 0);
+    let (mut insts, mut sites, mut epoch) = (Vec::with_capacity(calls), Vec::with_capacity(calls), 0);
     for block in function.blocks() {
-        stretch += 1;
+        epoch += 1;
         for &inst in function.insts(block) {
             let op = function.op(inst);
             let operands = function.operands(inst).iter().copied().map(Piece::Whole);
@@ -131,11 +131,11 @@ fn sites(function: &Function, calls: usize) -> (Vec<Inst>, Vec<Site<Piece>>) {
                 && let Ok(op) = ImageOp::new(desc, operands)
             {
                 insts.push(inst);
-                sites.push(Site { op, results: function.results(inst).map(Piece::Whole).collect(), stretch });
+                sites.push(Site { op, results: function.results(inst).map(Piece::Whole).collect(), epoch });
             }
             let changes_lanes = matches!(op, Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm))
                 || op.effects().contains(Effects::CHANGES_LANES);
-            stretch += u32::from(changes_lanes || Memories::written_by(op).contains(Memories::GLOBAL));
+            epoch += u32::from(changes_lanes || Memories::written_by(op).contains(Memories::GLOBAL));
         }
     }
     (insts, sites)

@@ -15,7 +15,7 @@ use amdgcn_isa::image::ImageInst;
 use serde::Serialize;
 
 use crate::lowered::Lowered;
-use crate::shader::History;
+use crate::shader::Remarks;
 
 /// What became of each image call, and why. It displays as text for people.
 #[derive(Clone, Debug, Serialize)]
@@ -104,8 +104,8 @@ impl Report {
     }
 
     #[cfg(feature = "llvm")]
-    pub(crate) fn of_histories(histories: &[History]) -> Self {
-        Self::new(histories.iter().map(|history| FunctionReport::new(history, &[])))
+    pub(crate) fn of_remarks(all_remarks: &[Remarks]) -> Self {
+        Self::new(all_remarks.iter().map(|remarks| FunctionReport::new(remarks, &[])))
     }
 
     fn new(functions: impl Iterator<Item = FunctionReport>) -> Self {
@@ -139,22 +139,22 @@ impl FunctionReport {
             lds_bytes: code.info.abi.lds.bytes,
         });
         let pressure = function.pressure.clone();
-        Self { code, pressure, ..Self::new(&function.history, &insts) }
+        Self { code, pressure, ..Self::new(&function.remarks, &insts) }
     }
 
     /// `insts` are the image instructions with their calls' locations, sorted by those.
-    fn new(history: &History, insts: &[(u32, ImageInst)]) -> Self {
+    fn new(remarks: &Remarks, insts: &[(u32, ImageInst)]) -> Self {
         let call = |call: &CallRecord| {
             let from = |location| insts.partition_point(|(other, _)| *other < location);
-            CallReport::new(call, history.target, &insts[from(call.location.0)..from(call.location.0 + 1)])
+            CallReport::new(call, remarks.target, &insts[from(call.location.0)..from(call.location.0 + 1)])
         };
         Self {
-            name: history.name.clone(),
-            chip: history.target.chip().name(),
-            wave_size: history.target.wave_size().lanes(),
+            name: remarks.name.clone(),
+            chip: remarks.target.chip().name(),
+            wave_size: remarks.target.wave_size().lanes(),
             code: None,
-            refusal: history.refusals.first().map(|refusal| refusal.message.clone()),
-            calls: history.calls.iter().filter_map(call).collect(),
+            refusal: remarks.refusals.first().map(|refusal| refusal.message.clone()),
+            calls: remarks.calls.iter().filter_map(call).collect(),
             pressure: Vec::new(),
         }
     }

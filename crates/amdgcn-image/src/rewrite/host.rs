@@ -66,7 +66,7 @@ pub struct Site<V> {
     pub results: SmallVec<[V; 5]>,
     /// Sites have the same number only if they are in one block, and nothing between them writes memory or
     /// changes which lanes are active.
-    pub stretch: u32,
+    pub epoch: u32,
 }
 
 /// The same origin over other values. It is no method because `amdgcn-lower` exports the type.

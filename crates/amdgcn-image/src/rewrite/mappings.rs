@@ -1,7 +1,7 @@
 //! The LZ, MIP, bias and offset mappings: forms that lack an operand because it is zero.
 
-use super::draft::Draft;
-use super::{Host, Obstacle, Origin, Rewrite};
+use super::candidate::Candidate;
+use super::{Host, MissedReason, Origin, Rewrite};
 use crate::{BaseOp, ImageDesc, Part, Scalar};
 
 /// The rewrite that drops `part`, and the base opcode that it leads to.
@@ -15,24 +15,24 @@ fn mapping(base: BaseOp, part: Part) -> Option<(Rewrite, BaseOp)> {
     }
 }
 
-pub(super) fn drop_zero_operands<H: Host>(draft: &mut Draft<'_, H::Value>, host: &H) {
+pub(super) fn drop_zero_operands<H: Host>(candidate: &mut Candidate<'_, H::Value>, host: &H) {
     let mut dropped = 0;
-    for (position, part) in draft.parts() {
+    for (position, part) in candidate.parts() {
         let position = position - dropped;
-        let Some((rewrite, base)) = mapping(draft.desc.base, part) else { continue };
-        let Origin::Constant(bits) = draft.operands[position].origin(host) else { continue };
-        let sign = sign_bit(draft.desc.part_type(part));
-        let desc = ImageDesc { base, ..draft.desc };
+        let Some((rewrite, base)) = mapping(candidate.desc.base, part) else { continue };
+        let Origin::Constant(bits) = candidate.operands[position].origin(host) else { continue };
+        let sign = sign_bit(candidate.desc.part_type(part));
+        let desc = ImageDesc { base, ..candidate.desc };
         if bits & !sign != 0 {
             if part == Part::Lod && bits & sign != 0 {
-                draft.block(rewrite, Obstacle::NegativeLod);
+                candidate.block(rewrite, MissedReason::NegativeLod);
             }
-        } else if draft.can_run(&desc) {
-            draft.operands.remove(position);
-            draft.change(rewrite, desc);
+        } else if candidate.can_run(&desc) {
+            candidate.operands.remove(position);
+            candidate.change(rewrite, desc);
             dropped += 1;
         } else {
-            draft.block(rewrite, Obstacle::NotOnChip);
+            candidate.block(rewrite, MissedReason::NotOnChip);
         }
     }
 }

@@ -5,18 +5,18 @@ use std::hash::Hash;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::draft::{Draft, Fate, cost};
+use super::candidate::{Candidate, Fate, cost};
 use super::host::Identity;
-use super::{Host, Obstacle, Operand, Origin, Outcome, Rewrite, Usage, map_origin};
+use super::{Host, MissedReason, Operand, Origin, Outcome, Rewrite, Usage, map_origin};
 use crate::{Dmask, ImageDesc};
 
 /// The reads that a later one may join.
 pub(super) struct EarlierReads<V> {
-    /// The drafts of the latest stretch that read each address.
+    /// The candidates of the latest epoch that read each address.
     by_address: FxHashMap<Address<V>, SmallVec<[usize; 2]>>,
     /// For each result of a read that has joined another, the first value that holds the same.
     aliases: FxHashMap<V, V>,
-    /// That first value, by the draft that fetches it and the [`slot`].
+    /// That first value, by the candidate that fetches it and the [`slot`].
     holders: FxHashMap<(usize, usize), V>,
 }
 
@@ -42,36 +42,37 @@ impl<V: Copy + Eq + Hash> EarlierReads<V> {
         }
     }
 
-    /// Lets the last draft join an earlier one, or else offers it to those that follow.
-    pub fn merge_last(&mut self, drafts: &mut [Draft<'_, V>], host: &impl Host<Value = V>) {
-        let Some((draft, earlier)) = drafts.split_last_mut() else { return };
+    /// Lets the last candidate join an earlier one, or else offers it to those that follow.
+    pub fn merge_last(&mut self, candidates: &mut [Candidate<'_, V>], host: &impl Host<Value = V>) {
+        let Some((candidate, earlier)) = candidates.split_last_mut() else { return };
         let index = earlier.len();
-        if draft.desc.has_side_effects() {
+        if candidate.desc.has_side_effects() {
             return;
         }
-        let dmask = if draft.desc.has_lane_dmask() { Dmask::NONE } else { draft.desc.dmask };
-        let operands = draft.operands.iter().map(|&operand| self.identify(host, operand)).collect();
-        let address = Address(ImageDesc { dmask, tfe: false, lwe: false, ..draft.desc }, operands);
+        let dmask = if candidate.desc.has_lane_dmask() { Dmask::NONE } else { candidate.desc.dmask };
+        let operands = candidate.operands.iter().map(|&operand| self.identify(host, operand)).collect();
+        let address = Address(ImageDesc { dmask, tfe: false, lwe: false, ..candidate.desc }, operands);
         let rivals = self.by_address.entry(address).or_default();
 
-        let judge = |&rival: &usize| obstacle(&earlier[rival], draft);
+        let judge = |&rival: &usize| missed_reason(&earlier[rival], candidate);
         if let Some(&leader) = rivals.iter().find(|rival| judge(rival).is_none()) {
-            join(&mut earlier[leader], leader, draft, index);
+            join(&mut earlier[leader], leader, candidate, index);
             self.note_results(&earlier[leader], leader);
-            return self.note_results(draft, leader);
+            return self.note_results(candidate, leader);
         }
-        if let Some((&rival, obstacle)) = rivals.last().zip(rivals.last().and_then(judge)) {
-            draft.relate(Rewrite::Merge, Outcome::Blocked(obstacle), rival);
+        if let Some((&rival, reason)) = rivals.last().zip(rivals.last().and_then(judge)) {
+            candidate.relate(Rewrite::Merge, Outcome::Blocked(reason), rival);
         }
-        rivals.retain(|rival| earlier[*rival].site.stretch == draft.site.stretch);
+        rivals.retain(|rival| earlier[*rival].site.epoch == candidate.site.epoch);
         rivals.push(index);
     }
 
-    /// Records that the draft `leader` fetches the used results of `draft`.
-    fn note_results(&mut self, draft: &Draft<'_, V>, leader: usize) {
-        for (index, &result) in draft.site.results.iter().enumerate() {
-            if draft.usage[index] != Usage::Unused {
-                let holder = *self.holders.entry((leader, slot(draft.written(), index))).or_insert(result);
+    /// Records that the candidate `leader` fetches the used results of `candidate`.
+    fn note_results(&mut self, candidate: &Candidate<'_, V>, leader: usize) {
+        for (index, &result) in candidate.site.results.iter().enumerate() {
+            if candidate.usage[index] != Usage::Unused {
+                let holder =
+                    *self.holders.entry((leader, slot(candidate.written(), index))).or_insert(result);
                 self.aliases.insert(result, holder);
             }
         }
@@ -88,21 +89,26 @@ fn slot(desc: &ImageDesc, result: usize) -> usize {
     }
 }
 
-fn obstacle<V>(leader: &Draft<'_, V>, draft: &Draft<'_, V>) -> Option<Obstacle> {
-    if leader.site.stretch != draft.site.stretch {
-        return Some(Obstacle::Apart);
+fn missed_reason<V>(leader: &Candidate<'_, V>, candidate: &Candidate<'_, V>) -> Option<MissedReason> {
+    if leader.site.epoch != candidate.site.epoch {
+        return Some(MissedReason::Apart);
     }
-    let has_status = leader.desc.has_status() || draft.desc.has_status();
-    (has_status && leader.desc != draft.desc).then_some(Obstacle::StatusWord)
+    let has_status = leader.desc.has_status() || candidate.desc.has_status();
+    (has_status && leader.desc != candidate.desc).then_some(MissedReason::StatusWord)
 }
 
-fn join<V: Copy>(leader: &mut Draft<'_, V>, leader_index: usize, draft: &mut Draft<'_, V>, index: usize) {
-    let merged = ImageDesc { dmask: leader.desc.dmask | draft.desc.dmask, ..leader.desc };
+fn join<V: Copy>(
+    leader: &mut Candidate<'_, V>,
+    leader_index: usize,
+    candidate: &mut Candidate<'_, V>,
+    index: usize,
+) {
+    let merged = ImageDesc { dmask: leader.desc.dmask | candidate.desc.dmask, ..leader.desc };
     if merged != leader.desc {
         let growth = cost(&leader.desc, leader.target) - cost(&merged, leader.target);
         leader.desc = merged;
         leader.relate(Rewrite::Merge, Outcome::Made(growth), index);
     }
-    draft.fate = Fate::Joins(leader_index);
-    draft.relate(Rewrite::Merge, Outcome::Made(cost(&draft.desc, draft.target)), leader_index);
+    candidate.fate = Fate::Joins(leader_index);
+    candidate.relate(Rewrite::Merge, Outcome::Made(cost(&candidate.desc, candidate.target)), leader_index);
 }

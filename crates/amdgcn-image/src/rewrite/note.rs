@@ -40,7 +40,7 @@ pub enum Outcome {
     /// It was.
     Made(Saving),
     /// Only this stood in its way.
-    Blocked(Obstacle),
+    Blocked(MissedReason),
 }
 
 /// The dwords that a rewrite saves. The operation that takes over another's work may need more.
@@ -55,7 +55,7 @@ pub struct Saving {
 /// Why a rewrite was not made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum Obstacle {
+pub enum MissedReason {
     #[error("the chip has no such form")]
     NotOnChip,
     #[error("it would save no register")]
@@ -142,7 +142,7 @@ impl Note {
     pub fn reason(&self) -> String {
         match self.outcome {
             Outcome::Made(_) => self.rewrite.summary().to_owned(),
-            Outcome::Blocked(obstacle) => obstacle.to_string(),
+            Outcome::Blocked(reason) => reason.to_string(),
         }
     }
 }

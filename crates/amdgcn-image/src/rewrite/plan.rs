@@ -3,7 +3,7 @@
 use amdgcn_isa::Target;
 use smallvec::{SmallVec, smallvec};
 
-use super::draft::{Draft, Fate, cost};
+use super::candidate::{Candidate, Fate, cost};
 use super::{Note, Operand, Outcome, Rewrite, Usage};
 use crate::{BaseOp, Dmask, ImageDesc, ImageOp};
 
@@ -62,22 +62,27 @@ impl Record {
 }
 
 impl<V: Copy> Plan<V> {
-    pub(super) fn new(drafts: &[Draft<'_, V>], index: usize) -> Self {
-        let draft = &drafts[index];
-        let msaa_load =
-            |channel: u8| ImageDesc { base: BaseOp::MsaaLoad, dmask: Dmask::new(1 << channel), ..draft.desc };
-        let became = match draft.fate {
-            Fate::Stays => smallvec![draft.desc],
+    pub(super) fn new(candidates: &[Candidate<'_, V>], index: usize) -> Self {
+        let candidate = &candidates[index];
+        let msaa_load = |channel: u8| ImageDesc {
+            base: BaseOp::MsaaLoad,
+            dmask: Dmask::new(1 << channel),
+            ..candidate.desc
+        };
+        let became = match candidate.fate {
+            Fate::Stays => smallvec![candidate.desc],
             Fate::Sample { leader, .. } if leader == index => {
-                draft.desc.dmask.channels().map(msaa_load).collect()
+                candidate.desc.dmask.channels().map(msaa_load).collect()
             }
             Fate::Deleted | Fate::Joins(_) | Fate::Sample { .. } => SmallVec::new(),
         };
-        let used = |result: usize| (draft.usage[result] != Usage::Unused).then_some(result);
+        let used = |result: usize| (candidate.usage[result] != Usage::Unused).then_some(result);
         Self {
-            record: Record { written: *draft.written(), became, notes: draft.notes.clone() },
-            operands: draft.operands.clone(),
-            results: (0..draft.usage.len()).map(|result| source(drafts, index, used(result)?)).collect(),
+            record: Record { written: *candidate.written(), became, notes: candidate.notes.clone() },
+            operands: candidate.operands.clone(),
+            results: (0..candidate.usage.len())
+                .map(|result| source(candidates, index, used(result)?))
+                .collect(),
         }
     }
 
@@ -87,11 +92,11 @@ impl<V: Copy> Plan<V> {
     }
 }
 
-/// Follows a used result of the draft `index` to the operation that fetches it.
-fn source<V: Copy>(drafts: &[Draft<'_, V>], index: usize, result: usize) -> Option<Source> {
-    let written = drafts[index].written();
-    let site = if let Fate::Joins(leader) = drafts[index].fate { leader } else { index };
-    let desc = &drafts[site].desc;
+/// Follows a used result of the candidate `index` to the operation that fetches it.
+fn source<V: Copy>(candidates: &[Candidate<'_, V>], index: usize, result: usize) -> Option<Source> {
+    let written = candidates[index].written();
+    let site = if let Fate::Joins(leader) = candidates[index].fate { leader } else { index };
+    let desc = &candidates[site].desc;
     if result == written.result_lanes() {
         return Some(Source { site, op: 0, result: desc.result_lanes(), is_halved: false });
     }
@@ -101,7 +106,7 @@ fn source<V: Copy>(drafts: &[Draft<'_, V>], index: usize, result: usize) -> Opti
     } else {
         result
     };
-    Some(match drafts[site].fate {
+    Some(match candidates[site].fate {
         Fate::Sample { leader, lane: sample } => {
             Source { site: leader, op: lane, result: sample.into(), is_halved }
         }

@@ -1,6 +1,6 @@
 //! Cases that random programs do not reach, and the reasons that are given.
 
-use amdgcn_image::rewrite::{Obstacle, Outcome, Rules, Usage};
+use amdgcn_image::rewrite::{MissedReason, Outcome, Rules, Usage};
 use amdgcn_image::{BaseOp, Dim, Dmask, ImageDesc, Part};
 use amdgcn_isa::Target;
 
@@ -17,10 +17,10 @@ fn program(chip: &str, ops: &[(ImageDesc, &[Value])]) -> Program {
     program
 }
 
-fn obstacles(chip: &str, ops: &[(ImageDesc, &[Value])]) -> Vec<Obstacle> {
+fn missed_reasons(chip: &str, ops: &[(ImageDesc, &[Value])]) -> Vec<MissedReason> {
     let notes = program(chip, ops).rewritten().plans.into_iter().flat_map(|plan| plan.record.notes);
     notes
-        .filter_map(|note| if let Outcome::Blocked(obstacle) = note.outcome { Some(obstacle) } else { None })
+        .filter_map(|note| if let Outcome::Blocked(reason) = note.outcome { Some(reason) } else { None })
         .collect()
 }
 
@@ -51,23 +51,26 @@ fn reads_that_depend_on_other_channels_stay_apart() {
 
 #[test]
 fn a_write_or_a_status_word_keeps_reads_apart() {
-    assert_eq!(obstacles("gfx1030", &[(LOAD, &[]), (STORE, &[]), (LOAD, &[])]), [Obstacle::Apart]);
+    assert_eq!(missed_reasons("gfx1030", &[(LOAD, &[]), (STORE, &[]), (LOAD, &[])]), [MissedReason::Apart]);
     assert_eq!(
-        obstacles("gfx1030", &[(LOAD, &[]), (ImageDesc { tfe: true, ..LOAD }, &[])]),
-        [Obstacle::StatusWord]
+        missed_reasons("gfx1030", &[(LOAD, &[]), (ImageDesc { tfe: true, ..LOAD }, &[])]),
+        [MissedReason::StatusWord]
     );
 }
 
 #[test]
 fn a16_names_the_operand_in_its_way() {
     let y = Part::Coord(1);
-    assert_eq!(obstacles("gfx1030", &[(LOAD, &[ZExt(0), Input(1)])]), [Obstacle::NotWidened(y)]);
-    assert_eq!(obstacles("gfx1030", &[(LOAD, &[ZExt(0), Constant(1 << 16)])]), [Obstacle::Inexact(y)]);
-    assert_eq!(obstacles("gfx1200", &[(LOAD, &[ZExt(0), SExt(1)])]), [Obstacle::SignExtended(y)]);
-    assert_eq!(obstacles("gfx803", &[(LOAD, &[ZExt(0), ZExt(1)])]), [Obstacle::NotOnChip]);
+    assert_eq!(missed_reasons("gfx1030", &[(LOAD, &[ZExt(0), Input(1)])]), [MissedReason::NotWidened(y)]);
     assert_eq!(
-        obstacles("gfx1030", &[(ImageDesc { dim: Dim::D1, ..LOAD }, &[ZExt(0)])]),
-        [Obstacle::NothingSaved]
+        missed_reasons("gfx1030", &[(LOAD, &[ZExt(0), Constant(1 << 16)])]),
+        [MissedReason::Inexact(y)]
+    );
+    assert_eq!(missed_reasons("gfx1200", &[(LOAD, &[ZExt(0), SExt(1)])]), [MissedReason::SignExtended(y)]);
+    assert_eq!(missed_reasons("gfx803", &[(LOAD, &[ZExt(0), ZExt(1)])]), [MissedReason::NotOnChip]);
+    assert_eq!(
+        missed_reasons("gfx1030", &[(ImageDesc { dim: Dim::D1, ..LOAD }, &[ZExt(0)])]),
+        [MissedReason::NothingSaved]
     );
 }
 
@@ -75,20 +78,29 @@ fn a16_names_the_operand_in_its_way() {
 fn a_store_names_the_rule_that_it_misses() {
     let two = |dmask| ImageDesc { dmask: Dmask::new(dmask), ..STORE };
     assert_eq!(
-        obstacles("gfx1100", &[(two(9), &[Input(0), Constant(0)])]),
-        [Obstacle::GapInDmask(Dmask::new(9))]
+        missed_reasons("gfx1100", &[(two(9), &[Input(0), Constant(0)])]),
+        [MissedReason::GapInDmask(Dmask::new(9))]
     );
-    assert_eq!(obstacles("gfx1100", &[(two(3), &[Input(0), Constant(1 << 31)])]), [Obstacle::NegativeZero]);
-    assert_eq!(obstacles("gfx1100", &[(two(3), &[Input(0), Input(0)])]), [Obstacle::FillsWithZero]);
-    assert_eq!(obstacles("gfx1200", &[(two(3), &[Input(0), Constant(0)])]), [Obstacle::FillsWithFirstLane]);
+    assert_eq!(
+        missed_reasons("gfx1100", &[(two(3), &[Input(0), Constant(1 << 31)])]),
+        [MissedReason::NegativeZero]
+    );
+    assert_eq!(missed_reasons("gfx1100", &[(two(3), &[Input(0), Input(0)])]), [MissedReason::FillsWithZero]);
+    assert_eq!(
+        missed_reasons("gfx1200", &[(two(3), &[Input(0), Constant(0)])]),
+        [MissedReason::FillsWithFirstLane]
+    );
 }
 
 #[test]
 fn samples_merge_only_with_equal_channels_and_at_a_gain() {
     let load = |dmask| ImageDesc { dim: Dim::D2Msaa, dmask: Dmask::new(dmask), ..LOAD };
     let [zero, one] = [0, 1].map(|sample| [Input(0), Input(1), Constant(sample)]);
-    assert_eq!(obstacles("gfx1200", &[(load(1), &zero), (load(1), &one)]), []);
-    assert_eq!(obstacles("gfx1100", &[(load(1), &zero), (load(1), &one)]), [Obstacle::MsaaLoadBug]);
-    assert_eq!(obstacles("gfx1200", &[(load(1), &zero), (load(2), &one)]), [Obstacle::DifferentChannels]);
-    assert_eq!(obstacles("gfx1200", &[(load(7), &zero), (load(7), &one)]), [Obstacle::Costlier]);
+    assert_eq!(missed_reasons("gfx1200", &[(load(1), &zero), (load(1), &one)]), []);
+    assert_eq!(missed_reasons("gfx1100", &[(load(1), &zero), (load(1), &one)]), [MissedReason::MsaaLoadBug]);
+    assert_eq!(
+        missed_reasons("gfx1200", &[(load(1), &zero), (load(2), &one)]),
+        [MissedReason::DifferentChannels]
+    );
+    assert_eq!(missed_reasons("gfx1200", &[(load(7), &zero), (load(7), &one)]), [MissedReason::Costlier]);
 }

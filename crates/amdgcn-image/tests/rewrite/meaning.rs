@@ -17,7 +17,7 @@ pub struct Request {
     address: Vec<(Part, Value)>,
     descriptors: Vec<Value>,
     /// Stands for the contents of memory.
-    stretch: u32,
+    epoch: u32,
 }
 
 /// What one result holds.
@@ -121,7 +121,7 @@ impl Program {
             cache: desc.cache,
             address: address.filter(|&(part, value)| !is_zero(part, value)).collect(),
             descriptors: [op.resource(), op.sampler()].concat(),
-            stretch: site.stretch,
+            epoch: site.epoch,
         }
     }
 

@@ -67,14 +67,13 @@ impl Program {
         let op = ImageOp::new(desc, (0..desc.operand_count()).map(operand)).unwrap();
         let last = self.sites.last();
         let follows_effect = last.is_some_and(|site| site.op.desc().has_side_effects());
-        let stretch =
-            last.map_or(0, |site| site.stretch) + u32::from(follows_effect || desc.has_side_effects());
+        let epoch = last.map_or(0, |site| site.epoch) + u32::from(follows_effect || desc.has_side_effects());
         let results: Vec<_> =
             (0..desc.result_count()).map(|result| Value::Result(self.sites.len(), result)).collect();
         self.usage.extend(
             results.iter().copied().zip(usage.iter().copied()).filter(|(_, usage)| *usage != Usage::Unused),
         );
-        self.sites.push(Site { op, results: results.into(), stretch });
+        self.sites.push(Site { op, results: results.into(), epoch });
     }
 
     /// Plans the rewrites and makes the edits.
@@ -90,7 +89,7 @@ impl Program {
                 });
                 let results =
                     (0..op.desc().result_count()).map(|at| Value::Result(program.sites.len(), at)).collect();
-                program.sites.push(Site { op, results, stretch: site.stretch });
+                program.sites.push(Site { op, results, epoch: site.epoch });
             }
             for (&old, source) in site.results.iter().zip(&plan.results) {
                 let Some(source) = source else { continue };

@@ -17,34 +17,34 @@ pub(super) struct Found<'m> {
     pub call: Val<'m>,
     pub summary: ImageCall,
     pub described: Described,
-    stretch: u32,
+    epoch: u32,
 }
 
 /// The image calls of a function that the chip can run, and an error for each other one.
 pub(super) fn find_calls(function: Val<'_>, target: Target) -> (Vec<Found<'_>>, Vec<Error>) {
-    let (mut found, mut errors, mut stretch) = (Vec::new(), Vec::new(), 0);
+    let (mut found, mut errors, mut epoch) = (Vec::new(), Vec::new(), 0);
     let memory = Attribute::get_named_enum_kind_id("memory");
     let mut locations = (0..).map(Location);
     for block in function.blocks() {
-        stretch += 1;
+        epoch += 1;
         for (inst, location) in block.instructions().zip(&mut locations) {
-            let mut stands_alone = ends_stretch(inst, memory);
+            let mut stands_alone = ends_epoch(inst, memory);
             match image_callee(inst).map(|name| Found::new(inst, &name, location, target)) {
                 Some(Ok(call)) => {
                     stands_alone |= call.described.desc.has_side_effects();
-                    found.push(Found { stretch: stretch + u32::from(stands_alone), ..call });
+                    found.push(Found { epoch: epoch + u32::from(stands_alone), ..call });
                 }
                 Some(Err(cause)) => errors.push(Error { location: Some(location), ..cause.into() }),
                 None => {}
             }
-            stretch += 2 * u32::from(stands_alone);
+            epoch += 2 * u32::from(stands_alone);
         }
     }
     (found, errors)
 }
 
 /// Whether a read may not move across an instruction. `memory` is the number of that attribute.
-fn ends_stretch(inst: Val<'_>, memory: u32) -> bool {
+fn ends_epoch(inst: Val<'_>, memory: u32) -> bool {
     /// The attribute has two bits for each kind of memory, of which the higher means writing.
     const WRITES: u64 = 0xaaaa_aaaa_aaaa_aaaa;
     use Opcode::*;
@@ -80,7 +80,7 @@ impl<'m> Found<'m> {
             });
         }
         let summary = ImageCall { intrinsic, desc, location, is_used: call.is_used(), warning };
-        Ok(Self { call, summary, described, stretch: 0 })
+        Ok(Self { call, summary, described, epoch: 0 })
     }
 
     pub fn site(&self) -> Option<Site<Lane<'m>>> {
@@ -88,7 +88,7 @@ impl<'m> Found<'m> {
         let operands = self.described.operands.iter().map(|piece| Lane::of_piece(self.call, piece));
         let result = |index| Lane::new(self.call, self.slot(index).unwrap_or(Lane::NOWHERE));
         let results = (0..desc.result_count()).map(result).collect();
-        Some(Site { op: ImageOp::new(desc, operands).ok()?, results, stretch: self.stretch })
+        Some(Site { op: ImageOp::new(desc, operands).ok()?, results, epoch: self.epoch })
     }
 
     /// The slot of a read's value that holds one result of its operation, if any does.

@@ -155,7 +155,7 @@ impl<V: Copy + Eq + std::hash::Hash> Form<V> {
     ) -> Result<Self, Diagnostic> {
         let all = (0..desc.operand_count()).map(|index| operands.get(index).copied());
         let op = amdgcn_image::ImageOp::new(desc, all).map_err(|cause| image_error(&cause))?;
-        let site = Site { op, results: results.iter().copied().map(Some).collect(), stretch: 0 };
+        let site = Site { op, results: results.iter().copied().map(Some).collect(), epoch: 0 };
         let plan: Plan<_> = rewrite::plan(&WithDescriptors(host), &[site], rules).swap_remove(0);
         let known = |operand: &Operand<Option<V>>| match *operand {
             Operand::Value(value) => value.map(Operand::Value),

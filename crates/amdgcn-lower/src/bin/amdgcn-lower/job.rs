@@ -105,7 +105,7 @@ impl Setup<'_> {
             }
             Emit::Asm | Emit::Obj | Emit::Null => Goal::Code,
             Emit::Report | Emit::Json => Goal::Report,
-            Emit::Svg => Goal::Picture,
+            Emit::Svg => Goal::Svg,
         };
         let unit = self.read(job, source)?;
         let compiled = self.compile(job, source, unit, goal)?;

@@ -3,10 +3,10 @@
 use amdgcn_isa::Target;
 use smallvec::SmallVec;
 
-use super::{Host, Note, Obstacle, Operand, Outcome, Rewrite, Saving, Site, Usage};
+use super::{Host, MissedReason, Note, Operand, Outcome, Rewrite, Saving, Site, Usage};
 use crate::{ImageDesc, Part, layout};
 
-pub(super) struct Draft<'s, V> {
+pub(super) struct Candidate<'s, V> {
     pub site: &'s Site<V>,
     pub target: Target,
     /// Of each result of the site.
@@ -24,13 +24,13 @@ pub(super) enum Fate {
     Stays,
     /// None.
     Deleted,
-    /// That of an earlier draft.
+    /// That of an earlier candidate.
     Joins(usize),
-    /// It reads one `lane` of the `msaa_load`s that stand in the place of the draft `leader`.
+    /// It reads one `lane` of the `msaa_load`s that stand in the place of the candidate `leader`.
     Sample { leader: usize, lane: u8 },
 }
 
-impl<'s, V: Copy> Draft<'s, V> {
+impl<'s, V: Copy> Candidate<'s, V> {
     pub fn new(site: &'s Site<V>, host: &impl Host<Value = V>, target: Target) -> Self {
         Self {
             site,
@@ -69,11 +69,11 @@ impl<'s, V: Copy> Draft<'s, V> {
         self.notes.push(Note::new(rewrite, Outcome::Made(saving)));
     }
 
-    pub fn block(&mut self, rewrite: Rewrite, obstacle: Obstacle) {
-        self.notes.push(Note::new(rewrite, Outcome::Blocked(obstacle)));
+    pub fn block(&mut self, rewrite: Rewrite, reason: MissedReason) {
+        self.notes.push(Note::new(rewrite, Outcome::Blocked(reason)));
     }
 
-    /// Notes a merge with the draft `partner`, or what kept them apart.
+    /// Notes a merge with the candidate `partner`, or what kept them apart.
     pub fn relate(&mut self, rewrite: Rewrite, outcome: Outcome, partner: usize) {
         self.notes.push(Note { rewrite, outcome, partner: Some(partner) });
     }
