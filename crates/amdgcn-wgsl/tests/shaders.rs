@@ -28,32 +28,17 @@ fn check_all(chip: &str, features: &str, optimize: bool) {
             .map(|cause| format!("{}: {cause}\n", path.display()))
     };
     let failures: String = files.into_iter().map(|file| file.unwrap().path()).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{failures}");
+    assert!(failures.is_empty(), "on {chip}:\n{failures}");
 }
 
 #[test]
-fn gfx700() {
-    check_all("gfx700", "", true);
-}
-
-#[test]
-fn gfx900() {
-    check_all("gfx900", "", true);
-}
-
-#[test]
-fn gfx1030() {
-    check_all("gfx1030", "", true);
+fn on_each_generation() {
+    ["gfx700", "gfx900", "gfx1030", "gfx1200"].into_iter().for_each(|chip| check_all(chip, "", true));
 }
 
 #[test]
 fn gfx1100_in_wave64_without_optimisation() {
     check_all("gfx1100", "+wavefrontsize64", false);
-}
-
-#[test]
-fn gfx1200() {
-    check_all("gfx1200", "", true);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use amdgcn_ir::text::{Cursor, Lines, SyntaxError, notation};
 use amdgcn_isa::{self as isa, Opcode, Target};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::registers;
 use crate::info::FunctionInfo;
@@ -20,10 +22,7 @@ pub fn parse_function(
     lines: &mut Lines<'_>,
     target: FindTarget<'_>,
 ) -> Result<(Function, Target)> {
-    let mut plain = Function::default();
-    plain.info.name = first.string()?;
-    let mut function = notation::read_changes(&mut first, &plain)?;
-    let target = target(&function.info).map_err(|cause| first.error(cause))?;
+    let (mut function, target) = parse_heading(&mut first, target, |it: &mut Function| &mut it.info)?;
     (function.blocks, function.values) = parse_body(first, lines, target)?;
     Ok((function, target))
 }
@@ -34,16 +33,26 @@ pub fn parse_program(
     lines: &mut Lines<'_>,
     target: FindTarget<'_>,
 ) -> Result<(Program, Target)> {
-    let mut plain = Program::default();
-    plain.info.name = first.string()?;
-    let mut program = notation::read_changes(&mut first, &plain)?;
-    let target = target(&program.info).map_err(|cause| first.error(cause))?;
+    let (mut program, target) = parse_heading(&mut first, target, |it: &mut Program| &mut it.info)?;
     for block in parse_body(first, lines, target)?.0 {
         let insts = block.insts.iter().map(physical).collect::<Option<_>>().filter(|_| block.phis.is_empty());
         let cause = "a program has only machine instructions on physical registers";
         program.blocks.push(machine::Block { insts: insts.ok_or_else(|| first.error(cause))? });
     }
     Ok((program, target))
+}
+
+/// Reads the name and the fields that differ from their defaults, and finds the target.
+fn parse_heading<T: Default + Serialize + DeserializeOwned>(
+    first: &mut Cursor<'_>,
+    target: FindTarget<'_>,
+    info: fn(&mut T) -> &mut FunctionInfo,
+) -> Result<(T, Target)> {
+    let mut plain = T::default();
+    info(&mut plain).name = first.string()?;
+    let mut heading = notation::read_changes(first, &plain)?;
+    let target = target(info(&mut heading)).map_err(|cause| first.error(cause))?;
+    Ok((heading, target))
 }
 
 fn physical(inst: &Inst) -> Option<isa::Inst> {

@@ -24,29 +24,22 @@ fn missed_reasons(chip: &str, ops: &[(ImageDesc, &[Value])]) -> Vec<MissedReason
         .collect()
 }
 
+/// How many are left of a load, a `second` one at the same address, and a load at `lane` of each.
+fn dependent_reads_left(second: ImageDesc, lane: usize) -> usize {
+    let address = [Input(0), Input(1)];
+    let dependent = [0, 1].map(|site| [Result(site, lane), Input(1)]);
+    let ops = [(LOAD, &address[..]), (second, &address), (LOAD, &dependent[0]), (LOAD, &dependent[1])];
+    program("gfx1030", &ops).rewritten().program.sites.len()
+}
+
 #[test]
 fn reads_that_depend_on_merged_reads_merge_in_the_same_run() {
-    let first = [Input(0), Input(1)];
-    let ops = [
-        (LOAD, &first[..]),
-        (LOAD, &first),
-        (LOAD, &[Result(0, 2), Input(1)]),
-        (LOAD, &[Result(1, 2), Input(1)]),
-    ];
-    assert_eq!(program("gfx1030", &ops).rewritten().program.sites.len(), 2);
+    assert_eq!(dependent_reads_left(LOAD, 2), 2);
 }
 
 #[test]
 fn reads_that_depend_on_other_channels_stay_apart() {
-    let first = [Input(0), Input(1)];
-    let high = ImageDesc { dmask: Dmask::new(0xc), ..LOAD };
-    let ops = [
-        (LOAD, &first[..]),
-        (high, &first),
-        (LOAD, &[Result(0, 0), Input(1)]),
-        (LOAD, &[Result(1, 0), Input(1)]),
-    ];
-    assert_eq!(program("gfx1030", &ops).rewritten().program.sites.len(), 3);
+    assert_eq!(dependent_reads_left(ImageDesc { dmask: Dmask::new(0xc), ..LOAD }, 0), 3);
 }
 
 #[test]
