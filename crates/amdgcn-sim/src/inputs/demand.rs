@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{
     AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst,
-    InterpOp, LaneOp, Op, PackOp, SystemValue, Type, Value, WaveOp,
+    InterpOp, LaneOp, Op, PackOp, SystemValue, Type, UnaryOp, Value, WaveOp,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -152,15 +152,8 @@ impl Demand {
     }
 
     fn note_hint(&mut self, function: &Function, inst: Inst) {
-        // The residuals of this dividend are denormal, which matters where only some denormals are flushed.
-        if let (Op::Binary(BinaryOp::FDiv), &[dividend, _]) = (function.op(inst), function.operands(inst))
-            && function.ty(dividend) == Type::F32
-            && !matches!(
-                function.attributes.float_mode.denormals_f32,
-                DenormalMode::IEEE | DenormalMode::FLUSH
-            )
-        {
-            self.hints.insert(dividend, Hints::from_elem(1.3e-31f32.to_bits(), 1));
+        if let Some(bits) = hard_float(function, inst) {
+            self.hints.insert(function.operands(inst)[0], Hints::from_elem(bits, 1));
         }
         let (
             op @ (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And | BinaryOp::LShr)),
@@ -186,6 +179,22 @@ pub fn id_index(value: SystemValue) -> Option<usize> {
     match value {
         SystemValue::WorkgroupId(axis) => Some(axis.into()),
         SystemValue::WorkitemId(axis) => Some(3 + usize::from(axis)),
+        _ => None,
+    }
+}
+
+/// A first operand that code for this operation easily gets wrong, and that chance seldom draws.
+fn hard_float(function: &Function, inst: Inst) -> Option<u32> {
+    const SIGNALLING_NAN: u32 = 0x7fa0_0000;
+    let mode = function.attributes.float_mode;
+    function.operands(inst).first().filter(|&&operand| function.ty(operand) == Type::F32)?;
+    match function.op(inst) {
+        // The residuals of this dividend are denormal, which matters where only some denormals are flushed.
+        Op::Binary(BinaryOp::FDiv) if !matches!(mode.denormals_f32, DenormalMode::IEEE | DenormalMode::FLUSH) => {
+            Some(1.3e-31f32.to_bits())
+        }
+        Op::Binary(BinaryOp::FMinimumNum | BinaryOp::FMaximumNum) if mode.ieee => Some(SIGNALLING_NAN),
+        Op::Unary(UnaryOp::FrexpMant) => Some(f32::INFINITY.to_bits()),
         _ => None,
     }
 }
