@@ -158,7 +158,9 @@ pub const ROWS: &[Row] = &[
     row(Float, "%r = call {B} @llvm.is.fpclass({T} $a, i32 [[3|4|8|16|32|64|128|256|512|516|144|96|60|507|264]])").gives(Gives::B),
     near(Tolerance::Ulps(4), "%r = call {T} @llvm.[[exp|exp2|exp10|log|log2|log10]]({T} $a)"),
     // The error of the logarithm grows with the product, which is below 128 where the result is finite.
-    near(Tolerance::Ulps(512), "%r = call {T} @llvm.pow({T} $a, {T} $b)"),
+    // A signalling NaN may count as a quiet one, and does not in glibc.
+    near(Tolerance::Ulps(512), "%.a = call {T} @llvm.canonicalize({T} $a); %.b = call {T} @llvm.canonicalize({T} $b);
+                                %r = call {T} @llvm.pow({T} %.a, {T} %.b)"),
     scalar(Float, "%r = call {T} @llvm.powi({T} $a, i32 [[0|1|2|-1]])"),
     scalar(Float, "%.a = frem {T} $a, #(1000.0); %.o = fcmp ord {T} %.a, %.a; %.f = select {B} %.o, {T} %.a, {T} #(-2.5);
                    %r = call {N} @llvm.[[lround|lrint]]({T} %.f)").gives(Gives::N),
