@@ -190,7 +190,9 @@ fn hard_float(function: &Function, inst: Inst) -> Option<u32> {
     function.operands(inst).first().filter(|&&operand| function.ty(operand) == Type::F32)?;
     match function.op(inst) {
         // The residuals of this dividend are denormal, which matters where only some denormals are flushed.
-        Op::Binary(BinaryOp::FDiv) if !matches!(mode.denormals_f32, DenormalMode::IEEE | DenormalMode::FLUSH) => {
+        Op::Binary(BinaryOp::FDiv)
+            if !matches!(mode.denormals_f32, DenormalMode::IEEE | DenormalMode::FLUSH) =>
+        {
             Some(1.3e-31f32.to_bits())
         }
         Op::Binary(BinaryOp::FMinimumNum | BinaryOp::FMaximumNum) if mode.ieee => Some(SIGNALLING_NAN),

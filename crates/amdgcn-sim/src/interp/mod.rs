@@ -26,7 +26,8 @@ mod transfer;
 mod values;
 
 use amdgcn_ir::{
-    ApIntOp, Block, EntityMap, Function, Inst, Kernel, Op, SystemValue, Terminator, Type, Value, WaveOp,
+    ApIntOp, BinaryOp, Block, EntityMap, Function, Inst, Kernel, Op, SystemValue, Terminator, Type, Value,
+    WaveOp,
 };
 use amdgcn_isa::Generation;
 pub use datum::Datum;
@@ -446,6 +447,7 @@ impl Interpreter<'_> {
 
     fn execute(&mut self, inst: Inst) {
         if let Some(alu) = &self.plan.alus[inst] {
+            self.note_undefined_trip_count(inst);
             let mode = self.function.attributes.float_mode;
             let is_dynamic = mode.denormals_f32.is_dynamic || mode.denormals_f16.is_dynamic;
             return match is_dynamic && self.world.flushes_dynamic_denormals() {
@@ -469,6 +471,17 @@ impl Interpreter<'_> {
             Op::Export(export) => self.export(inst, export),
             _ => self.memory(inst),
         }
+    }
+
+    /// Code for these operations loops on their operands. It ends whatever they hold.
+    fn note_undefined_trip_count(&mut self, inst: Inst) {
+        let deciding = match (self.function.op(inst), self.function.operands(inst)) {
+            (Op::Binary(BinaryOp::FRem), both) if self.function.ty(both[0]) == Type::F64 => both,
+            (Op::Binary(BinaryOp::PowI), [_, exponent @ ..]) => exponent,
+            _ => return,
+        };
+        let is_undef = |&value| lanes(self.active).any(|lane| self.values.get(value, lane).unknown != 0);
+        self.outcome.undef_addresses |= deciding.iter().any(is_undef);
     }
 
     fn arithmetic(&mut self, inst: Inst, alu: &Alu) {
