@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use amdgcn_isa::Generation;
 use rmpv::Value;
 
 use super::descriptor::Descriptor;
 
 /// The addresses of `PGM_RSRC1` for each stage, and PAL's names for the stages.
 const RSRC1: [u32; 7] = [0xb028, 0xb128, 0xb228, 0xb328, 0xb428, 0xb528, 0xb848];
+const COMPUTE_RSRC2: u32 = 0xb84c;
 const STAGES: [&str; 7] = [".ps", ".vs", ".gs", ".es", ".hs", ".ls", ".cs"];
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -19,6 +21,8 @@ pub struct Config {
     pub descriptor: Option<Descriptor>,
     /// The bytes of scratch for each lane, where the object gives them apart from the registers.
     pub scratch_bytes: Option<u64>,
+    /// The same for the bytes of LDS.
+    pub lds_bytes: Option<u64>,
 }
 
 impl Config {
@@ -54,13 +58,16 @@ impl Config {
             Some((u32::try_from(index.as_u64()?).ok()?.checked_mul(4)?, value.as_u64()? as u32))
         };
         let registers: BTreeMap<_, _> =
-            pipeline[".registers"].as_map()?.iter().filter_map(register).collect();
+            pipeline[".registers"].as_map().into_iter().flatten().filter_map(register).collect();
         let rsrc1 = registers.get(&RSRC1[own]).copied();
-        Some(Self {
-            registers,
-            rsrc1,
-            scratch_bytes: stages[own][".scratch_memory_size"].as_u64(),
-            descriptor: None,
-        })
+        let [scratch_bytes, lds_bytes] = [".scratch_memory_size", ".lds_size"].map(|key| stages[own][key].as_u64());
+        Some(Self { registers, rsrc1, scratch_bytes, lds_bytes, descriptor: None })
+    }
+
+    /// The bytes of LDS that a compute shader or a kernel asks for.
+    pub fn declared_lds(&self, generation: Generation) -> Option<u64> {
+        let granule = if generation == Generation::Gfx6 { 256 } else { 512 };
+        let in_register = self.registers.get(&COMPUTE_RSRC2).map(|rsrc2| u64::from(rsrc2 >> 15 & 0x1ff) * granule);
+        self.descriptor.as_ref().map(|descriptor| descriptor.lds_bytes.into()).or(in_register).or(self.lds_bytes)
     }
 }

@@ -5,6 +5,7 @@ mod compare;
 mod config;
 mod descriptor;
 mod execute;
+mod lds;
 mod machine;
 mod object;
 mod reference;

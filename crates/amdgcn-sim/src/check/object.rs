@@ -87,14 +87,12 @@ impl<'a> Loaded<'a> {
     }
 
     fn load_function(&mut self, name: &str) -> Result<(), LoadError> {
-        let functions = || self.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
-        let symbol = functions().find(|symbol| is_named(symbol, name)).ok_or(LoadError::NoFunction)?;
+        let mut functions = self.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
+        let symbol = functions.find(|symbol| is_named(symbol, name)).ok_or(LoadError::NoFunction)?;
         let (section, start, size) =
             (symbol.section_index().ok_or(LoadError::NoFunction)?, symbol.address(), symbol.size());
-        let rank = functions()
-            .filter(|other| (other.address(), other.index().0) < (start, symbol.index().0))
-            .count();
-        self.config = self.config_of(symbol.name()?, rank, functions().count())?;
+        let (rank, count) = self.rank(&symbol);
+        self.config = self.config_of(symbol.name()?, rank, count)?;
         let text = self.file.section_by_index(section)?;
         // Another compiler's kernel may call the functions around it.
         let names_code = |target| match target {
@@ -119,15 +117,31 @@ impl<'a> Loaded<'a> {
         Ok(())
     }
 
+    /// A function's place among the object's, and their number. One at the same address and of the same size
+    /// as another is an alias, unless both are empty.
+    fn rank(&self, function: &impl ObjectSymbol<'a>) -> (Option<usize>, usize) {
+        fn key<'a>(it: &impl ObjectSymbol<'a>) -> (Option<usize>, u64, u64, Option<usize>) {
+            (it.section_index().map(|index| index.0), it.address(), it.size(), (it.size() == 0).then(|| it.index().0))
+        }
+        let functions = self.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
+        let mut keys: Vec<_> = functions.map(|symbol| key(&symbol)).collect();
+        keys.sort_by_key(|&(section, address, size, index)| (section, address, size > 0, index));
+        keys.dedup();
+        // Addresses in several sections do not say in which order the functions were written.
+        let is_ordered = keys.first().map(|first| first.0) == keys.last().map(|last| last.0);
+        (keys.iter().position(|&other| other == key(function)).filter(|_| is_ordered), keys.len())
+    }
+
     /// `rank` is the function's place among the object's `functions`.
-    fn config_of(&self, name: &str, rank: usize, functions: usize) -> Result<Config, LoadError> {
+    fn config_of(&self, name: &str, rank: Option<usize>, functions: usize) -> Result<Config, LoadError> {
         if let Some(symbol) = self.file.symbol_by_name(&format!("{name}.kd")) {
             let section = self.file.section_by_index(symbol.section_index().ok_or(LoadError::OutOfRange)?)?;
             let bytes = section.data_range(symbol.address(), 64)?.and_then(<[u8]>::first_chunk);
             return Ok(Config::from_descriptor(Descriptor::new(bytes.ok_or(LoadError::OutOfRange)?)));
         }
         if let Some(section) = self.file.section_by_name(".AMDGPU.config") {
-            return Ok(Config::from_section(section.data()?, rank));
+            let data = section.data()?;
+            return Ok(rank.map(|rank| Config::from_section(data, rank)).unwrap_or_default());
         }
         let endian = self.file.endian();
         for section in self.file.elf_section_table().iter() {
@@ -213,7 +227,7 @@ impl<'a> Loaded<'a> {
     fn address_of(&self, symbol: &impl ObjectSymbol<'a>) -> Option<u64> {
         match symbol.section() {
             SymbolSection::Section(section) => self.sections.get(&section.0)?.checked_add(symbol.address()),
-            SymbolSection::Undefined => Some(EXTERNALS + symbol.index().0 as u64 % 512 * EXTERNAL_ROOM),
+            SymbolSection::Undefined | SymbolSection::Common => Some(EXTERNALS + symbol.index().0 as u64 % 512 * EXTERNAL_ROOM),
             SymbolSection::Absolute => Some(symbol.address()),
             _ => None,
         }

@@ -213,7 +213,7 @@ impl Interpreter<'_> {
             self.world.memory.pin(address, bytes.into());
         }
         let is_initialised = address.space != Space::Lds
-            || !self.plan.objects.lds_is_placed
+            || !self.plan.objects.is_placed(address)
             || [address, address.plus(u64::from(bytes) - 1)]
                 .into_iter()
                 .all(|byte| self.world.memory.is_written(byte));

@@ -31,7 +31,7 @@ use amdgcn_ir::{
 };
 use amdgcn_isa::Generation;
 pub use datum::Datum;
-pub use objects::IMAGE;
+pub use objects::{IMAGE, LdsLayout, LdsVariable};
 pub use plan::{Plan, is_arithmetic};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
