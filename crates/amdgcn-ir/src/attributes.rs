@@ -45,3 +45,12 @@ pub struct Attributes {
     /// `"amdgpu-num-vgpr"`.
     pub max_vgprs: Option<u32>,
 }
+
+impl Attributes {
+    /// The most work-items that a workgroup can have along an axis: 1 to 1,024.
+    pub fn workgroup_extent(&self, axis: u8) -> u32 {
+        let required = self.kernel.as_ref().and_then(|kernel| Some(kernel.required_size?[usize::from(axis)]));
+        let stated = required.or(self.workgroup_size.map(|(_, most)| most));
+        stated.filter(|extent| (1..=1024).contains(extent)).unwrap_or(1024)
+    }
+}

@@ -25,6 +25,7 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(required "check-nesting", opt::check_nesting),
         pass!(optional "infer-address-spaces", opt::infer_address_spaces),
         pass!(optional "expand-copies", opt::expand_copies),
+        pass!(optional "fold-kernel-values", opt::fold_kernel_values),
         pass!(optional "promote-allocas", opt::promote_allocas),
         pass!(optional "combine", opt::combine),
         pass!(optional "late-infer-address-spaces", opt::infer_address_spaces),
