@@ -2,7 +2,7 @@
 # Installs the Debian packages that building and testing need, where they are missing.
 set -eu
 
-packages="build-essential llvm-22 llvm-22-dev llvm-22-tools libpolly-22-dev
+packages="build-essential llvm-22 llvm-22-dev llvm-22-tools clang-22 lld-22 libpolly-22-dev
           libzstd-dev zlib1g-dev libxml2-dev libffi-dev"
 
 if ! command -v apt-get >/dev/null; then

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod lowering;
+mod objects;
 mod reports;
 mod rewrites;
 mod tables;
@@ -25,6 +26,8 @@ const CHECKS: &[(&str, &str, Check)] = &[
     ("shader-runs", "LLVM's shader tests assemble, and select what llc does", lowering::shader_runs),
     ("generated", "generated modules assemble, and select what llc does", lowering::generated),
     ("corpus", "every real shader compiles, to the bytes that llvm-mc makes", lowering::corpus),
+    ("kernels", "every real kernel assembles to its object, links, and has llc's metadata", objects::kernels),
+    ("mesa25", "every shader from Mesa 25 assembles to its object", objects::mesa),
     ("corpus-json", "the JSON lists every image call of every real shader", lowering::corpus_json),
     ("llvm-accepted", "opt and llc take --emit=llvm, and a second run changes nothing", rewrites::accepted),
     ("llvm-executed", "llc's code for --emit=llvm does what the original IR says", rewrites::executed),

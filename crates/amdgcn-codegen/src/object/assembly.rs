@@ -31,12 +31,8 @@ fn write_items(contents: &Contents, out: &mut String) -> fmt::Result {
             if symbol.linkage != Default::default() {
                 write_linkage(symbol, out)?;
             }
-            writeln!(
-                out,
-                "\t{} {}, {size}, {align}",
-                if *is_lds { ".amdgpu_lds" } else { ".comm" },
-                quoted(&symbol.name)
-            )
+            let (directive, align) = if *is_lds { ("amdgpu_lds", *align) } else { ("comm", align.ilog2()) };
+            writeln!(out, "\t.{directive} {}, {size}, {align}", quoted(&symbol.name))
         }
         Item::Alias { symbol, target } => {
             write_linkage(symbol, out)?;

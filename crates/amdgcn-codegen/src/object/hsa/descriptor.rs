@@ -75,6 +75,8 @@ fn directives(code: &Code, words: &[u32; 16]) -> Vec<(&'static str, u32)> {
     let generation = target.generation();
     let (finds_own_scratch, is_rdna) = (generation < Gfx11, generation >= Gfx10);
     let bits = |word: usize, first: u32, count: u32| words[word] >> first & u32::MAX >> (32 - count);
+    // For GFX6 the assembler always adds four for VCC and a `flat_scratch` that the chip does not have.
+    let next_free_sgpr = if generation < Gfx7 { resources.sgprs.saturating_sub(4) } else { resources.numbered_sgprs };
     let all = [
         (true, "group_segment_fixed_size", words[GROUP_SEGMENT_SIZE]),
         (true, "private_segment_fixed_size", words[PRIVATE_SEGMENT_SIZE]),
@@ -94,7 +96,7 @@ fn directives(code: &Code, words: &[u32; 16]) -> Vec<(&'static str, u32)> {
         (true, "system_sgpr_workgroup_id_z", bits(RSRC2, 9, 1)),
         (true, "system_vgpr_workitem_id", bits(RSRC2, 11, 2)),
         (true, "next_free_vgpr", resources.vgprs.max(1).into()),
-        (true, "next_free_sgpr", resources.numbered_sgprs.into()),
+        (true, "next_free_sgpr", next_free_sgpr.into()),
         (target.has_feature(Features::GFX90A), "accum_offset", 4 * (bits(RSRC3, 0, 6) + 1)),
         (true, "reserve_vcc", resources.uses_vcc.into()),
         (finds_own_scratch && generation >= Gfx7, "reserve_flat_scratch", bits(PROPERTIES, 5, 1)),
