@@ -10,7 +10,8 @@ pub fn fold_kernel_values(function: &mut Function, _: &Context<'_>) {
     let Some(kernel) = function.attributes.kernel.as_deref() else { return };
     let hidden_offset = (kernel.hidden_bytes > 0).then(|| kernel.hidden_offset());
     let sizes = kernel.required_size.unwrap_or_default();
-    let reads: Vec<_> = function.all_insts().filter(|&inst| matches!(function.op(inst), Op::System(_))).collect();
+    let reads: Vec<_> =
+        function.all_insts().filter(|&inst| matches!(function.op(inst), Op::System(_))).collect();
     let mut edits = Edits::default();
     for inst in reads {
         let location = function.location(inst);
@@ -20,7 +21,8 @@ pub fn fold_kernel_values(function: &mut Function, _: &Context<'_>) {
                 let base = function.create_inst(segment, &[], &[Type::I64], Flags::empty(), location);
                 let operands = [function.result(base), function.constant(Type::I64, offset.into())];
                 let flags = Flags::IN_BOUNDS | Flags::NO_UNSIGNED_WRAP;
-                let sum = function.create_inst(Op::Binary(BinaryOp::Add), &operands, &[Type::I64], flags, location);
+                let sum =
+                    function.create_inst(Op::Binary(BinaryOp::Add), &operands, &[Type::I64], flags, location);
                 [base, sum].into_iter().for_each(|new| edits.insert_before(inst, new));
                 function.result(sum)
             }

@@ -25,7 +25,9 @@ const OWN_KEYS: [&str; 7] = [
 
 pub fn kernels(args: &Args) -> Result<Tally> {
     each_object(args, "corpus/kernels", "amdgcn-amd-amdhsa", |case, object| {
-        output_of(Command::new("ld.lld-22").arg("-shared").arg(object).arg("-o").arg(object.with_extension("so")))?;
+        output_of(
+            Command::new("ld.lld-22").arg("-shared").arg(object).arg("-o").arg(object.with_extension("so")),
+        )?;
         let llc = oracle::llc_object(&case.input, &case.machine)?;
         same_lines(&interface(object)?, &interface(&llc)?).context("the metadata differs from llc's")
     })
@@ -42,25 +44,43 @@ struct Case {
 }
 
 /// Compiles each file at both levels, assembles its text to the same object, and lets `judge` see that.
-fn each_object(args: &Args, folder: &str, triple: &str, judge: impl Fn(&Case, &Path) -> Result<()> + Sync) -> Result<Tally> {
+fn each_object(
+    args: &Args,
+    folder: &str,
+    triple: &str,
+    judge: impl Fn(&Case, &Path) -> Result<()> + Sync,
+) -> Result<Tally> {
     let (root, mut cases) = (args.shared.join(folder), Vec::new());
     for input in files_in(&root, "ll")? {
         let name = input.strip_prefix(&root)?.display().to_string();
         // The whole files of `raw/` are for this chip.
         let machine = Machine::new(name.split('/').find(|part| part.starts_with("gfx")).unwrap_or("gfx1100"));
         for level in ["-O0", "-O2"] {
-            cases.push((format!("{name} {level}"), Case { input: input.clone(), machine: machine.clone(), level }));
+            cases.push((
+                format!("{name} {level}"),
+                Case { input: input.clone(), machine: machine.clone(), level },
+            ));
         }
     }
     Ok(args.each(cases, |case| {
         let folder = TempDir::new()?;
         let [object, text] = ["out.o", "out.s"].map(|name| folder.path().join(name));
         for (kind, path) in [("-filetype=obj", &object), ("-filetype=asm", &text)] {
-            output_of(args.tool.command()?.arg(&case.input).args(case.machine.flags()).args([case.level, kind, "-o"]).arg(path))?;
+            output_of(
+                args.tool
+                    .command()?
+                    .arg(&case.input)
+                    .args(case.machine.flags())
+                    .args([case.level, kind, "-o"])
+                    .arg(path),
+            )?;
         }
         let flags = case.machine.for_code_of(&case.input)?.flags();
-        let assembled = output_of(Command::new("llvm-mc-22").args(["-filetype=obj", "-triple", triple]).args(flags).arg(&text))?;
-        same_lines(&describe(&std::fs::read(&object)?)?, &describe(&assembled)?).context("llvm-mc makes another object")?;
+        let assembled = output_of(
+            Command::new("llvm-mc-22").args(["-filetype=obj", "-triple", triple]).args(flags).arg(&text),
+        )?;
+        same_lines(&describe(&std::fs::read(&object)?)?, &describe(&assembled)?)
+            .context("llvm-mc makes another object")?;
         judge(&case, &object)
     }))
 }
@@ -85,22 +105,47 @@ fn describe(bytes: &[u8]) -> Result<Vec<String>> {
     let mut lines = vec![format!("{:?}", file.flags())];
     for section in file.sections().filter(|section| section.kind() != SectionKind::Metadata) {
         let own = section.name()?;
-        lines.push(format!("{own}: {:?} {:?} {} {}", section.kind(), section.flags(), section.align(), section.size()));
-        lines.extend(section.data()?.chunks(32).enumerate().map(|(row, bytes)| format!("{own} row {row}: {bytes:02x?}")));
+        lines.push(format!(
+            "{own}: {:?} {:?} {} {}",
+            section.kind(),
+            section.flags(),
+            section.align(),
+            section.size()
+        ));
+        lines.extend(
+            section
+                .data()?
+                .chunks(32)
+                .enumerate()
+                .map(|(row, bytes)| format!("{own} row {row}: {bytes:02x?}")),
+        );
         for (offset, it) in section.relocations() {
             let RelocationTarget::Symbol(target) = it.target() else { continue };
-            lines.push(format!("{own} at {offset}: {:?} {:?} {}", it.flags(), name(&file.symbol_by_index(target)?), it.addend()));
+            lines.push(format!(
+                "{own} at {offset}: {:?} {:?} {}",
+                it.flags(),
+                name(&file.symbol_by_index(target)?),
+                it.addend()
+            ));
         }
     }
     for it in file.symbols() {
-        lines.push(format!("{:?}: {:?} {:?} {} {}", name(&it), it.flags(), section_name(it.section_index()), it.address(), it.size()));
+        lines.push(format!(
+            "{:?}: {:?} {:?} {} {}",
+            name(&it),
+            it.flags(),
+            section_name(it.section_index()),
+            it.address(),
+            it.size()
+        ));
     }
     lines.sort();
     Ok(lines)
 }
 
 fn same_lines(ours: &[String], theirs: &[String]) -> Result<()> {
-    let difference = (0..ours.len().max(theirs.len())).map(|at| (ours.get(at), theirs.get(at))).find(|(a, b)| a != b);
+    let difference =
+        (0..ours.len().max(theirs.len())).map(|at| (ours.get(at), theirs.get(at))).find(|(a, b)| a != b);
     ensure!(difference.is_none(), "ours and theirs: {difference:?}");
     Ok(())
 }

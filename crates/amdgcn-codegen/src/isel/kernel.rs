@@ -143,7 +143,11 @@ impl Selector<'_> {
         inputs.workgroup_ids[usize::from(axis)].then(|| {
             let word = self.salu(SMovB32, [RegRange::from(Reg::ttmp(if axis == 0 { 9 } else { 7 }))]);
             // `ttmp7` holds y and z, and z is zero unless it was asked for.
-            if axis == 0 || !inputs.workgroup_ids[2] { word } else { self.field(word, 16 * u32::from(axis - 1), 16, false) }
+            if axis == 0 || !inputs.workgroup_ids[2] {
+                word
+            } else {
+                self.field(word, 16 * u32::from(axis - 1), 16, false)
+            }
         })
     }
 

@@ -125,7 +125,9 @@ impl Function {
             Op::PACK => bits(0) | bits(1) << ty().bits(),
             Op::Select => bits(1) | bits(2),
             Op::Lane(LaneOp::CountBelowLow | LaneOp::CountBelowHigh) => smear(bits(1) + 32),
-            Op::System(SystemValue::WorkitemId(axis)) => smear(u64::from(self.attributes.workgroup_extent(axis)) - 1),
+            Op::System(SystemValue::WorkitemId(axis)) => {
+                smear(u64::from(self.attributes.workgroup_extent(axis)) - 1)
+            }
             _ => u64::MAX,
         }
     }

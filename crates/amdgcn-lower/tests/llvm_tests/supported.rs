@@ -12,6 +12,7 @@ use crate::script::Script;
 
 const PAGE: &str = "docs/supported-ir.md";
 const SAMPLES: &str = "llvm-tests/supported-ir.txt";
+const TRIPLES: [&str; 3] = ["amdgcn--", "amdgcn-mesa-mesa3d", "amdgcn-amd-amdhsa"];
 const CHIPS: [&str; 9] =
     ["gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx1010", "gfx1030", "gfx1100", "gfx1200"];
 
@@ -19,7 +20,9 @@ pub fn trials(root: &Path) -> Vec<Trial> {
     let [page, samples] = [PAGE, SAMPLES].map(|path| std::fs::read_to_string(root.join(path)).expect(path));
     let on_chip = |name| {
         let (page, samples, chip) = (page.clone(), samples.clone(), Chip::from_name(name).expect(name));
-        Trial::test(format!("{PAGE} {chip}"), move || compile(&page, &samples, chip))
+        Trial::test(format!("{PAGE} {chip}"), move || {
+            TRIPLES.into_iter().try_for_each(|triple| compile(&page, &samples, chip, triple))
+        })
     };
     let mut trials = Vec::from(CHIPS.map(on_chip));
     trials.push(Trial::test(format!("{PAGE} samples"), move || all_have_samples(&page, &samples)));
@@ -40,9 +43,10 @@ fn all_have_samples(page: &str, samples: &str) -> Result<(), Failed> {
 }
 
 /// A report says of each function why it has no code.
-fn compile(page: &str, samples: &str, chip: Chip) -> Result<(), Failed> {
-    let functions =
+fn compile(page: &str, samples: &str, chip: Chip, triple: &str) -> Result<(), Failed> {
+    let mut functions =
         parse_samples(samples, if chip.generation() >= Generation::Gfx10 { "i32" } else { "i64" });
+    functions.retain(|sample| sample.triple() == triple);
     let globals = samples
         .lines()
         .filter(|line| line.starts_with('@') || line.starts_with("define "))
@@ -51,8 +55,9 @@ fn compile(page: &str, samples: &str, chip: Chip) -> Result<(), Failed> {
         globals.chain(functions.iter().zip(0..).map(|(sample, number)| sample.function(number))).collect();
     let shell = Script::empty(Path::new(SAMPLES))?;
     std::fs::write(shell.scratch.path().join("samples.ll"), module)?;
-    let report =
-        shell.run(&format!("amdgcn-lower -mcpu={chip} -j1 --check-allocation --emit=json samples.ll"))?;
+    let report = shell.run(&format!(
+        "amdgcn-lower -mcpu={chip} -mtriple={triple} -j1 --check-allocation --emit=json samples.ll"
+    ))?;
     let report: serde_json::Value = serde_json::from_str(&report)?;
 
     let exceptions = exceptions(page, chip);
@@ -162,6 +167,15 @@ fn parse_samples(file: &str, mask: &str) -> Vec<Sample> {
 }
 
 impl Sample {
+    fn triple(&self) -> &'static str {
+        let [plain, mesa, hsa] = TRIPLES;
+        match &*self.name {
+            _ if self.text.starts_with("amdgpu_kernel") => hsa,
+            "llvm.amdgcn.implicit.buffer.ptr" => mesa,
+            _ => plain,
+        }
+    }
+
     fn function(&self, number: u32) -> String {
         let (head, body) =
             self.text.split_once(" = ").map_or((&*self.text, None), |(head, body)| (head, Some(body)));

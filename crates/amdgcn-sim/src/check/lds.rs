@@ -21,9 +21,17 @@ struct Candidates<'a> {
 }
 
 /// The first fault. `declared` is the LDS that the object asks for, if it says.
-pub fn fault(layout: &LdsLayout, declared: Option<u64>, reference: &Memory, machine: &Memory) -> Option<String> {
+pub fn fault(
+    layout: &LdsLayout,
+    declared: Option<u64>,
+    reference: &Memory,
+    machine: &Memory,
+) -> Option<String> {
     if let Some(declared) = declared.filter(|&declared| declared < layout.reserved) {
-        return Some(format!("the object declares {declared} bytes of LDS, but the source lays out {}", layout.reserved));
+        return Some(format!(
+            "the object declares {declared} bytes of LDS, but the source lays out {}",
+            layout.reserved
+        ));
     }
     if layout.variables.is_empty() {
         return None;
@@ -34,12 +42,16 @@ pub fn fault(layout: &LdsLayout, declared: Option<u64>, reference: &Memory, mach
         let Some(mut bases) = bases(variable, &expected, &actual, machine) else { continue };
         let name = &variable.name;
         if bases.is_empty() {
-            return Some(format!("LDS does not hold what the IR stores to `{name}`, as if another variable overlapped it"));
+            return Some(format!(
+                "LDS does not hold what the IR stores to `{name}`, as if another variable overlapped it"
+            ));
         }
         if let Some(declared) = declared.filter(|_| variable.is_declared && variable.size > 0) {
             bases.retain(|base| base + variable.size <= declared);
             if bases.is_empty() {
-                return Some(format!("`{name}` lies beyond the {declared} bytes of LDS that the object declares"));
+                return Some(format!(
+                    "`{name}` lies beyond the {declared} bytes of LDS that the object declares"
+                ));
             }
         }
         all.push(Candidates { variable, bases });
@@ -61,8 +73,14 @@ fn lds_writes(memory: &Memory) -> Vec<(u64, Word)> {
 }
 
 /// `None` if the run says nothing of where the variable lies.
-fn bases(variable: &LdsVariable, expected: &[(u64, Word)], actual: &[(u64, Word)], machine: &Memory) -> Option<Vec<u64>> {
-    let inside = expected.iter().filter(|(at, word)| variable.extent.contains(at) && word.unknown != u32::MAX);
+fn bases(
+    variable: &LdsVariable,
+    expected: &[(u64, Word)],
+    actual: &[(u64, Word)],
+    machine: &Memory,
+) -> Option<Vec<u64>> {
+    let inside =
+        expected.iter().filter(|(at, word)| variable.extent.contains(at) && word.unknown != u32::MAX);
     let stored: Vec<_> = inside.map(|&(at, word)| (at - variable.extent.start, word)).collect();
     // Memory is kept in dwords, which a variable of less alignment may straddle in another way.
     let (&(first, _), &last) = (stored.first().filter(|_| variable.align >= 4)?, stored.last()?);
@@ -82,7 +100,9 @@ fn fit(all: &[Candidates<'_>], taken: &mut Vec<(Range<u64>, bool)>, attempts: &m
     bases.iter().any(|&base| {
         *attempts = attempts.saturating_sub(1);
         let own = base..base + if is_dynamic { DYNAMIC_BYTES } else { variable.size };
-        let collides = |(other, shares): &(Range<u64>, bool)| own.start < other.end && other.start < own.end && !(is_dynamic && *shares);
+        let collides = |(other, shares): &(Range<u64>, bool)| {
+            own.start < other.end && other.start < own.end && !(is_dynamic && *shares)
+        };
         if *attempts == 0 || taken.iter().any(collides) {
             return *attempts == 0;
         }

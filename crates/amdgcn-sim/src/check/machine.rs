@@ -111,7 +111,11 @@ impl<'a> Machine<'a> {
         })?;
         let (plan, abi, program) = (self.plan, &self.abi, &self.program);
         Comparison { plan, abi, program, reference, wave, world: &world, tally: &mut tally }.run(end)?;
-        let declared = self.object.config.declared_lds(plan.target.generation()).filter(|_| plan.function.convention.is_compute());
+        let declared = self
+            .object
+            .config
+            .declared_lds(plan.target.generation())
+            .filter(|_| plan.function.convention.is_compute());
         if let Some(cause) = lds::fault(&plan.objects.lds, declared, &reference.world.memory, &world.memory) {
             return Err(Failure::mismatch(plan.function, reference.trial.seed, cause));
         }

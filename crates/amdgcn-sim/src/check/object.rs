@@ -121,7 +121,12 @@ impl<'a> Loaded<'a> {
     /// as another is an alias, unless both are empty.
     fn rank(&self, function: &impl ObjectSymbol<'a>) -> (Option<usize>, usize) {
         fn key<'a>(it: &impl ObjectSymbol<'a>) -> (Option<usize>, u64, u64, Option<usize>) {
-            (it.section_index().map(|index| index.0), it.address(), it.size(), (it.size() == 0).then(|| it.index().0))
+            (
+                it.section_index().map(|index| index.0),
+                it.address(),
+                it.size(),
+                (it.size() == 0).then(|| it.index().0),
+            )
         }
         let functions = self.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
         let mut keys: Vec<_> = functions.map(|symbol| key(&symbol)).collect();
@@ -227,7 +232,9 @@ impl<'a> Loaded<'a> {
     fn address_of(&self, symbol: &impl ObjectSymbol<'a>) -> Option<u64> {
         match symbol.section() {
             SymbolSection::Section(section) => self.sections.get(&section.0)?.checked_add(symbol.address()),
-            SymbolSection::Undefined | SymbolSection::Common => Some(EXTERNALS + symbol.index().0 as u64 % 512 * EXTERNAL_ROOM),
+            SymbolSection::Undefined | SymbolSection::Common => {
+                Some(EXTERNALS + symbol.index().0 as u64 % 512 * EXTERNAL_ROOM)
+            }
             SymbolSection::Absolute => Some(symbol.address()),
             _ => None,
         }

@@ -61,7 +61,8 @@ impl Objects {
     pub fn new(module: &Module, function: &Function, address_of: impl Fn(&str) -> Option<u64>) -> Self {
         let by_name = module.globals.iter().map(|(id, global)| (global.name.as_str(), id.index())).collect();
         let reached = reached(module, function, &by_name);
-        let (lds, others): (Vec<_>, Vec<_>) = reached.into_iter().partition(|(_, it)| it.space == AddressSpace::Lds);
+        let (lds, others): (Vec<_>, Vec<_>) =
+            reached.into_iter().partition(|(_, it)| it.space == AddressSpace::Lds);
         let mut objects = Self::default();
         objects.place_lds(&lds, function, module.os());
         let mut next = WITHOUT_SYMBOL;
@@ -84,14 +85,17 @@ impl Objects {
         let ends = variables.iter().filter_map(|(_, it)| Some(u64::from(it.address?) + u64::from(it.size)));
         let reserved = ends.fold(function.attributes.lds_size.into(), u64::max);
         let free = variables.iter().filter(|(_, global)| global.address.is_none()).count();
-        self.lds = LdsLayout { reserved, variables: Vec::new(), has_choice: free > usize::from(reserved == 0) };
+        self.lds =
+            LdsLayout { reserved, variables: Vec::new(), has_choice: free > usize::from(reserved == 0) };
         let has_loader = matches!(os, Os::Unknown | Os::Mesa);
         let (mut next, mut dynamic) = (GAP, None);
         for &(id, global) in variables {
             let start = match global.address {
                 Some(address) => address.into(),
                 None if !self.lds.has_choice => 0,
-                None if global.size == 0 && !has_loader => *dynamic.get_or_insert_with(|| allot(&mut next, 0)),
+                None if global.size == 0 && !has_loader => {
+                    *dynamic.get_or_insert_with(|| allot(&mut next, 0))
+                }
                 None => allot(&mut next, global.size),
             };
             self.globals.insert(id, start);
@@ -107,13 +111,21 @@ impl Objects {
     }
 
     /// Writes the initial values. Neighbours may share a dword.
-    fn fill(&mut self, mut variables: Vec<(usize, &Global)>, by_name: &Names<'_>, address_of: impl Fn(&str) -> Option<u64>) {
+    fn fill(
+        &mut self,
+        mut variables: Vec<(usize, &Global)>,
+        by_name: &Names<'_>,
+        address_of: impl Fn(&str) -> Option<u64>,
+    ) {
         variables.sort_by_key(|(id, _)| self.globals[id]);
         for (id, global) in variables {
             let (Some(mut bytes), start) = (global.data.clone(), self.globals[&id]) else { continue };
             for (at, target) in &global.pointers {
                 let base = by_name.get(target.symbol.as_str()).map(|id| self.globals[id]);
-                let address = base.or_else(|| address_of(&target.symbol)).unwrap_or(0).wrapping_add_signed(target.offset);
+                let address = base
+                    .or_else(|| address_of(&target.symbol))
+                    .unwrap_or(0)
+                    .wrapping_add_signed(target.offset);
                 bytes[*at as usize..][..8].copy_from_slice(&address.to_le_bytes());
             }
             let cell = start & !3;

@@ -76,7 +76,8 @@ fn directives(code: &Code, words: &[u32; 16]) -> Vec<(&'static str, u32)> {
     let (finds_own_scratch, is_rdna) = (generation < Gfx11, generation >= Gfx10);
     let bits = |word: usize, first: u32, count: u32| words[word] >> first & u32::MAX >> (32 - count);
     // For GFX6 the assembler always adds four for VCC and a `flat_scratch` that the chip does not have.
-    let next_free_sgpr = if generation < Gfx7 { resources.sgprs.saturating_sub(4) } else { resources.numbered_sgprs };
+    let next_free_sgpr =
+        if generation < Gfx7 { resources.sgprs.saturating_sub(4) } else { resources.numbered_sgprs };
     let all = [
         (true, "group_segment_fixed_size", words[GROUP_SEGMENT_SIZE]),
         (true, "private_segment_fixed_size", words[PRIVATE_SEGMENT_SIZE]),
