@@ -9,6 +9,8 @@
 ; RUN: sh %S/../same-object.sh amdgcn-amd-amdhsa gfx906 five.ll -mattr=+sramecc,-xnack | FileCheck %s
 ; RUN: grep 'amdhsa.target: "amdgcn-amd-amdhsa--gfx906:sramecc+:xnack-"' out.s
 ; RUN: not amdgcn-lower -mcpu=gfx11-generic five.ll 2>&1 | grep 'needs code object version 6'
+; RUN: grep -v '^!llvm.module.flags' %s | amdgcn-lower -mcpu=gfx900 -amdhsa-code-object-version=5 | grep 'object_version 5'
+; RUN: amdgcn-lower -mcpu=gfx900 -amdhsa-code-object-version=5 %s | grep 'object_version 6'
 
 ; CHECK: ABI Version: 3
 ; CHECK-DAG: g F .text {{.*}} .protected opencl

@@ -124,7 +124,7 @@ fn rewrite_function(
 fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
     let Walked { mut module, functions, unsupported, warnings } = walked;
     let request = &request.for_module(&module.triple)?;
-    module.triple = request.triple(&module.triple)?.to_owned();
+    request.settle(&mut module)?;
     let mut bodies = std::mem::take(&mut module.functions).into_iter();
     let mut shaders = Vec::with_capacity(functions.len());
     let mut diagnostics = Feature::warnings(functions.iter().map(|it| (it.name.as_str(), &it.attributes)));

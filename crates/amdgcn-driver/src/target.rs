@@ -17,6 +17,8 @@ pub struct Request {
     pub features: Vec<Feature>,
     /// Takes the place of the module's triple.
     pub triple: Option<String>,
+    /// The version of an HSA code object, such as 5, for a module whose flags name none.
+    pub code_object_version: Option<u32>,
 }
 
 /// One item of a feature list, such as `+cumode`.
@@ -53,6 +55,14 @@ impl Request {
     /// The same for a module that names the triple `own`.
     pub fn for_module(&self, own: &str) -> Result<Self, Diagnostic> {
         Ok(Self { triple: Some(self.triple(own)?.to_owned()), ..self.clone() })
+    }
+
+    /// Gives a module the triple and the version of the code object that it is compiled for.
+    pub(crate) fn settle(&self, module: &mut amdgcn_ir::Module) -> Result<(), Diagnostic> {
+        module.triple = self.triple(&module.triple)?.to_owned();
+        let flag = &mut module.metadata.code_object_version;
+        *flag = flag.or(self.code_object_version.map(|version| 100 * version));
+        Ok(())
     }
 
     /// The triple of a module that names `own`.

@@ -92,7 +92,7 @@ impl Functions {
             Ok(())
         });
         let mut module = parsed.map_err(syntax_error)?;
-        module.triple = request.triple(&module.triple)?.to_owned();
+        request.settle(&mut module)?;
         Ok(Self { module, functions, warnings: Vec::new() })
     }
 

@@ -41,7 +41,7 @@ impl Unit {
         let request = &request.for_module(&module.triple)?;
         let mut diagnostics =
             Feature::warnings(module.functions.iter().map(|it| (it.name.as_str(), &it.attributes)));
-        module.triple = request.triple(&module.triple)?.to_owned();
+        request.settle(&mut module)?;
         let shader = |function: Function| {
             let target =
                 request.target(&function.attributes).map_err(|cause| cause.within(&function.name))?;

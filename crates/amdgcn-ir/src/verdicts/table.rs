@@ -258,11 +258,10 @@ pub(super) const FEATURES: &[Row] = &[
 #[rustfmt::skip]
 pub(super) const FLAGS: &[Row] = &[
     row(Honoured, "is an option of this tool too",
-        "O= filetype= mattr= mcpu= mtriple= o= print-after= run-pass= time-passes verify-machineinstrs"),
+        "O= amdhsa-code-object-version= filetype= mattr= mcpu= mtriple= o= print-after= run-pass= time-passes
+        verify-machineinstrs"),
     row(HarmlessAs(&["amdgcn"]), "there is no other architecture", "march="),
     row(HarmlessAs(&["ir"]), "LLVM's machine IR is not read", "x="),
-    row(HarmlessAs(&["6"]), "the module flag chooses the version, and 6 is the default",
-        "amdhsa-code-object-version="),
     row(HarmlessAs(&["fast", "on"]), "`llvm.fmuladd` may be fused", "fp-contract="),
     row(HarmlessAs(&["ieee"]), "only a function's own attribute sets its mode", "denormal-fp-math="),
     row(Refused, "only a function's own attribute sets its mode", "denormal-fp-math-f32="),

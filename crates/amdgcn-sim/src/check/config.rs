@@ -60,14 +60,20 @@ impl Config {
         let registers: BTreeMap<_, _> =
             pipeline[".registers"].as_map().into_iter().flatten().filter_map(register).collect();
         let rsrc1 = registers.get(&RSRC1[own]).copied();
-        let [scratch_bytes, lds_bytes] = [".scratch_memory_size", ".lds_size"].map(|key| stages[own][key].as_u64());
+        let [scratch_bytes, lds_bytes] =
+            [".scratch_memory_size", ".lds_size"].map(|key| stages[own][key].as_u64());
         Some(Self { registers, rsrc1, scratch_bytes, lds_bytes, descriptor: None })
     }
 
     /// The bytes of LDS that a compute shader or a kernel asks for.
     pub fn declared_lds(&self, generation: Generation) -> Option<u64> {
         let granule = if generation == Generation::Gfx6 { 256 } else { 512 };
-        let in_register = self.registers.get(&COMPUTE_RSRC2).map(|rsrc2| u64::from(rsrc2 >> 15 & 0x1ff) * granule);
-        self.descriptor.as_ref().map(|descriptor| descriptor.lds_bytes.into()).or(in_register).or(self.lds_bytes)
+        let in_register =
+            self.registers.get(&COMPUTE_RSRC2).map(|rsrc2| u64::from(rsrc2 >> 15 & 0x1ff) * granule);
+        self.descriptor
+            .as_ref()
+            .map(|descriptor| descriptor.lds_bytes.into())
+            .or(in_register)
+            .or(self.lds_bytes)
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use amdgcn_ir::{AddressSpace, EntityMap, Function, Global, GlobalId, Module, Op, Os, StackSlot};
 use rustc_hash::FxHashMap;
 
+use crate::inputs::DYNAMIC_LDS;
 use crate::world::{Address, Memory, Space};
 
 /// The addresses of the machine code, its data, and the variables that have no symbol there.
@@ -159,7 +160,7 @@ impl Objects {
     pub fn is_placed(&self, address: Address) -> bool {
         match address.space {
             Space::Scratch { .. } => true,
-            Space::Lds => self.lds.has_choice && address.offset >= self.lds.reserved,
+            Space::Lds => self.lds.has_choice && (self.lds.reserved..DYNAMIC_LDS).contains(&address.offset),
             Space::Global => (WITHOUT_SYMBOL..IMAGE.end).contains(&address.offset),
             _ => false,
         }

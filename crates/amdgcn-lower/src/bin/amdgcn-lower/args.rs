@@ -101,6 +101,9 @@ pub struct Machine {
     /// Any amdgcn triple [default: the module's, or amdgcn--]
     #[arg(long, alias = "triple", value_name = "TRIPLE", display_order = 2)]
     mtriple: Option<String>,
+    /// The version of an HSA code object, for a module whose flags name none
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(5..=6), hide = true)]
+    amdhsa_code_object_version: Option<u32>,
 }
 
 #[derive(Args)]
@@ -182,7 +185,9 @@ impl Machine {
     pub fn request(&self) -> Result<(Request, Vec<Diagnostic>), Error> {
         let chip = self.mcpu.as_deref().map(find_chip).transpose()?;
         let triple = self.mtriple.as_deref().map(check_triple).transpose()?.map(str::to_owned);
-        let (mut request, mut warnings) = (Request { chip, triple, features: Vec::new() }, Vec::new());
+        let code_object_version = self.amdhsa_code_object_version;
+        let mut request = Request { chip, triple, features: Vec::new(), code_object_version };
+        let mut warnings = Vec::new();
         for feature in self.mattr.iter().flat_map(|list| Feature::list(list)) {
             match feature {
                 Ok(feature) => request.features.push(feature),
