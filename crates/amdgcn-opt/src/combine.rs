@@ -11,6 +11,7 @@ use amdgcn_ir::{
 use amdgcn_isa::Target;
 
 use crate::canonical::{canonicalize, swapped};
+use crate::cost::WIDEST_JOIN;
 use crate::fold::loaded_constants;
 use crate::legalize::is_legal;
 
@@ -114,8 +115,12 @@ impl<'f> Combiner<'f> {
             return;
         };
         let folded = if let Some(bit) = self.function.as_const(condition) {
+            let (taken, dropped) = if bit == 0 { (if_false, if_true) } else { (if_true, if_false) };
+            if self.function.preds(dropped).len() > WIDEST_JOIN {
+                return;
+            }
             self.has_folded_branch = true;
-            Terminator::Jump(if bit == 0 { if_false } else { if_true })
+            Terminator::Jump(taken)
         } else if let Some(condition) = self.as_not(condition) {
             Terminator::Branch { condition, targets: [if_false, if_true] }
         } else {

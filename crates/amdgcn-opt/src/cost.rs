@@ -2,6 +2,9 @@
 
 use amdgcn_ir::{BinaryOp, ConvertOp, Function, Inst, Op, UnaryOp};
 
+/// Taking an edge out of a join costs as much time as the join is wide, so wider ones are left alone.
+pub(crate) const WIDEST_JOIN: usize = 256;
+
 /// About how many full-rate instructions a pure instruction takes.
 pub(crate) fn cost(function: &Function, inst: Inst) -> u32 {
     use {BinaryOp::*, UnaryOp::*};

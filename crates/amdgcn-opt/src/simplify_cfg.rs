@@ -7,15 +7,12 @@
 use amdgcn_ir::{Block, Builder, Context, Function, Inst, Op, Replacements, Terminator, Value, WaveOp};
 use smallvec::SmallVec;
 
-use crate::cost::cost;
+use crate::cost::{WIDEST_JOIN, cost};
 
 /// The most that the arms of a converted branch and its selects may cost, in simple instructions.
 const BUDGET: u32 = 12;
 /// Arms are examined only up to this length, whatever they cost.
 const LONGEST_ARM: usize = 32;
-
-/// Taking an edge out of a join costs as much as the join is wide, so wider ones are left alone.
-const WIDEST_JOIN: usize = 256;
 
 /// Runs the pass.
 pub fn simplify_cfg(function: &mut Function, _: &Context<'_>) {

@@ -64,6 +64,11 @@ impl Combiner<'_> {
     ) -> Option<Value> {
         let ([a, b, c], TernaryOp::Fma | TernaryOp::FMulAdd) = (operands, op) else { return None };
         let (op, operands) = match operands.map(|operand| self.real(operand)) {
+            [Some(0.0), ..] | [_, Some(0.0), _]
+                if flags.contains(Flags::NO_NANS | Flags::NO_SIGNED_ZEROS) =>
+            {
+                return self.unchanged(c);
+            }
             [Some(1.0), ..] => (FAdd, [b, c]),
             [_, Some(1.0), _] => (FAdd, [a, c]),
             [Some(-1.0), ..] => (FSub, [c, b]),
