@@ -263,25 +263,16 @@ impl Min<'_> {
             phis.into_iter().filter_map(|phi| Some(Incoming { value: phi.value_in(file)?, phi: Some(phi) }));
         let passing = self.liveness.live_in(id).iter().map(|&value| Incoming { value, phi: None });
         let own_loop = self.liveness.loops.around(id).next().filter(|around| around.header == id);
-        // A value is worth a reload on the way in if this loop, or else this block, reads it.
-        let horizon = own_loop.map_or(self.liveness.block_end(id).into(), |_| LOOP_EXIT);
+        // A value is worth a reload on the way in if this loop reads it, or else this join.
+        let horizon = match (own_loop, preds) {
+            (Some(_), _) => LOOP_EXIT,
+            (None, [_, _, ..]) => self.liveness.block_end(id).into(),
+            (None, _) => 0,
+        };
         let (mut entry, mut live) = (EntrySet::default(), 0usize);
         for incoming in phis.chain(passing).filter(|it| !self.liveness.dies_at(it.value, start)) {
             live += 1;
-            let is_missing = |&&pred: &&BlockId| {
-                incoming.needs(pred).is_some_and(|value| self.exits[pred as usize].name(value).is_none())
-            };
-            let mut missing = preds.iter().filter(is_missing);
-            let is_worthwhile = match (missing.next(), missing.next()) {
-                (None, _) => true,
-                (Some(&pred), None) => {
-                    (preds.len() > 1 || own_loop.is_some() || incoming.phi.is_some())
-                        && blocks[pred as usize].succs.len() == 1
-                        && self.next_use(incoming.value, start) < horizon
-                }
-                (Some(_), Some(_)) => false,
-            };
-            if is_worthwhile {
+            if self.suits_register(&incoming, preds, blocks, horizon) {
                 entry.in_registers.push(incoming);
             } else if incoming.phi.is_some() {
                 entry.memory_phis.push(incoming);
@@ -289,7 +280,7 @@ impl Min<'_> {
         }
         // What a loop would have to evict in every iteration stays out of it.
         let peak = own_loop.and_then(|it| self.peaks[it.header..=it.latch].iter().copied().max());
-        let excess = peak.unwrap_or(0).saturating_sub(self.edge_capacity());
+        let excess = peak.unwrap_or(0).saturating_sub(self.pool.size);
         let room = live.saturating_sub(excess).min(self.edge_capacity());
         if entry.in_registers.len() > room {
             entry.in_registers.sort_by_cached_key(|incoming| self.next_use(incoming.value, start));
@@ -300,6 +291,27 @@ impl Min<'_> {
             self.was_evicted[phi.value.index()] = true;
         }
         entry
+    }
+
+    /// Whether starting in a register is possible, and worth the reloads on the edges.
+    fn suits_register(&self, incoming: &Incoming, preds: &[BlockId], blocks: &[Block], horizon: Time) -> bool {
+        let mut extra_reloads = 0;
+        for &pred in preds {
+            let Some(value) = incoming.needs(pred) else { continue };
+            if self.exits[pred as usize].name(value).is_some() {
+                continue;
+            }
+            if blocks[pred as usize].succs.len() > 1 {
+                return false;
+            }
+            // A phi in memory cannot share the slot of these, and would have to load them just the same.
+            let is_loaded_anyway = incoming.phi.is_some()
+                && (self.plan.constants[value.index()].is_some()
+                    || self.liveness.live_in(self.block).binary_search(&value).is_ok());
+            extra_reloads += usize::from(!is_loaded_anyway);
+        }
+        extra_reloads == 0
+            || extra_reloads == 1 && self.next_use(incoming.value, self.liveness.block_start(self.block)) < horizon
     }
 
     fn feed_memory_phis(
