@@ -12,6 +12,7 @@ use crate::oracle::{self, CORPUS_CHIPS, Machine};
 use crate::tool::{Tool, files_in, target_folder, text_of};
 use metrics::{Metrics, measure};
 
+const KERNEL_CHIPS: [&str; 4] = ["gfx900", "gfx1030", "gfx1100", "gfx1201"];
 const MIXED_CHIPS: [&str; 4] = ["gfx900", "gfx1030", "gfx1100", "gfx1200"];
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
     /// The folder that holds corpus/ and tools/
     shared: PathBuf,
     /// The sets to measure; all of them by default
-    #[arg(value_parser = ["gfx1030", "gfx1100", "gfx900", "mixed"])]
+    #[arg(value_parser = ["gfx1030", "gfx1100", "gfx900", "kernels", "mixed"])]
     sets: Vec<String>,
     /// Measure only the shaders whose name contains this
     #[arg(long, value_name = "TEXT", default_value = "")]
@@ -38,7 +39,6 @@ pub struct Args {
 enum Measure {
     Instructions,
     Vgprs,
-    Cycles,
 }
 
 struct Row {
@@ -52,7 +52,6 @@ impl Row {
         [self.ours, self.llc].map(|metrics| match measure {
             Measure::Instructions => metrics.instructions,
             Measure::Vgprs => metrics.vgprs,
-            Measure::Cycles => metrics.cycles,
         })
     }
 
@@ -62,7 +61,7 @@ impl Row {
     }
 
     fn line(&self) -> String {
-        let columns = [Measure::Instructions, Measure::Vgprs, Measure::Cycles].map(|measure| {
+        let columns = [Measure::Instructions, Measure::Vgprs].map(|measure| {
             let [ours, llc] = self.figures(measure);
             format!("{ours:>8} /{llc:>7} {:5.2}", ratio(ours, llc))
         });
@@ -72,10 +71,15 @@ impl Row {
 
 pub fn run(args: &Args) -> Result<()> {
     let wants = |set: &str| args.sets.is_empty() || args.sets.iter().any(|it| it == set);
-    println!("{:<44}{:>23}{:>23}{:>23}", "ours / llc", "instructions", "VGPRs", "cycles");
+    println!("{:<44}{:>23}{:>23}", "ours / llc", "instructions", "VGPRs");
     let mut failures = 0;
     for cpu in CORPUS_CHIPS.into_iter().filter(|cpu| wants(cpu)) {
-        failures += corpus(args, cpu)?;
+        let (rows, failed) = corpus(args, "shaders", cpu)?;
+        against_aco(&rows, &aco_figures(&args.shared, cpu)?);
+        failures += failed;
+    }
+    for cpu in KERNEL_CHIPS.into_iter().filter(|_| wants("kernels")) {
+        failures += corpus(args, "kernels", cpu)?.1;
     }
     if wants("mixed") {
         println!("\ngen_cases.py mixed, in total, against opt -passes=instcombine and llc -O2");
@@ -86,36 +90,39 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     println!("\nBoth compilers' assembly is in {}", target_folder().join("quality").display());
-    ensure!(failures == 0, "{failures} shaders do not compile, and are left out");
+    ensure!(failures == 0, "{failures} files do not compile, and are left out");
     Ok(())
 }
 
-/// Prints one folder's figures, and returns how many of its shaders do not compile.
-fn corpus(args: &Args, cpu: &str) -> Result<usize> {
-    let mut files = files_in(&args.shared.join("corpus/shaders").join(cpu), "ll")?;
+/// Prints one folder's figures, and returns them with the number of files that do not compile.
+fn corpus(args: &Args, set: &str, cpu: &str) -> Result<(Vec<Row>, usize)> {
+    let mut files = files_in(&args.shared.join("corpus").join(set).join(cpu), "ll")?;
     let name = |path: &Path| path.file_stem().unwrap_or_default().display().to_string();
     files.retain(|path| name(path).contains(&args.filter));
     let results: Vec<_> = files
         .par_iter()
         .map(|path| compare(args, &name(path), cpu, path, path).context(name(path)))
         .collect();
-    println!("\n{cpu}");
+    println!("\n{set}/{cpu}");
     let report =
         |error: &anyhow::Error| println!("FAIL {}", format!("{error:#}").lines().next().unwrap_or_default());
     let mut rows: Vec<_> = results.into_iter().filter_map(|row| row.inspect_err(report).ok()).collect();
     rows.sort_by(|a, b| b.ratio(args.by).total_cmp(&a.ratio(args.by)));
     rows.iter().take(args.worst).for_each(|row| println!("{}", row.line()));
 
-    let [instructions, vgprs, cycles] = [Measure::Instructions, Measure::Vgprs, Measure::Cycles]
+    let [instructions, vgprs] = [Measure::Instructions, Measure::Vgprs]
         .map(|measure| geometric_mean(rows.iter().map(|row| row.ratio(measure))));
     let title = format!("geometric mean of {} against llc -O2", rows.len());
-    println!("{title:<44}{instructions:23.3}{vgprs:23.3}{cycles:23.3}");
-    let aco = aco_figures(&args.shared, cpu)?;
+    println!("{title:<44}{instructions:23.3}{vgprs:23.3}");
+    let failed = files.len() - rows.len();
+    Ok((rows, failed))
+}
+
+fn against_aco(rows: &[Row], aco: &HashMap<String, Metrics>) {
     let pairs = || rows.iter().filter_map(|row| Some((row.ours, aco.get(&row.name)?)));
     let lines = geometric_mean(pairs().map(|(ours, aco)| ratio(ours.lines, aco.lines)));
     let vgprs = geometric_mean(pairs().map(|(ours, aco)| ratio(ours.vgprs, aco.vgprs)));
     println!("{:<44}{lines:23.3}{vgprs:23.3}", "against ACO, waits and hints included");
-    Ok(files.len() - rows.len())
 }
 
 fn compare(args: &Args, name: &str, cpu: &str, our_input: &Path, llc_input: &Path) -> Result<Row> {
@@ -126,7 +133,7 @@ fn compare(args: &Args, name: &str, cpu: &str, our_input: &Path, llc_input: &Pat
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join(format!("{name}.s")), &ours)?;
     std::fs::write(folder.join(format!("{name}.llc.s")), &llc)?;
-    Ok(Row { name: name.to_owned(), ours: measure(&ours, cpu), llc: measure(&llc, cpu) })
+    Ok(Row { name: name.to_owned(), ours: measure(&ours), llc: measure(&llc) })
 }
 
 fn aco_figures(shared: &Path, cpu: &str) -> Result<HashMap<String, Metrics>> {
