@@ -6,6 +6,7 @@ pub mod abi;
 mod buckets;
 mod cfg;
 pub mod dead_code;
+mod dual_issue;
 pub mod exec;
 mod float_op;
 pub mod hoist_m0;

@@ -60,7 +60,7 @@ impl Lowered {
     fn run(&mut self, runner: &mut Runner<'_>, function: ir::Function, goal: Goal) -> Result<(), ir::Error> {
         let function = runner.select(function)?;
         if goal == Goal::Svg {
-            self.pressure = sched::demand(&function, runner.cx.target);
+            self.pressure = sched::register_pressure(&function);
         }
         self.code = Some(runner.finish(function)?);
         Ok(())

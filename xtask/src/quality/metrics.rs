@@ -38,9 +38,6 @@ mod tests {
     fn a_wait_counts_for_nothing_and_a_dual_issue_for_two() {
         let assembly = "\t.type f,@function\nf:\n\timage_load v0, v0, s[0:7]\n\timage_load v1, v1, s[0:7]\n\
                         \ts_waitcnt vmcnt(1)\n\tv_dual_mov_b32 v2, v0 :: v_dual_mov_b32 v3, v0\n; NumVgprs: 4\n";
-        assert_eq!(
-            measure(assembly),
-            Metrics { instructions: 4, lines: 4, vgprs: 4 }
-        );
+        assert_eq!(measure(assembly), Metrics { instructions: 4, lines: 4, vgprs: 4 });
     }
 }

@@ -1,297 +1,255 @@
-//! What the scheduler knows of a function: who needs what, and how many registers are in use where.
-//!
-//! A value counts as live from its definition to its last use in block order, or to the end of a
-//! loop that uses it. That is a little more than the truth, and takes one walk.
+//! The dependence graph of each block, and what each node does to the register pressure.
 
 use std::ops::Range;
 
-use amdgcn_isa::{OpFlags, Target, Unit};
+use amdgcn_isa::{Target, Unit};
 
-use crate::buckets::Buckets;
-use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Op, Operand, Value, Values};
+use super::timing::Timing;
+use crate::Error;
+use crate::liveness::Liveness;
+use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Op, Value, Values};
 
-/// The files whose pressure counts, as indices.
+/// A count for each of the files whose pressure matters.
+pub type PerFile = [i32; 2];
 pub const SGPRS: usize = File::Sgpr as usize;
 pub const VGPRS: usize = File::Vgpr as usize;
 
-/// How long a result takes to arrive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Latency {
-    None,
-    /// LDS, and interpolation parameters.
-    Local,
-    Scalar,
-    Vector,
-}
+pub type NodeId = u32;
 
-impl Latency {
-    pub const fn cycles(self) -> u32 {
-        match self {
-            Self::None => 0,
-            Self::Local => 24,
-            Self::Scalar => 40,
-            Self::Vector => 300,
-        }
-    }
-}
-
-/// One instruction, or several that pass SCC or VCC on and so move as one.
+/// One instruction, or several that move as one: they pass SCC or VCC on, or share a switch of `exec`.
 pub struct Node {
     /// Within the block.
     pub insts: Range<u32>,
-    /// Within [`Graph::operands`]: the sources, and from `defs` on the results.
-    pub operands: Range<u32>,
-    pub defs: u32,
-    /// Within [`Graph::producers`].
-    producers: Range<u32>,
-    /// Whether a load is among those.
-    pub reads_load: bool,
+    /// How many of its results are ever read.
+    pub results: PerFile,
     pub motion: Motion,
-    pub latency: Latency,
+    pub timing: Timing,
+    /// The first later node that it must not sink past, apart from those that read it.
+    pub fence: NodeId,
+    producers: Range<u32>,
+    dying_reads: Range<u32>,
 }
 
-/// A value, or one setting of M0.
-#[derive(Clone, Copy, Default)]
-pub struct Item {
-    pub file: u8,
-    /// The node that defines it.
-    pub def: u32,
-    /// The node after which it is dead.
-    pub death: u32,
-    /// The uses that are still to be scheduled. A phi or a loop adds one that never is.
-    pub uses: u32,
+/// A value that dies in the block that reads it, by a number that no value of another file shares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Register(u32);
+
+impl Register {
+    fn of(value: Value) -> Self {
+        Self(2 * value.index() as u32 + value.file() as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn file(self) -> usize {
+        self.index() % 2
+    }
 }
 
-pub struct Graph {
-    pub nodes: Vec<Node>,
-    /// The first node of each block, and one more entry for the end.
-    pub block_starts: Vec<usize>,
-    pub items: Vec<Item>,
-    pub operands: Vec<u32>,
-    /// The nodes that a node may have to wait for: those of its block, and loads.
-    producers: Vec<u32>,
-    /// For each file, the values that are live after each node.
-    pub demand: [Vec<i32>; 2],
-    first_items: [usize; 3],
+pub struct BlockGraph {
+    pub nodes: Range<usize>,
+    /// The pressure before its first node.
+    pub live_in: PerFile,
+    pub loop_depth: usize,
 }
 
-/// The loops around the block being read, outermost first, and the values that must outlive them.
 #[derive(Default)]
-struct Loops(Vec<Loop>);
-
-struct Loop {
-    first_node: u32,
-    last_block: usize,
-    carried: Vec<u32>,
+pub struct Graph {
+    /// In source order.
+    pub nodes: Vec<Node>,
+    pub blocks: Vec<BlockGraph>,
+    /// The length of a table that [`Register::index`] indexes.
+    pub register_count: usize,
+    producers: Vec<NodeId>,
+    dying_reads: Vec<Register>,
 }
 
 impl Graph {
-    pub fn new(function: &Function, target: Target) -> Self {
-        let files = [File::Sgpr, File::Vgpr, File::WholeWave];
-        let (mut items, mut first_items) = (Vec::new(), [0; 3]);
-        for file in files {
-            first_items[file as usize] = items.len();
-            items.resize(
-                items.len() + function.values.count(file),
-                Item { file: file as u8, ..Item::default() },
-            );
-        }
-        let count = function.blocks.iter().map(|block| block.insts.len()).sum();
-        let (nodes, operands) = (Vec::with_capacity(count), Vec::with_capacity(4 * count));
-        let mut graph = Self {
-            nodes,
-            block_starts: vec![0],
-            items,
-            operands,
+    pub fn new(function: &Function, target: Target) -> Result<Self, Error> {
+        let values = &function.values;
+        let liveness = [Liveness::new(function, File::Sgpr)?, Liveness::new(function, File::Vgpr)?];
+        let count: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
+        let graph = Self {
+            nodes: Vec::with_capacity(count),
+            register_count: 2 * values.count(File::Sgpr).max(values.count(File::Vgpr)),
             producers: Vec::with_capacity(2 * count),
-            demand: Default::default(),
-            first_items,
+            dying_reads: Vec::with_capacity(2 * count),
+            ..Self::default()
         };
-        graph.read_blocks(function, target);
-        graph.count_demand();
-        graph
+        let definitions =
+            [File::Sgpr, File::Vgpr, File::WholeWave].map(|file| vec![None; values.count(file)]);
+        let mut builder = Builder { graph, values, target, liveness, definitions, m0: None };
+        function.blocks.iter().enumerate().for_each(|(id, block)| builder.add_block(id, block));
+        Ok(builder.graph)
     }
 
-    fn item(&self, value: Value) -> u32 {
-        (self.first_items[value.file() as usize] + value.index()) as u32
+    /// The nodes that `node` reads: those of its block, and the loads of earlier ones.
+    #[inline]
+    pub fn producers(&self, node: NodeId) -> &[NodeId] {
+        let Range { start, end } = self[node].producers;
+        &self.producers[start as usize..end as usize]
     }
 
-    fn read_blocks(&mut self, function: &Function, target: Target) {
-        let mut latches = vec![None; function.blocks.len()];
-        for (id, block) in function.blocks.iter().enumerate() {
-            block
-                .succs
-                .iter()
-                .filter(|&&succ| succ as usize <= id)
-                .for_each(|&header| latches[header as usize] = Some(id));
-        }
-        let mut loops = Loops::default();
-        let mut arriving = Vec::new();
-        for phi in function.blocks.iter().flat_map(|block| &block.phis) {
-            arriving.extend_from_slice(&phi.incoming);
-        }
-        let arriving = Buckets::new(function.blocks.len(), &arriving);
-        for (id, block) in function.blocks.iter().enumerate() {
-            let first_node = self.nodes.len() as u32;
-            loops.0.extend(latches[id].map(|last_block| Loop {
-                first_node,
-                last_block,
-                carried: Vec::new(),
-            }));
-            for &value in block.phis.iter().flat_map(|phi| function.values.of(&phi.def)) {
-                self.define(self.item(value), first_node.saturating_sub(1));
-            }
-            self.read_block(block, &function.values, &mut loops, target);
-            let last_node = self.nodes.len() as u32 - 1;
-            for &value in arriving[id]
-                .iter()
-                .flat_map(|operand| function.values.of(operand))
-                .filter(|value| !value.is_placeholder())
-            {
-                self.note_use(self.item(value), last_node, &mut loops);
-            }
-            while let Some(ended) = loops.0.pop_if(|innermost| innermost.last_block == id) {
-                ended.carried.into_iter().for_each(|item| self.items[item as usize].death = last_node);
-            }
-            self.block_starts.push(self.nodes.len());
-        }
+    /// What `node` reads and no later block does, each once.
+    #[inline]
+    pub fn dying_reads(&self, node: NodeId) -> &[Register] {
+        let Range { start, end } = self[node].dying_reads;
+        &self.dying_reads[start as usize..end as usize]
     }
+}
 
-    fn define(&mut self, item: u32, node: u32) {
-        let item = &mut self.items[item as usize];
-        (item.def, item.death) = (node, node);
+impl std::ops::Index<NodeId> for Graph {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node as usize]
     }
+}
 
-    fn note_use(&mut self, index: u32, node: u32, loops: &mut Loops) {
-        let item = &mut self.items[index as usize];
-        // A header's phis are defined just before it, but anew in each iteration.
-        if let Some(around) = loops.0.iter_mut().find(|around| item.def + 1 < around.first_node)
-            && item.death < around.first_node
-        {
-            around.carried.push(index);
-            item.uses += 1;
-        }
-        item.uses += 1;
-        item.death = node;
-    }
+struct Builder<'a> {
+    graph: Graph,
+    values: &'a Values,
+    target: Target,
+    liveness: [Liveness; 2],
+    /// By file and value.
+    definitions: [Vec<Option<NodeId>>; 3],
+    /// The last node of this block to set M0.
+    m0: Option<NodeId>,
+}
 
-    fn read_block(&mut self, block: &Block, values: &Values, loops: &mut Loops, target: Target) {
-        let (block_start, mut m0, mut start) = (self.nodes.len() as u32, None, 0);
+impl Builder<'_> {
+    fn add_block(&mut self, id: usize, block: &Block) {
+        let (first, mut start) = (self.graph.nodes.len(), 0);
+        let live_in = self.liveness.each_mut().map(|liveness| {
+            liveness.enter(id);
+            liveness.live_in(id).len() as i32
+        });
+        let phis = block.phis.iter().flat_map(|phi| self.values.of(&phi.def));
+        let live_in = self.add_if_read(live_in, phis.copied());
+        self.m0 = None;
         for end in node_ends(&block.insts) {
-            let (insts, node) = (&block.insts[start..end], self.nodes.len() as u32);
-            let first = self.operands.len();
-            for inst in insts {
-                self.add_operands(&inst.srcs, values);
-                self.operands.extend(m0.filter(|_| inst.reads_m0(target)));
-            }
-            let defs = self.operands.len();
-            insts.iter().for_each(|inst| self.add_operands(&inst.defs, values));
-            let mut motion = insts.iter().map(motion_of).max().unwrap_or_default();
-            if insts[0].sets_m0() {
-                let setting = self.items.len() as u32;
-                self.items.push(Item { file: File::WholeWave as u8, ..Item::default() });
-                self.operands.push(setting);
-                motion = if m0.replace(setting).is_some() { motion.max(Motion::Fixed) } else { motion };
-            }
-            (defs..self.operands.len()).for_each(|index| self.define(self.operands[index], node));
-            let first_producer = self.producers.len();
-            let reads_load = self.note_sources(first..defs, block_start, loops);
-            self.nodes.push(Node {
-                insts: start as u32..end as u32,
-                operands: first as u32..self.operands.len() as u32,
-                defs: defs as u32,
-                producers: first_producer as u32..self.producers.len() as u32,
-                reads_load,
-                motion,
-                latency: if insts.len() == 1 { latency_of(&insts[0]) } else { Latency::None },
-            });
+            self.add_node(&block.insts, start..end, first as NodeId, id);
             start = end;
         }
+        self.add_fences(&block.insts, first);
+        let loop_depth = self.liveness[VGPRS].loops.around(id).count();
+        self.graph.blocks.push(BlockGraph { nodes: first..self.graph.nodes.len(), live_in, loop_depth });
     }
 
-    /// Notes the uses and the producers of the node being read, and returns whether one is a load.
-    #[inline]
-    fn note_sources(&mut self, sources: Range<usize>, block_start: u32, loops: &mut Loops) -> bool {
-        let (node, mut previous, mut reads_load) = (self.nodes.len() as u32, u32::MAX, false);
-        for index in sources {
-            let item = self.operands[index];
-            self.note_use(item, node, loops);
-            let def = self.items[item as usize].def;
-            if let Some(producer) = self.nodes.get(def as usize).filter(|_| def != previous) {
-                let is_load = producer.latency != Latency::None;
-                self.producers.extend((is_load || def >= block_start).then_some(def));
-                (previous, reads_load) = (def, reads_load | is_load);
+    fn add_if_read(&self, mut counts: PerFile, defs: impl Iterator<Item = Value>) -> PerFile {
+        for def in defs {
+            if let Some(liveness) = self.liveness.get(def.file() as usize) {
+                counts[def.file() as usize] +=
+                    i32::from(!liveness.dies_at(def, liveness.interval(def).start));
             }
         }
-        reads_load
+        counts
     }
 
-    #[inline]
-    fn add_operands(&mut self, operands: &[Operand], values: &Values) {
-        for operand in operands {
-            for &value in values.of(operand) {
-                if !value.is_placeholder() {
-                    self.operands.push(self.item(value));
+    fn add_node(&mut self, block: &[Inst], range: Range<usize>, first_node: NodeId, id: usize) {
+        let (insts, node, values) = (&block[range.clone()], self.graph.nodes.len() as NodeId, self.values);
+        let (first_producer, first_read) = (self.graph.producers.len(), self.graph.dying_reads.len());
+        let (mut motion, mut results) = (Motion::Free, [0; 2]);
+        for inst in insts {
+            for &value in inst.srcs.iter().flat_map(|src| values.of(src)).filter(|it| !it.is_placeholder()) {
+                let file = value.file() as usize;
+                self.add_producer(self.definitions[file][value.index()], first_producer, first_node);
+                if self.liveness.get(file).is_some_and(|it| it.dies_at(value, it.block_end(id)))
+                    && !self.graph.dying_reads[first_read..].contains(&Register::of(value))
+                {
+                    self.graph.dying_reads.push(Register::of(value));
                 }
             }
-        }
-    }
-
-    fn count_demand(&mut self) {
-        self.demand = [SGPRS, VGPRS].map(|file| {
-            let mut demand = vec![0; self.nodes.len()];
-            for item in &self.items[self.first_items[file]..self.first_items[file + 1]] {
-                demand[item.def as usize] += 1;
-                demand[item.death as usize] -= 1;
+            if self.m0.is_some() && inst.reads_m0(self.target) {
+                self.add_producer(self.m0, first_producer, first_node);
             }
-            (1..demand.len()).for_each(|node| demand[node] += demand[node - 1]);
-            demand
+            motion = motion.max(motion_of(inst));
+            // It must stay behind the readers of the last setting.
+            if inst.sets_m0() && self.m0.replace(node).is_some() {
+                motion = motion.max(Motion::Fixed);
+            }
+            let defs = inst.defs.iter().flat_map(|def| values.of(def)).copied();
+            defs.clone().for_each(|def| self.definitions[def.file() as usize][def.index()] = Some(node));
+            results = self.add_if_read(results, defs);
+        }
+        let timing = |inst| Timing::of(inst, self.target);
+        self.graph.nodes.push(Node {
+            insts: range.start as u32..range.end as u32,
+            results,
+            motion,
+            timing: insts[1..].iter().map(timing).fold(timing(&insts[0]), Timing::then),
+            fence: node,
+            producers: first_producer as u32..self.graph.producers.len() as u32,
+            dying_reads: first_read as u32..self.graph.dying_reads.len() as u32,
         });
     }
 
     #[inline]
-    pub fn producers(&self, node: usize) -> impl Iterator<Item = usize> {
-        let Range { start, end } = self.nodes[node].producers;
-        self.producers[start as usize..end as usize].iter().map(|&producer| producer as usize)
+    fn add_producer(&mut self, producer: Option<NodeId>, first_producer: usize, first_node: NodeId) {
+        // The node being added may define what it reads.
+        if let Some(producer) = producer
+            && let Some(node) = self.graph.nodes.get(producer as usize)
+            && (producer >= first_node || node.timing.is_load)
+            && !self.graph.producers[first_producer..].contains(&producer)
+        {
+            self.graph.producers.push(producer);
+        }
+    }
+
+    fn add_fences(&mut self, block: &[Inst], first: usize) {
+        let [mut barrier, mut store, mut m0] = [NodeId::MAX; 3];
+        for id in (first..self.graph.nodes.len()).rev() {
+            let node = &mut self.graph.nodes[id];
+            let insts = &block[node.insts.start as usize..node.insts.end as usize];
+            let sets_m0 = insts.iter().any(Inst::sets_m0);
+            // What needs helper lanes stays, so that whole-quad mode ends as early as before.
+            if node.motion <= Motion::Load && !sets_m0 && insts.iter().all(|inst| inst.lanes == Lanes::Any) {
+                node.fence = if insts.iter().any(reads_memory) { barrier.min(store) } else { barrier };
+                if m0 < node.fence && insts.iter().any(|inst| inst.reads_m0(self.target)) {
+                    node.fence = m0;
+                }
+            }
+            match node.motion {
+                Motion::Barrier => barrier = id as NodeId,
+                Motion::Store => store = id as NodeId,
+                _ => {}
+            }
+            if sets_m0 {
+                m0 = id as NodeId;
+            }
+        }
     }
 }
 
-/// The end of each node: wherever neither SCC nor VCC holds something that is yet to be read.
+/// The end of each node: wherever neither SCC nor VCC holds something that is yet to be read, and
+/// no whole-quad or whole-wave region goes on, which would cost a switch of `exec` for each piece.
 fn node_ends(insts: &[Inst]) -> impl Iterator<Item = usize> + use<> {
-    let mut wanted = Implicit::empty();
+    let (mut wanted, mut later) = (Implicit::empty(), Lanes::Any);
     let mut ends = Vec::with_capacity(insts.len());
     for (index, inst) in insts.iter().enumerate().rev() {
-        if wanted.is_empty() {
-            ends.push(index + 1);
-        } else {
+        if !wanted.is_empty() {
             wanted -= inst.implicit_writes();
+        } else if inst.lanes != later || !matches!(later, Lanes::WholeQuad | Lanes::WholeWave) {
+            ends.push(index + 1);
         }
-        wanted |= inst.implicit_reads();
+        (wanted, later) = (wanted | inst.implicit_reads(), inst.lanes);
     }
     ends.into_iter().rev()
 }
 
-fn motion_of(inst: &Inst) -> Motion {
-    match inst.lanes {
-        _ if inst.op == Op::Entry => Motion::Barrier,
-        // A region costs a switch of `exec` for each piece that it is cut into.
-        Lanes::WholeWave => inst.motion.max(Motion::Fixed),
-        _ => inst.motion,
-    }
+/// Even a load that no earlier store can reach may be overwritten by a later one.
+fn reads_memory(inst: &Inst) -> bool {
+    inst.motion == Motion::Load
+        || inst.opcode().is_some_and(|op| !matches!(op.info().unit(), Unit::Salu | Unit::Valu))
 }
 
-fn latency_of(inst: &Inst) -> Latency {
-    match inst
-        .opcode()
-        .map(|op| op.info())
-        .filter(|info| !inst.defs.is_empty() && !info.has(OpFlags::SIDE_EFFECTS))
-    {
-        Some(info) => match info.unit() {
-            Unit::Vmem => Latency::Vector,
-            Unit::Smem => Latency::Scalar,
-            Unit::Lds | Unit::LdsDir => Latency::Local,
-            _ => Latency::None,
-        },
-        None => Latency::None,
+fn motion_of(inst: &Inst) -> Motion {
+    match inst.lanes {
+        _ if inst.op == Op::Entry || inst.is_terminator() => Motion::Barrier,
+        Lanes::WholeWave => inst.motion.max(Motion::Fixed),
+        _ => inst.motion,
     }
 }

@@ -2,6 +2,8 @@
 
 use super::assignment::Assignment;
 use super::hints::{Cursor, Hints};
+use super::in_flight::LoadsInFlight;
+use super::parity::ParityHints;
 use super::reg_map::{AvailableCopies, RegMap};
 use super::reg_set::RegSet;
 use crate::liveness::{Liveness, Position};
@@ -13,11 +15,15 @@ pub struct Assigner<'a> {
     pub values: &'a Values,
     pub liveness: &'a mut Liveness,
     pub hints: Hints,
+    pub parity: Option<ParityHints>,
     pub reg_map: RegMap,
     pub available: AvailableCopies,
+    pub in_flight: LoadsInFlight,
     pub position: Position,
     /// Registers below this cost nothing more: the function needs that many anyway, or loses no wave.
     pub soft_limit: PhysReg,
+    /// The highest register pressure.
+    pub peak: usize,
     pub assignment: Assignment,
 }
 
@@ -63,7 +69,12 @@ impl Assigner<'_> {
     #[inline]
     pub fn choose(&mut self, defs: &[Value], starts: RegSet, preferred: Option<PhysReg>) -> Option<PhysReg> {
         let Self { values, position, soft_limit, .. } = *self;
+        // A pair is not worth another register.
+        let parity = self.parity.as_ref().and_then(|hints| hints.prefers_odd(defs[0]));
+        let paired = parity
+            .map(|is_odd| RegSet::of_parity(is_odd) & RegSet::below(self.peak.max(self.assignment.used)));
         let now = Cursor {
+            paired,
             values,
             liveness: self.liveness,
             reg_map: &self.reg_map,
@@ -79,6 +90,7 @@ impl Assigner<'_> {
         self.available.forget(reg);
         self.occupy(reg + 1);
         self.hints.note_assigned(value, reg, self.liveness);
+        self.parity.iter_mut().for_each(|hints| hints.note_assigned(value, reg));
         if !self.dies(value) {
             self.reg_map.assign(value, reg);
         }

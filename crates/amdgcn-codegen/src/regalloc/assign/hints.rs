@@ -60,6 +60,8 @@ pub struct Cursor<'a> {
     pub reg_map: &'a RegMap,
     pub available: &'a AvailableCopies,
     pub position: Position,
+    /// The registers in which the result would allow a dual issue.
+    pub paired: Option<RegSet>,
     /// Registers from here up would raise the function's register count.
     pub soft_limit: PhysReg,
 }
@@ -324,6 +326,7 @@ impl Hints {
             beside.filter(is_free).filter(is_clear).or(preferred.filter(is_free).filter(is_clear));
         let search = |starts: RegSet| starts.take(SEARCH_WIDTH).find(is_clear);
         first_choice
+            .or_else(|| search(starts & now.paired? & !now.available.regs()))
             .or_else(|| search(starts & !now.available.regs()))
             .or_else(|| search(starts))
             .or_else(|| { starts }.next())

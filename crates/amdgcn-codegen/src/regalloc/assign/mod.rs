@@ -10,8 +10,10 @@ mod assigner;
 mod assignment;
 mod edges;
 mod hints;
+mod in_flight;
 mod operands;
 mod parallel_copy;
+mod parity;
 mod reg_map;
 mod reg_set;
 mod walk;
@@ -22,13 +24,15 @@ use amdgcn_isa::{Mods, Target};
 use self::assigner::Assigner;
 use self::assignment::Assignment;
 use self::hints::Hints;
+use self::in_flight::LoadsInFlight;
+use self::parity::ParityHints;
 use self::reg_map::{AvailableCopies, RegMap};
 use super::check::check_assignment;
 use super::pool::RegPool;
 use crate::Error;
 use crate::limits::RegisterLimit;
 use crate::liveness::{Liveness, Position};
-use crate::mir::{File, Function, Op};
+use crate::mir::{File, Function, Inst, Op};
 
 /// How many registers beyond the peak pressure may be used to avoid copies.
 const SLACK: usize = 8;
@@ -78,13 +82,17 @@ pub(super) fn assign_in_place(
     let (file, limit) = (pool.file, RegisterLimit::of(&function.info, pool.file, cx));
     let mut liveness = Liveness::new(function, file)?;
     let peak = liveness.pressure().into_iter().max().unwrap_or(0) as usize;
+    let pairs = file == File::Vgpr && cx.target.has_vopd() && cx.options.optimize;
     let mut assigner = Assigner {
         pool,
         values: &function.values,
         hints: Hints::new(function, &pool, &mut liveness),
+        parity: pairs.then(|| ParityHints::new(function, &mut liveness, cx.target)),
+        peak,
         liveness: &mut liveness,
         reg_map: RegMap::new(function.values.count(file), file),
         available: AvailableCopies::new(file),
+        in_flight: LoadsInFlight::new(),
         position: 0,
         soft_limit: soft_limit(peak, file, cx.target).min(pool.size),
         assignment: Assignment::new(),
@@ -124,7 +132,10 @@ fn culprit(
 ) -> String {
     let block = liveness.block_at(position);
     let index = (position - liveness.block_start(block)).checked_sub(1);
-    let inst = index.and_then(|index| function.blocks[block].insts.get(index as usize));
+    // A reload stands for the instruction that reads it.
+    let is_reload = |inst: &&Inst| inst.op == Op::Reload || inst.constant().is_some();
+    let inst = index
+        .and_then(|index| function.blocks[block].insts.iter().skip(index as usize).find(|it| !is_reload(it)));
     match inst.map(|inst| (inst.op, inst.mods)) {
         _ if file == File::WholeWave => "the whole-wave values, beside the ordinary ones,".into(),
         Some((Op::Entry, _)) => "the arguments".into(),

@@ -19,6 +19,10 @@ const COPY: usize = 4;
 /// The extra cost of evicting a value that a tuple needs, as it will probably be copied back.
 const BREAKS_GROUP: usize = 1;
 
+/// The extra cost for each load that an eviction would wait for, up to a few.
+const STALL: usize = 2;
+const MOST_STALLS: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Strategy {
     /// The ranges that it chooses first may leave no room for a later one.
@@ -143,11 +147,13 @@ impl Assigner<'_> {
 
     /// The cost of evicting the value in `reg`. Those in `copied` have a copy elsewhere.
     fn eviction_cost(&self, reg: PhysReg, copied: RegSet) -> usize {
-        match self.reg_map.owner(reg) {
-            None => 0,
-            Some(_) if copied.contains(reg) => 1,
-            Some(occupant) => COPY + if self.hints.is_grouped(occupant) { BREAKS_GROUP } else { 0 },
-        }
+        let stall = STALL * self.in_flight.pending(reg).min(MOST_STALLS);
+        stall
+            + match self.reg_map.owner(reg) {
+                None => 0,
+                Some(_) if copied.contains(reg) => 1,
+                Some(occupant) => COPY + if self.hints.is_grouped(occupant) { BREAKS_GROUP } else { 0 },
+            }
     }
 
     fn source_range(

@@ -29,6 +29,10 @@ impl RegSet {
         Self::below(first + width) & !Self::below(first)
     }
 
+    pub fn of_parity(is_odd: bool) -> Self {
+        Self([0x5555_5555_5555_5555 << u32::from(is_odd); WORDS])
+    }
+
     pub fn insert(&mut self, reg: PhysReg) {
         self.0[reg / 64] |= 1 << (reg % 64);
     }

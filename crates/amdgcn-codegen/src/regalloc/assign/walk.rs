@@ -1,11 +1,12 @@
 //! The walk that gives every value a register, block by block.
 
+use amdgcn_isa::Unit;
 use smallvec::SmallVec;
 
 use super::assigner::Assigner;
 use super::reg_set::RegSet;
 use crate::liveness::Constraints;
-use crate::mir::{Block, Inst, Operand};
+use crate::mir::{Block, File, Inst, Operand};
 use crate::regalloc::pool::MAX_REGS;
 
 impl Assigner<'_> {
@@ -62,16 +63,27 @@ impl Assigner<'_> {
         for (index, inst) in block.insts.iter_mut().enumerate() {
             self.position += 1;
             match self.liveness.constraints(self.position) {
-                Constraints::Unused => {}
+                Constraints::Unused => continue,
                 Constraints::AnyRegister => self.place_plain(inst)?,
                 Constraints::Ranges => {
                     self.place(inst, &mut copies)?;
                     before.resize(copies.len(), index);
                 }
             }
+            if self.pool.file == File::Vgpr {
+                self.follow_loads(inst);
+            }
         }
         block.insert_before(before.into_iter().zip(copies));
         Some(())
+    }
+
+    fn follow_loads(&mut self, inst: &Inst) {
+        let regs = |&operand: &Operand| self.pool.regs(operand).unwrap_or_default();
+        inst.srcs.iter().flat_map(regs).for_each(|reg| self.in_flight.touch(reg));
+        if inst.opcode().is_some_and(|op| op.info().unit() == Unit::Vmem) {
+            self.in_flight.issue(inst.defs.iter().flat_map(regs));
+        }
     }
 
     /// Most instructions read their sources where they are, and take any register for their result.

@@ -294,7 +294,13 @@ impl Min<'_> {
     }
 
     /// Whether starting in a register is possible, and worth the reloads on the edges.
-    fn suits_register(&self, incoming: &Incoming, preds: &[BlockId], blocks: &[Block], horizon: Time) -> bool {
+    fn suits_register(
+        &self,
+        incoming: &Incoming,
+        preds: &[BlockId],
+        blocks: &[Block],
+        horizon: Time,
+    ) -> bool {
         let mut extra_reloads = 0;
         for &pred in preds {
             let Some(value) = incoming.needs(pred) else { continue };
@@ -311,7 +317,8 @@ impl Min<'_> {
             extra_reloads += usize::from(!is_loaded_anyway);
         }
         extra_reloads == 0
-            || extra_reloads == 1 && self.next_use(incoming.value, self.liveness.block_start(self.block)) < horizon
+            || extra_reloads == 1
+                && self.next_use(incoming.value, self.liveness.block_start(self.block)) < horizon
     }
 
     fn feed_memory_phis(
