@@ -161,7 +161,7 @@ define amdgpu_cs void @comparisons(ptr addrspace(1) %out, <10 x i32> %x, <10 x i
   ret void
 }
 
-define amdgpu_cs void @conversions(ptr addrspace(1) %out, <10 x i32> %x, <10 x i32> %y, float %f, half %h) {
+define amdgpu_cs void @conversions(ptr addrspace(1) %out, <10 x i32> %x, <10 x i32> %y, float %f, half %h, double %d) {
   %x.bits = bitcast <10 x i32> %x to i320
   %y.bits = bitcast <10 x i32> %y to i320
   %a = trunc i320 %x.bits to iW
@@ -199,5 +199,15 @@ define amdgpu_cs void @conversions(ptr addrspace(1) %out, <10 x i32> %x, <10 x i
   store iW %r8, ptr addrspace(1) %p8, align 4
   %p9 = getelementptr [64 x i8], ptr addrspace(1) %out, i32 9
   store iW %r9, ptr addrspace(1) %p9, align 4
+  %double = sitofp iW %a to double
+  %from.double = call iW @llvm.fptosi.sat(double %d)
+  %smaller = fmul double %double, 0.625
+  %round.trip = fptosi double %smaller to iW
+  %q0 = getelementptr [64 x i8], ptr addrspace(1) %out, i32 20
+  store double %double, ptr addrspace(1) %q0, align 4
+  %q1 = getelementptr [64 x i8], ptr addrspace(1) %out, i32 21
+  store iW %from.double, ptr addrspace(1) %q1, align 4
+  %q2 = getelementptr [64 x i8], ptr addrspace(1) %out, i32 22
+  store iW %round.trip, ptr addrspace(1) %q2, align 4
   ret void
 }

@@ -1,4 +1,4 @@
-; Wide integers as a shift amount that is constant only in part, as the selector of a switch and as an index.
+; Wide integers as a shift amount that is constant only in part, as the selector of a switch, as an index and as arguments.
 ;
 ; RUN: amdgcn-lower verify -mcpu=gfx900 %s
 ; RUN: amdgcn-lower -mcpu=gfx1030 %s | FileCheck %s
@@ -42,4 +42,13 @@ define amdgpu_ps float @index(ptr addrspace(1) inreg %table, i32 %at) {
   %pointer = getelementptr float, ptr addrspace(1) %table, i128 %wide
   %result = load float, ptr addrspace(1) %pointer
   ret float %result
+}
+
+; CHECK-LABEL: odd_arguments:
+define amdgpu_ps i48 @odd_arguments(i3 inreg %small, i24 inreg %middle, i48 inreg %large) {
+  %a = sext i3 %small to i48
+  %b = zext i24 %middle to i48
+  %product = mul i48 %a, %b
+  %result = add i48 %product, %large
+  ret i48 %result
 }

@@ -88,6 +88,15 @@ define amdgpu_cs void @halves(ptr addrspace(1) %at, <2 x half> %data, ptr addrsp
   ret void
 }
 
+; ALL-LABEL: {{^}}doubles:
+; CDNA: _atomic_min_f64
+; RDNA: _atomic_cmpswap
+define amdgpu_cs void @doubles(ptr addrspace(1) %at, double %data, ptr addrspace(1) %out) {
+  %old = atomicrmw fmin ptr addrspace(1) %at, double %data monotonic, !amdgpu.no.fine.grained.memory !0
+  store double %old, ptr addrspace(1) %out
+  ret void
+}
+
 ; A flat atomic of 64 bits is dropped in private memory.
 ; ALL-LABEL: {{^}}flat:
 ; ALL: src_private_base

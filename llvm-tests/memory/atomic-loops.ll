@@ -3,7 +3,7 @@
 ; RUN: check() { sed "s/SPACE/$1/g; s/INT/$2/g; s/FLOAT/$3/g" %s > %t.ll && amdgcn-lower verify -mcpu=$4 --runs 3 %t.ll; }; \
 ; RUN:   check 1 i8 half gfx600 && check 1 i64 '<2 x float>' gfx900 && check 0 i32 float gfx803 && \
 ; RUN:   check 3 i16 '<2 x half>' gfx1200 && check 3 i32 float gfx700 && check 0 i64 '<4 x half>' gfx1030 && \
-; RUN:   check 7 i32 float gfx1200 && check 7 i16 half gfx1010
+; RUN:   check 7 i32 float gfx1200 && check 7 i16 double gfx1010 && check 3 i64 double gfx90a
 
 define amdgpu_cs void @integers(ptr addrspace(1) inreg %out, ptr addrspace(SPACE) inreg %base, i32 %index, INT %data) {
   %few = and i32 %index, 7

@@ -8,6 +8,7 @@
 ; GFX8-LABEL: swizzled:
 ; GFX8-DAG: buffer_load_dword {{.*}} offen{{$}}
 ; GFX8-DAG: buffer_load_dword {{.*}} offset:64
+; GFX8-LABEL: cascade:
 ; GFX9-LABEL: swizzled:
 ; GFX9: buffer_load_dword {{.*}} offset:32
 define amdgpu_gs float @swizzled(<4 x i32> inreg %ring, i32 %base) {

@@ -18,6 +18,7 @@ pub mod machine;
 pub mod mir;
 mod modifiers;
 pub mod object;
+pub mod pair_lds;
 pub mod peephole;
 pub mod post_ra;
 pub mod regalloc;

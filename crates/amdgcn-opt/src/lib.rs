@@ -31,6 +31,7 @@ mod simplify_cfg;
 mod value_table;
 mod vectorize;
 mod waterfalls;
+mod widen_loads;
 
 pub use self::check_nesting::check_nesting;
 pub use self::combine::{combine, combine_legal};
@@ -54,3 +55,4 @@ pub use self::prune_branches::prune_branches;
 pub use self::simplify_cfg::simplify_cfg;
 pub use self::vectorize::vectorize;
 pub use self::waterfalls::simplify_waterfalls;
+pub use self::widen_loads::widen_loads;

@@ -7,7 +7,7 @@ mod pass;
 mod run;
 mod stage;
 
-use amdgcn_codegen::{dead_code, exec, hoist_m0, isel, object, peephole, post_ra, regalloc, sched};
+use amdgcn_codegen::{dead_code, exec, hoist_m0, isel, object, pair_lds, peephole, post_ra, regalloc, sched};
 use amdgcn_opt as opt;
 
 pub use self::controls::{Controls, PassInfo, find_pass, passes};
@@ -47,6 +47,7 @@ const PIPELINE: Pipeline = Pipeline {
         pass!(required "normalize-cfg", opt::normalize_cfg),
         pass!(optional "licm", opt::hoist_invariants),
         pass!(optional "annotate-no-clobber", opt::annotate_no_clobber),
+        pass!(optional "widen-loads", opt::widen_loads),
         pass!(optional "vectorize", opt::vectorize),
         pass!(optional "final-dce", opt::eliminate_dead_code),
         pass!(required "lcssa", opt::lcssa),
@@ -56,6 +57,7 @@ const PIPELINE: Pipeline = Pipeline {
     machine: &[
         pass!(required "machine-dce", dead_code::eliminate_dead_code),
         pass!(optional "peephole", peephole::peephole),
+        pass!(optional "pair-lds", pair_lds::pair_lds),
         pass!(optional "hoist-m0", hoist_m0::hoist_m0),
         pass!(optional "schedule", sched::schedule),
     ],

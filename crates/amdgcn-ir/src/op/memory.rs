@@ -195,6 +195,12 @@ impl MemoryAccess {
         self.ordering == Ordering::NotAtomic && !self.flags.contains(MemoryFlags::VOLATILE)
     }
 
+    /// Whether the scalar unit may do this load if its address is uniform. That unit's cache does not see stores.
+    pub fn may_be_scalar(self) -> bool {
+        let is_global = self.space == AddressSpace::Global || self.space.is_constant();
+        is_global && self.is_plain() && (self.is_invariant() || self.flags.contains(MemoryFlags::NO_CLOBBER))
+    }
+
     /// Whether no store can change what it reads.
     pub fn is_invariant(self) -> bool {
         self.space.is_constant() || self.flags.contains(MemoryFlags::INVARIANT)

@@ -189,7 +189,7 @@ struct Shared<'m> {
 /// LLVM's numbers for the metadata and the attributes that we read.
 struct Kinds {
     fpmath: u32,
-    memory_hints: [(u32, MemoryFlags); 5],
+    memory_hints: [(u32, MemoryFlags); 6],
     other_spaces: u32,
     uniform: u32,
     inreg: u32,
@@ -212,6 +212,7 @@ impl<'m> Shared<'m> {
             fpmath: module.metadata_kind("fpmath"),
             memory_hints: [
                 ("invariant.load", MemoryFlags::INVARIANT),
+                ("amdgpu.noclobber", MemoryFlags::NO_CLOBBER),
                 ("nontemporal", MemoryFlags::NON_TEMPORAL),
                 ("amdgpu.no.remote.memory", MemoryFlags::NOT_REMOTE),
                 ("amdgpu.no.fine.grained.memory", MemoryFlags::NOT_FINE_GRAINED),

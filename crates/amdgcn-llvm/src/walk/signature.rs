@@ -1,6 +1,6 @@
 //! A function's calling convention, attributes, parameters and results.
 
-use amdgcn_ir::{CallingConvention, PointerFacts, ReturnPart, Type, Values};
+use amdgcn_ir::{CallingConvention, PointerFacts, ReturnPart, Type};
 
 use super::arithmetic::Extend;
 use super::bits::Scalars;
@@ -99,7 +99,7 @@ impl<'m> Walker<'_, 'm> {
         position: u32,
         shape: Shape,
         kernarg_offset: Option<u32>,
-    ) -> Result<Values> {
+    ) -> Result<Scalars> {
         let (source, kinds) = (self.source.function, &self.shared.kinds);
         let has = |kind| source.has_attribute(position, kind);
         let pointer = address_space(param.ty()).ok().map(|space| PointerFacts {
@@ -118,7 +118,9 @@ impl<'m> Walker<'_, 'm> {
             (added.used, added.kernarg_offset, added.pointer) = (param.is_used(), kernarg_offset, pointer);
         }
         self.note_param_promises(position, &values.collect::<Scalars>(), shape.lane_bits);
-        Ok(values)
+        let (all, mut parts) = (self.join(values), Scalars::new());
+        self.slice_into(all, 0, shape.bits(), &mut parts);
+        Ok(parts)
     }
 
     fn result_extension(&self) -> Option<Extend> {
@@ -155,6 +157,13 @@ fn registers(shape: Shape) -> Result<(Type, u32)> {
         _ if shape.element == Element::BFloat => Ok((Type::F16, shape.lanes)),
         Some(ty) => Ok((ty, shape.lanes)),
         None if shape.lane_bits.is_multiple_of(32) => Ok((Type::I32, shape.bits() / 32)),
-        None => unsupported(format_args!("an argument or a result of type `i{}`", shape.lane_bits)),
+        // The bits above an odd width are unspecified.
+        None if shape.lanes == 1 => {
+            let ty = Type::int(shape.bits().next_power_of_two().clamp(8, 32)).unwrap_or(Type::I32);
+            Ok((ty, shape.bits().div_ceil(32)))
+        }
+        None => {
+            unsupported(format_args!("an argument or a result that is a vector of `i{}`", shape.lane_bits))
+        }
     }
 }

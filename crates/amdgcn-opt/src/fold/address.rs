@@ -1,70 +1,112 @@
-//! Moves the constant part of an address outermost, where the instruction's offset field can take it.
+//! Moves the constant part of an address outermost, where the instruction's offset field can take it and
+//! neighbouring accesses can share the rest (LLVM's `SeparateConstOffsetFromGEP`).
+
+use amdgcn_ir::BinaryOp::{Add, Mul, Or, Shl};
+use amdgcn_ir::{AddressSpace, BufferOperands, ConvertOp, Flags, Inst, Op, Type, Value};
 
 use crate::combine::Combiner;
-use amdgcn_ir::BinaryOp::{Add, Mul, Shl};
-use amdgcn_ir::{AddressSpace, BufferOperands, Inst, Op, Type, Value};
 
 /// How many instructions deep a constant is looked for.
-const DEPTH: u32 = 4;
+const DEPTH: u32 = 5;
+/// The offsets that a global instruction of every chip from GFX9 on takes.
+const GLOBAL_OFFSETS: std::ops::Range<i64> = -2048..2048;
 
 impl Combiner<'_> {
     pub fn fold_address(&mut self, inst: Inst) {
-        // A buffer's range check sees the sum without wrapping, so there the variable part must stay small.
-        let (position, may_wrap) = match self.function.op(inst) {
-            Op::Load(access) | Op::Store(access) | Op::Atomic(_, access)
-                if access.space == AddressSpace::Lds =>
-            {
-                (0, true)
+        let (position, space) = match self.function.op(inst) {
+            Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => (0, access.space),
+            Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) => {
+                (BufferOperands::OFFSET, AddressSpace::Buffer)
             }
-            Op::BufferLoad(_) | Op::BufferStore(_) | Op::BufferAtomic(..) => (BufferOperands::OFFSET, false),
-            Op::ScalarBufferLoad { .. } => (4, false),
+            Op::ScalarBufferLoad { .. } => (4, AddressSpace::Buffer),
             _ => return,
         };
         let address = self.function.operands(inst)[position];
-        let inner = self.function.constant_term(address).map_or(address, |(variable, _)| variable);
-        if !self.holds_constant(inner, DEPTH) {
+        let (ty, outermost) =
+            (self.ty(address), self.function.constant_term(address).map_or(0, |(_, bits)| bits));
+        let offset = self.constant_part(address, None, DEPTH) & ty.mask();
+        let fits = match space {
+            AddressSpace::Lds | AddressSpace::Buffer => offset <= u16::MAX.into(),
+            AddressSpace::Global | AddressSpace::Constant => GLOBAL_OFFSETS.contains(&(offset as i64)),
+            _ => false,
+        };
+        if !fits || offset == outermost {
             return;
         }
-        let (variable, offset) = self.peel(address, DEPTH + 1);
-        let cannot_wrap = self.function.possible_bits(variable) + u64::from(offset) <= Type::I32.mask();
-        if offset <= u16::MAX.into() && (may_wrap || cannot_wrap) {
-            self.function.operands_mut(inst)[position] = self.binary_const(Add, variable, offset.into());
+        let variable = self.variable_part(address, None, DEPTH);
+        // A buffer's range check sees the sum without wrapping, so there the variable part must stay small.
+        if space != AddressSpace::Buffer || self.function.possible_bits(variable) + offset <= Type::I32.mask()
+        {
+            self.function.operands_mut(inst)[position] = self.binary_const(Add, variable, offset);
         }
     }
 
-    fn holds_constant(&self, value: Value, depth: u32) -> bool {
-        depth > 0
-            && match self.function.def_op(value) {
-                _ if self.function.constant_term(value).is_some() => true,
-                Some((Op::Binary(Add), &[a, b])) => {
-                    self.holds_constant(a, depth - 1) || self.holds_constant(b, depth - 1)
-                }
-                Some((Op::Binary(Shl | Mul), &[a, by])) => {
-                    self.constant(by).is_some() && self.holds_constant(a, depth - 1)
-                }
-                _ => false,
-            }
-    }
-
-    /// A variable and a constant whose sum is `value`, modulo 2³².
-    fn peel(&mut self, value: Value, depth: u32) -> (Value, u32) {
-        if !self.holds_constant(value, depth) {
-            return (value, 0);
-        }
-        if let Some((x, bits)) = self.function.constant_term(value) {
-            let (variable, offset) = self.peel(x, depth - 1);
-            return (variable, offset.wrapping_add(bits as u32));
-        }
-        let Some((Op::Binary(op), &[a, b])) = self.function.def_op(value) else { return (value, 0) };
-        let ((a, offset), by) = (self.peel(a, depth - 1), self.constant(b).unwrap_or_default() as u32);
-        let (b, offset) = match op {
-            Shl => (b, offset.wrapping_shl(by)),
-            Mul => (b, offset.wrapping_mul(by)),
-            _ => {
-                let (b, more) = self.peel(b, depth - 1);
-                (b, offset.wrapping_add(more))
-            }
+    /// What a value is made of, where it stands within `extension`: only what does not wrap can leave that.
+    fn term(&self, value: Value, extension: Option<ConvertOp>, depth: u32) -> Term {
+        let Some((op, operands)) = self.function.def_op(value).filter(|_| depth > 0) else {
+            return Term::Opaque;
         };
-        (self.binary(op, a, b), offset)
+        let is_exact = extension.is_none_or(|extension| {
+            let flag =
+                if extension == ConvertOp::SExt { Flags::NO_SIGNED_WRAP } else { Flags::NO_UNSIGNED_WRAP };
+            op == Op::Binary(Or) || self.flags_of(value).contains(flag)
+        });
+        let ty = self.ty(value);
+        let extended =
+            |bits| if extension == Some(ConvertOp::SExt) { ty.sign_extend(bits) as u64 } else { bits };
+        match (op, operands) {
+            (Op::Convert(op @ (ConvertOp::ZExt | ConvertOp::SExt)), &[x])
+                if extension.is_none() && ty == Type::I64 =>
+            {
+                Term::Extension(op, x)
+            }
+            _ if !is_exact => Term::Opaque,
+            _ if let Some((x, bits)) = self.function.constant_term(value) => Term::Offset(x, extended(bits)),
+            (Op::Binary(Add), &[a, b]) if extension.is_none() => Term::Sum(a, b),
+            (Op::Binary(Mul), &[x, by]) if let Some(by) = self.constant(by) => Term::Scaled(x, extended(by)),
+            (Op::Binary(Shl), &[x, by])
+                if let Some(by) = self.constant(by).filter(|&by| by < ty.bits().into()) =>
+            {
+                Term::Scaled(x, 1 << by)
+            }
+            _ => Term::Opaque,
+        }
     }
+
+    /// With [`Self::variable_part`] it sums to the value, in the width of the address.
+    fn constant_part(&self, value: Value, extension: Option<ConvertOp>, depth: u32) -> u64 {
+        let of = |x| self.constant_part(x, extension, depth - 1);
+        match self.term(value, extension, depth) {
+            Term::Opaque => 0,
+            Term::Offset(x, bits) => of(x).wrapping_add(bits),
+            Term::Sum(a, b) => of(a).wrapping_add(of(b)),
+            Term::Scaled(x, factor) => of(x).wrapping_mul(factor),
+            Term::Extension(op, x) => self.constant_part(x, Some(op), depth - 1),
+        }
+    }
+
+    fn variable_part(&mut self, value: Value, extension: Option<ConvertOp>, depth: u32) -> Value {
+        let has_constant = self.constant_part(value, extension, depth) != 0;
+        match if has_constant { self.term(value, extension, depth) } else { Term::Opaque } {
+            Term::Opaque => extension.map_or(value, |op| self.convert(op, value, Type::I64)),
+            Term::Offset(x, _) => self.variable_part(x, extension, depth - 1),
+            Term::Sum(a, b) => {
+                let [a, b] = [a, b].map(|x| self.variable_part(x, extension, depth - 1));
+                self.binary(Add, a, b)
+            }
+            Term::Scaled(x, factor) => {
+                let x = self.variable_part(x, extension, depth - 1);
+                self.binary_const(Mul, x, factor)
+            }
+            Term::Extension(op, x) => self.variable_part(x, Some(op), depth - 1),
+        }
+    }
+}
+
+enum Term {
+    Opaque,
+    Offset(Value, u64),
+    Sum(Value, Value),
+    Scaled(Value, u64),
+    Extension(ConvertOp, Value),
 }

@@ -1,10 +1,10 @@
 //! A load or store seen as a run of dwords at a constant offset from a base.
 
-use amdgcn_isa::{Generation, Target};
+use amdgcn_isa::Target;
 
 use amdgcn_ir::{
-    AddressSpace, BinaryOp, BufferFormat, BufferOperands, Flags, Function, Inst, MemoryAccess, Op, Type,
-    Value,
+    AddressSpace, BinaryOp, BufferAccess, BufferFormat, BufferOperands, Flags, Function, Inst, MemoryAccess,
+    Op, Type, Value,
 };
 
 /// What accesses must share to be merged: all but the constant part of the offset.
@@ -48,7 +48,7 @@ impl Access {
     /// `None` unless `inst` is a plain, unformatted access to whole dwords.
     pub fn new(function: &Function, inst: Inst, target: Target) -> Option<Self> {
         let op = function.op(inst);
-        let swizzled = if target.generation() >= Generation::Gfx12 { 64 } else { 8 };
+        let swizzled = BufferAccess::swizzle_bit(target);
         let is_mergeable = match op {
             Op::Load(access) | Op::Store(access) => access.is_plain() && access.space != AddressSpace::Flat,
             Op::BufferLoad(access) | Op::BufferStore(access) => {

@@ -5,19 +5,21 @@
 
 mod access;
 
-use amdgcn_isa::{Generation, Target};
+use amdgcn_isa::{Generation, Opcode, Target};
 use smallvec::SmallVec;
 
 use self::access::{Access, Base, layout, same_kind};
-use amdgcn_ir::analysis::Memories;
+use amdgcn_ir::analysis::{CfgInfo, Memories, Uniformity};
 use amdgcn_ir::{
-    AddressSpace, BinaryOp, Block, Context, Edits, Effects, EntityMap, Flags, Function, Inst, Op, Type, Value,
+    AddressSpace, BinaryOp, Block, Context, Edits, Effects, EntityMap, Error, Flags, Function, Inst, Op,
+    Type, Value,
 };
 
 /// Runs the pass.
-pub fn vectorize(function: &mut Function, cx: &Context<'_>) {
-    let uses = function.use_counts();
-    let mut merger = Merger { function, target: cx.target, uses, edits: Edits::default() };
+pub fn vectorize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
+    let (uses, uniformity) =
+        (function.use_counts(), Uniformity::new(function, &CfgInfo::of_function(function)?)?);
+    let mut merger = Merger { function, target: cx.target, uses, uniformity, edits: Edits::default() };
     let mut members = Vec::new();
     for block in merger.function.blocks() {
         members.clear();
@@ -32,6 +34,7 @@ pub fn vectorize(function: &mut Function, cx: &Context<'_>) {
         }
     }
     merger.edits.apply(function);
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +50,16 @@ impl Member {
     fn key(&self) -> (u32, &Base, i64, u32) {
         (self.epoch, &self.access.base, self.access.offset, self.position)
     }
+}
+
+/// The dwords from the first that a run of accesses wants to the last.
+#[derive(Clone, Copy)]
+struct Span {
+    dwords: u32,
+    /// How many of them nothing wants.
+    holes: u32,
+    /// How many from the first on the source reads up to, be it without using them.
+    readable: u32,
 }
 
 /// The current epochs of one memory.
@@ -72,6 +85,7 @@ struct Merger<'f> {
     function: &'f mut Function,
     target: Target,
     uses: EntityMap<Value, u32>,
+    uniformity: Uniformity,
     edits: Edits,
 }
 
@@ -133,9 +147,8 @@ impl Merger<'_> {
         let first = &members[0];
         let op = self.function.op(first.access.inst);
         let written = (self.function.results(first.access.inst).len() as u32).max(first.access.dwords);
-        let mut best =
-            (1, self.width(op, &first.access, first.access.dwords, 0).unwrap_or(written).min(written));
-        let (mut end, mut holes) = (first.access.end(), 0);
+        let mut span = Span { dwords: first.access.dwords, holes: 0, readable: written };
+        let mut best = (1, self.width(op, &first.access, span).unwrap_or(written).min(written));
         for (member, count) in members[1..].iter().zip(2..=64) {
             let access = &member.access;
             if (member.epoch, access.base) != (first.epoch, first.access.base)
@@ -146,10 +159,13 @@ impl Merger<'_> {
             {
                 break;
             }
-            holes += (access.offset - end).max(0) as u32 / 4;
-            end = end.max(access.end());
-            if let Some(dwords) = self.width(op, &first.access, (end - first.access.offset) as u32 / 4, holes)
-            {
+            let start = (access.offset - first.access.offset) as u32 / 4;
+            span = Span {
+                dwords: span.dwords.max(start + access.dwords),
+                holes: span.holes + start.saturating_sub(span.dwords),
+                readable: span.readable.max(start + self.function.results(access.inst).len() as u32),
+            };
+            if let Some(dwords) = self.width(op, &first.access, span) {
                 best = (count, dwords);
             }
         }
@@ -167,8 +183,8 @@ impl Merger<'_> {
                 .is_some_and(|log2| first.offset >> log2 == later.offset >> log2)
     }
 
-    /// The dwords of one instruction that covers `span` dwords, of which `holes` are not wanted.
-    fn width(&self, op: Op, first: &Access, span: u32, holes: u32) -> Option<u32> {
+    /// The dwords of one instruction that covers a span.
+    fn width(&self, op: Op, first: &Access, Span { dwords: span, holes, readable }: Span) -> Option<u32> {
         let has_three = self.target.generation() > Generation::Gfx6;
         let fits_vector = holes == 0 && (span <= 4 && (span != 3 || has_three));
         let rounded = span.next_power_of_two();
@@ -178,9 +194,15 @@ impl Merger<'_> {
                 (2 * (span - holes) >= rounded).then_some(rounded)
             }
             Op::ScalarBufferLoad { .. } => (holes == 0 && (span == rounded || span == 3)).then_some(span),
-            Op::Load(access) if access.space.is_constant() => {
-                let stays_in_page = span == rounded || access.align() >= 4 * rounded;
-                (stays_in_page && 4 * (span - holes) >= 3 * rounded).then_some(rounded)
+            Op::Load(access)
+                if access.may_be_scalar()
+                    && access.align() >= 4
+                    && !self.uniformity.is_divergent(self.function.result(first.inst)) =>
+            {
+                let has_triple = self.target.has(Opcode::SLoad(amdgcn_isa::Access::B96));
+                let rounded = if span == 3 && has_triple { span } else { rounded };
+                let stays_in_page = rounded <= readable || access.align() >= 4 * rounded;
+                (stays_in_page && rounded - (span - holes) <= (rounded / 4).max(2)).then_some(rounded)
             }
             Op::Load(access) | Op::Store(access) if access.space == AddressSpace::Lds => (fits_vector
                 && (span <= 2 || access.align() >= 16 || span == 4 && access.align() >= 8))

@@ -179,8 +179,29 @@ impl Selector<'_> {
     fn product(&mut self, a: ir::Value, b: ir::Value) -> Word {
         let words = [self.word(a), self.word(b)];
         let is_cheap = all_scalar(&words) || words[1].as_const().is_some_and(u32::is_power_of_two);
-        let op = if is_cheap { None } else { self.narrow_product(a, b) };
-        self.int_op(op.unwrap_or(BinaryOp::Mul), words[0], words[1])
+        match if is_cheap { None } else { self.narrow_product(a, b) } {
+            Some(op) => self.int_op(op, self.low_24_bits(a), self.low_24_bits(b)),
+            None => self.int_op(BinaryOp::Mul, words[0], words[1]),
+        }
+    }
+
+    /// A word with the same low 24 bits as a value, without the extension that a 24-bit product does itself.
+    fn low_24_bits(&self, value: ir::Value) -> Word {
+        use BinaryOp::{AShr, And, LShr, Shl};
+        let with_constant = |value| match self.ir.def_op(value)? {
+            (Op::Binary(op), &[x, constant]) => Some((op, x, self.ir.as_const(constant)?)),
+            _ => None,
+        };
+        self.word(match with_constant(value) {
+            Some((And, x, mask)) if mask & 0xff_ffff == 0xff_ffff => x,
+            Some((AShr | LShr, raised, 8))
+                if let Some((Shl, x, 8)) = with_constant(raised)
+                    && self.ir.ty(x) == Type::I32 =>
+            {
+                x
+            }
+            _ => value,
+        })
     }
 
     /// A 32-bit operation that is one instruction, on whichever unit suits its operands.

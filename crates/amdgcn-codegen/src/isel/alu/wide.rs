@@ -60,8 +60,23 @@ impl Selector<'_> {
         self.int_op(UMin, in_near, beyond)
     }
 
+    /// The two factors of an index that a shift has scaled, if it is a VGPR with its extension, and whether
+    /// that is by the sign.
+    fn scaled_word(&self, value: ir::Value) -> Option<(Pair, bool)> {
+        let (Op::Binary(Shl), &[index, amount]) = self.ir.def_op(value)? else { return None };
+        let scale = Word::Const(1 << self.ir.as_const(amount).filter(|amount| (1..31).contains(amount))?);
+        let (word, is_signed) = (self.word(index), self.ir.unsigned_bits(index) > 32);
+        (!word.is_scalar() && (!is_signed || self.ir.signed_bits(index) <= 32))
+            .then_some(([word, scale], is_signed))
+    }
+
     /// The vector unit's 64-bit product comes with a sum.
     fn wide_sum(&mut self, a: ir::Value, b: ir::Value) -> Pair {
+        let scaled =
+            [(a, b), (b, a)].into_iter().find_map(|(term, addend)| Some((self.scaled_word(term)?, addend)));
+        if let Some(((factors, is_signed), addend)) = scaled.filter(|_| self.target.has(VMadU64U32)) {
+            return self.full_product(factors, is_signed, self.pair(addend));
+        }
         let with_product = [(a, b), (b, a)].into_iter().find_map(|(product, addend)| {
             let (Op::Binary(Mul), &[x, y]) = self.foldable(product)? else { return None };
             let factors = [x, y];

@@ -3,7 +3,6 @@
 mod address;
 mod buffer;
 mod order;
-mod pair;
 mod pointer;
 mod scalar;
 mod variable;

@@ -41,7 +41,6 @@ impl Selector<'_> {
                 self.memory_inst(inst, &Request { op, access, address, extra, data: &[], returns: true })?;
             self.define_loaded(results, piece.start, load.defs[0]);
             match access.is_plain() {
-                true if self.may_pair(access) && self.join_earlier_load(&load) => {}
                 true => self.push_optional(load.with_motion(if access.is_invariant() {
                     Motion::Free
                 } else {
@@ -62,13 +61,10 @@ impl Selector<'_> {
         self.before_access(access);
         for piece in pieces(0..words.len(), |first, left| self.longest_piece(access, first, left)) {
             let (op, extra) = (MemOp::Store(access_of(ty, piece.len())), 4 * piece.start as u32);
-            let mut store = self.memory_inst(
+            let store = self.memory_inst(
                 inst,
                 &Request { op, access, address, extra, data: &words[piece], returns: false },
             )?;
-            if self.may_pair(access) {
-                self.absorb_earlier_store(&mut store);
-            }
             // A later store must not absorb one that is volatile or atomic.
             let is_kept = access.space == AddressSpace::Lds && !access.is_plain();
             self.push(store.with_lanes(lanes).with_motion(if is_kept {
@@ -102,13 +98,6 @@ impl Selector<'_> {
         self.push(atomic.with_lanes(Lanes::Exact).with_motion(Motion::Store));
         self.after_access(access, true);
         Ok(())
-    }
-
-    fn may_pair(&self, access: MemoryAccess) -> bool {
-        self.options.optimize
-            && access.space == AddressSpace::Lds
-            && access.is_plain()
-            && !access.is_invariant()
     }
 
     /// How many dwords, of the `left` from dword `first` on, one instruction moves.

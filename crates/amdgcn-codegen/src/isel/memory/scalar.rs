@@ -7,7 +7,7 @@ use amdgcn_isa::{Access, Cache, Mods, Opcode, SmemMods};
 use super::{access_of, narrow_access, pieces};
 use crate::Error;
 use crate::isel::{Selector, Word};
-use crate::mir::{Inst, Operand};
+use crate::mir::{Inst, Motion, Operand};
 
 impl Selector<'_> {
     /// The largest offset of the first of `bytes` that leaves room for the rest.
@@ -24,25 +24,24 @@ impl Selector<'_> {
         self.target.generation() >= Gfx9
     }
 
-    /// Whether the scalar unit can do this load. Its cache does not see stores.
+    /// Whether the scalar unit can do this load.
     pub(super) fn suits_scalar_unit(&self, inst: ir::Inst, access: MemoryAccess) -> bool {
-        use ir::AddressSpace::{Constant, Constant32, Global};
         let result = self.ir.result(inst);
-        matches!(access.space, Global | Constant | Constant32)
-            && access.is_invariant()
-            && access.is_plain()
+        let ty = self.ir.ty(result);
+        access.may_be_scalar()
             && !self.uniformity.is_divergent(result)
-            && self.ir.ty(result).bits() == 32
-            && access.align() >= 4
+            && access.align() >= ty.bytes()
+            && self.target.has(Opcode::SLoad(access_of(ty, 1)))
     }
 
     pub(super) fn scalar_load(&mut self, inst: ir::Inst, access: MemoryAccess) {
         let results = self.ir.results(inst);
+        let ty = self.ir.ty(results.at(0));
         let offsets = 0..=i64::from(self.scalar_offset_limit(4 * results.len()));
         let takes_index = |index: Word, _| index.is_scalar() && self.adds_register_and_offset();
         let mut address = self.wide_address(self.ir.operands(inst)[0], access.space, offsets, takes_index);
         // The unit drops the low bits of the offset, not of the sum.
-        if address.offset % 4 != 0 {
+        if address.offset % i64::from(ty.bytes()) != 0 {
             address = self.wide_address(self.ir.operands(inst)[0], access.space, 0..=0, |_, _| false);
         }
         let base = self.scalar_address(address.base);
@@ -62,8 +61,11 @@ impl Selector<'_> {
         for piece in pieces(self.used_range(results), longest) {
             let mods =
                 SmemMods { offset: address.offset as i32 + 4 * piece.start as i32, cache: Cache::NONE };
-            let op = Opcode::SLoad(access_of(ir::Type::I32, piece.len()));
+            let op = Opcode::SLoad(access_of(ty, piece.len()));
             let loaded = self.push_scalar_load(op, piece.len(), [base, index], mods);
+            if !access.is_invariant() {
+                self.edit_last(|load| load.motion = Motion::Load);
+            }
             self.define_loaded(results, piece.start, loaded);
         }
     }
