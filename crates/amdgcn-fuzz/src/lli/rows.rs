@@ -159,7 +159,8 @@ pub const ROWS: &[Row] = &[
     near(Tolerance::Ulps(4), "%r = call {T} @llvm.[[exp|exp2|exp10|log|log2|log10]]({T} $a)"),
     // The error of the logarithm grows with the product, which is below 128 where the result is finite.
     // A signalling NaN may count as a quiet one, and does not in glibc.
-    near(Tolerance::Ulps(512), "%.a = call {T} @llvm.canonicalize({T} $a); %.b = call {T} @llvm.canonicalize({T} $b);
+    near(Tolerance::Ulps(512), "%.p = fcmp ord {T} $a, $a; %.a = select {B} %.p, {T} $a, {T} #(0x7FF8000000000000);
+                                %.q = fcmp ord {T} $b, $b; %.b = select {B} %.q, {T} $b, {T} #(0x7FF8000000000000);
                                 %r = call {T} @llvm.pow({T} %.a, {T} %.b)"),
     scalar(Float, "%r = call {T} @llvm.powi({T} $a, i32 [[0|1|2|-1]])"),
     scalar(Float, "%.a = frem {T} $a, #(1000.0); %.o = fcmp ord {T} %.a, %.a; %.f = select {B} %.o, {T} %.a, {T} #(-2.5);
