@@ -88,6 +88,10 @@ impl Assigner<'_> {
             }
         }
         for index in scattered {
+            if let Some(first) = self.range_of_twin(inst, index, placement) {
+                placement.sources.push((index, first));
+                continue;
+            }
             let first = self.source_range(inst, index, strategy, placement)?;
             self.gather(inst, index, first, strategy, placement);
         }
@@ -112,6 +116,16 @@ impl Assigner<'_> {
             && inst.op != Op::Return;
         (fits && defined.all(|(place, &value)| self.reg_map.of(value) == Some(first + place)))
             .then_some(first)
+    }
+
+    /// The first register of an equal source that has been placed. The constant bus carries the two as one.
+    fn range_of_twin(&self, inst: &Inst, index: usize, placement: &Placement) -> Option<PhysReg> {
+        let is_twin = |other: usize| {
+            self.values.of(&inst.srcs[other]) == self.values.of(&inst.srcs[index])
+                && !inst.is_tied_source(other)
+                && !inst.is_tied_source(index)
+        };
+        placement.sources.iter().find(|&&(other, _)| is_twin(other)).map(|&(_, first)| first)
     }
 
     /// The cheapest range for `operand` outside `taken`, given the cost of each of its registers.
