@@ -16,7 +16,7 @@ use crate::mir::{File, Function, Inst, Op, Operand};
 fn context<'m>(module: &'m Module, chip: &str, limit: u16) -> Context<'m> {
     let mut options = Options::default();
     (options.check_allocation, options.max_vgprs, options.max_sgprs) = (true, Some(limit), Some(limit));
-    Context { module, target: Target::from_name(chip).unwrap(), options, calls: Vec::new() }
+    Context::new(module, Target::from_name(chip).unwrap(), options, Vec::new())
 }
 
 fn spill(function: &mut Function, file: File, cx: &Context<'_>) {
