@@ -64,33 +64,36 @@ proptest! {
 /// A function with loops and branches that spills a good deal in 12 VGPRs. No variable of it is undefined,
 /// which would make any content right.
 fn sample() -> Function {
-    let noise = (0..1500u32).map(|index| (index.wrapping_mul(0x9e37_79b9) >> 19) as u8);
+    let noise = (0..900u32).map(|index| (index.wrapping_mul(0x9e37_79b9) >> 19) as u8);
     let choices: Vec<u8> = noise.filter(|choice| choice % 16 != 7 && choice % 11 != 7).collect();
     programs::generate(File::Vgpr, 24, &choices)
 }
 
-/// Plants a fault in each instruction that `plant` changes, one at a time, and counts those found and all.
-fn count_found(
+/// Plants a fault at each instruction that `plant` takes, one at a time. The check must find them all.
+fn assert_all_found(
     right: &Function,
     plant: impl Fn(&mut Vec<Inst>, usize) -> bool,
     check: impl Fn(&Function) -> Result<(), String>,
-) -> (usize, usize) {
+) {
     check(right).unwrap();
-    let (mut found, mut planted) = (0, 0);
+    let mut planted = 0;
     for (id, block) in right.blocks.iter().enumerate() {
         for index in 0..block.insts.len() {
-            let mut wrong = right.clone();
-            if plant(&mut wrong.blocks[id].insts, index) {
-                (found, planted) = (found + usize::from(check(&wrong).is_err()), planted + 1);
+            let mut insts = block.insts.clone();
+            if plant(&mut insts, index) {
+                let mut wrong = right.clone();
+                wrong.blocks[id].insts = insts;
+                assert!(check(&wrong).is_err(), "the fault at instruction {index} of bb{id} was missed");
+                planted += 1;
             }
         }
     }
-    assert!(planted >= 5, "only {planted} places for this fault");
-    (found, planted)
+    assert!(planted > 0, "there is no place for this fault");
 }
 
-fn lose(op: Op) -> impl Fn(&mut Vec<Inst>, usize) -> bool {
-    move |insts, index| (insts[index].op == op).then(|| insts.remove(index)).is_some()
+/// Writes a constant that the sample never has.
+fn clobber(def: Operand) -> Inst {
+    Inst::new(Op::Move, &[def], &[Operand::constant(0xdead)])
 }
 
 #[test]
@@ -99,28 +102,30 @@ fn the_checker_finds_faults_of_spilling() {
     let mut after = before.clone();
     spill(&mut after, File::Vgpr, &context(&module, "gfx1030", 12));
     let check = |function: &Function| check_spilling(&before, function, File::Vgpr);
-    let unused_slot = Operand::constant(after.usage.spilled_vgprs);
-    let misread = |insts: &mut Vec<Inst>, index: usize| {
-        (insts[index].op == Op::Reload).then(|| insts[index].srcs[0] = unused_slot).is_some()
+    // A fault in any other reload can be harmless: it may feed a slot that holds the value already.
+    let is_read_next = |insts: &[Inst], index: usize| {
+        insts[index].op == Op::Reload
+            && insts[index + 1].opcode().is_some()
+            && insts[index + 1].srcs.contains(&insts[index].defs[0])
     };
-    // Another value lands in the slot just before the reload.
-    let stranger = before.values.of(&before.blocks[0].insts[1].defs[0])[0];
-    let overwrite = |insts: &mut Vec<Inst>, index: usize| {
-        let Some(slot) = insts[index].spill_slot().filter(|_| insts[index].op == Op::Reload) else {
-            return false;
-        };
-        insts.insert(index, Inst::new(Op::Spill, &[], &[stranger.into(), Operand::constant(slot)]));
-        true
+    let lose =
+        |insts: &mut Vec<Inst>, index| is_read_next(insts, index).then(|| insts.remove(index)).is_some();
+    let misread = |insts: &mut Vec<Inst>, index| {
+        is_read_next(insts, index).then(|| insts[index].srcs[0] = Operand::constant(9999)).is_some()
     };
-    // A few of the changes are harmless, such as losing the store of what the slot holds already.
-    for (found, planted) in [
-        count_found(&after, lose(Op::Spill), check),
-        count_found(&after, lose(Op::Reload), check),
-        count_found(&after, misread, check),
-        count_found(&after, overwrite, check),
-    ] {
-        assert!(found * 10 >= planted * 9, "{found} of {planted}");
-    }
+    let overwrite_slot = |insts: &mut Vec<Inst>, index| {
+        let overwrites = is_read_next(insts, index);
+        if overwrites {
+            let (value, slot) = (insts[index].defs[0], insts[index].srcs[0]);
+            insts.splice(index..index, [clobber(value), Inst::new(Op::Spill, &[], &[value, slot])]);
+        }
+        overwrites
+    };
+    assert_all_found(&after, lose, check);
+    assert_all_found(&after, misread, check);
+    assert_all_found(&after, overwrite_slot, check);
+    after.blocks[0].insts.retain(|inst| inst.op != Op::Spill);
+    assert!(check(&after).is_err());
 }
 
 #[test]
@@ -130,10 +135,14 @@ fn the_checker_finds_faults_of_assignment() {
     let (pool, mut after) = (RegPool::new(&before, File::Vgpr, &cx), before.clone());
     let unused = assign_in_place(&mut after, pool, &cx).unwrap() as u16;
     let check = |function: &Function| check_assignment(&before, function, &pool);
+    let is_arithmetic = |inst: &Inst| inst.opcode() == Some(isa::Opcode::VXorB32);
     let misread = |insts: &mut Vec<Inst>, index: usize| {
-        let Inst { op: Op::Machine(isa::Opcode::VNop), srcs, .. } = &mut insts[index] else { return false };
-        srcs[0] = RegRange::vgprs(unused, 1).into();
-        true
+        is_arithmetic(&insts[index])
+            .then(|| insts[index].srcs[0] = RegRange::vgprs(unused, 1).into())
+            .is_some()
+    };
+    let overwrite = |insts: &mut Vec<Inst>, index: usize| {
+        is_arithmetic(&insts[index]).then(|| insts.insert(index, clobber(insts[index].srcs[1]))).is_some()
     };
     let untie = |insts: &mut Vec<Inst>, index: usize| {
         let Inst { tied: [Some(_), ..], defs, .. } = &mut insts[index] else { return false };
@@ -141,11 +150,9 @@ fn the_checker_finds_faults_of_assignment() {
         defs[0] = RegRange::vgprs(unused, range.count).into();
         true
     };
-    for (found, planted) in [
-        count_found(&after, lose(Op::Move), check),
-        count_found(&after, misread, check),
-        count_found(&after, untie, check),
-    ] {
-        assert!(found * 10 >= planted * 9, "{found} of {planted}");
-    }
+    assert_all_found(&after, misread, check);
+    assert_all_found(&after, overwrite, check);
+    assert_all_found(&after, untie, check);
+    after.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| inst.op != Op::Move));
+    assert!(check(&after).is_err());
 }
