@@ -29,6 +29,8 @@ pub struct Attributes {
     pub workgroup_size: Option<(u32, u32)>,
     /// The least of `"amdgpu-lds-size"`: bytes of LDS that the front end has laid out itself.
     pub lds_size: u32,
+    /// `"amdgpu-gds-size"`: the bytes of GDS that it may access.
+    pub gds_size: u32,
     /// How many of the `inreg` SGPRs are user data, if the front end leaves `PGM_RSRC2` to us. In a compute
     /// shader the workgroup's ids follow them, and the VGPRs hold the work-item's.
     pub user_sgprs: Option<u32>,

@@ -3,7 +3,7 @@
 use crate::Type::{F16, F16x2, F32, F64, I1, I8, I16, I32, I64};
 use crate::{
     AccessKind, AddressSpace, AtomicOp, BinaryOp, BufferAccess, BufferFormat, BufferOperands, ConvertOp,
-    DotOp, InterpOp, LaneOp, MemoryAccess, Op, Ordering, PackOp, SystemValue, TernaryOp, Type, UnaryOp,
+    CounterOp, InterpOp, LaneOp, MemoryAccess, Op, Ordering, PackOp, SystemValue, TernaryOp, Type, UnaryOp,
     WaveOp,
 };
 
@@ -19,8 +19,11 @@ impl Op {
             (Self::Ternary(op), _, &[r]) => operands == [r; 3] && self.computes_on(op.is_float(), r),
             (Self::Convert(op), &[x], &[r]) => converts(op, x, r),
             (Self::Pack(op), &[low, high], &[r]) => packs(op, low, high, r),
-            (Self::Dot { op: DotOp::F16, .. }, _, _) => operands == [F16x2, F16x2, F32] && results == [F32],
-            (Self::Dot { .. }, [I32, I32, I32], [I32]) => true,
+            (Self::Dot { op, .. }, &[a, b, c], &[r]) => [a, c] == op.types() && [b, r] == op.types(),
+            (Self::QuadMsad, [I64, I32, I32, I32, I32, I32], [I32, I32, I32, I32])
+            | (Self::Counter(CounterOp::Append { .. }), [I32], [I32])
+            | (Self::Counter(CounterOp::Ordered(_)), [I32, I32], [I32])
+            | (Self::Counter(CounterOp::GsRegister { .. }), [I32], [I32 | I64]) => true,
             (Self::DivScale { .. }, _, &[r @ (F32 | F64), I1]) => operands == [r; 2],
             (Self::DivFmas, _, &[r @ (F32 | F64)]) => operands == [r, r, r, I1],
             (Self::ICmp(_), &[a, b], [I1]) => a == b && a.is_int() && a != I1,
@@ -104,7 +107,7 @@ impl SystemValue {
     pub const fn ty(self) -> Type {
         match self {
             Self::InitiallyLive | Self::Live => I1,
-            Self::ProgramCounter | Self::Clock | Self::RealTime => I64,
+            Self::ProgramCounter | Self::Clock | Self::RealTime | Self::Reply { is_wide: true, .. } => I64,
             Self::KernargSegment | Self::HiddenArguments | Self::DispatchPacket | Self::Queue => I64,
             Self::DispatchId | Self::ImplicitBuffer => I64,
             _ => I32,
@@ -132,7 +135,7 @@ fn packs(op: PackOp, low: Type, high: Type, result: Type) -> bool {
     match op {
         PackOp::Bits => low.bits() == high.bits() && result.bits() == 2 * low.bits(),
         PackOp::HalfTowardZero => (low, high, result) == (F32, F32, F16x2),
-        PackOp::SNorm16 | PackOp::UNorm16 => (low, high, result) == (F32, F32, I32),
+        PackOp::SNorm16 | PackOp::UNorm16 => matches!((low, high, result), (F32, F32, I32) | (F16, F16, I32)),
         PackOp::SInt16 | PackOp::UInt16 => (low, high, result) == (I32, I32, I32),
     }
 }
@@ -189,7 +192,13 @@ fn crosses_lanes(op: LaneOp, operands: &[Type], r: Type) -> bool {
         QuadAny => return operands == [I1] && r == I1,
         CountBelowLow | CountBelowHigh => return operands == [I32; 2] && r == I32,
         ReadFirst | Dpp8(_) | Permlane64 | Swizzle(_) | Wqm | SoftWqm | StrictWqm | StrictWwm => &[r],
-        Read => &[r, I32],
+        Reduce(op) => {
+            return operands == [r] && r.bits() >= 32 && r != F16x2 && op.is_float() == r.is_float();
+        }
+        QuadMask | WqmMask => return operands == [r] && matches!(r, I32 | I64),
+        BitReplicate => return operands == [I32] && r == I64,
+        Permlane16Var { .. } => &[r, r, I32],
+        Read | Shuffle => &[r, I32],
         Write => &[r, I32, r],
         Dpp(_) | SetInactive => &[r, r],
         Permlane16 { .. } => &[r, r, I32, I32],

@@ -76,6 +76,11 @@ impl Inst {
         if let Mods::Imm(imm) | Mods::SoftWait(imm) = self.mods { imm } else { 0 }
     }
 
+    /// Whether it accesses the global data share, whose bounds it reads from `m0`.
+    pub fn uses_gds(&self) -> bool {
+        matches!(self.mods, Mods::Ds(mods) if mods.gds)
+    }
+
     /// The VALU modifiers, with the opcode's defaults if there are none.
     #[inline]
     pub fn valu_mods(&self) -> ValuMods {

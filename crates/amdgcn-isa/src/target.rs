@@ -232,6 +232,11 @@ impl Target {
         self.generation == Gfx11
     }
 
+    /// Whether it has the global data share.
+    pub fn has_gds(self) -> bool {
+        self.generation() < Generation::Gfx12 && !self.has_feature(Features::GFX90A)
+    }
+
     pub fn has_vopd(self) -> bool {
         self.generation >= Gfx11 && !self.is_wave64()
     }

@@ -42,6 +42,7 @@ impl Selector<'_> {
                 let mask = self.sgpr_tuple(&bits[..self.target.mask_dwords().into()]);
                 self.define_mask(result, mask);
             }
+            LaneOp::QuadMask | LaneOp::WqmMask | LaneOp::BitReplicate => self.mask_function(inst, op)?,
             LaneOp::QuadAny => {
                 let active = self.active_lanes_of(operands[0]);
                 let mask = self.mask_op([SWqmB32, SWqmB64], &[active]);
@@ -51,6 +52,33 @@ impl Selector<'_> {
                 let word = self.move_between_lanes(inst, op, &self.words(operands))?;
                 self.define(result, word);
             }
+        }
+        Ok(())
+    }
+
+    /// A scalar instruction on the first lane's value.
+    fn mask_function(&mut self, inst: ir::Inst, op: LaneOp) -> Result<(), Error> {
+        let (x, result) = (self.ir.operands(inst)[0], self.ir.result(inst));
+        let is_wide = self.ir.ty(result) == Type::I64;
+        let opcode = match op {
+            LaneOp::QuadMask => [SQuadmaskB32, SQuadmaskB64][usize::from(is_wide)],
+            LaneOp::WqmMask => [SWqmB32, SWqmB64][usize::from(is_wide)],
+            _ => SBitreplicateB64B32,
+        };
+        self.require(inst, opcode, "`s.bitreplicate`")?;
+        let source = match self.ir.ty(x) {
+            Type::I64 => {
+                let pair = self.pair(x).map(|word| self.first_lane(word));
+                self.sgpr_tuple(&pair)
+            }
+            _ => self.first_lane(self.word(x)).into(),
+        };
+        let def = self.fresh_sgprs(1 + usize::from(is_wide));
+        self.salu_into(opcode, &[def], &[source]);
+        if is_wide {
+            self.define_pair(result, self.split(def))
+        } else {
+            self.define(result, self.out.values.of(&def)[0])
         }
         Ok(())
     }
@@ -101,6 +129,15 @@ impl Selector<'_> {
                 let op_sel = u8::from(fetch_inactive) | u8::from(bound_control) << 1;
                 let result = self.vop3p(op, &srcs, ValuMods { op_sel, ..ValuMods::NONE });
                 self.pin_last();
+                result
+            }
+            (LaneOp::Permlane16Var { cross, fetch_inactive, bound_control }, &[old, x, selector]) => {
+                let op = if cross { VPermlanex16VarB32 } else { VPermlane16VarB32 };
+                self.require(inst, op, "`permlane16.var`")?;
+                let op_sel = u8::from(fetch_inactive) | u8::from(bound_control) << 1;
+                let result =
+                    self.shuffle(op, &[x, selector, old], Mods::Valu(ValuMods { op_sel, ..ValuMods::NONE }));
+                self.edit_last(|inst| inst.tied[0] = Some(2));
                 result
             }
             (LaneOp::Permlane64, &[x]) if !self.target.is_wave64() || x.is_scalar() => x,

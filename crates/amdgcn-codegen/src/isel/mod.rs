@@ -9,6 +9,7 @@ mod abi;
 mod alu;
 mod condition;
 mod control;
+mod counter;
 mod graphics;
 mod image;
 mod kernel;
@@ -161,6 +162,8 @@ impl Selector<'_> {
                 Ok(())
             }
             Op::Image(desc) => self.image(inst, desc),
+            Op::Counter(op) => self.counter(inst, op),
+            Op::QuadMsad => self.quad_msad(inst),
             Op::Lane(op) => self.cross_lane(inst, op),
             Op::System(value) => self.system_value(inst, value),
             Op::Wave(op) => self.wave_op(inst, op),

@@ -14,6 +14,8 @@ const CYCLES_20_BITS: u16 = 19 << 11 | 29;
 const CYCLES_LOW: u16 = 31 << 11 | 29;
 const CYCLES_HIGH: u16 = 31 << 11 | 30;
 
+const WORKGROUP_BARRIER: u16 = u16::MAX;
+
 fn counter_wait(counter: Counter) -> Opcode {
     match counter {
         Counter::Load => SWaitLoadcnt,
@@ -33,6 +35,7 @@ fn control_inst(op: WaveOp) -> Option<(Opcode, u16)> {
         WaveOp::WaitCounter(counter, count) => (counter_wait(counter), count),
         WaveOp::SendMessage(imm) => (SSendmsg, imm),
         WaveOp::SendMessageHalt(imm) => (SSendmsghalt, imm),
+        WaveOp::Nop(imm) => (SNop, imm),
         WaveOp::Sleep(imm) => (SSleep, imm),
         WaveOp::SetPriority(imm) => (SSetprio, imm),
         _ => return None,
@@ -50,6 +53,16 @@ impl Selector<'_> {
             (WaveOp::Barrier, _) => self.barrier(),
             (WaveOp::Trap, _) => self.trap(),
             (WaveOp::DebugTrap, _) => self.debug_trap(),
+            (WaveOp::BarrierSignal(id) | WaveOp::BarrierWait(id), _) => {
+                self.require(inst, SBarrierSignal, "a split barrier")?;
+                match op {
+                    _ if id != WORKGROUP_BARRIER => {
+                        return Err(self.unsupported(inst, format!("barrier {}", id as i16)));
+                    }
+                    WaveOp::BarrierSignal(_) => self.signal_barrier(),
+                    _ => self.push_control(SBarrierWait, id),
+                }
+            }
             (WaveOp::End, _) => self.push(Inst::machine(SEndpgm, &[], &[]).with_motion(Motion::Barrier)),
             _ => match control_inst(op) {
                 Some((opcode, imm)) => self.control(inst, opcode, imm, operand)?,
@@ -93,9 +106,13 @@ impl Selector<'_> {
         } else if self.target.has(SBarrier) {
             self.push(Inst::machine(SBarrier, &[], &[]).with_motion(Motion::Store));
         } else {
-            self.push(Inst::machine(SBarrierSignal, &[], &[Word::ONES.into()]).with_motion(Motion::Store));
-            self.push_control(SBarrierWait, u16::MAX);
+            self.signal_barrier();
+            self.push_control(SBarrierWait, WORKGROUP_BARRIER);
         }
+    }
+
+    fn signal_barrier(&mut self) {
+        self.push(Inst::machine(SBarrierSignal, &[], &[Word::ONES.into()]).with_motion(Motion::Store));
     }
 
     fn end_lanes(&mut self, op: WaveOp, condition: ir::Value) {
@@ -143,6 +160,14 @@ impl Selector<'_> {
             SystemValue::ProgramCounter => self.program_counter(),
             SystemValue::Clock => self.clock(),
             SystemValue::RealTime if self.target.has(SMemrealtime) => self.read_clock(SMemrealtime),
+            SystemValue::RealTime if self.target.has(SSendmsgRtnB64) => {
+                self.ask(SSendmsgRtnB64, SystemValue::GET_REALTIME)
+            }
+            SystemValue::Reply { message, is_wide } => {
+                self.require(inst, SSendmsgRtnB32, "a message with a result")?;
+                self.ask(if is_wide { SSendmsgRtnB64 } else { SSendmsgRtnB32 }, message)
+            }
+            SystemValue::WaveId => [self.wave_id(inst)?, Word::ZERO],
             SystemValue::HardwareRegister(imm) => [self.hardware_register(imm), Word::ZERO],
             SystemValue::RealTime => return Err(self.unsupported(inst, "reading the real-time clock")),
             _ => self.abi_value(value).ok_or_else(|| self.lacks_abi_value(inst, value))?,
@@ -175,6 +200,27 @@ impl Selector<'_> {
         let read = Inst::machine(SGetregB32, &[result.into()], &[]).with_mods(Mods::Imm(imm));
         self.push(read.with_motion(Motion::Barrier));
         result.into()
+    }
+
+    /// GFX12 has it in bits 25 to 29 of a trap register, for compute.
+    fn wave_id(&mut self, inst: ir::Inst) -> Result<Word, Error> {
+        if self.target.generation() < Generation::Gfx12 {
+            return Err(self.unsupported(inst, "`wave.id`"));
+        }
+        let register = amdgcn_isa::RegRange::from(amdgcn_isa::Reg::ttmp(8));
+        Ok(self.salu(SBfeU32, [register.into(), Operand::constant(5 << 16 | 25)]))
+    }
+
+    /// Sends a message and takes the reply, which may be the time.
+    fn ask(&mut self, op: Opcode, message: u8) -> Pair {
+        let reply = self.fresh_sgprs(op.info().defs[0].dwords(self.target).into());
+        self.push(
+            Inst::machine(op, &[reply], &[])
+                .with_mods(Mods::Imm(message.into()))
+                .with_motion(Motion::Barrier),
+        );
+        let values = self.out.values.of(&reply);
+        [0, 1].map(|part| values.get(part).map_or(Word::ZERO, |&value| value.into()))
     }
 
     /// Nothing moves across, since it is what lies between two readings that is being timed.

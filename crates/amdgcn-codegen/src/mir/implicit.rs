@@ -58,6 +58,7 @@ impl Inst {
     pub fn reads_m0(&self, target: Target) -> bool {
         self.opcode().map(|op| op.info()).is_some_and(|info| {
             info.has(OpFlags::READS_M0)
+                || matches!(self.mods, isa::Mods::Ds(mods) if mods.gds)
                 || target.lds_needs_m0() && matches!(info.format, Format::Ds | Format::Flat)
         })
     }

@@ -23,6 +23,7 @@ pub const fn scalars(range: RegRange) -> Scalars {
 /// The scalar registers that an instruction reads, without the `exec` that every vector instruction does.
 pub fn scalar_reads(inst: &Inst) -> Scalars {
     let mut set = inst.src_regs().fold(0, |set, range| set | scalars(range));
+    set |= if inst.uses_gds() { scalars(M0) } else { 0 };
     let info = inst.op.info();
     if info.has(OpFlags::READS_VCC | OpFlags::READS_M0 | OpFlags::READS_EXEC) {
         for (flag, range) in [(OpFlags::READS_VCC, VCC), (OpFlags::READS_M0, M0), (OpFlags::READS_EXEC, EXEC)]

@@ -73,11 +73,15 @@ fn instruction_uniformity(op: Op) -> InstructionUniformity {
         Op::Lane(LaneOp::Ballot | LaneOp::ReadFirst | LaneOp::Read) | Op::Opaque(RegisterFile::Scalar) => {
             AlwaysUniform
         }
+        Op::Lane(LaneOp::Reduce(_) | LaneOp::QuadMask | LaneOp::WqmMask | LaneOp::BitReplicate) => {
+            AlwaysUniform
+        }
         Op::Lane(LaneOp::QuadAny | LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm | LaneOp::StrictWwm) => {
             AsOperands
         }
         Op::Lane(_)
         | Op::Atomic(..)
+        | Op::Counter(_)
         | Op::FatAccess(AccessKind::Atomic(_), _)
         | Op::BufferAtomic(..)
         | Op::Interp(_)

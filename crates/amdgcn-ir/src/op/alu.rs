@@ -295,9 +295,9 @@ pub enum PackOp {
     Bits,
     /// Two `F32` to `F16x2`, rounded towards zero (`cvt.pkrtz`).
     HalfTowardZero,
-    /// Two `F32` to signed normalised 16-bit integers in an `I32` (`cvt.pknorm.i16`).
+    /// Two `F32` or `F16` to signed normalised 16-bit integers in an `I32` (`cvt.pknorm.i16`).
     SNorm16,
-    /// Two `F32` to unsigned normalised 16-bit integers in an `I32` (`cvt.pknorm.u16`).
+    /// Two `F32` or `F16` to unsigned normalised 16-bit integers in an `I32` (`cvt.pknorm.u16`).
     UNorm16,
     /// Two `I32` to saturated signed 16-bit integers in an `I32` (`cvt.pk.i16`).
     SInt16,
@@ -307,7 +307,7 @@ pub enum PackOp {
 
 /// `[a, b, c] -> r`: `c` plus the dot product of the fields of the dwords `a` and `b`.
 ///
-/// All are `I32`, except for `F16`, where `a` and `b` are `F16x2` and `c` and `r` are `F32`.
+/// [`DotOp::types`] gives the types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DotOp {
     /// Two halves.
@@ -326,6 +326,40 @@ pub enum DotOp {
     I4,
     /// Eight unsigned nibbles.
     U4,
+    /// Eight nibbles, signed in `a` and unsigned in `b`.
+    I4U4,
+    /// Two halves, with a half for the sum.
+    F16ToF16,
+    /// Two `bfloat`s.
+    Bf16,
+    /// Two `bfloat`s, with a `bfloat` for the sum.
+    Bf16ToBf16,
+    /// Four floats of 8 bits. Those of `a` and of `b` are each E5M2 (bf8) or else E4M3 (fp8).
+    F8 {
+        /// For `a` and for `b`.
+        is_bf8: [bool; 2],
+    },
+}
+
+impl DotOp {
+    /// The type of `a` and `b`, and that of `c` and the result.
+    pub const fn types(self) -> [crate::Type; 2] {
+        use crate::Type::{F16, F16x2, F32, I16, I32};
+        match self {
+            Self::F16 => [F16x2, F32],
+            Self::F16ToF16 => [F16x2, F16],
+            Self::Bf16 | Self::F8 { .. } => [I32, F32],
+            Self::Bf16ToBf16 => [I32, I16],
+            Self::I16 | Self::U16 | Self::I8 | Self::U8 | Self::I8U8 | Self::I4 | Self::U4 | Self::I4U4 => {
+                [I32, I32]
+            }
+        }
+    }
+
+    /// Whether the fields are floats.
+    pub const fn is_float(self) -> bool {
+        !matches!(self.types()[1], crate::Type::I32)
+    }
 }
 
 /// An integer comparison.

@@ -61,6 +61,7 @@ impl Op {
             | Self::Convert(_)
             | Self::Pack(_)
             | Self::Dot { .. }
+            | Self::QuadMsad
             | Self::DivScale { .. }
             | Self::DivFmas
             | Self::ICmp(_)
@@ -84,6 +85,7 @@ impl Op {
             }
             Self::MemCopy { to, .. } => Self::Store(to).effects() | E::READS,
             Self::MemSet(access) => Self::Store(access).effects(),
+            Self::Counter(_) => E::STORE | E::READS | E::CONVERGENT,
             Self::Fence(_) => E::FENCE,
             Self::Image(desc) => {
                 E::MAY_FAULT
@@ -100,6 +102,7 @@ impl Op {
             Self::System(SystemValue::Clock | SystemValue::RealTime | SystemValue::HardwareRegister(_)) => {
                 E::FENCE
             }
+            Self::System(SystemValue::Reply { .. }) => E::FENCE,
             Self::System(_) => E::empty(),
             Self::Wave(WaveOp::Kill | WaveOp::Demote | WaveOp::End | WaveOp::Trap) => {
                 E::ORDERED | E::CHANGES_LANES

@@ -13,6 +13,8 @@ pub enum AddressSpace {
     Flat = 0,
     /// Global memory.
     Global = 1,
+    /// The global data share.
+    Gds = 2,
     /// The workgroup's local data share.
     Lds = 3,
     /// Global memory that nothing writes while the shader runs.
@@ -32,7 +34,9 @@ impl AddressSpace {
     pub const fn pointer_type(self) -> Type {
         match self {
             Self::Flat | Self::Global | Self::Constant => Type::I64,
-            Self::Lds | Self::Private | Self::Constant32 | Self::Buffer | Self::StridedBuffer => Type::I32,
+            Self::Gds | Self::Lds | Self::Private | Self::Constant32 | Self::Buffer | Self::StridedBuffer => {
+                Type::I32
+            }
         }
     }
 
@@ -66,9 +70,15 @@ impl AddressSpace {
 
     /// Whether [`Op::AddrSpaceCast`](crate::Op::AddrSpaceCast) leads from here to `other`.
     pub fn casts_to(self, other: Self) -> bool {
-        let reaches =
-            |own: Self, other: Self| !own.is_fat() && (own.aperture().is_none() || other == Self::Flat);
+        let reaches = |own: Self, other: Self| {
+            !own.is_fat() && own != Self::Gds && (own.aperture().is_none() || other == Self::Flat)
+        };
         reaches(self, other) && reaches(other, self)
+    }
+
+    /// Whether the DS instructions access it.
+    pub const fn is_data_share(self) -> bool {
+        matches!(self, Self::Lds | Self::Gds)
     }
 
     /// Whether nothing can write it.
@@ -243,6 +253,8 @@ pub enum AtomicOp {
     Decrement,
     /// `if old >= data { old - data } else { old }`, unsigned.
     SubCond,
+    /// Of `I64`: if the low dwords are equal, adds the high ones and counts the low one on, modulo 4096.
+    OrderedAdd,
     /// `if old >= data { old - data } else { 0 }`, unsigned.
     SubSat,
     /// `old + data`
@@ -287,6 +299,7 @@ impl AtomicOp {
             Self::Increment => Atomic::Inc,
             Self::Decrement => Atomic::Dec,
             Self::SubCond => Atomic::SubCond,
+            Self::OrderedAdd => Atomic::OrderedAdd,
             Self::SubSat => Atomic::SubClamp,
             Self::FAdd => Atomic::FAdd,
             Self::FMin => Atomic::FMin,

@@ -4,6 +4,7 @@
 
 mod alu;
 mod ap_int;
+mod counter;
 mod effects;
 mod memory;
 mod wave;
@@ -11,6 +12,7 @@ mod wave;
 pub use alu::*;
 use amdgcn_image::ImageDesc;
 pub use ap_int::ApIntOp;
+pub use counter::*;
 pub use effects::Effects;
 pub use memory::*;
 use serde::{Deserialize, Serialize};
@@ -114,6 +116,12 @@ pub enum Op {
     Fence(Fence),
     /// Operands and results as [`ImageDesc`] lists them. Each has any type of the width that it states.
     Image(ImageDesc),
+
+    /// An update of a counter in LDS or GDS.
+    Counter(CounterOp),
+    /// `[I64 bytes, I32 reference, I32 sum x 4] -> I32 x 4`: [`TernaryOp::MsadU8`] of the four bytes from each of the
+    /// first four positions on (`mqsad.u32.u8`).
+    QuadMsad,
 
     /// An operation across lanes.
     Lane(LaneOp),

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::alu::BinaryOp;
+
 /// An operation across the lanes of a wave.
 ///
 /// `x`, `old` and `r` are of one 32-bit type; the walker splits or widens other data. Lane numbers and
@@ -37,6 +39,26 @@ pub enum LaneOp {
         /// A lane that may not be read gives 0 rather than `old`.
         bound_control: bool,
     },
+    /// `[old, x, selector] -> r`: as `Permlane16`, with a selector in each lane (`permlane16.var`).
+    Permlane16Var {
+        /// Reads the other row of 16 lanes.
+        cross: bool,
+        /// Reads inactive lanes too.
+        fetch_inactive: bool,
+        /// A lane that may not be read gives 0 rather than `old`.
+        bound_control: bool,
+    },
+    /// `[x, lane] -> r`: `x` of that lane, modulo the wave size. It is undefined if that lane is inactive.
+    Shuffle,
+    /// `[x] -> r`, of 32 or 64 bits: `x` of all active lanes, combined from the first to the last (`wave.reduce`).
+    /// A subtraction starts from zero.
+    Reduce(BinaryOp),
+    /// `[uniform I32 or I64] -> r`: a bit for each group of four bits, set if any of them is (`s.quadmask`).
+    QuadMask,
+    /// `[uniform I32 or I64] -> r`: sets all four bits of each group that has one set (`s.wqm`).
+    WqmMask,
+    /// `[uniform I32] -> I64`: each bit twice (`s.bitreplicate`).
+    BitReplicate,
     /// `[x] -> r`: `x` of the lane 32 away; in wave32, `x`.
     Permlane64,
     /// `[x] -> r`: `ds_swizzle_b32` with this pattern.
@@ -77,6 +99,8 @@ pub enum SystemValue {
     WorkgroupId(u8),
     /// `I32`: the lane's position in its workgroup along axis 0, 1 or 2.
     WorkitemId(u8),
+    /// `I32`: the wave's number in its workgroup.
+    WaveId,
     /// `I32`: 32 or 64.
     WaveSize,
     /// `I1`: the lane was no helper when the shader began (`ps.live`).
@@ -89,6 +113,13 @@ pub enum SystemValue {
     Clock,
     /// `I64`: the fixed-frequency clock (`s.memrealtime`, `readsteadycounter`).
     RealTime,
+    /// `I32` or `I64`: the reply to a message (`s.sendmsg.rtn`).
+    Reply {
+        /// The immediate.
+        message: u8,
+        /// The reply has 64 bits.
+        is_wide: bool,
+    },
     /// `I32`: `s_getreg_b32` with this immediate.
     HardwareRegister(u16),
     /// `I32`: the high dword of the flat addresses of LDS.
@@ -109,6 +140,11 @@ pub enum SystemValue {
     ImplicitBuffer,
     /// `I32`: the bytes of LDS before the dynamic part (`groupstaticsize`).
     StaticLdsSize,
+}
+
+impl SystemValue {
+    /// The message that asks for the real-time clock, from GFX11 on.
+    pub const GET_REALTIME: u8 = 0x83;
 }
 
 /// An operation on the wave as a whole. None has a result.
@@ -133,6 +169,10 @@ pub enum WaveOp {
     },
     /// `[]`: waits for the workgroup's other waves (`s.barrier`). It waits for no memory access.
     Barrier,
+    /// `[]`: the first half of a barrier on GFX12: says that this wave has arrived. The immediate names the barrier.
+    BarrierSignal(u16),
+    /// `[]`: the second half: waits until all waves have signalled.
+    BarrierWait(u16),
     /// `[]`: no code; memory accesses and side effects do not move across it (`wave.barrier`, `sched.barrier`,
     /// and empty inline assembly without operands).
     SchedulingBarrier,
@@ -144,6 +184,8 @@ pub enum WaveOp {
     SendMessage(u16),
     /// `[uniform I32 for M0]`: `s_sendmsghalt` with this immediate.
     SendMessageHalt(u16),
+    /// `[]`: `s_nop` with this immediate.
+    Nop(u16),
     /// `[]`: `s_sleep` with this immediate.
     Sleep(u16),
     /// `[]`: `s_setprio` with this immediate.

@@ -40,7 +40,7 @@ pub(super) const ATTRIBUTES: &[Row] = &[
         amdgpu-no-workgroup-id-y amdgpu-no-workgroup-id-z amdgpu-no-workitem-id-x amdgpu-no-workitem-id-y
         amdgpu-no-workitem-id-z"),
     row(Harmless, "no AGPR is ever used", "amdgpu-agpr-alloc amdgpu-no-agpr"),
-    row(Harmless, "only places variables in GDS, and those are refused", "amdgpu-gds-size"),
+    row(Honoured, "bounds the accesses to GDS", "amdgpu-gds-size"),
     row(Harmless, "is checked by LLVM, and each intrinsic has its own rules here",
         "convergent elementtype immarg noduplicate"),
     row(Harmless, "forbids something that is never done",

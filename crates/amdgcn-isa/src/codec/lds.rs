@@ -22,7 +22,12 @@ fn fields(generation: Generation) -> (Bits, Bits) {
 /// The source in each of the three fields. Before GFX11 the value to compare with comes first.
 pub(crate) fn data_order(op: Opcode, target: Target) -> [usize; 3] {
     let is_compare = op.mem_op().and_then(|op| op.atomic()) == Some(Atomic::CmpSwap);
-    if is_compare && target.generation() < Gfx11 { [0, 2, 1] } else { [0, 1, 2] }
+    match op {
+        // Data, but no address.
+        Opcode::DsAddGsRegRtn | Opcode::DsSubGsRegRtn => [1, 0, 2],
+        _ if is_compare && target.generation() < Gfx11 => [0, 2, 1],
+        _ => [0, 1, 2],
+    }
 }
 
 pub(crate) fn has_two_offsets(op: Opcode) -> bool {
@@ -47,8 +52,8 @@ fn sizes(op: Opcode, target: Target) -> (u8, [u8; 3]) {
 pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<Encoded> {
     let (target, mods): (_, DsMods) = (writer.target, mods_of!(inst, Ds)?);
     let ((opcode, gds), (result, sources)) = (fields(target.generation()), sizes(inst.op, target));
-    let has_gds = gds.max() > 0 && !target.has_feature(crate::Features::GFX90A);
-    ensure(has_gds || !mods.gds, "the chip has no GDS")?;
+    ensure(target.has_gds() || !mods.gds, "the chip has no GDS")?;
+    ensure(mods.gds || !inst.op.is_always_gds(), "the instruction works only on GDS")?;
     let returning = inst.op.returning_number(target);
     let is_silent = inst.defs.is_empty() && returning.is_some_and(|returning| returning != number);
     let mut words = TAG.place(0x36u32)

@@ -31,6 +31,9 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
     match info.format {
         Format::Sopp if info.has(OpFlags::BRANCH) => word |= IMM.place(branch_distance(inst.src(0))?),
         Format::Sopp => word |= IMM.place(imm),
+        _ if inst.op.is_message_with_result() => {
+            word |= SOURCES[0].place(u8::try_from(imm).or(Err("the message has more than eight bits"))?);
+        }
         Format::Sopk => word |= IMM.place(imm) | RESULT.place(sopk_source(inst, writer)?),
         _ => {
             let mut fields = SOURCES.iter();
@@ -95,6 +98,8 @@ pub(super) fn decode(reader: &mut Reader) -> Result<Inst> {
         inst.srcs.push(Operand::Const(IMM.read_signed(word) as u32));
     } else if matches!(format, Format::Sopp | Format::Sopk) && !info.has(OpFlags::NO_IMM) {
         inst.mods = Mods::Imm(IMM.read(word) as u16);
+    } else if inst.op.is_message_with_result() {
+        inst.mods = Mods::Imm(SOURCES[0].read(word) as u16);
     }
     if format == Format::Sopk && info.has(OpFlags::WAIT) {
         ensure(

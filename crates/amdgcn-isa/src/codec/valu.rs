@@ -59,6 +59,7 @@ fn check_sources(inst: &Inst, target: Target) -> Result<()> {
         VLdexpF16 if matches!(inst.mods, Mods::Dpp(..) | Mods::Sdwa(..)) => {
             inst.src(1).value().is_none_or(|bits| bits as u16 != 0x3118)
         }
+        VMqsadU32U8 => inst.src(2).is_vgpr(),
         VPkFmacF16 => inst.src(0).reg().is_some(),
         VCvtF32F16 if !target.has_16bit_insts() => {
             inst.src(0).reg().is_some() || inst.valu_mods() == ValuMods::NONE

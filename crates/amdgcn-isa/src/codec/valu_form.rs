@@ -98,7 +98,8 @@ pub(super) fn check_mods(inst: &Inst, target: Target) -> Result<()> {
         info.defs.first().is_some_and(|ty| ty.is_float()) || info.has(OpFlags::TRANSCENDENTAL);
     let may_clamp = has_float_result && (generation >= Gfx8 || info.defs.len() == 1)
         || info.has(OpFlags::INT_CLAMP) && target.has_int_clamp();
-    let is_dot = inst.op == Opcode::VDot2F16F16;
+    let is_byte_dot = info.has(OpFlags::PACKED) && has_float_result && info.srcs[0] == OperandType::B32;
+    let is_dot = inst.op == Opcode::VDot2F16F16 || is_byte_dot;
     ensure(!mods.clamp || may_clamp && !is_dot, "the instruction has no clamp")?;
     let may_scale = has_float_result && info.format == Format::Valu && !is_dot;
     ensure(mods.omod == Omod::None || may_scale, "the instruction has no output modifier")?;

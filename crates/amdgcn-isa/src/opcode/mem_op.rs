@@ -62,6 +62,8 @@ pub enum Atomic {
     SubClamp,
     /// Subtracts, unless the data is larger.
     SubCond,
+    /// Adds the high dwords if the low ones, a wave's turn, are equal, and counts that on.
+    OrderedAdd,
     FAdd,
     /// Adds two halves.
     PackedAddF16,

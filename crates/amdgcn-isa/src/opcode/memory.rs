@@ -62,6 +62,8 @@ pub(super) fn number(op: Opcode, target: Target) -> Option<u16> {
         Opcode::SBufferLoad(access) => {
             Some(number(Opcode::SLoad(access), target)? + if generation >= Gfx12 { 16 } else { 8 })
         }
+        Opcode::Buffer(MemOp::Atomic64(Atomic::OrderedAdd))
+        | Opcode::Flat(MemOp::Atomic64(Atomic::OrderedAdd)) => None,
         Opcode::Buffer(op) => vector_number(op, target),
         // The formats count from 0 in the order of GFX11, which has all sixteen in a row.
         Opcode::TBuffer(op) if op.is_format() => {

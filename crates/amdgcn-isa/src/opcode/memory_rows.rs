@@ -106,6 +106,7 @@ pub(super) static VECTOR_ROWS: Table = table! {
     Atomic(Dec) [0x3d 0x3d 0x4c 0x4c 0x3d 0x40 0x40] "atomic_dec" "atomic_dec_u32";
     Atomic(SubClamp) [_ _ _ _ 0x34 0x37 0x37] "atomic_csub" "atomic_csub_u32" "atomic_sub_clamp_u32";
     Atomic(SubCond) [_ _ _ _ _ _ 0x50] "atomic_cond_sub_u32";
+    Atomic64(OrderedAdd) [_ _ _ _ _ _ 0x73] "atomic_ordered_add_b64";
     Atomic(FAdd) [_ _ _ 0x4d _ 0x56 0x56] "atomic_add_f32";
     Atomic(PackedAddF16) [_ _ _ 0x4e _ _ 0x59] "atomic_pk_add_f16";
     Atomic(FMin) [0x3f 0x3f _ _ 0x3f 0x51 0x51] "atomic_fmin" "atomic_min_f32" "atomic_min_num_f32";

@@ -54,6 +54,16 @@ impl Opcode {
         }
     }
 
+    /// Whether it exists only with the `gds` bit.
+    pub const fn is_always_gds(self) -> bool {
+        matches!(self, Self::DsOrderedCount | Self::DsAddGsRegRtn | Self::DsSubGsRegRtn)
+    }
+
+    /// Whether it is `s_sendmsg_rtn`, whose immediate has eight bits.
+    pub const fn is_message_with_result(self) -> bool {
+        matches!(self, Self::SSendmsgRtnB32 | Self::SSendmsgRtnB64)
+    }
+
     fn conditional_number(self, row: &Row, target: Target) -> Option<u16> {
         if self == Self::VMulLegacyF32 && target.has_feature(Features::GFX90A) {
             return Some(0x2a1);
@@ -61,6 +71,7 @@ impl Opcode {
 
         let is_missing = !target.has_feature(row.needs)
             || is_graphics(row.info.format) && target.has_feature(Features::GFX90A)
+            || self == Self::DsOrderedCount && !target.has_gds()
             || self == Self::VDual && !target.has_vopd();
         number_on(&row.numbers, target).filter(|_| !is_missing)
     }

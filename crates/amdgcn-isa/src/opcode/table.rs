@@ -65,7 +65,7 @@ macro_rules! define_opcodes {
             needs: Features::empty()$(.union(Features::$needs))?,
             is_unconditional: Features::empty()$(.union(Features::$needs))?.is_empty()
                 && !is_graphics(Format::$format)
-                && !matches!(Opcode::$op, Opcode::VDual | Opcode::VMulLegacyF32),
+                && !matches!(Opcode::$op, Opcode::VDual | Opcode::VMulLegacyF32 | Opcode::DsOrderedCount),
         },)*)*];
 
         impl Opcode {

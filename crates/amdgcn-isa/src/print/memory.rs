@@ -96,7 +96,7 @@ impl Printer<'_> {
         self.result(inst);
         let values = |op: MemOp| usize::from(op.data_dwords(self.target) / op.value_dwords(self.target));
         let count = mem_op.map_or(inst.op.info().srcs.len(), |op| 1 + values(op));
-        for &index in &data_order(inst.op, self.target)[..count] {
+        for index in data_order(inst.op, self.target).into_iter().filter(|&index| index < count) {
             self.operand(inst.src(index));
         }
         if has_two_offsets(inst.op) {

@@ -43,7 +43,7 @@ impl Printer<'_> {
         match inst.op {
             Opcode::SGetregB32 => self.hardware_register(inst.imm()),
             Opcode::SSetregB32 | Opcode::SSetregImm32B32 => {}
-            _ if info.format == Format::Sopk => {
+            _ if info.format == Format::Sopk || inst.op.is_message_with_result() => {
                 self.out.push_str(if info.has(OpFlags::WAIT) { " null, " } else { ", " });
                 push_hex(self.out, inst.imm().into());
             }

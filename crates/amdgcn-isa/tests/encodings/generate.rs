@@ -152,6 +152,7 @@ impl Generator {
                 Mods::None
             }
             Format::Sopp | Format::Sopk if !info.has(OpFlags::NO_IMM) => Mods::Imm(self.number() as u16),
+            _ if op.is_message_with_result() => Mods::Imm(self.below(256) as u16),
             Format::Vintrp | Format::InterpF16 => Mods::Interp(self.valu_mods(op), self.attribute()),
             Format::Vinterp => Mods::Vinterp { valu: self.valu_mods(op), wait_exp: self.rarely(3) },
             Format::LdsDir => {
@@ -159,7 +160,7 @@ impl Generator {
                     if op == Opcode::LdsParamLoad { self.attribute() } else { Attribute::default() };
                 Mods::LdsDir(LdsDirMods { attribute, wait_vdst: self.rarely(4), wait_vsrc: self.one_in(2) })
             }
-            Format::Ds => Mods::Ds(DsMods { offset: self.number() as u16, gds: false }),
+            Format::Ds => Mods::Ds(DsMods { offset: self.number() as u16, gds: op.is_always_gds() }),
             Format::Global => Mods::Flat(FlatMods { offset: 0, cache: Cache(self.rarely(2) << 3) }),
             Format::Export => {
                 inst.srcs = (0..4)

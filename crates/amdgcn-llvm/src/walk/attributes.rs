@@ -47,6 +47,7 @@ pub(crate) fn apply(attributes: &mut Attributes, key: &str, value: &str) -> Opti
             let (least, most) = value.split_once(',')?;
             attributes.workgroup_size = Some((integer(least)?, integer(most)?));
         }
+        "amdgpu-gds-size" => attributes.gds_size = least()?,
         "amdgpu-lds-size" => attributes.lds_size = least()?,
         "amdgpu-waves-per-eu" => attributes.min_waves = Some(least()?).filter(|&waves| waves > 0),
         "amdgpu-num-sgpr" => attributes.max_sgprs = Some(integer(value)?).filter(|&count| count > 0),

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use amdgcn_ir::{Attribute, DotOp, Export, InterpOp, Op, RegisterFile, SystemValue, Type, Value, WaveOp};
+use amdgcn_ir::{
+    Attribute, CounterOp, Export, InterpOp, Op, OrderedCount, PackOp, RegisterFile, SystemValue, Type, Value,
+    WaveOp,
+};
 use smallvec::SmallVec;
 
 use super::bits::{Bits, Scalars};
@@ -128,15 +131,36 @@ impl<'m> Walker<'_, 'm> {
             }
             FieldCall::Export { compressed } => return self.export(call, compressed),
             FieldCall::Dot(op) => (Op::Dot { op, clamp: flag(call, 3) }, &[0, 1, 2]),
-            FieldCall::MixedDot => {
+            FieldCall::PlainDot(op) => (Op::Dot { op, clamp: false }, &[0, 1, 2]),
+            FieldCall::QuadMsad => return self.quad_msad(call),
+            FieldCall::Append { consumes } => {
+                let gds = match call.operand(0).ty().address_space() {
+                    space @ (2 | 3) => space == 2,
+                    _ => return unsupported_types(call),
+                };
+                (Op::Counter(CounterOp::Append { consumes, gds }), &[0])
+            }
+            FieldCall::OrderedCount { swaps } => {
+                (Op::Counter(CounterOp::Ordered(ordered_count(call, swaps)?)), &[0, 1])
+            }
+            FieldCall::GsRegister { subtracts } => (
+                Op::Counter(CounterOp::GsRegister { offset: immediate(call, 1, 16)? as u16, subtracts }),
+                &[0],
+            ),
+            FieldCall::OrderedAdd => return self.ordered_add(call),
+            FieldCall::Reply => {
+                let is_wide = self.shape(call.ty())?.bits() == 64;
+                (Op::System(SystemValue::Reply { message: immediate(call, 0, 8)? as u8, is_wide }), &[])
+            }
+            FieldCall::MixedDot([signed, mixed, unsigned]) => {
                 let (op, arguments): (_, &[u32]) = match (flag(call, 0), flag(call, 2)) {
-                    (true, true) => (DotOp::I8, &[1, 3, 4]),
-                    (true, false) => (DotOp::I8U8, &[1, 3, 4]),
-                    (false, true) => (DotOp::I8U8, &[3, 1, 4]),
+                    (true, true) => (signed, &[1, 3, 4]),
+                    (true, false) => (mixed, &[1, 3, 4]),
+                    (false, true) => (mixed, &[3, 1, 4]),
                     (false, false) if flag(call, 5) => {
-                        return unsupported("a clamped `sudot4` of unsigned bytes");
+                        return unsupported("a clamped `sudot4` or `sudot8` of two unsigned operands");
                     }
-                    (false, false) => (DotOp::U8, &[1, 3, 4]),
+                    (false, false) => (unsigned, &[1, 3, 4]),
                 };
                 (Op::Dot { op, clamp: flag(call, 5) }, arguments)
             }
@@ -156,6 +180,15 @@ impl<'m> Walker<'_, 'm> {
             }
         };
         self.direct(call, op, arguments.iter().copied())
+    }
+
+    fn quad_msad(&mut self, call: Node<'m>) -> Result<Bits> {
+        let mut operands = Scalars::new();
+        operands.extend([self.scalar(call.operand(0), Type::I64)?, self.scalar(call.operand(1), Type::I32)?]);
+        let sums = self.bits(call.operand(2))?;
+        operands.extend(self.split(sums, &[Type::I32; 4]));
+        let results = self.build.values(Op::QuadMsad, &operands, &[Type::I32; 4]);
+        Ok(self.join(results))
     }
 
     fn export(&mut self, call: Node<'m>, compressed: bool) -> Result<Bits> {
@@ -182,9 +215,18 @@ impl<'m> Walker<'_, 'm> {
     /// Assembly without instructions is a barrier to optimisation, for the values that pass through it.
     fn assembly(&mut self, call: Node<'m>) -> Result<Bits> {
         let [text, constraints] = call.llvm.callee().assembly();
+        if let Some(op) = assembly_op(&text, &constraints) {
+            let are_halves = (0..call.llvm.argument_count())
+                .all(|index| self.whole_type(call.operand(index).ty()).is_ok_and(|ty| ty == Some(Type::F16)));
+            return if are_halves {
+                self.direct(call, op, 0..2)
+            } else {
+                unsupported("this inline assembly on other types than `half`")
+            };
+        }
         let refusal = || {
-            let help =
-                "only empty assembly is, whose constraints are `v`, `s` or tied; use an intrinsic instead";
+            let help = "only Mesa's `v_cvt_pknorm_[iu]16_f16` is, and empty assembly whose constraints are `v`, `s` or \
+                        tied; use an intrinsic instead";
             refuse("this inline assembly is not supported", help)
         };
         let operands = constraints.split(',').filter(|constraint| !matches!(*constraint, "" | "~{memory}"));
@@ -217,6 +259,32 @@ impl<'m> Walker<'_, 'm> {
         }
         Ok(self.join(parts))
     }
+}
+
+/// The operation that Mesa writes as one instruction of assembly, because LLVM has no intrinsic for it.
+fn assembly_op(text: &str, constraints: &str) -> Option<Op> {
+    let words: SmallVec<[&str; 4]> =
+        text.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty()).collect();
+    let (&[mnemonic, "$0", "$1", "$2"], "=v,v,v") = (&words[..], constraints) else { return None };
+    match mnemonic {
+        "v_cvt_pknorm_i16_f16" | "v_cvt_pk_norm_i16_f16" => Some(Op::Pack(PackOp::SNorm16)),
+        "v_cvt_pknorm_u16_f16" | "v_cvt_pk_norm_u16_f16" => Some(Op::Pack(PackOp::UNorm16)),
+        _ => None,
+    }
+}
+
+fn ordered_count(call: Node<'_>, swaps: bool) -> Result<OrderedCount> {
+    let (fields, releases, is_done) = (immediate(call, 5, 27)?, flag(call, 6), flag(call, 7));
+    let (index, dwords) = (fields & 0xff_ffff, fields >> 24);
+    if index >= 64 || dwords > 4 {
+        return refuse(
+            "an ordered count has a bad index",
+            "pass a counter below 64, and at most 4 dwords from bit 24 on",
+        );
+    } else if is_done && !releases {
+        return refuse("an ordered count is done, but does not release", "set both flags");
+    }
+    Ok(OrderedCount { index: index as u8, dwords: dwords as u8, swaps, releases, is_done })
 }
 
 /// The first argument as a 16-bit immediate, which may be written as a negative number.

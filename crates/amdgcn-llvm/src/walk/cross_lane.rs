@@ -19,6 +19,9 @@ pub(super) enum LaneCall {
     Permlane16 {
         cross: bool,
     },
+    Permlane16Var {
+        cross: bool,
+    },
     Swizzle,
     /// `llvm.amdgcn.icmp` and `llvm.amdgcn.fcmp`: the ballot of a comparison.
     Compare {
@@ -46,6 +49,8 @@ impl LaneCall {
             "mov.dpp8" => Self::MovDpp8,
             "permlane16" => Self::Permlane16 { cross: false },
             "permlanex16" => Self::Permlane16 { cross: true },
+            "permlane16.var" => Self::Permlane16Var { cross: false },
+            "permlanex16.var" => Self::Permlane16Var { cross: true },
             "ds.swizzle" => Self::Swizzle,
             "icmp" => Self::Compare { float: false },
             "fcmp" => Self::Compare { float: true },
@@ -63,6 +68,9 @@ impl<'m> Walker<'_, 'm> {
             LaneCall::MovDpp8 => LaneOp::Dpp8(immediate(call, 1, 24)?),
             LaneCall::Permlane16 { cross } => {
                 LaneOp::Permlane16 { cross, fetch_inactive: flag(call, 4), bound_control: flag(call, 5) }
+            }
+            LaneCall::Permlane16Var { cross } => {
+                LaneOp::Permlane16Var { cross, fetch_inactive: flag(call, 3), bound_control: flag(call, 4) }
             }
             LaneCall::Swizzle => LaneOp::Swizzle(immediate(call, 1, 16)? as u16),
             LaneCall::Compare { float } => return self.compare_ballot(call, float),
@@ -94,6 +102,8 @@ impl<'m> Walker<'_, 'm> {
                 let data = [argument(0), argument(1)];
                 self.map_dwords(data, |build, [old, x], ty| build.value(emit, &[old, x, low, high], ty))
             }
+            LaneOp::Permlane16Var { .. } => self
+                .map_dwords([0, 1, 2].map(argument), |build, operands, ty| build.value(emit, &operands, ty)),
             LaneOp::Permute | LaneOp::BackwardPermute => {
                 let address = self.scalar(argument(0), Type::I32)?;
                 self.map_dwords([argument(1)], |build, [x], ty| build.value(emit, &[address, x], ty))

@@ -64,7 +64,22 @@ pub(super) enum FieldCall {
         compressed: bool,
     },
     Dot(DotOp),
-    MixedDot,
+    /// The operations for two signed operands, a signed and an unsigned one, and two unsigned ones.
+    MixedDot([DotOp; 3]),
+    /// A dot product that has no clamp.
+    PlainDot(DotOp),
+    QuadMsad,
+    Append {
+        consumes: bool,
+    },
+    OrderedCount {
+        swaps: bool,
+    },
+    GsRegister {
+        subtracts: bool,
+    },
+    OrderedAdd,
+    Reply,
     InitExecFromInput,
     GetRegister,
     WaitCounter(Counter),
@@ -225,6 +240,7 @@ fn amdgcn_math(name: &str) -> Option<Callee> {
     use {TernaryOp::*, UnaryOp::*};
     let pack = |op| Callee::Direct(Op::Pack(op), 2);
     let dot = |op| Callee::Fields(FieldCall::Dot(op));
+    let plain_dot = |op| Callee::Fields(FieldCall::PlainDot(op));
     Some(match name {
         "rcp" => unary(Rcp),
         "rsq" => unary(Rsq),
@@ -273,7 +289,16 @@ fn amdgcn_math(name: &str) -> Option<Callee> {
         "udot4" => dot(DotOp::U8),
         "sdot8" => dot(DotOp::I4),
         "udot8" => dot(DotOp::U4),
-        "sudot4" => Callee::Fields(FieldCall::MixedDot),
+        "sudot4" => Callee::Fields(FieldCall::MixedDot([DotOp::I8, DotOp::I8U8, DotOp::U8])),
+        "sudot8" => Callee::Fields(FieldCall::MixedDot([DotOp::I4, DotOp::I4U4, DotOp::U4])),
+        "fdot2.f32.bf16" => dot(DotOp::Bf16),
+        "fdot2.f16.f16" => plain_dot(DotOp::F16ToF16),
+        "fdot2.bf16.bf16" => plain_dot(DotOp::Bf16ToBf16),
+        "dot4.f32.fp8.fp8" => plain_dot(DotOp::F8 { is_bf8: [false, false] }),
+        "dot4.f32.fp8.bf8" => plain_dot(DotOp::F8 { is_bf8: [false, true] }),
+        "dot4.f32.bf8.fp8" => plain_dot(DotOp::F8 { is_bf8: [true, false] }),
+        "dot4.f32.bf8.bf8" => plain_dot(DotOp::F8 { is_bf8: [true, true] }),
+        "mqsad.u32.u8" => Callee::Fields(FieldCall::QuadMsad),
         _ => return None,
     })
 }
@@ -302,6 +327,17 @@ fn amdgcn_wave(name: &str) -> Option<Callee> {
         "wqm.vote" => lane(LaneOp::QuadAny, 1),
         "mbcnt.lo" => lane(LaneOp::CountBelowLow, 2),
         "mbcnt.hi" => lane(LaneOp::CountBelowHigh, 2),
+        "s.quadmask" => lane(LaneOp::QuadMask, 1),
+        "s.wqm" => lane(LaneOp::WqmMask, 1),
+        "s.bitreplicate" => lane(LaneOp::BitReplicate, 1),
+        "wave.shuffle" => lane(LaneOp::Shuffle, 2),
+        "ds.append" => Fields(Append { consumes: false }),
+        "ds.consume" => Fields(Append { consumes: true }),
+        "ds.ordered.add" => Fields(OrderedCount { swaps: false }),
+        "ds.ordered.swap" => Fields(OrderedCount { swaps: true }),
+        "ds.add.gs.reg.rtn" => Fields(GsRegister { subtracts: false }),
+        "ds.sub.gs.reg.rtn" => Fields(GsRegister { subtracts: true }),
+        "global.atomic.ordered.add.b64" => Fields(OrderedAdd),
         "kill" => wave(WaveOp::Kill, 1),
         "wqm.demote" => wave(WaveOp::Demote, 1),
         "endpgm" => wave(WaveOp::End, 0),
@@ -313,6 +349,10 @@ fn amdgcn_wave(name: &str) -> Option<Callee> {
         "s.waitcnt" => Fields(Immediate(WaveOp::Wait)),
         "s.sendmsg" => Fields(Immediate(WaveOp::SendMessage)),
         "s.sendmsghalt" => Fields(Immediate(WaveOp::SendMessageHalt)),
+        "s.sendmsg.rtn" => Fields(Reply),
+        "s.barrier.signal" => Fields(Immediate(WaveOp::BarrierSignal)),
+        "s.barrier.wait" => Fields(Immediate(WaveOp::BarrierWait)),
+        "s.nop" => Fields(Immediate(WaveOp::Nop)),
         "s.sleep" => Fields(Immediate(WaveOp::Sleep)),
         "s.setprio" => Fields(Immediate(WaveOp::SetPriority)),
         "s.wait.loadcnt" => Fields(WaitCounter(Counter::Load)),
@@ -336,11 +376,21 @@ fn amdgcn_wave(name: &str) -> Option<Callee> {
         "is.shared" => Callee::IsInAperture(SystemValue::LdsAperture),
         "is.private" => Callee::IsInAperture(SystemValue::PrivateAperture),
         "addrspacecast.nonnull" => Callee::CastPointer,
+        "wave.id" => system(SystemValue::WaveId),
         "wavefrontsize" => system(SystemValue::WaveSize),
         "ps.live" => system(SystemValue::InitiallyLive),
         "live.mask" => system(SystemValue::Live),
-        _ => return None,
+        _ => return name.strip_prefix("wave.reduce.").and_then(wave_reduction),
     })
+}
+
+/// The second argument only hints at a strategy.
+fn wave_reduction(name: &str) -> Option<Callee> {
+    use BinaryOp::*;
+    let names =
+        ["add", "sub", "and", "or", "xor", "min", "max", "umin", "umax", "fadd", "fsub", "fmin", "fmax"];
+    let ops = [Add, Sub, And, Or, Xor, SMin, SMax, UMin, UMax, FAdd, FSub, FMin, FMax];
+    Some(Callee::Direct(Op::Lane(LaneOp::Reduce(ops[names.iter().position(|&known| known == name)?])), 1))
 }
 
 fn amdgcn_families(name: &str) -> Option<Callee> {

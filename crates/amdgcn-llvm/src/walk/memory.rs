@@ -153,6 +153,15 @@ impl<'m> Walker<'_, 'm> {
         Ok(Bits::NONE)
     }
 
+    /// As in llc, it has the cache policy of the narrowest scope.
+    pub(super) fn ordered_add(&mut self, call: Node<'m>) -> Result<Bits> {
+        let mut place = self.plain_place(call.operand(0), 8)?;
+        (place.access.ordering, place.access.scope) = (Ordering::Relaxed, Scope::SingleThread);
+        let data = self.scalar(call.operand(1), Type::I64)?;
+        let old = self.access(AccessKind::Atomic(AtomicOp::OrderedAdd), &place, 0, &[data], &[Type::I64]);
+        Ok(self.join(old))
+    }
+
     pub(super) fn atomic_update(&mut self, inst: Node<'m>) -> Result<Bits> {
         use LLVMAtomicRMWBinOp::*;
         let op = match inst.llvm.atomic_op() {

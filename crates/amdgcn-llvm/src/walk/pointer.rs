@@ -19,7 +19,7 @@ pub(super) fn address_space(ty: Ty<'_>) -> Result<AddressSpace> {
         return unsupported(format_args!("addressing memory through `{ty}`"));
     }
     let (number, known) =
-        (ty.address_space(), [Flat, Global, Lds, Constant, Private, Constant32, Buffer, StridedBuffer]);
+        (ty.address_space(), [Flat, Global, Gds, Lds, Constant, Private, Constant32, Buffer, StridedBuffer]);
     match known.into_iter().find(|&space| space as u32 == number) {
         Some(space) => Ok(space),
         None => unsupported(format_args!("addressing memory in address space {number}")),

@@ -30,7 +30,8 @@ pub fn trials(root: &Path) -> Vec<Trial> {
 }
 
 fn all_have_samples(page: &str, samples: &str) -> Result<(), Failed> {
-    let sampled: BTreeSet<_> = parse_samples(samples, "i64").into_iter().map(|sample| sample.name).collect();
+    let sampled: BTreeSet<_> =
+        parse_samples(samples, Generation::Gfx9).into_iter().map(|sample| sample.name).collect();
     let names = |[area, list]: [&str; 2]| {
         let prefix =
             code_spans(area).next().and_then(|span| span.strip_suffix('*')).unwrap_or_default().to_owned();
@@ -44,8 +45,7 @@ fn all_have_samples(page: &str, samples: &str) -> Result<(), Failed> {
 
 /// A report says of each function why it has no code.
 fn compile(page: &str, samples: &str, chip: Chip, triple: &str) -> Result<(), Failed> {
-    let mut functions =
-        parse_samples(samples, if chip.generation() >= Generation::Gfx10 { "i32" } else { "i64" });
+    let mut functions = parse_samples(samples, chip.generation());
     functions.retain(|sample| sample.triple() == triple);
     let globals = samples
         .lines()
@@ -143,14 +143,15 @@ struct Sample {
     text: String,
 }
 
-fn parse_samples(file: &str, mask: &str) -> Vec<Sample> {
+fn parse_samples(file: &str, generation: Generation) -> Vec<Sample> {
+    let (mask, index) = if generation >= Generation::Gfx10 { ("i32", "16777216") } else { ("i64", "0") };
     let variables: Vec<_> =
         file.lines().filter(|line| line.starts_with('$')).filter_map(|line| line.split_once(" = ")).collect();
     let mut samples = Vec::new();
     for (names, text) in
         file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" : "))
     {
-        let mut texts = vec![text.replace("$M", mask)];
+        let mut texts = vec![text.replace("$M", mask).replace("$C", index)];
         for (variable, values) in variables.iter().filter(|(variable, _)| text.contains(variable)) {
             texts = texts
                 .iter()

@@ -7,6 +7,7 @@
 
 mod float;
 mod integer;
+mod lane;
 mod legal;
 mod memory;
 mod rule;
@@ -28,7 +29,9 @@ pub fn legalize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> 
             return Ok(Some(expansion));
         }
         build.flags = Flags::empty();
-        match integer::expand(build, operation, cx.target) {
+        match integer::expand(build, operation, cx.target)
+            .or_else(|| lane::expand(build, operation, cx.target))
+        {
             None => memory.expand(build, operation),
             expansion => Ok(expansion),
         }

@@ -177,6 +177,11 @@ impl<'a> Machine<'a> {
         if self.plan.target.generation() >= Generation::Gfx12 {
             let [x, y, z] = [0, 1, 2].map(|axis| world.workgroup_id(axis));
             wave.write(Reg::TTMP0.offset(9), 0, x.into());
+            wave.write(
+                Reg::TTMP0.offset(8),
+                0,
+                Word { unknown: !(31 << 25), ..Word::exact(world.wave_id() << 25) },
+            );
             wave.write(Reg::TTMP0.offset(7), 0, (y | z << 16).into());
         }
     }

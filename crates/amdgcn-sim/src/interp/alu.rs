@@ -1,10 +1,10 @@
 //! The pure operations: a function of one lane's operands each.
 
-use amdgcn_ir::{ConvertOp, DotOp, Flags, FloatMode, Function, Inst, Op, PackOp, Type};
+use amdgcn_ir::{ConvertOp, Flags, FloatMode, Function, Inst, Op, PackOp, Type};
 use amdgcn_isa::Target;
 
 use super::float::Context;
-use super::tolerance::{apply, computed, loosen};
+use super::tolerance::{apply, computed};
 use super::{Datum, integer};
 use crate::math::{Float, Format, snorm16, unorm16};
 
@@ -55,6 +55,11 @@ impl Alu {
         self
     }
 
+    /// The same modes and types, for another operation.
+    pub fn with_op(self, op: Op) -> Self {
+        Self { op, ..self }
+    }
+
     fn context(&self, ty: Type) -> Context {
         match ty {
             Type::F32 => self.single,
@@ -86,7 +91,9 @@ impl Alu {
             Op::Ternary(op) => integer::ternary(op, operands),
             Op::Convert(op) => self.convert(op, a),
             Op::Pack(op) => self.pack_field(op, a).join(self.pack_field(op, b), self.to.bits() / 2),
-            Op::Dot { op: DotOp::F16, clamp } => self.dot(clamp, operands),
+            Op::Dot { op, clamp } if op.is_float() => {
+                super::dot::float_dot(op, clamp, operands, self.single.float, self.half.float)
+            }
             Op::Dot { op, clamp } => integer::dot(op, clamp, operands),
             Op::ICmp(predicate) => integer::compare(predicate, self.from, a, b),
             Op::FCmp(predicate) => context.compare(predicate, a, b),
@@ -133,9 +140,9 @@ impl Alu {
     }
 
     fn pack_field(&self, op: PackOp, x: Datum) -> Datum {
-        let single = self.single.float;
+        let (single, source) = (self.single.float, self.context(self.from).float);
         let normalised =
-            |convert: fn(f64) -> u32| apply(single, [x], Type::I16, |[x]| convert(single.read(x)).into());
+            |convert: fn(f64) -> u32| apply(source, [x], Type::I16, |[x]| convert(source.read(x)).into());
         let saturated =
             |convert: fn(u32) -> u32| x.known().map_or(Datum::any(Type::I16), |x| convert(x as u32).into());
         match op {
@@ -148,29 +155,6 @@ impl Alu {
             PackOp::SInt16 => saturated(|x| (x as i32).clamp(-0x8000, 0x7fff) as u32 & 0xffff),
             PackOp::UInt16 => saturated(|x| x.min(0xffff)),
         }
-    }
-
-    /// The order of the sum is unspecified, so the result is only known where little cancels.
-    fn dot(&self, clamp: bool, operands: [Datum; 3]) -> Datum {
-        let [Some(a), Some(b), Some(c)] = operands.map(Datum::known) else { return Datum::any(Type::F32) };
-        let halves = [a, a >> 16, b, b >> 16];
-        if self.half.float.flushes_any() && halves.into_iter().any(|half| Format::Half.is_denormal(half)) {
-            return Datum::any(Type::F32);
-        }
-        let product = |shift: u32| Format::Half.decode(a >> shift) * Format::Half.decode(b >> shift);
-        let terms = [product(0), product(16), Format::Single.decode(c)];
-        let (sum, size) = (terms.iter().sum::<f64>(), terms.iter().map(|term| term.abs()).sum::<f64>());
-        let single = self.single.float;
-        let sum = loosen(
-            Format::Single,
-            computed(Format::Single, single.round(sum)),
-            (3.0 * size / sum.abs()) as u32,
-        );
-        // What becomes of a NaN is up to the function's mode.
-        let clamped = |[x]: [u64; 1]| {
-            if Format::Single.is_nan(x) { Datum::any(Type::F32) } else { Datum::exact(single.clamp(x)) }
-        };
-        if clamp { apply(single, [sum], Type::F32, clamped) } else { sum }
     }
 }
 

@@ -66,6 +66,10 @@ impl Update {
             Decrement if old == 0 || old > data => data,
             Decrement => old - 1,
             SubCond => old.checked_sub(data).unwrap_or(old),
+            OrderedAdd if (old ^ data) << 32 == 0 => {
+                ((old >> 32) + (data >> 32)) << 32 | old.wrapping_add(1) & 0xfff
+            }
+            OrderedAdd => old,
             SubSat => old.saturating_sub(data),
             _ => return None,
         })

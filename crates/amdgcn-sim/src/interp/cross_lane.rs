@@ -1,10 +1,11 @@
 //! Operations that see other lanes.
 
-use amdgcn_ir::{Inst, LaneOp, RegisterFile, Type, Value};
+use amdgcn_ir::{BinaryOp, Inst, LaneOp, Op, RegisterFile, Type, Value};
 
+use super::alu::Alu;
 use super::plan::Reach;
 use super::{Datum, Interpreter};
-use crate::math::{dpp_source, lanes, low_bits, permute_width, swizzle_source};
+use crate::math::{dpp_source, lanes, low_bits, permute_width, swizzle_source, whole_quads};
 
 /// The lanes that take part in an instruction.
 #[derive(Clone, Copy)]
@@ -87,6 +88,16 @@ impl Interpreter<'_> {
                 let ty = self.function.ty(self.function.result(inst));
                 self.define_uniform(inst, self.ballot(participants, x).truncate(ty));
             }
+            LaneOp::Reduce(op) => self.define_uniform(inst, self.reduce(inst, op, participants)),
+            LaneOp::QuadMask | LaneOp::WqmMask | LaneOp::BitReplicate => {
+                let ty = self.function.ty(self.function.result(inst));
+                let bits = self.first(inst, x).known().map(|bits| match op {
+                    LaneOp::QuadMask => lanes(bits).fold(0, |mask, bit| mask | 1 << (bit / 4)),
+                    LaneOp::WqmMask => whole_quads(bits),
+                    _ => lanes(bits).fold(0, |mask, bit| mask | 3 << (2 * bit)),
+                });
+                self.define_uniform(inst, bits.map_or(Datum::any(ty), Datum::exact));
+            }
             LaneOp::ReadFirst => self.define_uniform(inst, self.first(inst, x)),
             LaneOp::Read => {
                 self.define_uniform(
@@ -129,6 +140,25 @@ impl Interpreter<'_> {
         }
     }
 
+    fn reduce(&self, inst: Inst, op: BinaryOp, participants: Participants) -> Datum {
+        let x = self.function.operands(inst)[0];
+        let alu = Alu::new(self.function, inst, false, self.plan.target).with_op(Op::Binary(op));
+        let start = matches!(op, BinaryOp::Sub | BinaryOp::FSub).then_some(Datum::ZERO);
+        let data = start.into_iter().chain(lanes(participants.sure).map(|lane| self.peek(x, lane)));
+        // A lone value still meets the identity, which flushes it or makes it quiet.
+        let alone = |datum| match op {
+            BinaryOp::FAdd => {
+                alu.evaluate([datum, Datum::exact(1 << (self.function.ty(x).bits() - 1)), datum])
+            }
+            BinaryOp::FMin | BinaryOp::FMax => alu.evaluate([datum; 3]),
+            _ => datum,
+        };
+        let all = data
+            .reduce(|so_far, next| alu.evaluate([so_far, next, next]))
+            .map(|all| if participants.sure.is_power_of_two() { alone(all) } else { all });
+        all.filter(|_| participants.maybe == 0).unwrap_or(Datum::any(self.function.ty(x)))
+    }
+
     fn permuted(&self, inst: Inst, op: LaneOp, participants: Participants, lane: usize) -> Datum {
         let operands = self.function.operands(inst);
         let [first, second] = [0, 1].map(|index| operands[index.min(operands.len() - 1)]);
@@ -148,12 +178,22 @@ impl Interpreter<'_> {
                 let from = lane & !7 | (selectors >> (lane % 8 * 3) & 7) as usize;
                 self.fetch(participants, first, Some(from), Datum::ZERO)
             }
-            LaneOp::Permlane16 { cross, fetch_inactive, bound_control } => {
-                let Some(selectors) = self.first(inst, operands[2 + lane / 8 % 2]).known() else {
-                    return ANY;
+            LaneOp::Shuffle => {
+                let from = self.peek(second, lane).known();
+                from.map_or(ANY, |from| {
+                    self.fetch(participants, first, Some(from as usize % self.lane_count), ANY)
+                })
+            }
+            LaneOp::Permlane16 { cross, fetch_inactive, bound_control }
+            | LaneOp::Permlane16Var { cross, fetch_inactive, bound_control } => {
+                let selector = match op {
+                    LaneOp::Permlane16Var { .. } => self.peek(operands[2], lane).known(),
+                    _ => {
+                        self.first(inst, operands[2 + lane / 8 % 2]).known().map(|all| all >> (lane % 8 * 4))
+                    }
                 };
-                let from =
-                    lane & !15 ^ (usize::from(cross) * 16) | (selectors >> (lane % 8 * 4) & 15) as usize;
+                let Some(selector) = selector else { return ANY };
+                let from = lane & !15 ^ (usize::from(cross) * 16) | (selector & 15) as usize;
                 match fetch_inactive {
                     true => self.fetch(participants, second, Some(from), ANY),
                     false => self.fetch(participants, second, Some(from), old_or_zero(bound_control)),

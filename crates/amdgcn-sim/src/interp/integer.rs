@@ -147,13 +147,15 @@ pub fn ternary(op: TernaryOp, operands: [Datum; 3]) -> Datum {
 pub fn dot(op: DotOp, clamp: bool, operands: [Datum; 3]) -> Datum {
     let [Some(a), Some(b), Some(c)] = operands.map(Datum::known) else { return Datum::any(Type::I32) };
     let width = match op {
-        DotOp::I4 | DotOp::U4 => 4,
+        DotOp::I4 | DotOp::U4 | DotOp::I4U4 => 4,
         DotOp::I8 | DotOp::U8 | DotOp::I8U8 => 8,
         _ => 16,
     };
-    let is_signed = matches!(op, DotOp::I4 | DotOp::I8 | DotOp::I16 | DotOp::I8U8);
+    let is_signed = matches!(op, DotOp::I4 | DotOp::I8 | DotOp::I16 | DotOp::I8U8 | DotOp::I4U4);
     let read = |bits, width, signed| if signed { sign_extend(bits, width) } else { bits as i64 };
-    let product = |a, b| read(a, width, is_signed) * read(b, width, is_signed && op != DotOp::I8U8);
+    let product = |a, b| {
+        read(a, width, is_signed) * read(b, width, is_signed && !matches!(op, DotOp::I8U8 | DotOp::I4U4))
+    };
     let sum = sum_fields(a as u32, b as u32, width, product) + read(c, 32, is_signed);
     Datum::from(match (clamp, is_signed) {
         (false, _) => sum,

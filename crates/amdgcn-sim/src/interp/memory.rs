@@ -134,7 +134,7 @@ impl Interpreter<'_> {
     pub(super) fn pointee(&self, access: MemoryAccess, operands: &[Value], lane: usize) -> Option<Address> {
         let number = |index: usize| self.values.get(operands[index], lane).known();
         // Only in LDS does the hardware care for more than a dword's alignment.
-        let align = access.align().min(if access.space == AddressSpace::Lds { 16 } else { 4 });
+        let align = access.align().min(if access.space.is_data_share() { 16 } else { 4 });
         let pointer = number(0).filter(|pointer| pointer % u64::from(align) == 0)?;
         Some(match access.space {
             AddressSpace::Flat => Address::flat(lane, pointer),
@@ -143,6 +143,7 @@ impl Interpreter<'_> {
                 Address::global(u64::from(self.function.attributes.address_high_bits) << 32 | pointer)
             }
             AddressSpace::Lds => Address::lds(pointer as u32),
+            AddressSpace::Gds => Address::gds(pointer as u32),
             AddressSpace::Private => Address::scratch(lane, pointer as u32),
             AddressSpace::Buffer => {
                 Address::buffer(self.descriptor(&operands[1..], lane)?, 0, pointer as u32)
@@ -393,7 +394,7 @@ impl Interpreter<'_> {
         old
     }
 
-    /// One lane's atomic on a texel; returns what memory held.
+    /// One lane's atomic on a texel or a counter; returns what memory held.
     pub(super) fn update(
         &mut self,
         lane: usize,

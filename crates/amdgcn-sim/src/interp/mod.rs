@@ -6,9 +6,11 @@
 mod alu;
 mod ap_int;
 mod atomic;
+mod counters;
 mod cross_lane;
 mod datum;
 mod division;
+mod dot;
 mod float;
 mod graphics;
 mod image;
@@ -460,6 +462,8 @@ impl Interpreter<'_> {
             Op::GlobalAddress(id) => self.define_uniform(inst, Datum::exact(self.plan.objects.global(id))),
             Op::StackAddress(slot) => self.define_uniform(inst, Datum::exact(self.plan.objects.slot(slot))),
             Op::Image(desc) => self.image(inst, &desc),
+            Op::Counter(op) => self.counter(inst, op),
+            Op::QuadMsad => self.quad_msad(inst),
             Op::Lane(op) => self.cross_lane(inst, op),
             Op::Opaque(file) => self.opaque(inst, file),
             Op::System(value) => self.system_value(inst, value),
@@ -545,6 +549,19 @@ impl Interpreter<'_> {
         }
     }
 
+    fn quad_msad(&mut self, inst: Inst) {
+        let operands = self.function.operands(inst);
+        for (index, result) in self.function.results(inst).enumerate() {
+            for lane in lanes(self.lanes_of(inst)) {
+                let [bytes, reference, sum] =
+                    [0, 1, 2 + index].map(|operand| self.peek(operands[operand], lane));
+                let window = bytes.map_bits(|bits| bits >> (8 * index) & 0xffff_ffff);
+                self.values.row(result)[lane] =
+                    integer::ternary(amdgcn_ir::TernaryOp::MsadU8, [window, reference, sum]);
+            }
+        }
+    }
+
     fn system_value(&mut self, inst: Inst, value: SystemValue) {
         self.note_signal(inst);
         if let Some((kernel, dispatch)) = self.launch
@@ -579,6 +596,7 @@ impl Interpreter<'_> {
                 self.world.memory.preload(Address::global(SCRATCH_BASE), bytes.as_flattened());
                 Datum::exact(SCRATCH_BASE)
             }
+            SystemValue::WaveId => self.world.wave_id().into(),
             SystemValue::WaveSize => Datum::exact(self.lane_count as u64),
             SystemValue::LdsAperture => SHARED_APERTURE.into(),
             SystemValue::PrivateAperture => PRIVATE_APERTURE.into(),
@@ -599,7 +617,7 @@ impl Interpreter<'_> {
             }
             WaveOp::End => self.running &= !std::mem::take(&mut self.active),
             WaveOp::SendMessageHalt(_) | WaveOp::Trap => self.spoil(self.active, Undefined::Halt, Some(inst)),
-            WaveOp::Barrier | WaveOp::SchedulingBarrier => {
+            WaveOp::Barrier | WaveOp::BarrierWait(_) | WaveOp::SchedulingBarrier => {
                 self.races.iter_mut().for_each(|races| races.barrier(self.outcome.steps));
             }
             _ => {}

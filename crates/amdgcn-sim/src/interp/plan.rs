@@ -147,7 +147,7 @@ fn writes_shared_memory(op: Op) -> bool {
         }
         Op::FatAccess(kind, _) => kind != amdgcn_ir::AccessKind::Load,
         Op::Image(desc) => desc.base.writes_memory(),
-        _ => matches!(op, Op::BufferStore(_) | Op::BufferAtomic(..)),
+        _ => matches!(op, Op::BufferStore(_) | Op::BufferAtomic(..) | Op::Counter(_)),
     }
 }
 

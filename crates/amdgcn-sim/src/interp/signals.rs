@@ -9,7 +9,7 @@ use crate::world::Signals;
 pub fn is_timed(function: &Function) -> bool {
     let is_clock = |&inst: &Inst| {
         use SystemValue::*;
-        matches!(function.op(inst), Op::System(Clock | RealTime | HardwareRegister(_)))
+        matches!(function.op(inst), Op::System(Clock | RealTime | HardwareRegister(_) | Reply { .. }))
     };
     let mut readings = function.all_insts().filter(is_clock).peekable();
     readings.peek().is_some() && readings.all(|inst| function.block_of(inst) == Function::ENTRY)
@@ -20,7 +20,8 @@ pub fn note(signals: &mut Signals, op: Op, m0: Option<u32>, generation: Generati
     match op {
         Op::System(SystemValue::Clock | SystemValue::RealTime) => signals.note_clock(),
         Op::System(SystemValue::HardwareRegister(imm)) => signals.note_hardware_register(imm),
-        Op::Wave(WaveOp::Barrier) => signals.note_barrier(),
+        Op::System(SystemValue::Reply { message, .. }) => signals.note_message_with_result(message.into()),
+        Op::Wave(WaveOp::Barrier | WaveOp::BarrierSignal(_)) => signals.note_barrier(),
         Op::Wave(WaveOp::Wait(imm)) => signals.note_waitcnt(imm, generation),
         Op::Wave(WaveOp::WaitCounter(counter, count)) => signals.note_wait(counter, count),
         Op::Wave(WaveOp::SendMessage(message)) => signals.note_message(message, m0, generation),

@@ -25,6 +25,8 @@ pub enum AtomicOp {
     SubClamp,
     /// Subtracts, unless the operand is larger.
     SubCond,
+    /// If the low dwords are equal, adds the high ones and counts the low one on.
+    OrderedAdd,
     FAdd,
     /// Adds singles, and takes every denormal for zero.
     FAddFlushing,
@@ -87,6 +89,8 @@ impl AtomicOp {
             Self::Dec if old == 0 || old > data => data,
             Self::Dec => old - 1,
             Self::SubClamp => old.saturating_sub(data),
+            Self::OrderedAdd if old as u32 != data as u32 => old,
+            Self::OrderedAdd => ((old >> 32) + (data >> 32)) << 32 | old.wrapping_add(1) & 0xfff,
             Self::SubCond => old.checked_sub(data).unwrap_or(old),
             Self::FAddFlushing => float.flushing().add(old, data),
             Self::FAdd => float.add(old, data),

@@ -5,6 +5,7 @@
 mod atomic;
 mod convert;
 mod divide;
+pub mod dot;
 mod float;
 mod format;
 mod graphics;

@@ -18,6 +18,7 @@ enum Queue {
     Bvh,
     Store,
     Lds,
+    Gds,
     /// Scalar loads, in any order.
     Scalar,
     /// Messages, in any order.
@@ -28,7 +29,7 @@ enum Queue {
     ColourExport,
     PositionExport,
     ParameterExport,
-    /// GFX6 reads the data of a store late.
+    /// GFX6 reads the data of a store late, and every chip that of a GDS access.
     StoreData,
     ParameterLoad,
 }
@@ -37,7 +38,7 @@ use Queue::*;
 
 const QUEUES: usize = ParameterLoad as usize + 1;
 const VMCNT: &[Queue] = &[Load, FlatMemory];
-const LGKMCNT: &[Queue] = &[Lds, Scalar, Message, FlatLds];
+const LGKMCNT: &[Queue] = &[Lds, Gds, Scalar, Message, FlatLds];
 const EXPCNT: &[Queue] = &[ColourExport, PositionExport, ParameterExport, StoreData, ParameterLoad];
 /// The wave stalls rather than let `expcnt` pass this.
 const MAX_EXPCNT: u32 = 7;
@@ -100,7 +101,11 @@ impl Counters {
             self.check(step)?;
         }
         match footprint.unit {
-            _ if matches!(inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt) => self.start(step),
+            _ if matches!(inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt)
+                || inst.op.is_message_with_result() =>
+            {
+                self.start(step)
+            }
             Unit::Salu | Unit::Valu => {}
             Unit::Control => self.apply_wait(inst),
             _ => self.start(step),
@@ -126,7 +131,7 @@ impl Counters {
     /// What the next shader part must not find outstanding, although it holds no result.
     pub fn any_pending_effect(&self) -> Option<&'static str> {
         let effects = [
-            (&[Lds, FlatLds][..], "an LDS access"),
+            (&[Lds, Gds, FlatLds][..], "an LDS access"),
             (&[Message], "a message"),
             (EXPCNT, "an export or a store's data"),
         ];
@@ -183,7 +188,7 @@ impl Counters {
         }
         if footprint.unit == Unit::Export {
             self.track(InFlight { registers: footprint.sent, tickets, order: None });
-        } else if self.target.generation() == Gfx6 && !footprint.sent.is_empty() {
+        } else if (self.target.generation() == Gfx6 || inst.uses_gds()) && !footprint.sent.is_empty() {
             let tickets = [Some(self.enqueue(StoreData)), None];
             // An atomic has read its data by the time it returns into the same registers.
             self.track(InFlight { registers: footprint.sent - footprint.writes, tickets, order: None });
@@ -208,6 +213,7 @@ impl Counters {
         let queue = match (info.unit(), inst.mods) {
             (Unit::Smem, _) => Scalar,
             (Unit::Salu | Unit::Control, _) => Message,
+            (Unit::Lds, _) if inst.uses_gds() => Gds,
             (Unit::Lds, _) => Lds,
             (Unit::LdsDir, _) => ParameterLoad,
             (Unit::Export, Mods::Export(export)) if export.target >= 32 => ParameterExport,

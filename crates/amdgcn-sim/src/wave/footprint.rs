@@ -133,7 +133,7 @@ impl Footprint {
         let implied = [
             (unit.is_vector() || info.has(OpFlags::READS_EXEC)).then_some(target.exec()),
             info.has(OpFlags::READS_VCC).then_some(target.vcc()),
-            (info.has(OpFlags::READS_M0) || limits_lds).then_some(Reg::M0.into()),
+            (info.has(OpFlags::READS_M0) || limits_lds || inst.uses_gds()).then_some(Reg::M0.into()),
         ];
         let implied_writes = [
             info.has(OpFlags::WRITES_EXEC).then_some(target.exec()),
@@ -153,7 +153,7 @@ impl Footprint {
             reads: sources.map(|(_, source)| source.reg()).chain(implied).flatten().collect(),
             writes: inst.defs.iter().copied().chain(implied_writes.into_iter().flatten()).collect(),
             sent: match data {
-                _ if unit == Unit::Export => inst.src_regs().collect(),
+                _ if unit == Unit::Export || inst.uses_gds() => inst.src_regs().collect(),
                 Some(index) if unread.is_none() => inst.src(index).reg().into_iter().collect(),
                 _ => RegSet::EMPTY,
             },

@@ -18,6 +18,7 @@ pub const SCRATCH_DESCRIPTOR: [u32; 4] = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 
 pub enum Space {
     Global,
     Lds,
+    Gds,
     Scratch { lane: u8 },
     Buffer(u64),
     Texel(u64),
@@ -44,6 +45,10 @@ impl Address {
 
     pub fn lds(address: u32) -> Self {
         Self::new(Space::Lds, address.into())
+    }
+
+    pub fn gds(address: u32) -> Self {
+        Self::new(Space::Gds, address.into())
     }
 
     /// A byte of one lane's private memory.
@@ -100,6 +105,7 @@ impl Space {
         match self {
             Self::Global => 0,
             Self::Lds => 1 << 48,
+            Self::Gds => 4 << 48,
             Self::Scratch { lane } => 2 << 48 | u64::from(lane) << 32,
             Self::Export { target, lane } => 3 << 48 | u64::from(target) << 40 | u64::from(lane) << 32,
             Self::Buffer(hash) | Self::Texel(hash) => hash,
@@ -121,6 +127,7 @@ impl fmt::Display for Address {
         match self.space {
             Space::Global => write!(f, "global memory at {offset:#x}"),
             Space::Lds => write!(f, "LDS at {offset:#x}"),
+            Space::Gds => write!(f, "GDS at {offset:#x}"),
             Space::Scratch { .. } => write!(f, "scratch at {offset:#x}"),
             Space::Buffer(name) => write!(f, "buffer {:04x} at {offset:#x}", name >> 48),
             Space::Texel(name) => write!(f, "channel {dword} of texel {:08x}", name >> 32),

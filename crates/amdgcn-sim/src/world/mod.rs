@@ -5,6 +5,7 @@
 //! Both sides apply the lanes of one instruction in ascending order.
 
 mod address;
+mod counters;
 mod memory;
 mod request;
 mod residence;
@@ -13,6 +14,7 @@ mod texture;
 mod word;
 
 pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
+pub use counters::OrderedCount;
 pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
 pub use residence::Residence;
@@ -129,6 +131,10 @@ impl World {
             (unit_float(mix(hash, index)) * scale + shift).to_bits() & !0x4000
         };
         Attribute { p0: value(0, 1.25, -0.125), p10: value(1, 0.5, -0.25), p20: value(2, 0.5, -0.25) }
+    }
+
+    pub fn wave_id(&self) -> u32 {
+        (mix(self.seed, 3) % 32) as u32
     }
 
     pub fn workgroup_id(&self, axis: u8) -> u32 {

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use amdgcn_ir::Counter;
+use amdgcn_ir::{Counter, SystemValue};
 use amdgcn_isa::{Generation, Inst, Opcode, Target, Waitcnt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,6 +39,11 @@ impl Signals {
         let takes_data = matches!(message & 0xf, 1 | 9)
             || generation < Generation::Gfx11 && matches!(message & 0xf, 2 | 3);
         self.messages.extend([(message, None), (message, m0.filter(|_| takes_data))]);
+    }
+
+    pub fn note_message_with_result(&mut self, message: u16) {
+        self.messages.insert((message, None));
+        self.clock_readings += u32::from(message == u16::from(SystemValue::GET_REALTIME));
     }
 
     pub fn note_barrier(&mut self) {
@@ -101,6 +106,7 @@ impl Signals {
         let (imm, generation) = (inst.imm(), target.generation());
         match inst.op {
             SSendmsg | SSendmsghalt => self.note_message(imm, m0.is_exact().then_some(m0.bits), generation),
+            SSendmsgRtnB32 | SSendmsgRtnB64 => self.note_message_with_result(imm),
             SBarrier | SBarrierSignal => self.note_barrier(),
             SMemtime | SMemrealtime => self.note_clock(),
             SGetregB32 => self.note_hardware_register(imm),

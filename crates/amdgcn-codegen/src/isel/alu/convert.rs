@@ -79,6 +79,8 @@ impl Selector<'_> {
             (PackOp::HalfTowardZero, _) => {
                 return self.compute(result, Some(SCvtPkrtzF16F32), VCvtPkrtzF16F32, &floats);
             }
+            (PackOp::SNorm16, 16) => self.valu(VCvtPknormI16F16, floats),
+            (PackOp::UNorm16, 16) => self.valu(VCvtPknormU16F16, floats),
             (PackOp::SNorm16, _) => self.valu(VCvtPknormI16F32, floats),
             (PackOp::UNorm16, _) => self.valu(VCvtPknormU16F32, floats),
             (PackOp::SInt16, _) => self.valu(VCvtPkI16I32, words),

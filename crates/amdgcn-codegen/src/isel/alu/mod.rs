@@ -11,7 +11,8 @@ mod logic;
 mod packed;
 mod wide;
 
-use amdgcn_ir::{self as ir, Op, Type};
+use amdgcn_ir::{self as ir, Op, PackOp, Type};
+use amdgcn_isa::Opcode;
 
 use super::{Condition, Selector};
 use crate::Error;
@@ -25,6 +26,11 @@ impl Selector<'_> {
             (Op::Convert(op), &[x]) => self.convert(op, x, result).ok_or_else(|| self.illegal(inst))?,
             (Op::DivScale { numerator }, _) => self.div_scale(inst, numerator),
             (Op::DivFmas, &[a, b, c, is_scaled]) => self.div_fmas(result, [a, b, c, is_scaled]),
+            (Op::Pack(PackOp::SNorm16 | PackOp::UNorm16), &[low, _])
+                if self.ir.ty(low) == Type::F16 && !self.target.has(Opcode::VCvtPknormI16F16) =>
+            {
+                return Err(self.unsupported(inst, "`v_cvt_pknorm` of halves"));
+            }
             (Op::Pack(op), &[low, high]) => self.pack(op, low, high, result),
             (Op::Select, &[condition, a, b]) => self.select_value(condition, a, b, result),
             (Op::Dot { op, clamp }, &[a, b, c]) => {

@@ -89,11 +89,36 @@ impl Selector<'_> {
             DotOp::I8U8 => &[(VDot4I32Iu8, 0b01)],
             DotOp::I4 => &[(VDot8I32I4, 0), (VDot8I32Iu4, 0b11)],
             DotOp::U4 => &[(VDot8U32U4, 0)],
+            DotOp::I4U4 => &[(VDot8I32Iu4, 0b01)],
+            DotOp::F16ToF16 => &[(VDot2F16F16, 0)],
+            DotOp::Bf16 => &[(VDot2F32Bf16, 0)],
+            DotOp::Bf16ToBf16 => &[(VDot2Bf16Bf16, 0)],
+            DotOp::F8 { is_bf8: [false, false] } => &[(VDot4F32Fp8Fp8, 0)],
+            DotOp::F8 { is_bf8: [false, true] } => &[(VDot4F32Fp8Bf8, 0)],
+            DotOp::F8 { is_bf8: [true, false] } => &[(VDot4F32Bf8Fp8, 0)],
+            DotOp::F8 { is_bf8: [true, true] } => &[(VDot4F32Bf8Bf8, 0)],
         };
         let &(op, neg) = forms.iter().find(|&&(op, _)| self.target.has(op))?;
         let [a, b, c] = values.map(|value| self.word(value));
         // The generations disagree on what an inline constant gives each field.
         let [a, b] = [a, b].map(|word| if word.as_const().is_some() { self.sgpr(word).into() } else { word });
-        Some(self.vop3p(op, &[a, b, c].map(Operand::from), ValuMods { neg, clamp, ..ValuMods::PACKED }))
+        let c = if op == VDot2Bf16Bf16 { self.vgpr(c).into() } else { c };
+        let plain =
+            if op.info().format == amdgcn_isa::Format::Vop3p { ValuMods::PACKED } else { ValuMods::NONE };
+        Some(self.vop3p(op, &[a, b, c].map(Operand::from), ValuMods { neg, clamp, ..plain }))
+    }
+
+    pub(in crate::isel) fn quad_msad(&mut self, inst: ir::Inst) -> Result<(), crate::Error> {
+        self.require(inst, VMqsadU32U8, "`mqsad.u32.u8`")?;
+        let (operands, sums) = (self.ir.operands(inst), self.fresh_vgprs(4));
+        let bytes = self.vgpr_tuple(&self.pair(operands[0]));
+        let srcs =
+            [bytes, self.vgpr(self.word(operands[1])).into(), self.vgpr_tuple(&self.words(&operands[2..]))];
+        // It writes the first sum before it has read all bytes.
+        self.push_optional(Inst { early_clobber: true, ..Inst::machine(VMqsadU32U8, &[sums], &srcs) });
+        for (index, result) in self.ir.results(inst).enumerate() {
+            self.define(result, self.out.values.of(&sums)[index]);
+        }
+        Ok(())
     }
 }

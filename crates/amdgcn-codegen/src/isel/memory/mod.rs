@@ -31,7 +31,7 @@ fn access_of(ty: Type, count: usize) -> Access {
 fn always_returns(op: MemOp, is_lds: bool) -> bool {
     match op.atomic() {
         Some(Atomic::Swap) => is_lds,
-        Some(Atomic::SubClamp | Atomic::SubCond) => !is_lds,
+        Some(Atomic::SubClamp | Atomic::SubCond | Atomic::OrderedAdd) => !is_lds,
         _ => false,
     }
 }

@@ -85,7 +85,7 @@ impl Selector<'_> {
     ) -> Result<(), Error> {
         let (operands, result) = (self.ir.operands(inst), self.ir.result(inst));
         let op = op.instruction(self.ir.ty(result)).ok_or_else(|| self.illegal(inst))?;
-        let returns = self.is_used(result) || always_returns(op, access.space == AddressSpace::Lds);
+        let returns = self.is_used(result) || always_returns(op, access.space.is_data_share());
         let data = self.data_words(&operands[1..]);
         self.before_access(access);
         let atomic = self.memory_inst(
@@ -110,8 +110,8 @@ impl Selector<'_> {
                 left.min(4)
             }
             AddressSpace::Lds if self.target.generation() == Gfx6 && align < 8 => 1,
-            AddressSpace::Flat if align < 8 => 1,
-            AddressSpace::Lds | AddressSpace::Flat => left.min(2),
+            AddressSpace::Flat | AddressSpace::Gds if align < 8 => 1,
+            AddressSpace::Lds | AddressSpace::Gds | AddressSpace::Flat => left.min(2),
             _ => self.vector_dwords(left),
         }
     }
@@ -120,7 +120,8 @@ impl Selector<'_> {
         let cache = self.access_cache(request.access, request.op);
         let mut inst = match (request.access.space, self.target.generation()) {
             (AddressSpace::Buffer | AddressSpace::StridedBuffer, _) => return Err(self.illegal(source)),
-            (AddressSpace::Lds, _) => self.lds_inst(request),
+            (AddressSpace::Gds, _) if !self.target.has_gds() => return Err(self.unsupported(source, "GDS")),
+            (AddressSpace::Lds | AddressSpace::Gds, _) => self.lds_inst(request),
             (AddressSpace::Private, _) => self.private_inst(request, cache),
             (AddressSpace::Flat, _) | (_, Gfx7 | Gfx8) => self.flat_inst(request, cache),
             (_, Gfx6) => self.addr64_inst(request, cache),
@@ -220,9 +221,13 @@ impl Selector<'_> {
         {
             inst.srcs.push(self.vgpr_tuple(data));
         }
-        if self.target.lds_needs_m0() {
+        let gds = request.access.space == AddressSpace::Gds;
+        if gds {
+            // The base in the high half is zero.
+            self.set_m0(Word::Const(self.ir.attributes.gds_size.min(0xffff)));
+        } else if self.target.lds_needs_m0() {
             self.set_m0(Word::ONES);
         }
-        inst.with_mods(Mods::Ds(DsMods { offset: offset as u16, gds: false }))
+        inst.with_mods(Mods::Ds(DsMods { offset: offset as u16, gds }))
     }
 }

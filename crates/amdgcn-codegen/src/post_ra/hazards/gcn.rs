@@ -164,7 +164,7 @@ impl Rules for State {
 
 fn reads_m0_early(inst: &Inst, target: Target) -> bool {
     matches!(inst.op, SSendmsg | SSendmsghalt)
-        || matches!(inst.mods, Mods::Ds(mods) if mods.gds)
+        || inst.uses_gds()
         || target.generation() == Gfx9 && inst.op.info().has(OpFlags::READS_M0)
 }
 

@@ -74,7 +74,9 @@ pub fn for_each_event(inst: &Inst, target: Target, mut visit: impl FnMut(Event))
     let results = Hold::Results(if inst.unit() == Unit::Vmem { write_order(inst, target) } else { None });
     match (inst.unit(), inst.mods) {
         (Unit::Smem, _) => event(Counter::Scalar, Queue::None, results),
-        _ if matches!(inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt) => {
+        _ if matches!(inst.op, Opcode::SSendmsg | Opcode::SSendmsghalt)
+            || inst.op.is_message_with_result() =>
+        {
             event(Counter::Scalar, Queue::None, results)
         }
         (Unit::Lds, Mods::Ds(mods)) if mods.gds => {

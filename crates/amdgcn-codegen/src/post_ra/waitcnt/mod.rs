@@ -33,6 +33,7 @@ pub fn insert_waitcnt(program: &mut Program, cx: &Context<'_>) {
         held: RegSet::default(),
         is_busy: [false; 7],
         loads_scalars: false,
+        uses_gds: false,
         is_vccz_stale: false,
     };
     // The part before has waited for every counter but this one.
@@ -68,6 +69,7 @@ struct Outstanding {
     /// Whether each counter may be above zero.
     is_busy: [bool; 7],
     loads_scalars: bool,
+    uses_gds: bool,
     /// Before GFX10 only a write to all of `vcc` sets `vccz`. Before GFX8 a scalar load may undo that.
     is_vccz_stale: bool,
 }
@@ -75,6 +77,7 @@ struct Outstanding {
 impl ForwardState for Outstanding {
     fn join(&mut self, other: &Self) -> bool {
         let mut has_grown = join_flag(&mut self.loads_scalars, other.loads_scalars)
+            | join_flag(&mut self.uses_gds, other.uses_gds)
             | join_flag(&mut self.is_vccz_stale, other.is_vccz_stale);
         for (is_busy, other) in self.is_busy.iter_mut().zip(other.is_busy) {
             has_grown |= join_flag(is_busy, other);
@@ -158,6 +161,8 @@ impl Outstanding {
                 wait.require(Counter::Load, 0);
                 wait.require(Counter::Store, 0);
             }
+            // These could overtake an earlier access to GDS.
+            op if op.is_always_gds() && self.uses_gds => wait.require(Counter::Lds, 0),
             SCbranchVccz | SCbranchVccnz if generation <= Gfx7 && self.loads_scalars => {
                 wait.require(Counter::Lds, 0)
             }
@@ -204,6 +209,7 @@ impl Outstanding {
         for counter in Counter::ALL {
             self.is_busy[counter as usize] &= wait.count(counter) > 0;
         }
+        self.uses_gds &= wait.count(Counter::Lds) > 0;
         self.loads_scalars &= wait.count(Counter::Scalar.on(self.target.generation())) > 0;
     }
 
@@ -214,6 +220,7 @@ impl Outstanding {
             event.queue = Queue::Samples;
         }
         self.is_busy[event.counter as usize] = true;
+        self.uses_gds |= inst.uses_gds();
         self.loads_scalars |= inst.unit() == Unit::Smem;
         if event.queue != Queue::None {
             let limit = event.counter.max_wait(self.target.generation());

@@ -279,6 +279,18 @@ macro_rules! float_rows {
             Valu (F16 = PkF16 PkF16 F16) [COMMUTES] {
                 VDot2F16F16 "v_dot2_f16_f16" [_ _ _ _ _ 0x266 0x266];
             }
+            Valu (B16 = PkB16 PkB16 B16) [COMMUTES] {
+                VDot2Bf16Bf16 "v_dot2_bf16_bf16" [_ _ _ _ _ 0x267 0x267];
+            }
+            Vop3p (F32 = PkB16 PkB16 F32) [PACKED COMMUTES] {
+                VDot2F32Bf16 "v_dot2_f32_bf16" [_ _ _ _ _ 0x1a 0x1a];
+            }
+            Vop3p (F32 = B32 B32 F32) [PACKED] {
+                VDot4F32Fp8Bf8 "v_dot4_f32_fp8_bf8" [_ _ _ _ _ _ 0x24];
+                VDot4F32Bf8Fp8 "v_dot4_f32_bf8_fp8" [_ _ _ _ _ _ 0x25];
+                VDot4F32Fp8Fp8 "v_dot4_f32_fp8_fp8" [_ _ _ _ _ _ 0x26];
+                VDot4F32Bf8Bf8 "v_dot4_f32_bf8_bf8" [_ _ _ _ _ _ 0x27];
+            }
         }
     };
 }

@@ -122,6 +122,9 @@ macro_rules! integer_rows {
             Valu (B32 = B32 B32 B32) [INT_CLAMP] {
                 VMsadU8 "v_msad_u8" [0x171 0x171 0x1e4 0x1e4 0x171 0x239 0x239];
             }
+            Valu (B128 = B64 B32 B128) [INT_CLAMP] {
+                VMqsadU32U8 "v_mqsad_u32_u8" [_ 0x175 0x1e7 0x1e7 0x175 0x23d 0x23d];
+            }
             Valu (B32 = B32 B32 B32) [COMMUTES] {
                 VMin3I32 "v_min3_i32" [0x152 0x152 0x1d1 0x1d1 0x152 0x21a 0x21a];
                 VMin3U32 "v_min3_u32" [0x153 0x153 0x1d2 0x1d2 0x153 0x21b 0x21b];

@@ -76,6 +76,12 @@ macro_rules! other_rows {
             Sop1 (= B32) [SIDE_EFFECTS] {
                 SBarrierSignal "s_barrier_signal" [_ _ _ _ _ _ 0x4e];
             }
+            Sop1 (B32 =) [SIDE_EFFECTS] {
+                SSendmsgRtnB32 "s_sendmsg_rtn_b32" [_ _ _ _ _ 0x4c 0x4c];
+            }
+            Sop1 (B64 =) [SIDE_EFFECTS] {
+                SSendmsgRtnB64 "s_sendmsg_rtn_b64" [_ _ _ _ _ 0x4d 0x4d];
+            }
             Sopk (B32 =) [SIDE_EFFECTS] {
                 SGetregB32 "s_getreg_b32" [0x12 0x12 0x11 0x11 0x12 0x11 0x11];
             }
@@ -137,6 +143,13 @@ macro_rules! other_rows {
             Ds (B32 =) [LOADS STORES READS_M0] {
                 DsAppend "ds_append" [0x3e 0x3e 0xbe 0xbe 0x3e 0x3e 0x3e];
                 DsConsume "ds_consume" [0x3d 0x3d 0xbd 0xbd 0x3d 0x3d 0x3d];
+            }
+            Ds (B32 = B32) [LOADS STORES READS_M0] {
+                DsOrderedCount "ds_ordered_count" [0x3f 0x3f 0xbf 0xbf 0x3f 0x3f _];
+            }
+            Ds (B64 = B32) [LOADS STORES] {
+                DsAddGsRegRtn "ds_add_gs_reg_rtn" [_ _ _ _ _ 0x7a _];
+                DsSubGsRegRtn "ds_sub_gs_reg_rtn" [_ _ _ _ _ 0x7b _];
             }
             Vintrp (F32 = F32) [READS_M0] {
                 VInterpP1F32 "v_interp_p1_f32" [0 0 0 0 0 _ _];

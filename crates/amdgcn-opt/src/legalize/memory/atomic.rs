@@ -38,6 +38,8 @@ pub(super) fn through_pointer(
         && !access.flags.contains(MemoryFlags::NOT_PRIVATE);
     let denormals = build.function.attributes.float_mode.denormals(Type::F32);
     Some(match update.bits() {
+        // A loop could not keep the order. Selection refuses it where it is missing.
+        _ if op == AtomicOp::OrderedAdd => return None,
         _ if access.space == AddressSpace::Private => update.without_atomicity(build, pointer),
         64 if may_be_private => update.unless_private(build, pointer),
         ..32 => update.within_dword(build, pointer),
@@ -142,7 +144,7 @@ impl<'a> Update<'a> {
 
     fn has_instruction(self, space: AddressSpace, target: Target) -> bool {
         let family = match (space, target.generation()) {
-            (AddressSpace::Lds, _) => Opcode::Ds,
+            (AddressSpace::Lds | AddressSpace::Gds, _) => Opcode::Ds,
             (AddressSpace::Buffer | AddressSpace::StridedBuffer, _) | (_, Gfx6) => Opcode::Buffer,
             (AddressSpace::Global, generation) if generation >= Gfx9 => Opcode::Global,
             _ => Opcode::Flat,
@@ -157,7 +159,7 @@ impl<'a> Update<'a> {
         let is_cached = target.generation() >= Gfx12 && access.scope < Scope::System;
         let flushes = (self.op, self.ty) == (AtomicOp::FAdd, Type::F32) && target.generation() < Gfx11;
         match self.op {
-            _ if access.space == AddressSpace::Lds => true,
+            _ if access.space.is_data_share() => true,
             // These are all that PCIe carries.
             AtomicOp::Swap | AtomicOp::CompareSwap | AtomicOp::Add => true,
             _ if flushes && denormals != DenormalMode::FLUSH && !is(MemoryFlags::IGNORE_DENORMAL_MODE) => {
@@ -260,6 +262,7 @@ impl<'a> Update<'a> {
         let zero = build.constant(self.ty, 0);
         let (predicate, other, if_true, if_false) = match self.op {
             AtomicOp::Swap => return data,
+            AtomicOp::OrderedAdd => unreachable!("it is never expanded"),
             AtomicOp::Nand => {
                 let both = build.binary(And, old, data);
                 return build.binary_const(Xor, both, u64::MAX);

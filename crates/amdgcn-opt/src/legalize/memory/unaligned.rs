@@ -8,7 +8,10 @@ use crate::legalize::rule::Expansion;
 
 /// The type of half a value, if the hardware cannot access the whole.
 fn half_type(access: MemoryAccess, ty: Type, target: Target) -> Option<Type> {
-    let is_global = !matches!(access.space, AddressSpace::Flat | AddressSpace::Lds | AddressSpace::Private);
+    let is_global = !matches!(
+        access.space,
+        AddressSpace::Flat | AddressSpace::Gds | AddressSpace::Lds | AddressSpace::Private
+    );
     let takes_any = is_global && target.unaligned_access_mode() && target.generation() >= Generation::Gfx7;
     Type::int(ty.bits() / 2).filter(|_| access.align() < ty.bytes() && !takes_any)
 }

@@ -41,6 +41,7 @@ impl Wave {
                 self.define(inst, next_address.low(48))
             }
             SGetpcB64 => self.define(inst, next_address),
+            SSendmsgRtnB32 | SSendmsgRtnB64 => self.define(inst, Bits::UNKNOWN),
             SRoundMode => self.mode.float.0 = self.mode.float.0 & !0xf | inst.imm() & 0xf,
             SDenormMode => self.mode.float.0 = self.mode.float.0 & !0xf0 | (inst.imm() & 0xf) << 4,
             SGetregB32 => self.get_hardware_register(inst),

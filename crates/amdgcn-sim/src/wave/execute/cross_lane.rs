@@ -1,4 +1,4 @@
-//! Instructions that move data between lanes, or between registers without arithmetic.
+//! Instructions that move data between lanes, or between registers in other ways than arithmetic does.
 
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Dpp, Inst, Operand, ValuMods};
@@ -70,6 +70,7 @@ impl Wave {
                     self.registers.read(inst.src(0), 0),
                 );
             }
+            VMqsadU32U8 => self.quad_msad(inst),
             VSwapB32 | VSwapB16 => self.swap(inst),
             VPermlane64B32 if lane_count == 32 => {}
             VPermlane64B32 => self.gather(inst, inst.src(0), |_, lane| (LaneSource::Lane(lane ^ 32), true)),
@@ -79,6 +80,24 @@ impl Wave {
             op => return Err(Cause::Unknown(op.name(self.target))),
         }
         Ok(())
+    }
+
+    /// Its operands are too wide for the ordinary arithmetic.
+    fn quad_msad(&mut self, inst: &Inst) {
+        let (Some(def), Some(sums)) = (inst.defs.first(), inst.src(2).reg()) else { return };
+        for (lane, index) in lanes(self.exec()).flat_map(|lane| (0..4).map(move |index| (lane, index))) {
+            let bytes = self.registers.read(inst.src(0), lane).field(8 * u32::from(index), 32);
+            let [reference, sum] = [
+                self.registers.read(inst.src(1), lane).low(32),
+                self.registers.lane(sums.first.offset(index), lane),
+            ];
+            let value = Bits::from(math::dot::masked_sad(bytes.dword(), reference.dword(), sum.dword()));
+            self.registers.set_lane(
+                def.first.offset(index),
+                lane,
+                value.known_if([bytes, reference, sum].iter().all(|it| it.is_known())).low(32),
+            );
+        }
     }
 
     fn swap(&mut self, inst: &Inst) {

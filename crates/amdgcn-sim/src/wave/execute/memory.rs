@@ -141,8 +141,9 @@ impl Wave {
     pub(super) fn lds(&mut self, inst: &Inst, world: &mut World) -> Result<(), Cause> {
         let mods = if let Mods::Ds(mods) = inst.mods { mods } else { DsMods::default() };
         match inst.op {
-            _ if mods.gds => return Err(Cause::Unsupported("the global data share")),
-            DsAppend | DsConsume => return Err(Cause::Unsupported("append and consume counters")),
+            op if op.is_always_gds() || matches!(op, DsAppend | DsConsume) => {
+                return self.update_counter(inst, mods, world);
+            }
             DsSwizzleB32 | DsPermuteB32 | DsBpermuteB32 => {
                 self.permute_through_lds(inst, mods.offset);
                 return Ok(());
@@ -153,14 +154,14 @@ impl Wave {
         for lane in lanes(self.exec()) {
             let base = self.registers.read(inst.src(0), lane);
             if let Ds(op) = inst.op {
-                let place = self.lds_place(op, base, mods.offset.into(), lane)?;
+                let place = self.lds_place(op, base, mods.offset.into(), mods.gds, lane)?;
                 self.access(op, place, def, &self.data(&[inst.src(1), inst.src(2)], lane), lane, world)?;
                 continue;
             }
             let (op, stride) =
                 two_address_form(inst.op).ok_or_else(|| Cause::Unknown(inst.op.name(self.target)))?;
             for (index, elements) in mods.offset.to_le_bytes().into_iter().enumerate() {
-                let place = self.lds_place(op, base, u32::from(elements) * stride, lane)?;
+                let place = self.lds_place(op, base, u32::from(elements) * stride, mods.gds, lane)?;
                 let def = def.map(|def| def.offset(index as u16 * u16::from(op.value_dwords(self.target))));
                 self.access(op, place, def, &self.data(&[inst.src(1 + index)], lane), lane, world)?;
             }
@@ -168,9 +169,16 @@ impl Wave {
         Ok(())
     }
 
-    fn lds_place(&self, op: MemOp, base: Bits, offset: u32, lane: usize) -> Result<Place, Cause> {
+    fn lds_place(&self, op: MemOp, base: Bits, offset: u32, gds: bool, lane: usize) -> Result<Place, Cause> {
         let address = (base + offset.into()).low(32);
-        if self.target.generation() <= Generation::Gfx8 {
+        if gds {
+            let start = self.registers.m0().field(16, 16);
+            self.require_known(self.registers.m0().is_known(), "the bounds of GDS", None)?;
+            return Ok(Place {
+                address: Address::gds((start + address).dword()),
+                is_known: address.is_known(),
+            });
+        } else if self.target.generation() <= Generation::Gfx8 {
             let limit = self.registers.m0();
             if !limit.is_known() || limit.dword() != u32::MAX && address.value >= limit.value {
                 return Err(Cause::LdsLimit { lane });
@@ -332,6 +340,7 @@ fn atomic_op(atomic: Atomic, flushes: bool) -> AtomicOp {
         Atomic::Inc => AtomicOp::Inc,
         Atomic::Dec => AtomicOp::Dec,
         Atomic::SubClamp => AtomicOp::SubClamp,
+        Atomic::OrderedAdd => AtomicOp::OrderedAdd,
         Atomic::SubCond => AtomicOp::SubCond,
         Atomic::FAdd if flushes => AtomicOp::FAddFlushing,
         Atomic::FAdd => AtomicOp::FAdd,

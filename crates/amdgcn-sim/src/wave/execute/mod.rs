@@ -1,6 +1,7 @@
 //! Carries out one instruction on the registers and the world.
 
 mod control;
+mod counters;
 mod cross_lane;
 mod graphics;
 mod image;

@@ -54,7 +54,8 @@ impl State {
         }
         let uses_m0_early = match inst.op {
             SSendmsg | SSendmsghalt => true,
-            _ if matches!(inst.mods, Mods::Ds(mods) if mods.gds) => true,
+            DsAppend | DsConsume if target.generation() == Gfx9 => true,
+            _ if inst.uses_gds() => true,
             SMovrelsB32 | SMovrelsB64 | SMovreldB32 | SMovreldB64 => target.generation() == Gfx9,
             op => is_interpolation(op) && target.generation() == Gfx9,
         };

@@ -31,6 +31,8 @@ pub struct State {
     pipeline: VecDeque<Valu>,
     /// The VGPRs that vector memory and LDS instructions may still use.
     used_by_memory: RegSet,
+    /// Whether one of them has no result, so that the wait before a return does not cover it.
+    includes_store: bool,
     masks: super::masks::State,
 }
 
@@ -54,7 +56,7 @@ impl State {
         // This takes in the hazards of transcendental results and of partial forwarding.
         let uses_vgprs = self.pipeline.iter().any(|valu| !(valu.reads | valu.writes).is_empty());
         found.across_parts_when(uses_vgprs, Hazard::LdsDirectValu);
-        found.across_parts_when(stores_pending && !self.used_by_memory.is_empty(), Hazard::LdsDirectVmem);
+        found.across_parts_when(stores_pending && self.includes_store, Hazard::LdsDirectVmem);
         found.across_parts_when(self.masks.is_open(), Hazard::ValuMaskWrite);
     }
 
@@ -139,8 +141,9 @@ impl State {
             _ => inst.op == Opcode::SWaitcnt && inst.imm() == 0 || Dependency::VmVsrc.is_drained_by(inst),
         };
         if is_drained {
-            self.used_by_memory = RegSet::EMPTY;
+            (self.used_by_memory, self.includes_store) = (RegSet::EMPTY, false);
         }
+        self.includes_store |= footprint.unit == Unit::Vmem && footprint.writes.is_empty();
         match footprint.unit {
             Unit::Vmem | Unit::Lds => self.used_by_memory |= footprint.touches() & RegSet::VGPRS,
             Unit::LdsDir => found.when(footprint.writes.meets(self.used_by_memory), Hazard::LdsDirectVmem),

@@ -7,6 +7,7 @@ use amdgcn_isa::Opcode::{self, *};
 
 use super::integer::{pair, pair_of};
 use super::{Args, Eval};
+use crate::math::dot::{Field, products, round_to_bfloat};
 use crate::math::{self, Float, Format, sign_extend};
 use crate::wave::bits::Bits;
 
@@ -94,6 +95,17 @@ fn arithmetic(op: Opcode) -> Option<Eval> {
         VMadMixloF16 | VMadMixhiF16 => |x| narrowed(x, Float::mad),
         VDot2F32F16 | VDot2cF32F16 => |x| dot(x, x.single.flushing()),
         VDot2F16F16 => |x| dot(x, x.half),
+        VDot2F32Bf16 => |x| dot_into_single(x, [Field::Bfloat; 2]),
+        VDot2Bf16Bf16 => |x| {
+            let [a, b, c] = x.values();
+            x.opaque(round_to_bfloat(
+                products([Field::Bfloat; 2], a, b).sum::<f64>() + Field::Bfloat.decode(c as u16),
+            ))
+        },
+        VDot4F32Fp8Fp8 => |x| dot_into_single(x, [Field::Fp8, Field::Fp8]),
+        VDot4F32Fp8Bf8 => |x| dot_into_single(x, [Field::Fp8, Field::Bf8]),
+        VDot4F32Bf8Fp8 => |x| dot_into_single(x, [Field::Bf8, Field::Fp8]),
+        VDot4F32Bf8Bf8 => |x| dot_into_single(x, [Field::Bf8, Field::Bf8]),
         VDivScaleF32 | VDivScaleF64 => float!(|f, a, b, c| math::div_scale(f, a, b, c).0),
         VDivFmasF32 | VDivFmasF64 => |x| x.opaque(math::div_fmas(x.float, x.values(), x.d.value == 1)),
         VDivFixupF32 | VDivFixupF64 | VDivFixupF16 | VDivFixupLegacyF16 => {
@@ -219,6 +231,11 @@ fn from_part(x: &Args, first: u32, width: u32, convert: impl FnOnce(u64) -> f64)
 fn narrowed(x: &Args, multiply_add: fn(Float, u64, u64, u64) -> u64) -> Bits {
     let [a, b, c] = x.values();
     x.opaque(x.half.round(x.single.read(multiply_add(x.single, a, b, c))))
+}
+
+fn dot_into_single(x: &Args, fields: [Field; 2]) -> Bits {
+    let ([a, b, c], single) = (x.values(), x.single.flushing());
+    x.opaque(single.round(products(fields, a, b).sum::<f64>() + single.read(c)))
 }
 
 fn dot(x: &Args, result: Float) -> Bits {
