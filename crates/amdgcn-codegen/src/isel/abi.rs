@@ -5,7 +5,8 @@ use amdgcn_ir::{self as ir, Param, Type};
 use amdgcn_isa::Opcode;
 use smallvec::SmallVec;
 
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::Word;
 use crate::abi::{Home, lanes_per_register};
 use crate::mir::{self, File, Inst, Op, Operand};
 use crate::scratch;

@@ -3,33 +3,11 @@
 use amdgcn_ir::{self as ir, IntPredicate, Op, Type};
 use amdgcn_isa::{CmpType, Cond, Opcode};
 
-use super::value::{ValueLocation, all_scalar};
-use super::{Selector, Src, Word};
+use super::location::{Condition, ScalarTest, ValueLocation};
+use super::selector::Selector;
+use super::word::{Word, all_scalar};
 use crate::mir::Operand;
-
-/// A comparison that sets SCC. It is emitted anew right before each instruction that needs it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct ScalarTest {
-    pub op: Opcode,
-    pub srcs: [Operand; 2],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Condition {
-    Known(bool),
-    Scalar(ScalarTest),
-    /// The bits of inactive lanes are unspecified.
-    Mask(Operand),
-}
-
-impl Condition {
-    pub fn of_mask(mask: Operand) -> Self {
-        match Word::of(mask) {
-            Some(Word::Const(bits)) => Self::Known(bits != 0),
-            _ => Self::Mask(mask),
-        }
-    }
-}
+use crate::modifiers::Src;
 
 pub(super) fn int_cond(predicate: IntPredicate) -> Cond {
     use IntPredicate::*;

@@ -4,8 +4,9 @@ use amdgcn_ir::{self as ir, ConvertOp, IntPredicate, Op, Terminator, Type};
 use amdgcn_isa::Opcode;
 use smallvec::SmallVec;
 
-use super::value::ValueLocation;
-use super::{Condition, ScalarTest, Selector, Word};
+use super::location::{Condition, ScalarTest, ValueLocation};
+use super::selector::Selector;
+use super::word::Word;
 use crate::Error;
 use crate::mir::{self, BlockId, File, Inst, Operand, Phi, Test};
 

@@ -5,7 +5,7 @@ use amdgcn_isa::Generation::{Gfx10, Gfx11};
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{DsMods, Mods};
 
-use super::Selector;
+use super::selector::Selector;
 use crate::Error;
 use crate::mir::{Inst, Lanes, Motion};
 

@@ -4,7 +4,8 @@ use amdgcn_ir::{self as ir, Export, InterpOp};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Attribute, ExportMods, Features, Generation, LdsDirMods, Mods, ValuMods};
 
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::Word;
 use crate::Error;
 use crate::mir::{Inst, Lanes, Operand};
 

@@ -5,7 +5,8 @@ use amdgcn_ir::{self as ir, CallingConvention};
 use amdgcn_isa::{Features, Mods, Opcode};
 use smallvec::SmallVec;
 
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::{Word, all_scalar};
 use crate::Error;
 use crate::mir::{File, Inst, Lanes, Motion, Operand};
 
@@ -46,9 +47,7 @@ impl Selector<'_> {
         values: &[ir::Value],
     ) -> Result<(), Error> {
         let words = self.words(values);
-        if values.iter().any(|&value| self.uniformity.is_divergent(value))
-            && !super::value::all_scalar(&words)
-        {
+        if values.iter().any(|&value| self.uniformity.is_divergent(value)) && !all_scalar(&words) {
             if self.lanes != Lanes::Any {
                 return Err(
                     self.unsupported(source, "a divergent descriptor in a whole-wave or strict region")

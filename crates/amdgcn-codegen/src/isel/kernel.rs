@@ -10,8 +10,8 @@ use amdgcn_ir::{self as ir, Os, SystemValue, Type};
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Generation, Mods, Reg, RegRange};
 
-use super::value::Pair;
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::{Pair, Word};
 use crate::abi::{HIDDEN_LDS_APERTURE, HIDDEN_PRIVATE_APERTURE, Home, Preload};
 use crate::mir::{File, Inst, Motion};
 

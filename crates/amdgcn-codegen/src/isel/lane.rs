@@ -4,7 +4,9 @@ use amdgcn_ir::{self as ir, CallingConvention, Dpp, LaneOp, RegisterFile, Type};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{self as isa, DsMods, Generation, Mods, ValuMods};
 
-use super::{Condition, Selector, Word};
+use super::location::Condition;
+use super::selector::Selector;
+use super::word::Word;
 use crate::Error;
 use crate::mir::{File, Inst, Lanes, Motion, Op, Operand};
 

@@ -2,7 +2,8 @@
 
 use amdgcn_isa::{Opcode, Reg, RegRange};
 
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::Word;
 use crate::mir::Inst;
 
 impl Selector<'_> {

@@ -9,33 +9,36 @@ mod abi;
 mod alu;
 mod condition;
 mod control;
+mod copies;
 mod counter;
 mod graphics;
 mod image;
 mod kernel;
 mod lane;
+mod location;
 mod m0;
 mod memory;
 mod pattern;
 mod salu;
+mod selector;
 mod valu;
 mod value;
 mod wave;
+mod word;
 mod wqm;
 
 use amdgcn_ir::analysis::{CfgInfo, Uniformity};
 use amdgcn_ir::{self as ir, EntityMap, Op};
-use amdgcn_isa::{Opcode, Target};
 
+use self::copies::Copies;
+use self::location::ValueLocation;
+use self::selector::Selector;
+use self::wqm::WqmAnalysis;
+use crate::Error;
 use crate::abi::Abi;
 use crate::info::FunctionInfo;
 use crate::machine::Usage;
-use crate::mir::{self, File, Lanes, Motion, Operand};
-use crate::modifiers::{Output, Src};
-use crate::{Error, Options};
-use condition::{Condition, ScalarTest};
-use value::{Copies, ValueLocation, Word};
-use wqm::WqmAnalysis;
+use crate::mir::{self, Lanes, Operand};
 
 /// Selects the instructions of a function. Block `n` of the result is `cfg.order()[n]`.
 pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
@@ -72,39 +75,6 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
     }
     selector.out.blocks[0].insert_before(selector.copies.into_initial().map(|set| (1, set)));
     Ok(selector.out)
-}
-
-/// The state of selection. Its methods are spread over the files of this module, by subject.
-struct Selector<'a> {
-    module: &'a ir::Module,
-    ir: &'a ir::Function,
-    cfg: &'a CfgInfo,
-    uniformity: &'a Uniformity,
-    target: Target,
-    options: &'a Options,
-    /// The finished blocks, and all values.
-    out: mir::Function,
-    /// The instructions of the current block so far.
-    insts: Vec<mir::Inst>,
-    block: ir::Block,
-    /// What new instructions run with, unless they say so themselves.
-    lanes: Lanes,
-    locations: EntityMap<ir::Value, ValueLocation>,
-    uses: EntityMap<ir::Value, u32>,
-    copies: Copies,
-    /// The test whose outcome the last instruction left in SCC.
-    scc: Option<ScalarTest>,
-    /// What this block has last put in M0.
-    m0: Option<Word>,
-    abi: &'a Abi,
-    wqm: WqmAnalysis,
-    /// What the SGPRs and the VGPRs hold when the function starts.
-    inputs: [Vec<mir::Value>; 2],
-    /// The descriptor of private memory, where the chip needs one.
-    scratch: Operand,
-    initially_live: Operand,
-    /// Whether a `kill` has been selected, after which a quad may lack lanes.
-    has_killed: bool,
 }
 
 impl Selector<'_> {
@@ -181,112 +151,5 @@ impl Selector<'_> {
             | Op::MemSet(_) => Err(self.illegal(inst)),
             Op::Phi => Err(Error::internal("selection", "a phi is among a block's other instructions")),
         }
-    }
-
-    /// Refuses `inst`, which `what` names, if the chip lacks `op`.
-    fn require(&self, inst: ir::Inst, op: Opcode, what: &str) -> Result<(), Error> {
-        if self.target.has(op) { Ok(()) } else { Err(self.unsupported(inst, what)) }
-    }
-
-    /// The error for an instruction that this chip cannot run. `what` names it.
-    fn unsupported(&self, inst: ir::Inst, what: impl std::fmt::Display) -> Error {
-        Error::at(self.ir.location(inst), format!("{what} is not supported on {}", self.target.chip()))
-    }
-
-    /// The error for an instruction that the legaliser should have expanded.
-    fn illegal(&self, inst: ir::Inst) -> Error {
-        Error::internal("selection", format_args!("`{}` is not legal", self.ir.display_inst(inst)))
-    }
-
-    /// Adds an instruction that stays, and stays in its place, even if nothing reads its results.
-    fn push(&mut self, mut inst: mir::Inst) {
-        inst.motion = inst.motion.max(Motion::Fixed);
-        self.append(inst);
-    }
-
-    #[inline]
-    fn append(&mut self, mut inst: mir::Inst) {
-        if inst.lanes == Lanes::Any {
-            inst.lanes = self.lanes;
-        }
-        self.scc = None;
-        self.insts.push(inst);
-    }
-
-    /// Adds an instruction that only matters for its results, SCC, VCC and M0 among them.
-    #[inline]
-    fn push_optional(&mut self, inst: mir::Inst) {
-        self.append(mir::Inst { optional: true, ..inst });
-    }
-
-    /// As [`Self::push_optional`], for an instruction with a one-register result.
-    fn push_for_result(&mut self, inst: mir::Inst) -> Word {
-        let result = Word::of(inst.defs[0]).unwrap_or(Word::UNDEF);
-        self.push_optional(inst);
-        result
-    }
-
-    /// An instruction with a new vector result, whose sources must all be VGPRs.
-    fn on_vgprs(&mut self, op: Opcode, srcs: &[Word]) -> mir::Inst {
-        let mut inst = mir::Inst::machine(op, &[self.fresh_vgpr().into()], &[]);
-        for (index, &word) in srcs.iter().enumerate() {
-            let is_tied = op.info().tied_src() == Some(index);
-            inst.srcs.push(if is_tied { self.own_vgpr(word) } else { self.vgpr(word) }.into());
-        }
-        inst
-    }
-
-    fn edit_last(&mut self, edit: impl FnOnce(&mut mir::Inst)) {
-        if let Some(last) = self.insts.last_mut() {
-            edit(last);
-        }
-    }
-
-    /// Keeps the last instruction from moving up, where other lanes may be active.
-    fn pin_last(&mut self) {
-        self.edit_last(|inst| inst.motion = Motion::Fixed);
-    }
-
-    /// Makes the following instructions run with `lanes`, as in a whole-wave region.
-    fn set_lanes(&mut self, lanes: Lanes) {
-        if lanes != self.lanes {
-            self.lanes = lanes;
-            self.copies.forget();
-        }
-    }
-
-    fn enter(&mut self, block: ir::Block) {
-        self.block = block;
-        self.lanes = Lanes::Any;
-        (self.scc, self.m0) = (None, None);
-        self.copies.forget();
-    }
-
-    /// The file of the vector results of new instructions.
-    #[inline]
-    fn vector_file(&self) -> File {
-        if matches!(self.lanes, Lanes::WholeQuad | Lanes::WholeWave) { File::WholeWave } else { File::Vgpr }
-    }
-
-    #[inline]
-    fn fresh_vgpr(&mut self) -> mir::Value {
-        self.out.values.fresh(self.vector_file())
-    }
-
-    #[inline]
-    fn fresh_sgpr(&mut self) -> mir::Value {
-        self.out.values.fresh(File::Sgpr)
-    }
-
-    fn fresh_vgprs(&mut self, count: usize) -> Operand {
-        self.out.values.fresh_operand(self.vector_file(), count)
-    }
-
-    fn fresh_sgprs(&mut self, count: usize) -> Operand {
-        self.out.values.fresh_operand(File::Sgpr, count)
-    }
-
-    fn fresh_mask(&mut self) -> Operand {
-        self.fresh_sgprs(self.target.mask_dwords().into())
     }
 }

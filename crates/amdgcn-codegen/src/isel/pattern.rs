@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{self as ir, BinaryOp, Op};
 
-use super::Selector;
+use super::selector::Selector;
 
 impl<'a> Selector<'a> {
     pub(super) fn is_used(&self, value: ir::Value) -> bool {

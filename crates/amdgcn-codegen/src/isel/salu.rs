@@ -3,7 +3,8 @@
 use amdgcn_isa::{self as isa, Opcode, OperandType};
 use smallvec::SmallVec;
 
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::Word;
 use crate::mir::{Inst, Operand};
 
 impl Selector<'_> {

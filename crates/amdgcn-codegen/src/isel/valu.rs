@@ -3,7 +3,8 @@
 use amdgcn_isa::{self as isa, Format, Generation, Mods, Omod, OpFlags, Opcode, OperandType};
 use smallvec::SmallVec;
 
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::Word;
 use crate::mir::{self, File, Inst, Operand};
 use crate::modifiers::{Output, Src, with_op_sel, with_sdwa};
 

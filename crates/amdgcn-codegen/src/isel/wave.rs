@@ -4,8 +4,8 @@ use amdgcn_ir::{self as ir, Counter, IntPredicate, SystemValue, WaveOp};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Generation, Mods, OpFlags};
 
-use super::value::Pair;
-use super::{Selector, Word};
+use super::selector::Selector;
+use super::word::{Pair, Word};
 use crate::Error;
 use crate::mir::{File, InitialExec, Inst, Motion, Op, Operand};
 

@@ -1,16 +1,9 @@
 //! Control flow: branches, switches, loops and irreducible cycles, with jumps out of any of them.
 
-use super::Generator;
+use super::generator::{Generator, Label};
 use super::tables::{CONDITION, CONVERSION, FLOAT, INTEGER, SELECT};
 use super::values::{DATA, Value, constant, pick};
 use crate::program::{Block, Exit, Phi, Ty};
-
-/// A block that is yet to be placed.
-#[derive(Default)]
-pub struct Label {
-    /// The blocks that lead to it, with what is in scope there.
-    edges: Vec<(usize, Vec<Value>)>,
-}
 
 const MOST_DEPTH: usize = 4;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use amdgcn_image::{AtomicOp, BaseOp, Dim, Dmask, ImageDesc, Intrinsic, Level, Part, Sampling, Scalar};
 
-use super::Generator;
+use super::generator::Generator;
 use super::values::pick;
 use crate::program::{Ty, VOID};
 

@@ -1,6 +1,6 @@
 //! What only kernels have: work-item ids, hidden arguments and the dispatch packet.
 
-use super::Generator;
+use super::generator::Generator;
 use super::tables::Needs::Nothing;
 use super::tables::Row;
 use super::values::pick;

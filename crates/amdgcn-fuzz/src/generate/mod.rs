@@ -2,8 +2,10 @@
 
 mod calls;
 mod control;
+mod generator;
 mod image;
 mod kernel;
+mod scope;
 mod tables;
 mod template;
 mod values;
@@ -13,7 +15,7 @@ use std::collections::HashSet;
 use amdgcn_isa::{Features, Generation, Target};
 use fastrand::Rng;
 
-use self::control::Label;
+use self::generator::{Generator, Label};
 use self::tables::Row;
 use self::values::{Value, bits_of, constant, pick};
 use crate::program::{Block, Exit, Param, Program, Ty, VOID};
@@ -45,33 +47,6 @@ const PARAM_TYPES: &[Ty] =
     &["i32", "i32", "float", "float", "half", "i16", "i64", "<2 x float>", "<2 x half>"];
 
 const RESULT_TYPES: &[Ty] = &["float", "float", "float", "half", "<2 x half>", "<4 x float>"];
-
-struct Generator {
-    rng: Rng,
-    target: Target,
-    program: Program,
-    /// Nothing but a few image reads that feed each other, and no stores. Their addresses and results then
-    /// compete for the same few registers.
-    is_chain: bool,
-    /// How often each table is drawn from; the empty one stands for image calls.
-    mix: Vec<(u32, &'static [Row])>,
-    /// The percentage of statements that are control flow.
-    branchiness: u32,
-    uses_flags: bool,
-    has_several_latches: bool,
-    returned: Vec<Ty>,
-    exports: bool,
-    names: usize,
-    scope: Vec<Value>,
-    used: HashSet<String>,
-    /// Whether this statement is to read only uniform values, and whether it has so far.
-    wants_uniform: bool,
-    reads_only_uniform: bool,
-    labels: Vec<Label>,
-    /// The labels that a jump may leave for.
-    exits: Vec<usize>,
-    sinks: usize,
-}
 
 /// `features` is the function's `"target-features"`, which `target` has already.
 pub fn program(mut rng: Rng, target: Target, features: &str) -> Program {

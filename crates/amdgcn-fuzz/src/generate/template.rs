@@ -13,7 +13,7 @@
 //! | `@@` | `@llvm.amdgcn.` |
 //! | `F` | now and then, fast-math flags |
 
-use super::Generator;
+use super::generator::Generator;
 use super::values::{DATA, bits_of, lanes_of, pick};
 use crate::program::Ty;
 

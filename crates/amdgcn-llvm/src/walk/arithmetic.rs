@@ -3,10 +3,12 @@
 use amdgcn_ir::{BinaryOp, Builder, Flags, FloatPredicate, Op, Type, UnaryOp, Value};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars, push_lane_types};
+use super::bits::{Scalars, push_lane_types};
 use super::call::unsupported_types;
-use super::shape::{Element, Shape};
-use super::{Result, Walker};
+use super::refusal::Result;
+use super::split_value::Bits;
+use super::type_info::{Element, Shape};
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::Opcode;
 

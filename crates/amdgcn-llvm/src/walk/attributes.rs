@@ -2,7 +2,8 @@
 
 use amdgcn_ir::{Attributes, DenormalMode, Flags};
 
-use super::{Result, Walker, refuse};
+use super::refusal::{Result, refuse};
+use super::walker::Walker;
 
 impl Walker<'_, '_> {
     pub(super) fn attributes(&mut self) -> Result {

@@ -3,26 +3,12 @@
 use amdgcn_ir::{BinaryOp, ConvertOp, Flags, Op, Type, Value, ValueDef};
 use smallvec::SmallVec;
 
-use super::shape::{Element, Shape};
-use super::{Refusal, Result, Walker};
+use super::refusal::{Refusal, Result};
+use super::split_value::Bits;
+use super::type_info::{Element, Shape};
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::Ty;
-
-/// A run of [`Walker::parts`]: scalars of any types, lowest bits first.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bits {
-    first: u32,
-    count: u32,
-}
-
-impl Bits {
-    /// The result of an instruction that has none.
-    pub const NONE: Self = Self { first: 0, count: 0 };
-
-    fn range(self) -> std::ops::Range<usize> {
-        self.first as usize..(self.first + self.count) as usize
-    }
-}
 
 pub(super) type Scalars = SmallVec<[Value; 16]>;
 

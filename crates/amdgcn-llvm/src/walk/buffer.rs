@@ -3,25 +3,14 @@
 use amdgcn_ir::{AtomicOp, BinaryOp, BufferAccess, BufferFormat, ConvertOp, Op, Type};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars};
+use super::bits::Scalars;
 use super::call::{immediate, unsupported_types};
-use super::shape::Shape;
-use super::{Result, Walker};
+use super::callee::{Action, BufferCall};
+use super::refusal::Result;
+use super::split_value::Bits;
+use super::type_info::Shape;
+use super::walker::Walker;
 use crate::body::Node;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum BufferCall {
-    Access { action: Action, access: BufferAccess },
-    ScalarLoad,
-    MakeDescriptor,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Action {
-    Load,
-    Store,
-    Atomic(AtomicOp),
-}
 
 const ATOMICS: [(&str, AtomicOp); 18] = [
     ("swap", AtomicOp::Swap),

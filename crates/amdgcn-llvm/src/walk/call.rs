@@ -8,10 +8,12 @@ use amdgcn_ir::{
 };
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars};
-use super::intrinsic::{Callee, FieldCall};
-use super::shape::Element;
-use super::{Result, Walker, refuse, unsupported};
+use super::bits::Scalars;
+use super::callee::{Callee, FieldCall};
+use super::refusal::{Result, refuse, unsupported};
+use super::split_value::Bits;
+use super::type_info::Element;
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, ValueKind};
 

@@ -5,9 +5,11 @@
 
 use amdgcn_ir::{AddressSpace, CalleeId, Op, ReturnPart, SlotLayout, Type};
 
-use super::bits::{Bits, Scalars};
+use super::bits::Scalars;
 use super::pointer::address_space;
-use super::{Result, Walker, refuse, unsupported};
+use super::refusal::{Result, refuse, unsupported};
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, Val, ValueKind};
 

@@ -3,8 +3,10 @@
 use amdgcn_ir::{ConvertOp, Flags};
 
 use super::arithmetic::Extend;
-use super::bits::{Bits, Scalars};
-use super::{Result, Walker};
+use super::bits::Scalars;
+use super::refusal::Result;
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
 
 impl<'m> Walker<'_, 'm> {

@@ -2,9 +2,11 @@
 
 use amdgcn_ir::{Function, Op, Value};
 
-use super::bits::{Bits, Scalars};
+use super::bits::Scalars;
 use super::linkage::is_interposable;
-use super::{Result, Walker, too_large, unsupported};
+use super::refusal::{Result, too_large, unsupported};
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind, Val, ValueKind};
 use crate::limits;

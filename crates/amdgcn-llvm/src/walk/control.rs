@@ -4,7 +4,8 @@ use amdgcn_ir::{BinaryOp, Block, EntityMap, Function, Inst, IntPredicate, Locati
 
 use super::arithmetic::Extend;
 use super::bits::Scalars;
-use super::{Result, Walker, opcode_name, unsupported};
+use super::refusal::{Result, opcode_name, unsupported};
+use super::walker::Walker;
 use crate::body::{Body, Node};
 use crate::ffi::Opcode;
 

@@ -3,31 +3,14 @@
 use amdgcn_ir::{Builder, Dpp, LaneOp, Op, Type, Value};
 
 use super::arithmetic::{Extend, float_comparison};
-use super::bits::{Bits, Scalars};
+use super::bits::Scalars;
 use super::call::{flag, immediate, unsupported_types};
+use super::callee::LaneCall;
 use super::integer::int_predicate;
-use super::{Result, Walker};
+use super::refusal::Result;
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum LaneCall {
-    /// An operation without fields, whose operands are the call's arguments.
-    Plain(LaneOp),
-    UpdateDpp,
-    MovDpp,
-    MovDpp8,
-    Permlane16 {
-        cross: bool,
-    },
-    Permlane16Var {
-        cross: bool,
-    },
-    Swizzle,
-    /// `llvm.amdgcn.icmp` and `llvm.amdgcn.fcmp`: the ballot of a comparison.
-    Compare {
-        float: bool,
-    },
-}
 
 impl LaneCall {
     /// `name` follows `llvm.amdgcn.`.

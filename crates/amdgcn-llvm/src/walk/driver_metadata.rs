@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{DriverMetadata, PalMetadata};
 
-use super::{Result, refuse};
+use super::refusal::{Result, refuse};
 use crate::ffi::{Mod, Val};
 
 pub(super) fn driver_metadata(module: Mod<'_>) -> Result<DriverMetadata> {

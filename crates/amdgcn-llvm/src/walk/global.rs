@@ -4,7 +4,8 @@ use amdgcn_ir::{AddressSpace, Alias, Global, GlobalId};
 
 use super::linkage::{is_callable, is_defined_here, linkage, stated_alignment};
 use super::pointer::address_space;
-use super::{Result, Shared, refuse, too_large, unsupported};
+use super::refusal::{Result, refuse, too_large, unsupported};
+use super::shared::Shared;
 use crate::ffi::{Ty, TypeKind, Val};
 use crate::{Error, limits};
 

@@ -4,9 +4,12 @@ use amdgcn_image::{Argument, Call, Described, Element, ImageError, Intrinsic};
 use amdgcn_ir::{Op, Type};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars, int_pieces};
-use super::intrinsic::Callee;
-use super::{ImageCall, Refusal, Result, Walker};
+use super::bits::{Scalars, int_pieces};
+use super::callee::Callee;
+use super::refusal::{Refusal, Result};
+use super::split_value::Bits;
+use super::walked::ImageCall;
+use super::walker::Walker;
 use crate::Error;
 use crate::body::Node;
 use crate::ffi::{Opcode, Ty, TypeKind, Val, ValueKind};

@@ -4,7 +4,8 @@ use amdgcn_ir::{AddressSpace, GlobalId, SymbolOffset};
 
 use super::linkage::{is_callable, is_interposable};
 use super::pointer::address_space;
-use super::{Result, Shared, too_large, unsupported};
+use super::refusal::{Result, too_large, unsupported};
+use super::shared::Shared;
 use crate::ffi::{Opcode, Ty, TypeKind, Val, ValueKind};
 use crate::limits;
 

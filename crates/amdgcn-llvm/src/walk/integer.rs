@@ -3,25 +3,13 @@
 use amdgcn_ir::{ApIntOp, BinaryOp, ConvertOp, Flags, IntPredicate, Op, Type, Value};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars};
-use super::{Result, Walker, unsupported};
+use super::bits::Scalars;
+use super::callee::IntCall;
+use super::refusal::{Result, unsupported};
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Opcode, ValueKind};
-
-/// The intrinsics on integers.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum IntCall {
-    /// One operation for each lane, on the first arguments, as many as given.
-    Lanewise(ApIntOp, u8),
-    WithOverflow {
-        op: BinaryOp,
-        signed: bool,
-    },
-    Reduce(BinaryOp),
-    Saturate {
-        signed: bool,
-    },
-}
 
 /// One lane of an integer or a pointer.
 #[derive(Clone, Copy)]

@@ -5,87 +5,9 @@ use amdgcn_ir::{
     ApIntOp, BinaryOp, Counter, DotOp, InterpOp, LaneOp, Op, PackOp, SystemValue, TernaryOp, UnaryOp, WaveOp,
 };
 
-use super::Shared;
-use super::buffer::BufferCall;
-use super::cross_lane::LaneCall;
-use super::integer::IntCall;
-use super::math::MathCall;
+use super::callee::{BufferCall, Callee, FieldCall, IntCall, LaneCall, MathCall};
+use super::shared::Shared;
 use crate::ffi::{Val, ValueKind};
-
-/// What a call does.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Callee {
-    /// `None` for a misspelt or a retired image intrinsic.
-    Image(Option<Intrinsic>),
-    /// Arithmetic on floats or vectors of them, with its number of operands.
-    Float(Op, u8),
-    /// One instruction whose operands are the first arguments, as many as given.
-    Direct(Op, u8),
-    /// One instruction with fields that come from constant arguments.
-    Fields(FieldCall),
-    Int(IntCall),
-    Math(MathCall),
-    Buffer(BufferCall),
-    Lane(LaneCall),
-    MemCopy {
-        may_overlap: bool,
-    },
-    MemSet,
-    /// `llvm.ptrmask`.
-    MaskPointer,
-    /// `llvm.amdgcn.addrspacecast.nonnull`.
-    CastPointer,
-    /// Whether a flat pointer is in the window with this high dword.
-    IsInAperture(SystemValue),
-    /// Returns its first argument.
-    Identity,
-    /// A hint, which needs no code and whose result is never read.
-    Ignored,
-    Assembly,
-    Unknown,
-}
-
-/// The intrinsics whose constant arguments become fields of the operation.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum FieldCall {
-    InterpP1,
-    InterpP2,
-    InterpMov,
-    InterpP1F16,
-    InterpP2F16,
-    ParamLoad,
-    InRegP10F16 {
-        toward_zero: bool,
-    },
-    InRegP2F16 {
-        toward_zero: bool,
-    },
-    Export {
-        compressed: bool,
-    },
-    Dot(DotOp),
-    /// The operations for two signed operands, a signed and an unsigned one, and two unsigned ones.
-    MixedDot([DotOp; 3]),
-    /// A dot product that has no clamp.
-    PlainDot(DotOp),
-    QuadMsad,
-    Append {
-        consumes: bool,
-    },
-    OrderedCount {
-        swaps: bool,
-    },
-    GsRegister {
-        subtracts: bool,
-    },
-    OrderedAdd,
-    Reply,
-    InitExecFromInput,
-    GetRegister,
-    WaitCounter(Counter),
-    /// An operation with one 16-bit immediate, and perhaps an operand for M0.
-    Immediate(fn(u16) -> WaveOp),
-}
 
 impl<'m> Shared<'m> {
     #[inline]

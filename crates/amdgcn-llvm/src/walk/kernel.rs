@@ -8,7 +8,8 @@ use amdgcn_ir::{
 use super::bits::Scalars;
 use super::driver_metadata::numbers;
 use super::pointer::address_space;
-use super::{Result, Walker, refuse, too_large, unsupported};
+use super::refusal::{Result, refuse, too_large, unsupported};
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{FUNCTION, Ty, TypeKind, Val};
 use crate::limits;

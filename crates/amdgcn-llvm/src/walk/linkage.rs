@@ -4,7 +4,7 @@ use amdgcn_ir::{Binding, Linkage, Visibility};
 use llvm_sys::LLVMLinkage::*;
 use llvm_sys::LLVMVisibility::*;
 
-use super::{Result, too_large};
+use super::refusal::{Result, too_large};
 use crate::ffi::{Val, ValueKind};
 use crate::limits;
 

@@ -3,25 +3,13 @@
 use amdgcn_ir::{BinaryOp, Builder, ConvertOp, Flags, Op, Type, UnaryOp, Value};
 
 use super::arithmetic::Extend;
-use super::bits::{Bits, Scalars};
+use super::bits::Scalars;
 use super::call::{flag, unsupported_types};
-use super::{Result, Walker};
+use super::callee::MathCall;
+use super::refusal::Result;
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum MathCall {
-    Reduce(BinaryOp),
-    Ldexp,
-    Frexp,
-    FrexpExp,
-    Class,
-    FastDivide,
-    /// Rounds so, and converts to a signed integer.
-    RoundToInt(UnaryOp),
-    PowI,
-    SinCos,
-    DivScale,
-}
 
 impl<'m> Walker<'_, 'm> {
     pub(super) fn math(&mut self, call: Node<'m>, kind: MathCall) -> Result<Bits> {

@@ -7,10 +7,12 @@ use amdgcn_ir::{
 use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars};
+use super::bits::Scalars;
 use super::pointer::address_space;
-use super::shape::{Element, Shape};
-use super::{Result, Walker, refuse, unsupported};
+use super::refusal::{Result, refuse, unsupported};
+use super::split_value::Bits;
+use super::type_info::{Element, Shape};
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, Val, ValueKind};
 

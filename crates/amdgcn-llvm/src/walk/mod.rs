@@ -1,7 +1,7 @@
 //! The walk from LLVM IR to the shader IR.
 //!
-//! An LLVM value becomes [`Bits`]: a list of scalars that together hold its bits. A bitcast keeps the list
-//! and a shuffle rearranges it, so neither makes an instruction. Only a use that needs other scalars than
+//! An LLVM value becomes a [`Bits`]: a list of scalars that together hold its bits. A bitcast keeps the
+//! list and a shuffle rearranges it, so neither makes an instruction. Only a use that needs other scalars than
 //! the list has cuts, joins or casts them.
 
 mod arithmetic;
@@ -10,6 +10,7 @@ mod bits;
 mod buffer;
 mod call;
 mod callable;
+mod callee;
 mod cast;
 mod constant;
 mod control;
@@ -26,58 +27,32 @@ mod math;
 mod memory;
 mod pointer;
 mod promise;
-mod shape;
+mod promise_kinds;
+mod refusal;
+mod shared;
 mod signature;
+mod split_value;
+mod type_info;
+mod types;
 mod vector;
+mod walked;
+mod walker;
 
 use std::cell::OnceCell;
 
-use amdgcn_image::{ImageDesc, ImageWarning, Intrinsic};
-use amdgcn_ir::{
-    Attributes, Builder, CalleeId, ConvertOp, EntityMap, Flags, Function, GlobalId, Location, MemoryFlags,
-    Value,
-};
+use amdgcn_ir::{Builder, CalleeId, ConvertOp, EntityMap, Flags, Function, Location};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::bits::Bits;
 use self::control::Graph;
 pub(crate) use self::image::{describe, image_type};
-use self::intrinsic::Callee;
-use self::shape::Shape;
+use self::refusal::{Refusal, Result, opcode_name, too_large, unsupported};
+use self::shared::Shared;
+use self::split_value::Bits;
+pub use self::walked::{ImageCall, Walked, WalkedFunction};
+use self::walker::Walker;
 use crate::body::{Body, Node};
-use crate::ffi::{Layout, Mod, Opcode, Ty, Val};
-use crate::screen::Screen;
+use crate::ffi::{Mod, Opcode};
 use crate::{Error, limits};
-
-/// What [`walk`] found in a module.
-#[derive(Clone, Debug, Default)]
-pub struct Walked {
-    /// The functions that have no errors, as shader IR.
-    pub module: amdgcn_ir::Module,
-    /// The shaders and kernels in source order; if there are none, the callable functions, which are refused.
-    pub functions: Vec<WalkedFunction>,
-    /// What keeps the module from being compiled, apart from its functions.
-    pub unsupported: Vec<Error>,
-    /// The names that were ignored, though they look meant for this target, and the callees' odd image calls.
-    pub warnings: Vec<Error>,
-}
-
-/// What is known of a function, whether or not it can be compiled.
-#[derive(Clone, Debug)]
-pub struct WalkedFunction {
-    /// Its name.
-    pub name: String,
-    /// Its attributes.
-    pub attributes: Attributes,
-    /// Its position in [`Walked::module`]; `None` if it has errors.
-    pub index: Option<usize>,
-    /// Its well-formed image calls, in source order. No chip has been asked whether it can run them.
-    pub calls: Vec<ImageCall>,
-    /// Its malformed image calls, in source order.
-    pub errors: Vec<Error>,
-    /// Whatever else keeps it from being compiled, in source order and each cause once.
-    pub unsupported: Vec<Error>,
-}
 
 impl WalkedFunction {
     fn image_warnings(&self) -> impl Iterator<Item = Error> {
@@ -86,21 +61,6 @@ impl WalkedFunction {
             Some(Error { function: Some(self.name.clone()), location: Some(call.location), ..warning })
         })
     }
-}
-
-/// A call of an image intrinsic, as it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ImageCall {
-    /// The callee.
-    pub intrinsic: Intrinsic,
-    /// The operation.
-    pub desc: ImageDesc,
-    /// The call's position in its function, which the [`Op::Image`](amdgcn_ir::Op::Image) carries too.
-    pub location: Location,
-    /// Whether any instruction uses its result.
-    pub is_used: bool,
-    /// What was odd about it.
-    pub warning: Option<ImageWarning>,
 }
 
 /// Turns each function of a module into shader IR. The module must have passed LLVM's verifier.
@@ -134,120 +94,7 @@ pub fn walk(module: &inkwell::module::Module<'_>) -> Walked {
     Walked { module: shared.output, functions, unsupported, warnings }
 }
 
-/// Why an instruction has no translation.
-#[derive(Debug)]
-enum Refusal {
-    /// It is not supported.
-    Unsupported(Box<Error>),
-    /// It, or something that it uses, has an error already.
-    Reported,
-}
-
-impl Refusal {
-    fn into_cause(self) -> Option<Error> {
-        match self {
-            Self::Unsupported(cause) => Some(*cause),
-            Self::Reported => None,
-        }
-    }
-}
-
-type Result<T = (), E = Refusal> = std::result::Result<T, E>;
-
-#[cold]
-fn refuse<T>(cause: impl Into<String>, help: impl Into<String>) -> Result<T> {
-    Err(Refusal::Unsupported(Box::new(Error::new(cause, help))))
-}
-
-#[cold]
-fn unsupported<T>(what: impl std::fmt::Display) -> Result<T> {
-    refuse(format!("{what} is not supported"), "avoid it, or compile this function with llc")
-}
-
-#[cold]
-fn too_large<T>(what: &str, limit: impl std::fmt::Display, unit: &str) -> Result<T> {
-    refuse(format!("{what} has more than {limit} {unit}"), "split it into smaller ones")
-}
-
-/// What the functions of a module share: each type, callee and global is examined once.
-struct Shared<'m> {
-    module: Mod<'m>,
-    screen: Screen<'m>,
-    layout: Layout,
-    kinds: Kinds,
-    shapes: FxHashMap<Ty<'m>, Shape>,
-    callees: FxHashMap<Val<'m>, Callee>,
-    /// The functions that some call has named, and the way back.
-    callables: EntityMap<CalleeId, Val<'m>>,
-    callable_ids: FxHashMap<Val<'m>, CalleeId>,
-    globals: FxHashMap<Val<'m>, GlobalId>,
-    /// The variables that still lack their initial values.
-    uninitialized: Vec<Val<'m>>,
-    output: amdgcn_ir::Module,
-}
-
-/// LLVM's numbers for the metadata and the attributes that we read.
-struct Kinds {
-    fpmath: u32,
-    memory_hints: [(u32, MemoryFlags); 6],
-    other_spaces: u32,
-    uniform: u32,
-    inreg: u32,
-    align: u32,
-    sign_extend: u32,
-    zero_extend: u32,
-    in_memory: [u32; 3],
-    by_reference: u32,
-    by_value: u32,
-    no_alias: u32,
-    read_only: [u32; 2],
-    write_only: u32,
-    promises: promise::PromiseKinds,
-}
-
 impl<'m> Shared<'m> {
-    fn new(module: Mod<'m>) -> Self {
-        let attribute = inkwell::attributes::Attribute::get_named_enum_kind_id;
-        let kinds = Kinds {
-            fpmath: module.metadata_kind("fpmath"),
-            memory_hints: [
-                ("invariant.load", MemoryFlags::INVARIANT),
-                ("amdgpu.noclobber", MemoryFlags::NO_CLOBBER),
-                ("nontemporal", MemoryFlags::NON_TEMPORAL),
-                ("amdgpu.no.remote.memory", MemoryFlags::NOT_REMOTE),
-                ("amdgpu.no.fine.grained.memory", MemoryFlags::NOT_FINE_GRAINED),
-                ("amdgpu.ignore.denormal.mode", MemoryFlags::IGNORE_DENORMAL_MODE),
-            ]
-            .map(|(name, flag)| (module.metadata_kind(name), flag)),
-            other_spaces: module.metadata_kind("noalias.addrspace"),
-            uniform: module.metadata_kind("amdgpu.uniform"),
-            inreg: attribute("inreg"),
-            align: attribute("align"),
-            sign_extend: attribute("signext"),
-            zero_extend: attribute("zeroext"),
-            in_memory: ["byval", "byref", "sret"].map(attribute),
-            by_reference: attribute("byref"),
-            by_value: attribute("byval"),
-            no_alias: attribute("noalias"),
-            read_only: ["readonly", "readnone"].map(attribute),
-            write_only: attribute("writeonly"),
-            promises: promise::PromiseKinds::new(module),
-        };
-        Self {
-            module,
-            screen: Screen::new(module),
-            layout: Layout::amdgcn(),
-            kinds,
-            shapes: FxHashMap::default(),
-            callees: FxHashMap::default(),
-            callables: EntityMap::default(),
-            callable_ids: FxHashMap::default(),
-            globals: FxHashMap::default(),
-            uninitialized: Vec::new(),
-            output: amdgcn_ir::Module { triple: module.triple(), ..Default::default() },
-        }
-    }
-
     fn walk_function(&mut self, source: &'m Body<'m>) -> (WalkedFunction, Function) {
         let name = source.function.name().into_owned();
         let mut function = Function::new(name.clone(), amdgcn_ir::CallingConvention::Compute);
@@ -301,25 +148,6 @@ impl<'m> Shared<'m> {
         }
         walked
     }
-}
-
-/// The state of the walk through one function.
-struct Walker<'w, 'm> {
-    shared: &'w mut Shared<'m>,
-    source: &'m Body<'m>,
-    build: Builder<'w>,
-    /// `None` until it is translated, and if that failed.
-    locals: Vec<Option<Bits>>,
-    constants: FxHashMap<Val<'m>, Bits>,
-    /// The scalars that every [`Bits`] points into.
-    parts: Vec<Value>,
-    /// What the function's attributes allow all its floating-point operations.
-    float_flags: Flags,
-    constant_depth: u32,
-    constant_expressions: u32,
-    calls: Vec<ImageCall>,
-    errors: Vec<Error>,
-    unsupported: Vec<Error>,
 }
 
 impl<'m> Walker<'_, 'm> {
@@ -408,8 +236,4 @@ impl<'m> Walker<'_, 'm> {
             _ => unsupported(format_args!("the instruction `{}`", opcode_name(opcode))),
         }
     }
-}
-
-fn opcode_name(opcode: Opcode) -> String {
-    format!("{opcode:?}").trim_start_matches("LLVM").to_lowercase()
 }

@@ -4,8 +4,10 @@ use amdgcn_ir::{
     AddressSpace, BinaryOp, Flags, Function, IntPredicate, Op, SlotLayout, SystemValue, Type, Value,
 };
 
-use super::bits::{Bits, Scalars};
-use super::{Result, Walker, refuse, unsupported};
+use super::bits::Scalars;
+use super::refusal::{Result, refuse, unsupported};
+use super::split_value::Bits;
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind};
 

@@ -3,29 +3,12 @@
 use amdgcn_ir::{Promise, Type, Value};
 use smallvec::SmallVec;
 
-use super::{Opcode, Walker};
+use super::Opcode;
+use super::walker::Walker;
 use crate::body::Node;
-use crate::ffi::{Mod, RESULT};
+use crate::ffi::RESULT;
 
 type Promises = SmallVec<[Promise; 2]>;
-
-/// LLVM's numbers for them.
-pub(super) struct PromiseKinds {
-    range: u32,
-    non_null: u32,
-    no_class: u32,
-    /// `!range`, `!nonnull`, `!align` and `!nofpclass`.
-    metadata: [u32; 4],
-}
-
-impl PromiseKinds {
-    pub fn new(module: Mod<'_>) -> Self {
-        let [range, non_null, no_class] =
-            ["range", "nonnull", "nofpclass"].map(inkwell::attributes::Attribute::get_named_enum_kind_id);
-        let metadata = ["range", "nonnull", "align", "nofpclass"].map(|name| module.metadata_kind(name));
-        Self { range, non_null, no_class, metadata }
-    }
-}
 
 const NON_NULL: Promise = Promise::Range { first: 1, last: u64::MAX };
 

@@ -7,8 +7,9 @@ use super::bits::Scalars;
 use super::call::is_blank_assembly;
 use super::linkage::{linkage, stated_alignment};
 use super::pointer::{address_space, has_fat_pointer};
-use super::shape::{Element, Shape};
-use super::{Result, Walker, refuse, unsupported};
+use super::refusal::{Result, refuse, unsupported};
+use super::type_info::{Element, Shape};
+use super::walker::Walker;
 use crate::body::Node;
 
 impl<'m> Walker<'_, 'm> {

@@ -3,9 +3,11 @@
 use amdgcn_ir::{IntPredicate, Type, Value};
 use smallvec::SmallVec;
 
-use super::bits::{Bits, Scalars, push_lane_types};
-use super::shape::Shape;
-use super::{Result, Walker};
+use super::bits::{Scalars, push_lane_types};
+use super::refusal::Result;
+use super::split_value::Bits;
+use super::type_info::Shape;
+use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::Ty;
 

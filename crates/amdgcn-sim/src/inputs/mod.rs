@@ -11,8 +11,7 @@ use demand::{Kind, id_index};
 use dispatch::Dispatch;
 pub use trial::{Input, Steering, Trial};
 
-use crate::math::{Format, low_bits, mix};
-use crate::world::unit_float;
+use crate::math::{Format, low_bits, mix, unit_float};
 
 /// Which lanes start.
 #[derive(Clone, Copy)]

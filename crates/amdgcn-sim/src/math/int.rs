@@ -75,6 +75,11 @@ pub fn mix_all(state: u64, dwords: &[u32]) -> u64 {
     dwords.chunks(2).map(pair).fold(state, mix)
 }
 
+/// A float in [0, 1) from the high bits of a hash.
+pub fn unit_float(hash: u64) -> f32 {
+    (hash >> 40) as f32 / (1 << 24) as f32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

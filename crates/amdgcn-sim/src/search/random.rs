@@ -2,8 +2,7 @@
 
 use amdgcn_ir::Type;
 
-use crate::math::mix;
-use crate::world::unit_float;
+use crate::math::{mix, unit_float};
 
 pub struct Random(pub u64);
 

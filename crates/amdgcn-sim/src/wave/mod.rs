@@ -12,60 +12,30 @@ mod counters;
 mod execute;
 mod footprint;
 mod hazards;
+mod mode;
 mod program;
 mod registers;
 mod semantics;
+mod state;
 mod stop;
 mod swaps;
 #[cfg(test)]
 mod tests;
 
-use amdgcn_isa::{Generation, Reg, RegRange, Target};
+use amdgcn_isa::{Generation, Reg};
 
-pub use hazards::Hazard;
-pub use program::Program;
-pub use stop::{Cause, Stop};
+pub use self::hazards::Hazard;
+pub use self::program::Program;
+pub use self::state::{Launch, Wave};
+pub use self::stop::{Cause, Stop};
 
-use crate::math::ModeBits;
-use crate::world::{Word, World};
-use bits::Bits;
-use blends::Blend;
-use counters::Counters;
-use execute::{Flow, Mode};
-use footprint::Footprint;
-use hazards::{Found, Hazards};
-use program::Step;
-use registers::Registers;
-use swaps::Swap;
-
-/// How a wave starts, and what it is held to.
-#[derive(Clone, Copy, Debug)]
-pub struct Launch {
-    pub exec: u64,
-    /// The lanes that may run only for the sake of derivatives, and must not write memory.
-    pub helpers: u64,
-    /// The helpers, and the lanes that the source kills or demotes. They may go on with undefined values.
-    pub killed: u64,
-    /// The `FLOAT_MODE` field of `PGM_RSRC1`: rounding in bits 0 to 3, denormals in bits 4 to 7.
-    pub float_mode: ModeBits,
-    /// Where the first instruction lies.
-    pub code_address: u64,
-    /// The declared SGPRs. Before GFX10 they include `vcc`; later chips always have all.
-    pub sgpr_count: u16,
-    pub vgpr_count: u16,
-    /// Whether a missing precaution that only Mesa takes is a fault, and not a warning.
-    pub own_code: bool,
-    /// The source itself takes derivatives of undefined values, so doing that is no fault.
-    pub undefined_derivatives: bool,
-    /// The source itself branches on undefined values or uses them as addresses.
-    pub undefined_uses: bool,
-    /// The most instructions to run.
-    pub step_budget: u64,
-    /// Which way to guess where several dimensions fit an image instruction equally well.
-    pub prefers_long_addresses: bool,
-    /// Chooses what unwritten registers hold.
-    pub seed: u64,
-}
+use self::blends::Blend;
+use self::execute::Flow;
+use self::footprint::Footprint;
+use self::hazards::Found;
+use self::program::Step;
+use self::swaps::Swap;
+use crate::world::World;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,90 +46,7 @@ pub enum End {
     Return,
 }
 
-/// One wave's registers, and what is in flight.
-pub struct Wave {
-    target: Target,
-    launch: Launch,
-    registers: Registers,
-    mode: Mode,
-    counters: Counters,
-    hazards: Hazards,
-    swap: Option<Swap>,
-    blend: Blend,
-    has_finished_exports: bool,
-    has_sent_valid_mask: bool,
-    has_guessed_dimension: bool,
-    warnings: Vec<Stop>,
-}
-
 impl Wave {
-    /// A wave in which nothing but `exec` is defined.
-    pub fn new(target: Target, launch: &Launch) -> Self {
-        let mut registers = Registers::new(target, launch.vgpr_count, launch.seed);
-        registers.write_scalar(target.exec(), Bits::known(launch.exec));
-        Self {
-            target,
-            launch: *launch,
-            registers,
-            mode: Mode::new(launch.float_mode),
-            counters: Counters::new(target),
-            hazards: Hazards::default(),
-            swap: None,
-            blend: Blend::default(),
-            has_finished_exports: false,
-            has_sent_valid_mask: false,
-            has_guessed_dimension: false,
-            warnings: Vec::new(),
-        }
-    }
-
-    /// Holds the code to the hazards that an earlier shader part can leave open.
-    pub fn follow_part(&mut self) {
-        self.hazards.follow_part();
-    }
-
-    /// A scalar register ignores `lane`. Does nothing beyond the declared registers.
-    pub fn write(&mut self, reg: Reg, lane: usize, word: Word) {
-        if reg.is_vgpr() {
-            self.registers.set_lane(reg, lane, word.into());
-        } else {
-            self.registers.write_scalar(reg.into(), word.into());
-        }
-    }
-
-    pub fn read(&self, reg: Reg, lane: usize) -> Word {
-        self.registers.read(RegRange::from(reg).into(), lane).into()
-    }
-
-    /// The offset of the last instruction that wrote a register.
-    pub fn last_write(&self, reg: Reg) -> Option<u32> {
-        self.registers.last_write(reg).map(|write| write.offset)
-    }
-
-    /// Whether an export with `done` has run, be it for no lane.
-    pub fn has_finished_exports(&self) -> bool {
-        self.has_finished_exports
-    }
-
-    /// Whether an export has said which pixels are valid, be it none.
-    pub fn has_sent_valid_mask(&self) -> bool {
-        self.has_sent_valid_mask
-    }
-
-    /// Whether an image instruction may have been run with another dimension than was meant.
-    pub fn has_guessed_dimension(&self) -> bool {
-        self.has_guessed_dimension
-    }
-
-    pub fn exec(&self) -> u64 {
-        self.registers.exec()
-    }
-
-    /// The precautions that another compiler's code lacked, each place once.
-    pub fn warnings(&self) -> &[Stop] {
-        &self.warnings
-    }
-
     /// Runs `program` from its first instruction.
     pub fn run(&mut self, program: &Program, world: &mut World) -> Result<End, Stop> {
         let (mut offset, mut previous) = (program.entry, program.entry);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::residence::Residence;
-use super::{Address, Space, Word, unit_float};
-use crate::math::{AtomicOp, low_bits};
+use super::{Address, Space, Word};
+use crate::math::{AtomicOp, low_bits, unit_float};
 
 /// A dword that the run wrote.
 #[derive(Clone, Copy, Debug)]

@@ -11,6 +11,7 @@ mod request;
 mod residence;
 mod signals;
 mod texture;
+mod texture_state;
 mod word;
 
 pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
@@ -19,12 +20,13 @@ pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
 pub use residence::Residence;
 pub use signals::Signals;
-pub use texture::{Fetch, Suggestion, TextureModel};
+pub use texture::{Fetch, Suggestion};
+pub use texture_state::TextureModel;
 pub use word::Word;
 
 use rustc_hash::FxHashMap;
 
-use crate::math::{mix, mix_all};
+use crate::math::{mix, mix_all, unit_float};
 
 /// The export target that writes nothing, which compilers add as they need.
 const NULL_EXPORT: u8 = 9;
@@ -34,7 +36,7 @@ pub struct World {
     seed: u64,
     pub memory: Memory,
     pub signals: Signals,
-    texture: texture::State,
+    texture: texture_state::State,
     /// For each channel, the attributes that hold small integers.
     pub integer_attributes: [u64; 4],
     /// The values at vertex 0 that were chosen, by attribute and channel.
@@ -92,7 +94,7 @@ impl World {
             seed,
             memory: Memory::new(seed),
             signals: Signals::default(),
-            texture: texture::State::new(model),
+            texture: texture_state::State::new(model),
             integer_attributes: [0; 4],
             chosen_attributes: FxHashMap::default(),
         }
@@ -161,9 +163,4 @@ impl World {
             put(Export::DONE_SLOT, Word::exact(1));
         }
     }
-}
-
-/// A float in [0, 1) from the high bits of a hash.
-pub fn unit_float(hash: u64) -> f32 {
-    (hash >> 40) as f32 / (1 << 24) as f32
 }

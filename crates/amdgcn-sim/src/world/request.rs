@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Word;
 use crate::math::{Format, mix, mix_all};
 
-/// In the order of the `dim` field of GFX10 and later.
+/// In the order of the `dim` field of GFX10 and later. It is not the compiler's type, whose counts it checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dim {
     D1,

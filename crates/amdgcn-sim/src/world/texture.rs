@@ -2,64 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::request::Canonical;
-use super::{Address, Dim, ImageRequest, Level, Query, Space, Word, World, unit_float};
-use crate::math::{lanes, mix, mix_all};
-
-/// How the texture units of chips, and of runs, differ.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TextureModel {
-    /// GFX12: images may be 65,536 wide, and a store fills the channels it lacks with its first one.
-    pub gfx12: bool,
-    /// gfx90a: `sample` takes no derivatives.
-    pub no_derivatives: bool,
-    /// Whether the source has samples that return nothing.
-    pub has_feedback: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct State {
-    model: TextureModel,
-    /// What the reference did, for chips whose instructions do not name the dimension.
-    reference: Arc<Usage>,
-    is_reference: bool,
-    /// How often a lane has written to an image. Its samples depend on that, so none may pass a write.
-    versions: FxHashMap<(u64, usize), u64>,
-    /// How often a lane has made a request, in a function with samples that return nothing.
-    repeats: FxHashMap<(u64, usize), usize>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Usage {
-    /// A set of [`Dim`] for each resource.
-    dims: FxHashMap<[u32; 8], u8>,
-    requests: FxHashSet<u64>,
-    /// The shapes of the requests that had undefined parts.
-    inexact_shapes: FxHashSet<u64>,
-    /// For a request and a lane, whether each of the samples that made it returned nothing.
-    feedback: FxHashMap<(u64, usize), SmallVec<[bool; 2]>>,
-    /// The channels and statuses that were chosen, by the hash that they would follow from.
-    answers: FxHashMap<u64, u32>,
-}
-
-impl State {
-    pub fn new(model: TextureModel) -> Self {
-        Self {
-            model,
-            reference: Arc::default(),
-            is_reference: true,
-            versions: FxHashMap::default(),
-            repeats: FxHashMap::default(),
-        }
-    }
-
-    pub fn replay(&self) -> Self {
-        Self { reference: Arc::clone(&self.reference), is_reference: false, ..Self::new(self.model) }
-    }
-}
+use super::{Address, Dim, ImageRequest, Level, Query, Space, Word, World};
+use crate::math::{lanes, mix, mix_all, unit_float};
 
 /// The answer to a read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -292,6 +239,7 @@ fn filtered(hash: u64) -> f32 {
 mod tests {
     use super::super::Sampling;
     use super::*;
+    use crate::world::TextureModel;
 
     fn load(dim: Dim, coordinates: [u32; 4]) -> ImageRequest {
         let (coordinates, level) = (coordinates.map(Word::exact), Level::Explicit(Word::ZERO));

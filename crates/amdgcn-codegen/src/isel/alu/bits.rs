@@ -3,8 +3,8 @@
 use amdgcn_ir::{BinaryOp, Flags, TernaryOp, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 
-use crate::isel::value::all_scalar;
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Word, all_scalar};
 
 impl Selector<'_> {
     /// `count` bits of `x` from `first` on, extended. `count` is from 1 to 31.

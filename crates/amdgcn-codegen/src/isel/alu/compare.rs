@@ -3,10 +3,10 @@
 use amdgcn_ir::{self as ir, FloatPredicate, IntPredicate, Op, Type};
 use amdgcn_isa::{CmpType, Cond, Opcode};
 
-use super::Condition;
-use crate::isel::Selector;
-use crate::isel::condition::{ScalarTest, int_cond};
-use crate::isel::value::{Pair, all_scalar};
+use crate::isel::condition::int_cond;
+use crate::isel::location::{Condition, ScalarTest};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Pair, all_scalar};
 use crate::mir::Operand;
 
 /// Both have a bit for each order of the operands, but not the same one.

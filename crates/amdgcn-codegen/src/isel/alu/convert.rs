@@ -5,9 +5,11 @@ use amdgcn_ir::{self as ir, BufferFormat, ConvertOp, IntPredicate, Op, PackOp, T
 use amdgcn_isa::Generation;
 use amdgcn_isa::Opcode::*;
 
-use crate::isel::value::ValueLocation;
-use crate::isel::{Selector, Src, Word};
+use crate::isel::location::ValueLocation;
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 use crate::mir::Operand;
+use crate::modifiers::Src;
 
 impl Selector<'_> {
     /// `None` if the chip has no instruction for it.

@@ -6,9 +6,10 @@ use smallvec::SmallVec;
 
 use crate::Error;
 use crate::float_op::{FloatOp, mad_with_literal};
-use crate::isel::{Output, Selector, Src, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 use crate::mir::{Inst, Operand};
-use crate::modifiers::plain_factors;
+use crate::modifiers::{Output, Src, plain_factors};
 
 /// The instruction that does an operation on its operands as they are.
 pub(super) fn instruction_for(op: Op) -> Option<FloatOp> {

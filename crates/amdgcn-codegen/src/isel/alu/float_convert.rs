@@ -5,7 +5,8 @@ use amdgcn_ir::Type::{F16, F32, F64, I8, I16, I32};
 use amdgcn_ir::{self as ir, ConvertOp, Op, TernaryOp};
 use amdgcn_isa::Opcode::*;
 
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 
 impl Selector<'_> {
     /// `None` if the chip has no instruction for it.

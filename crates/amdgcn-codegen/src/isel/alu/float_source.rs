@@ -4,9 +4,11 @@ use amdgcn_ir::BinaryOp::{And, Or, Xor};
 use amdgcn_ir::{self as ir, Op, Type, UnaryOp};
 use amdgcn_isa as isa;
 
-use crate::isel::value::{ValueLocation, all_scalar, pair_as_const};
-use crate::isel::{Selector, Src, Word};
+use crate::isel::location::ValueLocation;
+use crate::isel::selector::Selector;
+use crate::isel::word::{Word, all_scalar, pair_as_const};
 use crate::mir::Operand;
+use crate::modifiers::Src;
 
 /// How many negations and absolute values a source looks through.
 const DEPTH: usize = 4;

@@ -4,8 +4,9 @@ use amdgcn_ir::{self as ir, BinaryOp, Flags, Op, Type, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 
 use crate::Error;
-use crate::isel::value::all_scalar;
-use crate::isel::{Output, Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Word, all_scalar};
+use crate::modifiers::Output;
 
 /// The result, where constants decide it or leave an operand as it is.
 fn simplified(op: BinaryOp, a: Word, b: Word) -> Option<Word> {

@@ -3,9 +3,9 @@
 use amdgcn_ir::{self as ir, BinaryOp, Op, Type};
 use amdgcn_isa::Opcode::{self, *};
 
-use super::Condition;
-use crate::isel::value::all_scalar;
-use crate::isel::{Selector, Word};
+use crate::isel::location::Condition;
+use crate::isel::selector::Selector;
+use crate::isel::word::{Word, all_scalar};
 use crate::mir::{Lanes, Operand};
 
 const AND: [Opcode; 2] = [SAndB32, SAndB64];

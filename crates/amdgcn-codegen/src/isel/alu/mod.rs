@@ -14,8 +14,8 @@ mod wide;
 use amdgcn_ir::{self as ir, Op, PackOp, Type};
 use amdgcn_isa::Opcode;
 
-use super::{Condition, Selector};
 use crate::Error;
+use crate::isel::selector::Selector;
 
 impl Selector<'_> {
     /// Selects an instruction that is a pure function of its lane's operands.

@@ -7,8 +7,10 @@ use smallvec::SmallVec;
 
 use super::float::{instruction_for, one};
 use crate::float_op::FloatOp;
-use crate::isel::{Selector, Src, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 use crate::mir::{Inst, Operand};
+use crate::modifiers::Src;
 
 /// The sources of the low and of the high result. They name one register.
 type Halves = [Src; 2];

@@ -5,8 +5,9 @@ use amdgcn_ir::{self as ir, Op, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 
 use crate::Error;
-use crate::isel::value::{Pair, all_scalar, pair_as_const};
-use crate::isel::{Output, Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Pair, Word, all_scalar, pair_as_const};
+use crate::modifiers::Output;
 
 impl Selector<'_> {
     /// An `I64` instruction.

@@ -2,8 +2,8 @@
 
 use amdgcn_ir::{self as ir, AddressSpace, BinaryOp, ConvertOp, Flags, Op, Type};
 
-use crate::isel::value::{Pair, all_scalar};
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Pair, Word, all_scalar};
 
 /// `base + index + offset`, where the 32-bit `index` is unsigned.
 #[derive(Clone, Copy)]

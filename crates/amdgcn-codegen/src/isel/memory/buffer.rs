@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::{access_of, always_returns, pieces};
 use crate::Error;
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 use crate::mir::{Inst, Lanes, Motion, Operand};
 
 /// The position of the data among a buffer instruction's sources.

@@ -10,7 +10,8 @@ mod variable;
 use amdgcn_ir::{self as ir, Type};
 use amdgcn_isa::{Access, Atomic, MemOp};
 
-use super::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 use crate::mir::Operand;
 
 /// The access for one value of 8 or 16 bits. A load extends it with zeros.

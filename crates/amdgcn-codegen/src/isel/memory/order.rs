@@ -5,7 +5,7 @@ use amdgcn_isa::Generation::{Gfx6, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Cache, FlatMods, MemOp, Mods};
 
-use crate::isel::Selector;
+use crate::isel::selector::Selector;
 use crate::mir::{Inst, Motion};
 
 /// GFX12's temporal hint for data that will not be used again.

@@ -5,8 +5,8 @@ use amdgcn_isa::Generation::{Gfx6, Gfx7, Gfx8, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::{Access, BufferMods, Cache, DsMods, FlatMods, MemOp, Mods, Opcode};
 
 use super::{access_of, always_returns, pieces};
-use crate::isel::value::all_scalar;
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Word, all_scalar};
 use crate::mir::{Inst, Lanes, Motion, Operand};
 use crate::{Error, scratch};
 

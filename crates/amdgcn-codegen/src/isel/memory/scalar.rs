@@ -6,7 +6,8 @@ use amdgcn_isa::{Access, Cache, Mods, Opcode, SmemMods};
 
 use super::{access_of, narrow_access, pieces};
 use crate::Error;
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::Word;
 use crate::mir::{Inst, Motion, Operand};
 
 impl Selector<'_> {

@@ -5,8 +5,8 @@ use amdgcn_isa::{self as isa, Opcode, Reloc, SymbolRef};
 
 use crate::Error;
 use crate::abi::SCRATCH_RSRC_DWORD0;
-use crate::isel::value::Pair;
-use crate::isel::{Selector, Word};
+use crate::isel::selector::Selector;
+use crate::isel::word::{Pair, Word};
 use crate::mir::Operand;
 
 impl Selector<'_> {

@@ -3,7 +3,7 @@
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Dpp, Inst, Operand, ValuMods};
 
-use super::vector::Results;
+use super::results::Results;
 use crate::math::{self, lanes, permute_width, swizzle_source};
 use crate::wave::bits::Bits;
 use crate::wave::{Cause, Wave};

@@ -3,7 +3,8 @@
 use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Attribute, ExportMods, Generation, Inst, Mods};
 
-use super::vector::{Results, Source};
+use super::results::Results;
+use super::vector::Source;
 use crate::math::{Float, Format, lanes, whole_quads};
 use crate::wave::bits::Bits;
 use crate::wave::{Cause, Wave};

@@ -9,12 +9,11 @@ mod indexing;
 mod memory;
 mod mode;
 mod pairs;
+mod results;
 mod scalar;
 mod vector;
 
 use amdgcn_isa::{Format, Mods, Opcode, Unit};
-
-pub(super) use mode::Mode;
 
 use super::bits::Bits;
 use super::program::Step;

@@ -1,24 +1,11 @@
-//! The MODE register, and what an instruction's arithmetic takes from it.
+//! What an instruction's arithmetic takes from the MODE register.
 
 use amdgcn_isa::{Inst, OperandType};
 
-use crate::math::{Float, Format, ModeBits};
+use crate::math::{Float, Format};
 use crate::wave::bits::Bits;
 use crate::wave::semantics::{Args, element_width, is_selection};
 use crate::wave::{Cause, Wave};
-
-#[derive(Clone, Copy, Debug)]
-pub struct Mode {
-    pub float: ModeBits,
-    /// Between `s_set_gpr_idx_on` and `off`.
-    pub indexes_vgprs: bool,
-}
-
-impl Mode {
-    pub fn new(float: ModeBits) -> Self {
-        Self { float, indexes_vgprs: false }
-    }
-}
 
 pub fn float_format(ty: OperandType) -> Option<Format> {
     match ty {

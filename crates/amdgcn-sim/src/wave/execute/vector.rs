@@ -7,26 +7,11 @@ use smallvec::SmallVec;
 
 use super::cross_lane::{LaneSource, dpp_source};
 use super::mode::{float_format, is_per_half};
-use crate::math::{Float, Format, MAX_LANES, lanes, low_bits};
+use super::results::Results;
+use crate::math::{Float, Format, lanes, low_bits};
 use crate::wave::bits::Bits;
 use crate::wave::semantics::{Args, Semantics, element_width};
 use crate::wave::{Cause, Wave};
-
-pub type LaneValues = [Bits; MAX_LANES];
-
-/// What an instruction has computed and not yet written.
-pub struct Results {
-    pub lanes: u64,
-    pub values: LaneValues,
-    /// The carry of each lane.
-    pub flags: Bits,
-}
-
-impl Results {
-    pub fn new(lanes: u64) -> Self {
-        Self { lanes, values: [Bits::ZERO; MAX_LANES], flags: Bits::ZERO }
-    }
-}
 
 /// How a source's bits become an argument.
 #[derive(Clone, Copy)]

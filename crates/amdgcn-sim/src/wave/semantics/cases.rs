@@ -3,7 +3,7 @@
 use amdgcn_isa::OperandType;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Args, Eval};
+use super::args::{Args, Eval};
 use crate::wave::bits::Bits;
 
 /// One sign of a source, with its least and its greatest magnitude.

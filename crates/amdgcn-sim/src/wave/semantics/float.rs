@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use amdgcn_isa::Generation;
 use amdgcn_isa::Opcode::{self, *};
 
+use super::args::{Args, Eval};
 use super::integer::{pair, pair_of};
-use super::{Args, Eval};
 use crate::math::dot::{Field, products, round_to_bfloat};
 use crate::math::{self, Float, Format, sign_extend};
 use crate::wave::bits::Bits;

@@ -2,7 +2,7 @@
 
 use amdgcn_isa::Opcode::{self, *};
 
-use super::{Args, Eval};
+use super::args::{Args, Eval};
 use crate::math::{leading_sign_bits, low_bits, permute_bytes, sign_extend, whole_quads};
 use crate::wave::bits::Bits;
 

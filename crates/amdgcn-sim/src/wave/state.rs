@@ -1,0 +1,128 @@
+//! The state of a wave: how it starts, and what can be seen of it.
+
+use amdgcn_isa::{Reg, RegRange, Target};
+
+use super::bits::Bits;
+use super::blends::Blend;
+use super::counters::Counters;
+use super::hazards::Hazards;
+use super::mode::Mode;
+use super::registers::Registers;
+use super::stop::Stop;
+use super::swaps::Swap;
+use crate::math::ModeBits;
+use crate::world::Word;
+
+/// How a wave starts, and what it is held to.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    pub exec: u64,
+    /// The lanes that may run only for the sake of derivatives, and must not write memory.
+    pub helpers: u64,
+    /// The helpers, and the lanes that the source kills or demotes. They may go on with undefined values.
+    pub killed: u64,
+    /// The `FLOAT_MODE` field of `PGM_RSRC1`: rounding in bits 0 to 3, denormals in bits 4 to 7.
+    pub float_mode: ModeBits,
+    /// Where the first instruction lies.
+    pub code_address: u64,
+    /// The declared SGPRs. Before GFX10 they include `vcc`; later chips always have all.
+    pub sgpr_count: u16,
+    pub vgpr_count: u16,
+    /// Whether a missing precaution that only Mesa takes is a fault, and not a warning.
+    pub own_code: bool,
+    /// The source itself takes derivatives of undefined values, so doing that is no fault.
+    pub undefined_derivatives: bool,
+    /// The source itself branches on undefined values or uses them as addresses.
+    pub undefined_uses: bool,
+    /// The most instructions to run.
+    pub step_budget: u64,
+    /// Which way to guess where several dimensions fit an image instruction equally well.
+    pub prefers_long_addresses: bool,
+    /// Chooses what unwritten registers hold.
+    pub seed: u64,
+}
+
+/// One wave's registers, and what is in flight.
+pub struct Wave {
+    pub(super) target: Target,
+    pub(super) launch: Launch,
+    pub(super) registers: Registers,
+    pub(super) mode: Mode,
+    pub(super) counters: Counters,
+    pub(super) hazards: Hazards,
+    pub(super) swap: Option<Swap>,
+    pub(super) blend: Blend,
+    pub(super) has_finished_exports: bool,
+    pub(super) has_sent_valid_mask: bool,
+    pub(super) has_guessed_dimension: bool,
+    pub(super) warnings: Vec<Stop>,
+}
+
+impl Wave {
+    /// A wave in which nothing but `exec` is defined.
+    pub fn new(target: Target, launch: &Launch) -> Self {
+        let mut registers = Registers::new(target, launch.vgpr_count, launch.seed);
+        registers.write_scalar(target.exec(), Bits::known(launch.exec));
+        Self {
+            target,
+            launch: *launch,
+            registers,
+            mode: Mode::new(launch.float_mode),
+            counters: Counters::new(target),
+            hazards: Hazards::default(),
+            swap: None,
+            blend: Blend::default(),
+            has_finished_exports: false,
+            has_sent_valid_mask: false,
+            has_guessed_dimension: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Holds the code to the hazards that an earlier shader part can leave open.
+    pub fn follow_part(&mut self) {
+        self.hazards.follow_part();
+    }
+
+    /// A scalar register ignores `lane`. Does nothing beyond the declared registers.
+    pub fn write(&mut self, reg: Reg, lane: usize, word: Word) {
+        if reg.is_vgpr() {
+            self.registers.set_lane(reg, lane, word.into());
+        } else {
+            self.registers.write_scalar(reg.into(), word.into());
+        }
+    }
+
+    pub fn read(&self, reg: Reg, lane: usize) -> Word {
+        self.registers.read(RegRange::from(reg).into(), lane).into()
+    }
+
+    /// The offset of the last instruction that wrote a register.
+    pub fn last_write(&self, reg: Reg) -> Option<u32> {
+        self.registers.last_write(reg).map(|write| write.offset)
+    }
+
+    /// Whether an export with `done` has run, be it for no lane.
+    pub fn has_finished_exports(&self) -> bool {
+        self.has_finished_exports
+    }
+
+    /// Whether an export has said which pixels are valid, be it none.
+    pub fn has_sent_valid_mask(&self) -> bool {
+        self.has_sent_valid_mask
+    }
+
+    /// Whether an image instruction may have been run with another dimension than was meant.
+    pub fn has_guessed_dimension(&self) -> bool {
+        self.has_guessed_dimension
+    }
+
+    pub fn exec(&self) -> u64 {
+        self.registers.exec()
+    }
+
+    /// The precautions that another compiler's code lacked, each place once.
+    pub fn warnings(&self) -> &[Stop] {
+        &self.warnings
+    }
+}
