@@ -11,16 +11,13 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::case::{Case, Fault, Outcome};
+use crate::seeds::Seeds;
 use crate::shrink::shrink;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many programs to try
-    #[arg(long, default_value_t = 10_000)]
-    count: u64,
-    /// The seed of the first; the others count up from it
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    seeds: Seeds,
     /// Use only this chip
     #[arg(long)]
     mcpu: Option<String>,
@@ -110,7 +107,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let case = |seed| Case::new(seed, chip, args.llc);
     // A panic is a result here, and comes with its message.
     std::panic::set_hook(Box::new(|_| {}));
-    let tally = tally(args.seed..args.seed.saturating_add(args.count), case);
+    let tally = tally(args.seeds.range(), case);
     for ((fault, kind), seeds) in &tally.failures {
         println!("{} times {fault:?}: {kind}", seeds.len());
         for (seed, message) in seeds.iter().skip(args.examples).take(MOST_LISTED) {

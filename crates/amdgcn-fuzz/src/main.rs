@@ -12,6 +12,7 @@ mod narrowing;
 mod program;
 #[cfg(test)]
 mod round_trip;
+mod seeds;
 mod shrink;
 
 use std::process::ExitCode;

@@ -21,18 +21,15 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use self::program::Program;
+use crate::seeds::Seeds;
 
 /// Enough programs to hide the start of `lli`.
 const BATCH: u64 = 250;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many programs to try
-    #[arg(long, default_value_t = 10_000)]
-    count: u64,
-    /// The seed of the first; the others count up from it
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    seeds: Seeds,
     /// Where the failing programs go
     #[arg(long, value_name = "FOLDER", default_value = "target/fuzz")]
     output: PathBuf,
@@ -151,8 +148,7 @@ impl Tally {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let Tally { agreed, with_doubles, unjudged, failures } =
-        Tally::of(args.seed..args.seed.saturating_add(args.count))?;
+    let Tally { agreed, with_doubles, unjudged, failures } = Tally::of(args.seeds.range())?;
     let crashes = unjudged.iter().map(|&seed| (seed, "lli crashes".to_owned()));
     for (seed, cause) in crashes.chain(failures.iter().cloned()) {
         let (case, path) = (Case::new(seed), args.output.join(format!("lli-{seed}.ll")));

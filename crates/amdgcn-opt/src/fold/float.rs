@@ -20,13 +20,7 @@ impl Combiner<'_> {
     }
 
     #[inline]
-    pub(super) fn fold_float_binary(
-        &mut self,
-        op: BinaryOp,
-        a: Value,
-        b: Value,
-        flags: Flags,
-    ) -> Option<Value> {
+    pub(super) fn fold_float_op(&mut self, op: BinaryOp, a: Value, b: Value, flags: Flags) -> Option<Value> {
         if op.mixes_types() {
             return None;
         }

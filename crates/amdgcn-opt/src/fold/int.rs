@@ -6,13 +6,7 @@ use amdgcn_ir::BinaryOp::*;
 use amdgcn_ir::{BinaryOp, Flags, Op, TernaryOp, Type, Value};
 
 impl Combiner<'_> {
-    pub(super) fn fold_int_binary(
-        &mut self,
-        op: BinaryOp,
-        a: Value,
-        b: Value,
-        flags: Flags,
-    ) -> Option<Value> {
+    pub(super) fn fold_int_op(&mut self, op: BinaryOp, a: Value, b: Value, flags: Flags) -> Option<Value> {
         if let Some(bits) = self.constant(b) {
             return self
                 .fold_identity(op, a, b, bits)

@@ -30,9 +30,9 @@ impl Combiner<'_> {
         }
         match (op, operands) {
             (Op::Unary(op), &[x]) if op.is_float() => self.fold_float_unary(op, x, flags),
-            (Op::Binary(op), &[a, b]) if op.is_float() => self.fold_float_binary(op, a, b, flags),
+            (Op::Binary(op), &[a, b]) if op.is_float() => self.fold_float_op(op, a, b, flags),
             (Op::Ternary(op), &[a, b, c]) if op.is_float() => self.fold_float_ternary(op, [a, b, c], flags),
-            (Op::Binary(op), &[a, b]) => self.fold_int_binary(op, a, b, flags),
+            (Op::Binary(op), &[a, b]) => self.fold_int_op(op, a, b, flags),
             (Op::Ternary(op), &[a, b, c]) => self.fold_int_ternary(op, a, b, c),
             (Op::Convert(op), &[x]) => self.fold_convert(op, x, ty).or_else(|| self.fold_width(op, x, ty)),
             (Op::PACK, &[low, high]) => self.fold_pack(low, high, ty),
