@@ -8,7 +8,7 @@ use amdgcn_isa::{Target, decode, encode};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::lowering::{corpus_files, is_beyond_llvm_mc};
-use super::{Args, Tally};
+use super::suite::{Suite, Tally};
 use crate::oracle::{self, Machine};
 use crate::tool::files_in;
 
@@ -20,11 +20,11 @@ fn one_line(outcome: Result<String, Vec<amdgcn_isa::image::ListingError>>) -> Re
     outcome.map(|text| text.trim_end().to_owned()).map_err(|errors| anyhow!("{}", errors[0].message))
 }
 
-pub fn encodings(args: &Args) -> Result<Tally> {
-    let text = std::fs::read_to_string(args.shared.join("conformance/encodings/gfx1100.tsv"))?;
+pub fn encodings(suite: &Suite) -> Result<Tally> {
+    let text = std::fs::read_to_string(suite.shared.join("conformance/encodings/gfx1100.tsv"))?;
     let target = target("gfx1100")?;
     let rows = text.lines().skip(1).filter_map(|row| row.split_once('\t'));
-    Ok(args.each(rows.map(|row| (row.0.to_owned(), row)), |(assembly, bytes)| {
+    Ok(suite.each(rows.map(|row| (row.0.to_owned(), row)), |(assembly, bytes)| {
         let (our_bytes, our_text) =
             (one_line(assemble(assembly, target))?, one_line(disassemble(bytes, target))?);
         ensure!(our_bytes == bytes, "assembles to {our_bytes}, not {bytes}");
@@ -34,9 +34,9 @@ pub fn encodings(args: &Args) -> Result<Tally> {
 }
 
 /// Each image instruction of each file, on each chip that the file's RUN lines name.
-pub fn mc_files(args: &Args) -> Result<Tally> {
+pub fn mc_files(suite: &Suite) -> Result<Tally> {
     let mut cases = Vec::new();
-    for path in files_in(&args.shared.join("conformance/llvm/MC"), "s")? {
+    for path in files_in(&suite.shared.join("conformance/llvm/MC"), "s")? {
         let text = std::fs::read_to_string(&path)?;
         let cpus: BTreeSet<_> =
             text.split_whitespace().filter_map(|word| word.strip_prefix("-mcpu=")).collect();
@@ -56,7 +56,7 @@ pub fn mc_files(args: &Args) -> Result<Tally> {
             );
         }
     }
-    Ok(args.each(cases, |(line, target, theirs)| match (one_line(assemble(&line, target)), theirs) {
+    Ok(suite.each(cases, |(line, target, theirs)| match (one_line(assemble(&line, target)), theirs) {
         (Ok(ours), Some(theirs)) if ours != theirs => bail!("we make {ours}, llvm-mc {theirs}"),
         (Ok(_), None) if !has_padded_data(&line, target) => bail!("llvm-mc refuses it"),
         (Err(error), Some(_)) => Err(error.context("llvm-mc takes it")),
@@ -72,8 +72,8 @@ fn has_padded_data(line: &str, target: Target) -> bool {
     ImageInst::parse(line, target).is_ok_and(is_padded)
 }
 
-pub fn llc_objects(args: &Args) -> Result<Tally> {
-    Ok(args.each(corpus_files(args)?, |(path, machine)| check_llc_object(&path, &machine)))
+pub fn llc_objects(suite: &Suite) -> Result<Tally> {
+    Ok(suite.each(corpus_files(suite)?, |(path, machine)| check_llc_object(&path, &machine)))
 }
 
 /// Decodes llc's code, and has llvm-mc make of our text for it what our encoder makes.

@@ -4,28 +4,28 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Args, Tally};
+use super::suite::{Suite, Tally};
 use crate::listing;
 use crate::oracle::{self, CORPUS_CHIPS, Machine, TEN_CHIPS};
 use crate::tool::{files_in, output_of, text_of};
 
 const LEVELS: [&str; 2] = ["-O0", "-O2"];
 
-pub fn image_runs(args: &Args) -> Result<Tally> {
-    runs(args, "image")
+pub fn image_runs(suite: &Suite) -> Result<Tally> {
+    runs(suite, "image")
 }
 
-pub fn shader_runs(args: &Args) -> Result<Tally> {
-    runs(args, "shader")
+pub fn shader_runs(suite: &Suite) -> Result<Tally> {
+    runs(suite, "shader")
 }
 
-fn runs(args: &Args, wanted: &str) -> Result<Tally> {
-    Ok(args.each(rows(args, wanted)?, |(path, machine)| check_module(args, &path, &machine)))
+fn runs(suite: &Suite, wanted: &str) -> Result<Tally> {
+    Ok(suite.each(rows(suite, wanted)?, |(path, machine)| check_module(suite, &path, &machine)))
 }
 
 /// The runs of one kind in `runs.tsv`, each under its name.
-pub fn rows(args: &Args, wanted: &str) -> Result<Vec<(String, (PathBuf, Machine))>> {
-    let root = args.shared.join("conformance/llvm");
+pub fn rows(suite: &Suite, wanted: &str) -> Result<Vec<(String, (PathBuf, Machine))>> {
+    let root = suite.shared.join("conformance/llvm");
     let mut cases = Vec::new();
     for row in std::fs::read_to_string(root.join("runs.tsv"))?.lines().skip(1) {
         let [file, kind, cpu, features] = row.split('\t').collect::<Vec<_>>()[..] else {
@@ -40,7 +40,7 @@ pub fn rows(args: &Args, wanted: &str) -> Result<Vec<(String, (PathBuf, Machine)
     Ok(cases)
 }
 
-pub fn generated(args: &Args) -> Result<Tally> {
+pub fn generated(suite: &Suite) -> Result<Tally> {
     let cases = TEN_CHIPS.iter().flat_map(|&cpu| {
         let mixed = ["1", "2", "3"].map(|seed| vec!["mixed", cpu, "--seed", seed]);
         [vec!["sweep", cpu]]
@@ -48,26 +48,26 @@ pub fn generated(args: &Args) -> Result<Tally> {
             .chain(mixed)
             .map(move |arguments| (arguments.join(" "), (cpu, arguments)))
     });
-    Ok(args.each(cases, |(cpu, arguments)| {
-        check_module(args, &oracle::generated(&args.shared, &arguments)?, &Machine::new(cpu))
+    Ok(suite.each(cases, |(cpu, arguments)| {
+        check_module(suite, &oracle::generated(&suite.shared, &arguments)?, &Machine::new(cpu))
     }))
 }
 
-pub fn corpus(args: &Args) -> Result<Tally> {
-    Ok(args.each(corpus_files(args)?, |(path, machine)| {
-        LEVELS.iter().try_for_each(|level| compile_and_assemble(args, &path, &machine, level).map(drop))
+pub fn corpus(suite: &Suite) -> Result<Tally> {
+    Ok(suite.each(corpus_files(suite)?, |(path, machine)| {
+        LEVELS.iter().try_for_each(|level| compile_and_assemble(suite, &path, &machine, level).map(drop))
     }))
 }
 
-pub fn corpus_json(args: &Args) -> Result<Tally> {
-    Ok(args.each(corpus_files(args)?, |(path, machine)| {
+pub fn corpus_json(suite: &Suite) -> Result<Tally> {
+    Ok(suite.each(corpus_files(suite)?, |(path, machine)| {
         let text = std::fs::read_to_string(&path)?;
         let expected = text
             .lines()
             .filter(|line| line.contains("call ") && line.contains("@llvm.amdgcn.image."))
             .count();
         let json =
-            output_of(args.tool.command()?.args(machine.flags()).args(["-O0", "--emit=json"]).arg(&path))?;
+            output_of(suite.tool.command()?.args(machine.flags()).args(["-O0", "--emit=json"]).arg(&path))?;
         let json: serde_json::Value = serde_json::from_slice(&json)?;
         let functions = json["functions"].as_array().context("no list of functions")?;
         let listed: usize =
@@ -78,8 +78,8 @@ pub fn corpus_json(args: &Args) -> Result<Tally> {
 }
 
 /// Each shader of the corpus under its name, with the chip that it is for.
-pub fn corpus_files(args: &Args) -> Result<Vec<(String, (PathBuf, Machine))>> {
-    let root = args.shared.join("corpus/shaders");
+pub fn corpus_files(suite: &Suite) -> Result<Vec<(String, (PathBuf, Machine))>> {
+    let root = suite.shared.join("corpus/shaders");
     let mut cases = Vec::new();
     for cpu in CORPUS_CHIPS {
         for path in files_in(&root.join(cpu), "ll")? {
@@ -89,23 +89,23 @@ pub fn corpus_files(args: &Args) -> Result<Vec<(String, (PathBuf, Machine))>> {
     Ok(cases)
 }
 
-fn check_module(args: &Args, path: &Path, machine: &Machine) -> Result<()> {
-    let ours = compile_and_assemble(args, path, machine, "-O0")?;
-    compile_and_assemble(args, path, machine, "-O2")?;
+fn check_module(suite: &Suite, path: &Path, machine: &Machine) -> Result<()> {
+    let ours = compile_and_assemble(suite, path, machine, "-O0")?;
+    compile_and_assemble(suite, path, machine, "-O2")?;
     same_image_instructions(&ours, &oracle::llc(path, machine, "-O0")?)
 }
 
 /// Returns our assembly, having checked that llvm-mc makes our object's code of it.
-fn compile_and_assemble(args: &Args, path: &Path, machine: &Machine, level: &str) -> Result<String> {
+fn compile_and_assemble(suite: &Suite, path: &Path, machine: &Machine, level: &str) -> Result<String> {
     let compile = || -> Result<_> {
-        let mut command = args.tool.command()?;
+        let mut command = suite.tool.command()?;
         command.args(machine.flags()).args([level, "--check-allocation", "-j1", "-o", "-"]).arg(path);
         Ok(command)
     };
     let assembly = text_of(&mut compile()?)?;
     let ours = oracle::section(&output_of(compile()?.arg("-filetype=obj"))?, ".text")?;
     let machine = &machine.for_code_of(path)?;
-    let stand_ins = with_encodings_where_llvm_mc_fails(&assembly, machine, args)?;
+    let stand_ins = with_encodings_where_llvm_mc_fails(&assembly, machine, suite)?;
     let theirs = oracle::section(&oracle::assemble(&stand_ins, machine).context(level.to_owned())?, ".text")?;
     let difference = ours.iter().zip(&theirs).position(|(ours, theirs)| ours != theirs);
     ensure!(
@@ -124,14 +124,14 @@ pub fn is_beyond_llvm_mc(line: &str) -> bool {
 }
 
 /// Such lines become data, from our own assembler, so that the rest can still be judged.
-fn with_encodings_where_llvm_mc_fails(assembly: &str, machine: &Machine, args: &Args) -> Result<String> {
+fn with_encodings_where_llvm_mc_fails(assembly: &str, machine: &Machine, suite: &Suite) -> Result<String> {
     let unjudged: Vec<_> = assembly.lines().filter(|line| is_beyond_llvm_mc(line)).collect();
     if unjudged.is_empty() {
         return Ok(assembly.to_owned());
     }
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, unjudged.join("\n"))?;
-    let hex = text_of(args.tool.command()?.arg("asm").args(machine.flags()).arg(file.path()))?;
+    let hex = text_of(suite.tool.command()?.arg("asm").args(machine.flags()).arg(file.path()))?;
     let mut data = hex.lines().map(|hex| {
         let bytes: Vec<_> = (0..hex.len()).step_by(2).map(|at| format!("0x{}", &hex[at..at + 2])).collect();
         format!("\t.byte {}", bytes.join(","))

@@ -5,15 +5,13 @@ mod lowering;
 mod objects;
 mod reports;
 mod rewrites;
+mod suite;
 mod tables;
-
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use rayon::prelude::*;
 
-use crate::tool::Tool;
+use self::suite::{Suite, Tally};
 
 /// Each check's name, what it shows, and its code.
 const CHECKS: &[(&str, &str, Check)] = &[
@@ -34,56 +32,31 @@ const CHECKS: &[(&str, &str, Check)] = &[
     ("llvm-channels", "--emit=llvm fetches no more channels than instcombine", rewrites::channels),
 ];
 
-type Check = fn(&Args) -> Result<Tally>;
+type Check = fn(&Suite) -> Result<Tally>;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that holds conformance/, corpus/ and tools/
-    pub shared: PathBuf,
+    #[command(flatten)]
+    suite: Suite,
     /// The checks to run; all of them by default
     #[arg(value_parser = PossibleValuesParser::new(CHECKS.iter().map(|&(name, about, _)| PossibleValue::new(name).help(about))))]
     checks: Vec<String>,
-    /// Run only the cases whose name contains this; may be repeated, and all must match
-    #[arg(long, value_name = "TEXT")]
-    filter: Vec<String>,
     /// Print each failure in full
     #[arg(long, short)]
     verbose: bool,
-    #[command(flatten)]
-    pub tool: Tool,
-}
-
-/// What came of a check's cases.
-#[derive(Default)]
-pub struct Tally {
-    pub passed: usize,
-    /// The name of each failed case, and why it failed.
-    pub failed: Vec<(String, anyhow::Error)>,
-}
-
-impl Args {
-    /// Runs `check` on all cores, on each named case that the filters let through.
-    pub fn each<Case: Send>(
-        &self,
-        cases: impl IntoIterator<Item = (String, Case)>,
-        check: impl Fn(Case) -> Result<()> + Sync,
-    ) -> Tally {
-        let cases: Vec<_> =
-            cases.into_iter().filter(|(name, _)| self.filter.iter().all(|it| name.contains(it))).collect();
-        let total = cases.len();
-        let failed: Vec<_> =
-            cases.into_par_iter().filter_map(|(name, case)| Some((name, check(case).err()?))).collect();
-        Tally { passed: total - failed.len(), failed }
-    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(args.shared.join("conformance").is_dir(), "{} has no conformance folder", args.shared.display());
+    ensure!(
+        args.suite.shared.join("conformance").is_dir(),
+        "{} has no conformance folder",
+        args.suite.shared.display()
+    );
     let mut failures = 0;
     for &(name, _, check) in
         CHECKS.iter().filter(|(name, ..)| args.checks.is_empty() || args.checks.iter().any(|it| it == name))
     {
-        let tally = check(args)?;
+        let tally = check(&args.suite)?;
         for (case, error) in &tally.failed {
             let reason = format!("{error:#}");
             let shown = if args.verbose {

@@ -8,7 +8,7 @@ use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind};
 use tempfile::TempDir;
 
-use super::{Args, Tally};
+use super::suite::{Suite, Tally};
 use crate::oracle::{self, Machine};
 use crate::tool::{files_in, output_of, text_of};
 
@@ -23,8 +23,8 @@ const OWN_KEYS: [&str; 7] = [
     ".uses_dynamic_stack",
 ];
 
-pub fn kernels(args: &Args) -> Result<Tally> {
-    each_object(args, "corpus/kernels", "amdgcn-amd-amdhsa", |case, object| {
+pub fn kernels(suite: &Suite) -> Result<Tally> {
+    each_object(suite, "corpus/kernels", "amdgcn-amd-amdhsa", |case, object| {
         output_of(
             Command::new("ld.lld-22").arg("-shared").arg(object).arg("-o").arg(object.with_extension("so")),
         )?;
@@ -33,8 +33,8 @@ pub fn kernels(args: &Args) -> Result<Tally> {
     })
 }
 
-pub fn mesa(args: &Args) -> Result<Tally> {
-    each_object(args, "corpus/mesa25", "amdgcn-mesa-mesa3d", |_, _| Ok(()))
+pub fn mesa(suite: &Suite) -> Result<Tally> {
+    each_object(suite, "corpus/mesa25", "amdgcn-mesa-mesa3d", |_, _| Ok(()))
 }
 
 struct Case {
@@ -45,12 +45,12 @@ struct Case {
 
 /// Compiles each file at both levels, assembles its text to the same object, and lets `judge` see that.
 fn each_object(
-    args: &Args,
+    suite: &Suite,
     folder: &str,
     triple: &str,
     judge: impl Fn(&Case, &Path) -> Result<()> + Sync,
 ) -> Result<Tally> {
-    let (root, mut cases) = (args.shared.join(folder), Vec::new());
+    let (root, mut cases) = (suite.shared.join(folder), Vec::new());
     for input in files_in(&root, "ll")? {
         let name = input.strip_prefix(&root)?.display().to_string();
         // The whole files of `raw/` are for this chip.
@@ -62,12 +62,13 @@ fn each_object(
             ));
         }
     }
-    Ok(args.each(cases, |case| {
+    Ok(suite.each(cases, |case| {
         let folder = TempDir::new()?;
         let [object, text] = ["out.o", "out.s"].map(|name| folder.path().join(name));
         for (kind, path) in [("-filetype=obj", &object), ("-filetype=asm", &text)] {
             output_of(
-                args.tool
+                suite
+                    .tool
                     .command()?
                     .arg(&case.input)
                     .args(case.machine.flags())

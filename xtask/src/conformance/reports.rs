@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
-use super::{Args, Tally};
+use super::suite::{Suite, Tally};
 use crate::tool::files_in;
 
-pub fn check(args: &Args) -> Result<Tally> {
-    let root = args.shared.join("conformance/reports");
+pub fn check(suite: &Suite) -> Result<Tally> {
+    let root = suite.shared.join("conformance/reports");
     let name = |path: &Path| path.strip_prefix(&root).unwrap_or(path).display().to_string();
     let mut cases = Vec::new();
     for path in files_in(&root, "ll")? {
@@ -18,15 +18,15 @@ pub fn check(args: &Args) -> Result<Tally> {
             cases.push((name(&path), path));
         }
     }
-    Ok(args.each(cases, |path| check_file(args, &path)))
+    Ok(suite.each(cases, |path| check_file(suite, &path)))
 }
 
-fn check_file(args: &Args, path: &Path) -> Result<()> {
+fn check_file(suite: &Suite, path: &Path) -> Result<()> {
     let text = std::fs::read_to_string(path)?;
     let values = |key: &'static str| {
         text.lines().filter_map(move |line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": "))
     };
-    let output = args
+    let output = suite
         .tool
         .command()?
         .arg(path)

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use tempfile::NamedTempFile;
 
 use super::lowering::{corpus_files, rows};
-use super::{Args, Tally};
+use super::suite::{Suite, Tally};
 use crate::listing;
 use crate::oracle::{self, CORPUS_CHIPS, Machine, TEN_CHIPS};
 use crate::tool::output_of;
@@ -19,26 +19,27 @@ const MIXED_CHIPS: [&str; 5] = ["gfx803", "gfx900", "gfx1030", "gfx1100", "gfx12
 type Cases = Vec<(String, (PathBuf, Machine))>;
 
 /// opt and llc take the rewritten IR, and a second run leaves it as it is.
-pub fn accepted(args: &Args) -> Result<Tally> {
-    let cases = [corpus_files(args)?, rows(args, "image")?, rows(args, "shader")?, generated(args)?].concat();
-    Ok(args.each(cases, |(path, machine)| {
-        let once = rewritten(args, &path, &machine)?;
+pub fn accepted(suite: &Suite) -> Result<Tally> {
+    let cases =
+        [corpus_files(suite)?, rows(suite, "image")?, rows(suite, "shader")?, generated(suite)?].concat();
+    Ok(suite.each(cases, |(path, machine)| {
+        let once = rewritten(suite, &path, &machine)?;
         output_of(Command::new("opt-22").args(["-passes=verify", "-disable-output"]).arg(once.path()))?;
         oracle::llc(once.path(), &machine, "-O2")?;
-        let twice = rewritten(args, once.path(), &machine)?;
+        let twice = rewritten(suite, once.path(), &machine)?;
         ensure!(std::fs::read(&once)? == std::fs::read(&twice)?, "a second run changes the IR");
         Ok(())
     }))
 }
 
 /// What llc makes of the rewritten IR does what the original IR says, wherever llc gets the original right.
-pub fn executed(args: &Args) -> Result<Tally> {
-    let mixed = generated(args)?.into_iter().filter(|(name, _)| name.starts_with("mixed"));
-    Ok(args.each(mixed.chain(corpus_files(args)?), |(path, machine)| {
+pub fn executed(suite: &Suite) -> Result<Tally> {
+    let mixed = generated(suite)?.into_iter().filter(|(name, _)| name.starts_with("mixed"));
+    Ok(suite.each(mixed.chain(corpus_files(suite)?), |(path, machine)| {
         let failing = |compiled: &Path| {
-            failing_functions(args, &path, &oracle::llc_object(compiled, &machine)?, &machine)
+            failing_functions(suite, &path, &oracle::llc_object(compiled, &machine)?, &machine)
         };
-        let ours = failing(rewritten(args, &path, &machine)?.path())?;
+        let ours = failing(rewritten(suite, &path, &machine)?.path())?;
         let llcs_own = if ours.is_empty() { BTreeSet::new() } else { failing(&path)? };
         let broken: Vec<_> = ours.difference(&llcs_own).collect();
         ensure!(broken.is_empty(), "the rewrites break {broken:?}");
@@ -48,12 +49,12 @@ pub fn executed(args: &Args) -> Result<Tally> {
 
 /// The functions of `object` that `verify` does not pass.
 fn failing_functions(
-    args: &Args,
+    suite: &Suite,
     source: &Path,
     object: &Path,
     machine: &Machine,
 ) -> Result<BTreeSet<String>> {
-    let output = args
+    let output = suite
         .tool
         .command()?
         .arg("verify")
@@ -76,18 +77,18 @@ fn failing_functions(
 }
 
 /// Through llc, the rewritten IR fetches no more channels than instcombine's. Prints both totals.
-pub fn channels(args: &Args) -> Result<Tally> {
-    let corpus = corpus_files(args)?;
+pub fn channels(suite: &Suite) -> Result<Tally> {
+    let corpus = corpus_files(suite)?;
     let folder = |cpu: &str| corpus.iter().filter(|(name, _)| name.starts_with(cpu)).cloned().collect();
     let mut groups: Vec<(_, Cases)> = CORPUS_CHIPS.map(|cpu| (format!("corpus {cpu}"), folder(cpu))).into();
     for cpu in MIXED_CHIPS {
-        groups.push((format!("mixed {cpu}"), vec![generate(args, &["mixed", cpu])?]));
+        groups.push((format!("mixed {cpu}"), vec![generate(suite, &["mixed", cpu])?]));
     }
     let mut tally = Tally::default();
     for (group, cases) in groups {
         let totals = Mutex::new([[0; 2]; 2]);
-        let counted = args.each(cases, |(path, machine)| {
-            let ours = fetched(rewritten(args, &path, &machine)?.path(), &machine)?;
+        let counted = suite.each(cases, |(path, machine)| {
+            let ours = fetched(rewritten(suite, &path, &machine)?.path(), &machine)?;
             let theirs = fetched(&oracle::instcombine(&path, &machine)?, &machine)?;
             let mut totals = totals.lock().map_err(|_| anyhow!("another case panicked"))?;
             totals
@@ -125,19 +126,19 @@ fn fetched(path: &Path, machine: &Machine) -> Result<[u32; 2]> {
     ])
 }
 
-fn generated(args: &Args) -> Result<Cases> {
+fn generated(suite: &Suite) -> Result<Cases> {
     let kinds = TEN_CHIPS.iter().flat_map(|&cpu| [["sweep", cpu], ["mixed", cpu]]);
-    kinds.map(|arguments| generate(args, &arguments)).collect()
+    kinds.map(|arguments| generate(suite, &arguments)).collect()
 }
 
-fn generate(args: &Args, arguments: &[&str; 2]) -> Result<(String, (PathBuf, Machine))> {
-    Ok((arguments.join(" "), (oracle::generated(&args.shared, arguments)?, Machine::new(arguments[1]))))
+fn generate(suite: &Suite, arguments: &[&str; 2]) -> Result<(String, (PathBuf, Machine))> {
+    Ok((arguments.join(" "), (oracle::generated(&suite.shared, arguments)?, Machine::new(arguments[1]))))
 }
 
-fn rewritten(args: &Args, path: &Path, machine: &Machine) -> Result<NamedTempFile> {
+fn rewritten(suite: &Suite, path: &Path, machine: &Machine) -> Result<NamedTempFile> {
     let file = NamedTempFile::new()?;
     output_of(
-        args.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path).arg("-o").arg(file.path()),
+        suite.tool.command()?.args(machine.flags()).arg("--emit=llvm").arg(path).arg("-o").arg(file.path()),
     )?;
     Ok(file)
 }

@@ -6,7 +6,7 @@ use amdgcn_image::Intrinsic;
 use amdgcn_isa::image::{BaseOp, Dim, Level, Variant};
 use anyhow::{Result, anyhow};
 
-use super::{Args, Tally};
+use super::suite::{Suite, Tally};
 
 /// LLVM's one wrong row, and the right one.
 const MISTAKE: [&str; 2] = [
@@ -18,7 +18,7 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { [$($cell.to_string()),*].join("\t") };
 }
 
-pub fn check(args: &Args) -> Result<Tally> {
+pub fn check(suite: &Suite) -> Result<Tally> {
     let tables: [(_, BTreeSet<_>); 6] = [
         ("image_dim_intrinsics", dimensioned().map(intrinsic_row).collect()),
         ("dmask_intrinsics", dimensioned().filter(|it| it.has_lane_dmask()).map(intrinsic_name).collect()),
@@ -29,7 +29,7 @@ pub fn check(args: &Args) -> Result<Tally> {
     ];
     let mut tally = Tally::default();
     for (name, ours) in tables {
-        let text = std::fs::read_to_string(args.shared.join(format!("conformance/tables/{name}.tsv")))?;
+        let text = std::fs::read_to_string(suite.shared.join(format!("conformance/tables/{name}.tsv")))?;
         let rows = text.lines().skip(1).map(|row| if row == MISTAKE[0] { MISTAKE[1] } else { row });
         let theirs: BTreeSet<_> = rows.map(str::to_owned).collect();
         tally.passed += ours.intersection(&theirs).count();

@@ -2,7 +2,7 @@
 
 use amdgcn_ir::Options;
 
-use super::PIPELINE;
+use super::list::PIPELINE;
 use super::pass::Pass;
 
 /// One pass of the pipeline.

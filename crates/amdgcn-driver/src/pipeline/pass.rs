@@ -51,11 +51,11 @@ macro_rules! pass {
     (optional $($rest:tt)*) => { pass!(true, $($rest)*) };
     (required $($rest:tt)*) => { pass!(false, $($rest)*) };
     ($is_optional:literal, $name:literal, $run:path) => {
-        pass::Pass {
+        $crate::pipeline::pass::Pass {
             name: $name,
             is_optional: $is_optional,
             span: || tracing::debug_span!($name),
-            run: |ir, cx| pass::Outcome::into_result($run(ir, cx)),
+            run: |ir, cx| $crate::pipeline::pass::Outcome::into_result($run(ir, cx)),
         }
     };
 }

@@ -4,8 +4,8 @@ use amdgcn_codegen::mir;
 use amdgcn_codegen::object::Code;
 use amdgcn_ir::{self as ir, Context, Error};
 
-use super::PIPELINE;
 use super::controls::{Controls, PassInfo};
+use super::list::PIPELINE;
 use super::pass::{Edit, Lowering, Pass};
 use super::stage::{Ir, Stage};
 

@@ -25,10 +25,7 @@ struct Transfer {
 }
 
 /// A copy or a fill of a small constant size, and nothing else.
-pub(in crate::legalize) fn expand_short(
-    build: &mut Builder<'_>,
-    operation: &Operation<'_>,
-) -> Option<Expansion> {
+pub fn expand_short(build: &mut Builder<'_>, operation: &Operation<'_>) -> Option<Expansion> {
     let limit = match operation.op {
         Op::MemCopy { to, from, may_overlap: true } if may_alias(to.space, from.space) => BURST.into(),
         Op::MemCopy { .. } | Op::MemSet(_) => SHORT,
