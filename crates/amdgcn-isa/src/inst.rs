@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::{Mods, OpFlags, Opcode, Operand, OperandType, RegRange, Unit, ValuMods};
+use crate::{
+    BufferSrc, FlatSrc, Format, ImageSrc, Mods, OpFlags, Opcode, Operand, OperandType, RegRange, SrcIndex,
+    Unit, ValuMods,
+};
 
 /// One machine instruction.
 ///
@@ -17,12 +20,12 @@ use crate::{Mods, OpFlags, Opcode, Operand, OperandType, RegRange, Unit, ValuMod
 /// | branch | | label | |
 /// | other SOPP, SOPK | as listed | as listed | `Imm` |
 /// | `SLoad`, `SBufferLoad` | data | base, offset SGPR or `Off` | `Smem` |
-/// | `Buffer`, `TBuffer` | data or none | resource, address or `Off`, scalar offset, data or `Off` | `Buffer` |
-/// | `Flat`, `Global`, `Scratch` | data or none | VGPR address or `Off`, SGPR address or `Off`, data or `Off` | `Flat` |
+/// | `Buffer`, `TBuffer` | data or none | [`BufferSrc`] | `Buffer` |
+/// | `Flat`, `Global`, `Scratch` | data or none | [`FlatSrc`] | `Flat` |
 /// | `Ds` and the other LDS opcodes | data or none | address, then each data operand | `Ds` |
 /// | `Exp` | | four VGPRs or `Off`; only two when compressed | `Export` |
 /// | `VDual` | X's, Y's | X's, then Y's | `Dual` |
-/// | `Image` | see [`crate::image`] | | `Image` |
+/// | `Image` | see [`crate::image`] | [`ImageSrc`] | `Image` |
 ///
 /// An atomic returns the old value exactly when it has a def; for a buffer that def must start at
 /// the data. The data of a compare-and-swap is the new value, then the value to compare with, on
@@ -54,10 +57,25 @@ impl Inst {
         Self { mods, ..self }
     }
 
-    /// The source at `index`; `Off` past the end.
+    /// One source; `Off` past the end.
     #[inline]
-    pub fn src(&self, index: usize) -> Operand {
-        self.srcs.get(index).copied().unwrap_or(Operand::Off)
+    pub fn src(&self, src: impl SrcIndex) -> Operand {
+        self.srcs.get(src.index()).copied().unwrap_or(Operand::Off)
+    }
+
+    /// The address slots of an image instruction.
+    pub fn image_address(&self) -> &[Operand] {
+        self.srcs.get(ImageSrc::Address.index()..).unwrap_or_default()
+    }
+
+    /// The position of the data among the sources of a vector memory instruction.
+    pub fn data_src(&self) -> Option<usize> {
+        match self.op.info().format {
+            Format::Mubuf | Format::Mtbuf => Some(BufferSrc::Data.index()),
+            Format::Flat | Format::Global | Format::Scratch => Some(FlatSrc::Data.index()),
+            Format::Image => Some(ImageSrc::Data.index()),
+            _ => None,
+        }
     }
 
     /// The registers among the sources.

@@ -13,6 +13,7 @@ mod opcode;
 mod operand;
 mod print;
 mod reg;
+mod sources;
 mod target;
 pub mod text;
 mod wait;
@@ -29,5 +30,6 @@ pub use opcode::{Access, Atomic, CmpType, Cond, Format, MemOp, OpFlags, OpInfo, 
 pub use operand::{Operand, OperandType, Reloc, SymbolRef, inline_code, is_inline};
 pub use print::{Names, print};
 pub use reg::{Reg, RegRange};
+pub use sources::{BufferSrc, FlatSrc, ImageSrc, SrcIndex};
 pub use target::{FeatureError, Target, TargetIdSetting, WaveSize};
 pub use wait::{Depctr, Waitcnt};

@@ -75,9 +75,9 @@ pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
             Op::Swap if *needs => &inst.defs[..],
             _ if *needs => &inst.srcs[..],
             // A sample reads the helper lanes' addresses without running in them.
-            Op::Machine(Opcode::Image) if is_marked => &inst.srcs[Inst::IMAGE_ADDRESS..],
+            Op::Machine(Opcode::Image) if is_marked => inst.image_address(),
             // So does one that returns nothing, which the helper lanes must not run.
-            Op::Machine(Opcode::Image) if takes_derivatives(inst) => &inst.srcs[Inst::IMAGE_ADDRESS..],
+            Op::Machine(Opcode::Image) if takes_derivatives(inst) => inst.image_address(),
             _ if is_marked => &inst.srcs[..],
             _ => &[],
         };

@@ -2,16 +2,13 @@
 
 use amdgcn_image::{Dword, ImageDesc, Lowering};
 use amdgcn_ir::{self as ir, CallingConvention};
-use amdgcn_isa::{Features, Mods, Opcode};
+use amdgcn_isa::{Features, ImageSrc, Mods, Opcode, SrcIndex};
 use smallvec::SmallVec;
 
 use super::selector::Selector;
 use super::word::{Word, all_scalar};
 use crate::Error;
 use crate::mir::{File, Inst, Lanes, Motion, Operand};
-
-/// Where the incoming data is among an image instruction's sources.
-const DATA: usize = Inst::IMAGE_ADDRESS - 1;
 
 impl Selector<'_> {
     pub(super) fn image(&mut self, source: ir::Inst, desc: ImageDesc) -> Result<(), Error> {
@@ -95,11 +92,13 @@ impl Selector<'_> {
         if lowering.result.is_empty() {
             return;
         }
-        let incoming = inst.srcs[DATA].width();
+        let incoming = inst.src(ImageSrc::Data).width();
         inst.defs.push(self.fresh_vgprs(lowering.result.len().max(incoming)));
-        inst.tied[0] = (incoming > 0).then_some(DATA as u8);
-        for slot in lowering.updated_slots().map(|slot| Inst::IMAGE_ADDRESS + slot) {
-            inst.tied[inst.defs.len()] = Some(slot as u8);
+        if incoming > 0 {
+            inst.tie(0, ImageSrc::Data);
+        }
+        for slot in lowering.updated_slots().map(|slot| ImageSrc::Address.index() + slot) {
+            inst.tie(inst.defs.len(), slot);
             inst.defs.push(self.fresh_vgprs(inst.srcs[slot].width()));
             inst.early_clobber = true;
         }

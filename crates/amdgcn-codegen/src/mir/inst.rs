@@ -1,7 +1,7 @@
 //! Machine instructions with their register constraints, and the pseudo-instructions.
 
 use amdgcn_ir::Flags;
-use amdgcn_isa::{Mods, Opcode};
+use amdgcn_isa::{ImageSrc, Mods, Opcode, SrcIndex};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -128,9 +128,6 @@ fn short_list<const N: usize>(operands: &[Operand]) -> SmallVec<[Operand; N]> {
 }
 
 impl Inst {
-    /// The position of the first address slot among an image instruction's sources.
-    pub const IMAGE_ADDRESS: usize = 3;
-
     #[inline]
     pub fn new(op: Op, defs: &[Operand], srcs: &[Operand]) -> Self {
         Self {
@@ -171,6 +168,21 @@ impl Inst {
             Op::Machine(opcode) => Some(opcode),
             _ => None,
         }
+    }
+
+    /// One source; `off` past the end.
+    pub fn src(&self, src: impl SrcIndex) -> Operand {
+        self.srcs.get(src.index()).copied().unwrap_or(Operand::OFF)
+    }
+
+    /// The address slots of an image instruction.
+    pub fn image_address(&self) -> &[Operand] {
+        self.srcs.get(ImageSrc::Address.index()..).unwrap_or_default()
+    }
+
+    /// Makes result `def` overwrite the registers of `src`.
+    pub fn tie(&mut self, def: usize, src: impl SrcIndex) {
+        self.tied[def] = Some(src.index() as u8);
     }
 
     /// The source that result `def` is tied to.

@@ -2,7 +2,7 @@
 //! between them. The counterparts are ACO's `form_hard_clauses` and LLVM's `SIInsertHardClauses`.
 
 use amdgcn_ir::Context;
-use amdgcn_isa::{Features, Format, Generation, Inst, Mods, Opcode, Operand, Target};
+use amdgcn_isa::{BufferSrc, Features, Format, Generation, ImageSrc, Inst, Mods, Opcode, Operand, Target};
 
 use super::edits::Edits;
 use super::waitcnt::{ReadKind, image_read_kind};
@@ -38,10 +38,10 @@ fn key(inst: &Inst, target: Target) -> Option<Key> {
             if may_hang || mods.base.writes_memory() || inst.defs.is_empty() {
                 return None;
             }
-            (image_read_kind(mods.base), inst.src(0))
+            (image_read_kind(mods.base), inst.src(ImageSrc::Resource))
         }
         _ if !inst.op.mem_op()?.is_load() => return None,
-        (Format::Mubuf | Format::Mtbuf, _) => (ReadKind::Load, inst.src(0)),
+        (Format::Mubuf | Format::Mtbuf, _) => (ReadKind::Load, inst.src(BufferSrc::Resource)),
         (Format::Smem | Format::Global | Format::Scratch, _) => (ReadKind::Load, Operand::Off),
         _ => return None,
     };

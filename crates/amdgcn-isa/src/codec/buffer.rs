@@ -5,7 +5,9 @@ use super::policy::Policy;
 use super::refusal::{Encoded, Result, ensure, mods_of};
 use crate::Generation::{Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::{ABSENT, Bits, TAG, bit, bits};
-use crate::{BufferMods, Cache, Features, Format, Inst, MemOp, Mods, Operand, OperandType, Target};
+use crate::{
+    BufferMods, BufferSrc, Cache, Features, Format, Inst, MemOp, Mods, Operand, OperandType, Target,
+};
 
 struct Layout {
     tag: u32,
@@ -128,15 +130,15 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
         ensure(value <= field.max(), cause)?;
         words |= field.place(value);
     }
-    let data = if op.is_load() { def(inst, 0) } else { inst.src(3) };
+    let data = if op.is_load() { def(inst, 0) } else { inst.src(BufferSrc::Data) };
     let first = |operand: Operand| operand.reg().map(|range| range.first);
     ensure(inst.defs.is_empty() || first(def(inst, 0)) == first(data), "the result must start at the data")?;
     words |= layout.offen.place(mods.offen)
         | layout.idxen.place(mods.idxen)
         | layout.policy.place(inst, mods.cache, target)?
-        | layout.resource.place(writer.sgpr(inst.src(0), 4)? >> 2)
-        | layout.address.place(writer.optional_vgpr(inst.src(1), address_dwords(&mods))?)
-        | layout.scalar_offset.place(scalar_offset(inst.src(2), writer)?)
+        | layout.resource.place(writer.sgpr(inst.src(BufferSrc::Resource), 4)? >> 2)
+        | layout.address.place(writer.optional_vgpr(inst.src(BufferSrc::Address), address_dwords(&mods))?)
+        | layout.scalar_offset.place(scalar_offset(inst.src(BufferSrc::ScalarOffset), writer)?)
         | layout.data.place(writer.vgpr(data, data_dwords(op, &mods, target))?);
     Ok((words, layout.dwords))
 }

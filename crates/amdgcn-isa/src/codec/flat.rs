@@ -5,7 +5,7 @@ use super::policy::Policy;
 use super::refusal::{Encoded, Result, ensure, mods_of};
 use crate::Generation::{self, Gfx9, Gfx10, Gfx11, Gfx12};
 use crate::bits::{ABSENT, Bits, TAG, bit, bits};
-use crate::{Cache, Features, FlatMods, Format, Inst, Mods, Operand, Target};
+use crate::{Cache, Features, FlatMods, FlatSrc, Format, Inst, Mods, Operand, Target};
 
 struct Layout {
     dwords: usize,
@@ -91,14 +91,14 @@ pub(super) fn encode(inst: &Inst, number: u16, writer: &mut Writer) -> Result<En
         words |= layout.result.place(writer.vgpr(def(inst, 0), op.value_dwords(target))?);
     }
     if !op.is_load() {
-        words |= layout.data.place(writer.vgpr(inst.src(2), op.data_dwords(target))?);
+        words |= layout.data.place(writer.vgpr(inst.src(FlatSrc::Data), op.data_dwords(target))?);
     }
     Ok((words, layout.dwords))
 }
 
 fn place_addresses(inst: &Inst, layout: &Layout, writer: &Writer) -> Result<u128> {
     let (format, generation) = (inst.op.info().format, writer.target.generation());
-    let (vector, scalar) = (inst.src(0), inst.src(1));
+    let (vector, scalar) = (inst.src(FlatSrc::VectorAddress), inst.src(FlatSrc::ScalarAddress));
     let is_scratch = format == Format::Scratch;
     let scalar_code = match format {
         Format::Flat => ensure(scalar.is_off(), "a flat address is in VGPRs").map(|()| writer.null())?,

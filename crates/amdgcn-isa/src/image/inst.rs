@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::format::Format;
 use super::{BaseOp, ImageMods, Variant};
-use crate::{Inst, Mods, Opcode, Operand, RegRange, Target};
+use crate::{ImageSrc, Inst, Mods, Opcode, Operand, RegRange, SrcIndex, Target};
 
 /// The registers of an address: one tuple, or the slots of the NSA form.
 pub type Slots = SmallVec<[RegRange; 12]>;
@@ -24,21 +24,18 @@ pub struct ImageInst {
     pub sampler: Option<RegRange>,
 }
 
-/// The position of the first address slot among an [`Inst`]'s sources.
-const ADDRESS: usize = 3;
-
 impl ImageInst {
     /// The image instruction that `inst` is, if it is one with registers for operands.
     pub fn from_inst(inst: &Inst) -> Option<Self> {
         let Mods::Image(mods) = inst.mods else { return None };
         // An atomic's result can be shorter than its data, which is what the instruction names.
-        let incoming = inst.src(2).reg().filter(|_| mods.base.writes_memory());
+        let incoming = inst.src(ImageSrc::Data).reg().filter(|_| mods.base.writes_memory());
         Some(Self {
             mods,
             data: incoming.or(inst.defs.first().copied()),
-            address: inst.srcs.get(ADDRESS..)?.iter().map(|slot| slot.reg()).collect::<Option<_>>()?,
-            resource: inst.src(0).reg()?,
-            sampler: inst.src(1).reg(),
+            address: inst.image_address().iter().map(|slot| slot.reg()).collect::<Option<_>>()?,
+            resource: inst.src(ImageSrc::Resource).reg()?,
+            sampler: inst.src(ImageSrc::Sampler).reg(),
         })
     }
 
@@ -81,7 +78,7 @@ impl ImageInst {
     pub fn shorten_inst(inst: &mut Inst, target: Target) {
         if let Some(mut image) = Self::from_inst(inst) {
             image.shorten(target);
-            inst.srcs.truncate(ADDRESS);
+            inst.srcs.truncate(ImageSrc::Address.index());
             inst.srcs.extend(image.address.into_iter().map(Operand::Reg));
         }
     }

@@ -8,7 +8,7 @@
 //! | | |
 //! |---|---|
 //! | `defs` | the result, if any; for the ray queries that update the ray, then origin and direction |
-//! | `srcs` | resource, sampler or `Off`, incoming data or `Off`, then each address slot |
+//! | `srcs` | see [`ImageSrc`](crate::ImageSrc) |
 //!
 //! Incoming data is that of a store or an atomic, or the zeroed result under TFE or LWE. Where there
 //! is a result too, both start at one register.

@@ -4,7 +4,7 @@ use super::Printer;
 use crate::cache_names::{Direction, print_cache};
 use crate::codec::{data_order, effective_cache, has_two_offsets};
 use crate::text::push_hex;
-use crate::{Cache, Format, Generation, Inst, MemOp, Mods, Operand};
+use crate::{BufferSrc, Cache, FlatSrc, Format, Generation, Inst, MemOp, Mods, Operand};
 
 impl Printer<'_> {
     fn cache(&mut self, inst: &Inst, cache: Cache) {
@@ -43,11 +43,11 @@ impl Printer<'_> {
         if op.is_load() {
             self.result(inst);
         } else {
-            self.operand(inst.src(3));
+            self.operand(inst.src(BufferSrc::Data));
         }
-        self.operand(inst.src(1));
-        self.operand(inst.src(0));
-        match inst.src(2) {
+        self.operand(inst.src(BufferSrc::Address));
+        self.operand(inst.src(BufferSrc::Resource));
+        match inst.src(BufferSrc::ScalarOffset) {
             Operand::Off | Operand::Const(0) => {
                 self.out.push_str(if self.target.generation() < Generation::Gfx12 {
                     ", 0"
@@ -73,12 +73,12 @@ impl Printer<'_> {
         self.mnemonic(inst);
         if let Some(op) = inst.op.mem_op() {
             self.result(inst);
-            self.operand(inst.src(0));
+            self.operand(inst.src(FlatSrc::VectorAddress));
             if !op.is_load() {
-                self.operand(inst.src(2));
+                self.operand(inst.src(FlatSrc::Data));
             }
             if inst.op.info().format != Format::Flat {
-                self.operand(inst.src(1));
+                self.operand(inst.src(FlatSrc::ScalarAddress));
             }
         }
         self.nonzero(" offset:", mods.offset);

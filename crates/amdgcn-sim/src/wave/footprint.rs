@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use amdgcn_isa::image::BaseOp;
-use amdgcn_isa::{Format, Inst, Mods, OpFlags, Opcode, Reg, RegRange, Target, Unit};
+use amdgcn_isa::{Inst, Mods, OpFlags, Opcode, Reg, RegRange, Target, Unit};
 
 use crate::math::lanes;
 
@@ -124,7 +124,7 @@ pub struct Footprint {
 impl Footprint {
     pub fn of(inst: &Inst, target: Target) -> Self {
         let (info, unit) = (inst.op.info(), inst.unit());
-        let data = data_source(inst);
+        let data = inst.data_src();
         // A load may name its destination as data, but does not wait for what it keeps of it.
         let unread = data.filter(|_| !writes_memory(inst));
         let sources = inst.srcs.iter().enumerate().filter(|&(index, _)| Some(index) != unread);
@@ -168,15 +168,6 @@ impl Footprint {
 
     pub fn touches(&self) -> RegSet {
         self.reads | self.writes
-    }
-}
-
-/// Which source of a vector memory instruction holds its data.
-pub fn data_source(inst: &Inst) -> Option<usize> {
-    match inst.op.info().format {
-        Format::Mubuf | Format::Mtbuf => Some(3),
-        Format::Flat | Format::Global | Format::Scratch | Format::Image => Some(2),
-        _ => None,
     }
 }
 

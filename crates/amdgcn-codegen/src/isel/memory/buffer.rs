@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{self as ir, AtomicOp, BufferAccess, BufferFormat, BufferOperands};
 use amdgcn_isa::Generation::{Gfx9, Gfx10, Gfx11, Gfx12};
-use amdgcn_isa::{Access, BufferMods, Cache, Features, MemOp, Mods, Opcode};
+use amdgcn_isa::{Access, BufferMods, BufferSrc, Cache, Features, MemOp, Mods, Opcode};
 use smallvec::SmallVec;
 
 use super::{access_of, always_returns, pieces};
@@ -10,9 +10,6 @@ use crate::Error;
 use crate::isel::selector::Selector;
 use crate::isel::word::Word;
 use crate::mir::{Inst, Lanes, Motion, Operand};
-
-/// The position of the data among a buffer instruction's sources.
-const DATA: usize = 3;
 
 /// The operands of the address. A scalar load that the vector unit does has no index or scalar offset.
 #[derive(Clone, Copy)]
@@ -121,7 +118,7 @@ impl Selector<'_> {
         if access.status {
             let first = if self.target.prt_strict_null() { 0 } else { dwords };
             load.srcs.push(self.zeroed_result(dwords + 1, first..dwords + 1));
-            load.tied[0] = Some(DATA as u8);
+            load.tie(0, BufferSrc::Data);
             self.define(results.at(all), self.out.values.of(&loaded)[dwords]);
         }
         self.push_buffer_load(load, access, Motion::Load);
@@ -260,7 +257,7 @@ impl Selector<'_> {
         atomic.srcs.push(data);
         if returns {
             atomic.defs.push(self.fresh_vgprs(data.width()));
-            atomic.tied[0] = Some(DATA as u8);
+            atomic.tie(0, BufferSrc::Data);
             self.define_old_value(result, atomic.defs[0]);
         }
         self.push_buffer_write(atomic, access);

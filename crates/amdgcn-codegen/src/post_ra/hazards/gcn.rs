@@ -3,7 +3,9 @@
 use amdgcn_isa::Generation::{Gfx6, Gfx9};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::image::ImageFlags;
-use amdgcn_isa::{Features, Format, Inst, Mods, OpFlags, RegRange, Target, Unit};
+use amdgcn_isa::{
+    BufferSrc, Features, FlatSrc, Format, ImageSrc, Inst, Mods, OpFlags, RegRange, Target, Unit,
+};
 
 use super::recent::Recent;
 use super::rules::{Fixes, Rules, wait_states};
@@ -170,9 +172,13 @@ fn reads_m0_early(inst: &Inst, target: Target) -> bool {
 
 fn late_store_data(inst: &Inst) -> Option<RegRange> {
     match (inst.op, inst.mods) {
-        (Buffer(op) | TBuffer(op), _) if !op.is_load() && inst.src(2).reg().is_none() => inst.src(3).reg(),
-        (Flat(op) | Global(op) | Scratch(op), _) if !op.is_load() => inst.src(2).reg(),
-        (_, Mods::Image(mods)) if mods.has(ImageFlags::R128) => inst.src(2).reg(),
+        (Buffer(op) | TBuffer(op), _)
+            if !op.is_load() && inst.src(BufferSrc::ScalarOffset).reg().is_none() =>
+        {
+            inst.src(BufferSrc::Data).reg()
+        }
+        (Flat(op) | Global(op) | Scratch(op), _) if !op.is_load() => inst.src(FlatSrc::Data).reg(),
+        (_, Mods::Image(mods)) if mods.has(ImageFlags::R128) => inst.src(ImageSrc::Data).reg(),
         _ => None,
     }
 }

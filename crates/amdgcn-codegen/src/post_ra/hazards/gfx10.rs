@@ -9,9 +9,6 @@ use super::rules::{Fixes, Rules, drains, idle_move, permlane_spacer, wait_states
 use crate::post_ra::dataflow::join_flag;
 use crate::post_ra::regs::{EXEC, Scalars, join_scalars, scalar_reads, scalar_writes, scalars, writes_exec};
 
-/// Resource, sampler and data come before an image instruction's address slots.
-const FIRST_ADDRESS: usize = 3;
-
 #[derive(Clone, Default)]
 pub struct State {
     /// ACO's hazard of a SALU write to `exec` before a long NSA instruction.
@@ -128,7 +125,7 @@ impl Rules for State {
 
     fn check(&self, inst: &mut Inst, target: Target, fixes: &mut Fixes) {
         if inst.op == Opcode::Image {
-            let slots = inst.srcs.len().saturating_sub(FIRST_ADDRESS);
+            let slots = inst.image_address().len();
             fixes.pad((slots > 5 && self.follows_exec_write || slots > 1 && self.follows_writelane).into());
         } else if inst.op == Opcode::SDenormMode {
             fixes.pad(self.atomic_states);

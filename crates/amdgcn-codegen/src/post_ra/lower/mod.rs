@@ -6,14 +6,11 @@ mod copies;
 
 use amdgcn_ir::Context;
 use amdgcn_isa::image::ImageInst;
-use amdgcn_isa::{self as isa, Mods, Opcode, RegRange, Target};
+use amdgcn_isa::{self as isa, ImageSrc, Mods, Opcode, RegRange, SrcIndex, Target};
 
 use crate::Error;
 use crate::machine::{Block, Program};
 use crate::mir::{Function, Inst, Op, Operand};
-
-/// The position of the incoming data among an image instruction's sources.
-const IMAGE_DATA: usize = 2;
 
 pub fn lower_to_hw(mut function: Function, cx: &Context<'_>) -> Result<Program, Error> {
     let target = cx.target;
@@ -72,7 +69,7 @@ fn append(inst: &Inst, target: Target, out: &mut Vec<isa::Inst>) -> Option<()> {
 fn settle_image(inst: &mut isa::Inst, target: Target) {
     let Mods::Image(mods) = inst.mods else { return };
     let named = target.image_unit().data_dwords(&mods);
-    if let isa::Operand::Reg(data) = &mut inst.srcs[IMAGE_DATA] {
+    if let isa::Operand::Reg(data) = &mut inst.srcs[ImageSrc::Data.index()] {
         data.count = data.count.min(named);
     }
     ImageInst::shorten_inst(inst, target);

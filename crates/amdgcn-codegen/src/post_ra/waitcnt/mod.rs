@@ -232,7 +232,7 @@ impl Outstanding {
         match (event.hold, inst.unit()) {
             (Hold::Results(_), _) => inst.defs.iter().copied().for_each(hold),
             (Hold::Data, Unit::Vmem) => {
-                inst.src(if inst.op == Opcode::Image { 2 } else { 3 }).reg().into_iter().for_each(hold)
+                inst.data_src().and_then(|data| inst.src(data).reg()).into_iter().for_each(hold)
             }
             // An export reads `exec` as late as its data.
             (Hold::Data, _) => inst.src_regs().chain([EXEC]).for_each(&mut hold),

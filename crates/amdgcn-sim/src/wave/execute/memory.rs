@@ -2,13 +2,13 @@
 
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{
-    Access, Atomic, BufferMods, Cache, DsMods, Features, Generation, Inst, MemOp, Mods, Operand, Reg,
+    Access, Atomic, BufferMods, BufferSrc, Cache, DsMods, Features, FlatSrc, Generation, Inst, MemOp, Mods,
+    Operand, Reg,
 };
 use smallvec::SmallVec;
 
 use crate::math::{AtomicOp, lanes};
 use crate::wave::bits::Bits;
-use crate::wave::footprint::data_source;
 use crate::wave::{Cause, Wave};
 use crate::world::{Address, Residence, Space, Word, World};
 
@@ -52,7 +52,7 @@ impl Wave {
 
     pub(super) fn vector_memory(&mut self, inst: &Inst, world: &mut World) -> Result<(), Cause> {
         // The rest are cache controls, and there are no caches.
-        let (Some(op), Some(data)) = (inst.op.mem_op(), data_source(inst)) else { return Ok(()) };
+        let (Some(op), Some(data)) = (inst.op.mem_op(), inst.data_src()) else { return Ok(()) };
         let buffer = if let Mods::Buffer(mods) = inst.mods { mods } else { BufferMods::default() };
         for lane in lanes(self.exec()) {
             let place = match inst.op {
@@ -90,11 +90,11 @@ impl Wave {
     }
 
     fn buffer_place(&self, inst: &Inst, mods: BufferMods, lane: usize) -> Place {
-        let (descriptor, descriptor_is_known) = self.registers.descriptor::<4>(inst.src(0));
-        let address = self.registers.read(inst.src(1), lane);
-        let scalar_offset = self.registers.read(inst.src(2), 0).low(32);
+        let (descriptor, descriptor_is_known) = self.registers.descriptor::<4>(inst.src(BufferSrc::Resource));
+        let address = self.registers.read(inst.src(BufferSrc::Address), lane);
+        let scalar_offset = self.registers.read(inst.src(BufferSrc::ScalarOffset), 0).low(32);
         if mods.addr64 {
-            let base = self.registers.read(inst.src(0), 0).low(48);
+            let base = self.registers.read(inst.src(BufferSrc::Resource), 0).low(48);
             let sum = (base + address + scalar_offset + mods.offset.into()).low(48);
             return Place { address: Address::global(sum.value), is_known: sum.is_known() };
         }
@@ -127,7 +127,8 @@ impl Wave {
 
     fn flat_place(&self, inst: &Inst, lane: usize) -> Place {
         let immediate = if let Mods::Flat(mods) = inst.mods { mods.offset } else { 0 };
-        let [vector, scalar] = [0, 1].map(|index| self.registers.read(inst.src(index), lane));
+        let [vector, scalar] = [FlatSrc::VectorAddress, FlatSrc::ScalarAddress]
+            .map(|src| self.registers.read(inst.src(src), lane));
         let sum = vector + scalar + Bits::known(immediate as u64);
         match inst.op {
             Scratch(_) => {

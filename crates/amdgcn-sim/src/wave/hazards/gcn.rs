@@ -3,7 +3,7 @@
 use amdgcn_isa::Generation::{Gfx6, Gfx7, Gfx8, Gfx9};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::image::ImageFlags;
-use amdgcn_isa::{Features, Format, Inst, Mods, Target, Unit};
+use amdgcn_isa::{BufferSrc, Features, Format, Inst, Mods, Target, Unit};
 
 use super::common::wait_states;
 use super::kind::{Found, Hazard};
@@ -158,7 +158,7 @@ fn source(inst: &Inst, index: usize) -> RegSet {
 
 fn reads_data_late(inst: &Inst) -> bool {
     match (inst.op, inst.mods) {
-        (Buffer(_) | TBuffer(_), _) => inst.src(2).reg().is_none(),
+        (Buffer(_) | TBuffer(_), _) => inst.src(BufferSrc::ScalarOffset).reg().is_none(),
         (_, Mods::Image(mods)) => mods.has(ImageFlags::R128),
         (op, _) => matches!(op, Flat(_) | Global(_) | Scratch(_)),
     }

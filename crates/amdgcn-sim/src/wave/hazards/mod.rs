@@ -12,7 +12,7 @@ mod kind;
 mod masks;
 
 use amdgcn_isa::Generation::{Gfx10, Gfx11, Gfx12};
-use amdgcn_isa::{Features, Inst, Mods, Opcode, Operand, RegRange, Target, Unit};
+use amdgcn_isa::{Features, ImageSrc, Inst, Mods, Opcode, Operand, RegRange, Target, Unit};
 
 use self::common::Previous;
 pub use self::kind::{Found, Hazard};
@@ -113,7 +113,7 @@ fn check_operands(inst: &Inst, target: Target, found: &mut Found) {
     }
     if target.has_feature(Features::GFX90A) {
         let is_odd = |range: RegRange| range.is_vgpr() && range.count > 1 && range.first.0 % 2 == 1;
-        let address = inst.src(3).reg().filter(|_| inst.op == Opcode::Image);
+        let address = inst.src(ImageSrc::Address).reg().filter(|_| inst.op == Opcode::Image);
         let has_odd_address = address.is_some_and(|address| address.first.0 % 2 == 1);
         found.when(
             has_odd_address || inst.src_regs().chain(inst.defs.iter().copied()).any(is_odd),

@@ -7,7 +7,7 @@ mod ray;
 use std::cmp::Reverse;
 
 use amdgcn_isa::image::{self, BaseOp, ImageFlags, ImageMods, Packing};
-use amdgcn_isa::{Features, Generation, Inst, Mods, Operand, Reg, RegRange};
+use amdgcn_isa::{Features, Generation, ImageSrc, Inst, Mods, Operand, Reg, RegRange, SrcIndex};
 use smallvec::SmallVec;
 
 use crate::math::{AtomicOp, lanes};
@@ -16,18 +16,12 @@ use crate::wave::{Cause, Hazard, Wave};
 use crate::world::{Dim, Fetch, ImageRequest, Query, Word, World};
 use address::{Descriptors, Layout};
 
-/// The positions of an image instruction's sources.
-const RESOURCE: usize = 0;
-const SAMPLER: usize = 1;
-const DATA: usize = 2;
-const ADDRESS: usize = 3;
-
 fn address_slots(inst: &Inst) -> SmallVec<[Reg; 13]> {
-    inst.srcs.iter().skip(ADDRESS).filter_map(|slot| slot.reg()).map(|slot| slot.first).collect()
+    inst.image_address().iter().filter_map(|slot| slot.reg()).map(|slot| slot.first).collect()
 }
 
 fn data_register(inst: &Inst) -> Reg {
-    inst.defs.first().copied().or(inst.src(DATA).reg()).map_or(Reg::VGPR0, |data| data.first)
+    inst.defs.first().copied().or(inst.src(ImageSrc::Data).reg()).map_or(Reg::VGPR0, |data| data.first)
 }
 
 fn channel_count(mods: ImageMods) -> usize {
@@ -45,8 +39,9 @@ impl Wave {
             return None;
         }
         let resource_dwords = if mods.has(ImageFlags::R128) { 4 } else { 8 };
-        let resource = RegRange::new(inst.src(RESOURCE).reg()?.first, resource_dwords);
-        let mut resolved = Inst::new(inst.op, &[], &[resource.into(), inst.src(SAMPLER), Operand::Off]);
+        let resource = RegRange::new(inst.src(ImageSrc::Resource).reg()?.first, resource_dwords);
+        let mut resolved =
+            Inst::new(inst.op, &[], &[resource.into(), inst.src(ImageSrc::Sampler), Operand::Off]);
         let descriptors = self.descriptors(&resolved);
         let layout = self.choose_layout(mods, &address_slots(inst), &descriptors, world);
         mods.dim = image::Dim::ALL[layout.dim as usize];
@@ -60,7 +55,7 @@ impl Wave {
             form.no_return = first == Reg::VGPR0 && world.is_feedback(request);
         }
         if mods.base.is_store() || mods.base.is_atomic() {
-            resolved.srcs[DATA] = RegRange::new(first, dwords).into();
+            resolved.srcs[ImageSrc::Data.index()] = RegRange::new(first, dwords).into();
         }
         let result_dwords = match mods.base {
             BaseOp::Atomic(op) if op.compares() => dwords.div_ceil(2),
@@ -71,8 +66,8 @@ impl Wave {
     }
 
     fn descriptors(&self, inst: &Inst) -> Descriptors {
-        let (resource, resource_is_known) = self.registers.descriptor(inst.src(RESOURCE));
-        let (sampler, sampler_is_known) = self.registers.descriptor(inst.src(SAMPLER));
+        let (resource, resource_is_known) = self.registers.descriptor(inst.src(ImageSrc::Resource));
+        let (sampler, sampler_is_known) = self.registers.descriptor(inst.src(ImageSrc::Sampler));
         Descriptors { resource, sampler, are_known: resource_is_known && sampler_is_known }
     }
 

@@ -1,7 +1,7 @@
 //! Ray queries.
 
 use amdgcn_isa::image::{ImageFlags, ImageMods, RayQuery};
-use amdgcn_isa::{Generation, Inst, Reg};
+use amdgcn_isa::{Generation, ImageSrc, Inst, Reg};
 use smallvec::SmallVec;
 
 use super::address::{Cursor, Part, Parts};
@@ -52,7 +52,7 @@ impl Ray {
 impl Wave {
     pub(super) fn intersect_ray(&mut self, inst: &Inst, mods: ImageMods, query: RayQuery, world: &World) {
         let ray = Ray::new(query, mods.has(ImageFlags::A16), &address_slots(inst), self.target.generation());
-        let (descriptor, is_known) = self.registers.descriptor(inst.src(0));
+        let (descriptor, is_known) = self.registers.descriptor(inst.src(ImageSrc::Resource));
         let is_updated = ray.instance_mask.is_some();
         let hits = (0..if is_updated { 10 } else { 4 }).map(|index| data_register(inst).offset(index));
         let updated = ray.origin.iter().chain(&ray.direction).filter(|_| is_updated).map(|part| part.reg);
