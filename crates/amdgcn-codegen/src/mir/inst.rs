@@ -115,26 +115,14 @@ pub struct Inst {
     pub image_call: Option<u32>,
 }
 
-/// As `SmallVec::from_slice`, without its call of `memcpy`.
-#[inline]
-fn short_list<const N: usize>(operands: &[Operand]) -> SmallVec<[Operand; N]> {
-    if operands.len() > N {
-        return SmallVec::from_slice(operands);
-    }
-    SmallVec::from_buf_and_len(
-        std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Operand::OFF)),
-        operands.len(),
-    )
-}
-
 impl Inst {
     #[inline]
     pub fn new(op: Op, defs: &[Operand], srcs: &[Operand]) -> Self {
         Self {
             op,
             mods: Mods::None,
-            defs: short_list(defs),
-            srcs: short_list(srcs),
+            defs: SmallVec::from_slice(defs),
+            srcs: SmallVec::from_slice(srcs),
             flags: Flags::empty(),
             lanes: Lanes::Any,
             motion: Motion::Free,

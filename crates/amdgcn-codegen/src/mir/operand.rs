@@ -68,8 +68,7 @@ impl Value {
 /// A source tuple may repeat a value or hold placeholders. Instructions may share a tuple.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tuple {
-    /// As bytes, which keeps an [`Operand`] to eight.
-    start: [u8; 4],
+    start: u32,
     len: u8,
     file: File,
 }
@@ -82,8 +81,6 @@ pub enum Operand {
     /// A physical register, a constant, a symbol or `off`.
     Fixed(isa::Operand),
 }
-
-const _: () = assert!(size_of::<Operand>() == 8);
 
 impl Operand {
     pub const OFF: Self = Self::Fixed(isa::Operand::Off);
@@ -194,7 +191,7 @@ impl Values {
                 Operand::Value(only)
             }
             [first, ..] => Operand::Tuple(Tuple {
-                start: (start as u32).to_ne_bytes(),
+                start: start as u32,
                 len: (self.pool.len() - start) as u8,
                 file: first.file(),
             }),
@@ -205,9 +202,7 @@ impl Values {
     pub fn of<'a>(&'a self, operand: &'a Operand) -> &'a [Value] {
         match operand {
             Operand::Value(value) => std::slice::from_ref(value),
-            Operand::Tuple(tuple) => {
-                &self.pool[u32::from_ne_bytes(tuple.start) as usize..][..usize::from(tuple.len)]
-            }
+            Operand::Tuple(tuple) => &self.pool[tuple.start as usize..][..usize::from(tuple.len)],
             Operand::Fixed(_) => &[],
         }
     }
@@ -215,44 +210,12 @@ impl Values {
     /// The values of `file` in `operands`, without the placeholders.
     #[inline]
     pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: File) -> impl Iterator<Item = Value> + 'a {
-        InFile { values: self, file, operands: operands.iter(), members: [].iter() }
+        let of_file = operands.iter().filter(move |operand| operand.is_in(file));
+        of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_placeholder())
     }
 
     /// The length of a table that [`Value::index`] indexes.
     pub fn count(&self, file: File) -> usize {
         self.defined[file as usize] as usize + 1
-    }
-}
-
-/// The innermost loop of most passes. Made of `flat_map`, it is not inlined.
-struct InFile<'a> {
-    values: &'a Values,
-    file: File,
-    operands: std::slice::Iter<'a, Operand>,
-    /// What is left of a tuple.
-    members: std::slice::Iter<'a, Value>,
-}
-
-impl Iterator for InFile<'_> {
-    type Item = Value;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Value> {
-        loop {
-            let value = match self.members.next() {
-                Some(&member) => member,
-                None => match self.operands.next()? {
-                    &Operand::Value(value) if value.is_in(self.file) => value,
-                    operand @ Operand::Tuple(tuple) if tuple.file == self.file => {
-                        self.members = self.values.of(operand).iter();
-                        continue;
-                    }
-                    _ => continue,
-                },
-            };
-            if !value.is_placeholder() {
-                return Some(value);
-            }
-        }
     }
 }
