@@ -1,6 +1,6 @@
 ; RUN: amdgcn-lower verify -mcpu=gfx700 -O2 --check-allocation --seed 494869 --runs 2 %s
 
-; The half is open. As a NaN it would not keep its sign on the way through a single.
+; The half is open. As a NaN it would not keep its sign on the way through an f32.
 target triple = "amdgcn--"
 
 define amdgpu_vs {float, <4 x float>, float, half, <4 x float>, i32} @main(<8 x i32> inreg %image) {

@@ -5,7 +5,7 @@
 ; RUN: amdgcn-lower verify -mcpu=gfx1030 %s
 
 ; CHECK-LABEL: "beside"
-; CHECK: [[FIRST:%[0-9]+]]: i32 = lane.read_first
+; CHECK: [[FIRST:%[0-9]+]]: i32 = lane.read_first_lane
 ; CHECK: [[MATCHES:%[0-9]+]]: i1 = icmp.eq
 ; CHECK: add [[FIRST]], 32
 ; CHECK: branch [[MATCHES]]
@@ -49,7 +49,7 @@ end:
 }
 
 ; CHECK-LABEL: "apart"
-; CHECK-COUNT-2: lane.read_first
+; CHECK-COUNT-2: lane.read_first_lane
 ; CODE-LABEL: apart:
 ; CODE-COUNT-2: v_readfirstlane
 define amdgpu_cs float @apart(i32 %image, i32 %other, float %u) {

@@ -8,11 +8,12 @@
 use amdgcn_ir::Context;
 use amdgcn_isa::Target;
 
-use crate::mir::{File, Function, Implicit, Inst, Operand, Values};
+use crate::mir::{Function, Implicit, Inst, Operand, RegFile, Values};
 
 pub fn eliminate_dead_code(function: &mut Function, cx: &Context<'_>) {
     let values = &function.values;
-    let tables = [File::Sgpr, File::Vgpr, File::WholeWave].map(|file| vec![false; values.count(file)]);
+    let tables =
+        [RegFile::Sgpr, RegFile::Vgpr, RegFile::WholeWave].map(|file| vec![false; values.count(file)]);
     let mut read = Read { values, tables };
     let mut is_header = vec![false; function.blocks.len()];
     for (id, block) in function.blocks.iter().enumerate() {
@@ -35,7 +36,8 @@ fn needed(insts: &[Inst], read: &mut Read, target: Target) -> Vec<bool> {
     let (mut wanted, mut is_needed) = (Implicit::empty(), vec![false; insts.len()]);
     for (inst, is_needed) in insts.iter().zip(&mut is_needed).rev() {
         let writes = if wanted.is_empty() { wanted } else { inst.implicit_writes() };
-        *is_needed = !inst.optional || wanted.intersects(writes) || inst.defs.iter().any(|def| read.any(def));
+        *is_needed =
+            !inst.side_effect_free || wanted.intersects(writes) || inst.defs.iter().any(|def| read.any(def));
         if *is_needed {
             wanted = (wanted - writes) | inst.implicit_reads();
             if inst.reads_m0(target) {

@@ -5,7 +5,7 @@ use amdgcn_isa::{Generation, Target};
 
 use crate::Error;
 use crate::info::FunctionInfo;
-use crate::mir::File;
+use crate::mir::RegFile;
 
 /// The largest workgroup, which a compute shader must allow unless it states its own.
 const MAX_WORKGROUP: u32 = 1024;
@@ -23,13 +23,13 @@ pub struct RegisterLimit {
 }
 
 impl RegisterLimit {
-    pub fn of(function: &FunctionInfo, file: File, cx: &Context<'_>) -> Self {
+    pub fn of(function: &FunctionInfo, file: RegFile, cx: &Context<'_>) -> Self {
         let (attributes, options) = (&function.attributes, &cx.options);
         let (noun, attribute, option) = match file {
-            File::Sgpr => {
+            RegFile::Sgpr => {
                 ("SGPRs", (attributes.max_sgprs, "\"amdgpu-num-sgpr\""), (options.max_sgprs, "--max-sgprs"))
             }
-            File::Vgpr | File::WholeWave => {
+            RegFile::Vgpr | RegFile::WholeWave => {
                 ("VGPRs", (attributes.max_vgprs, "\"amdgpu-num-vgpr\""), (options.max_vgprs, "--max-vgprs"))
             }
         };
@@ -67,8 +67,8 @@ fn workgroup_waves(function: &FunctionInfo, target: Target) -> u32 {
 }
 
 /// The most registers with which `waves` waves fit a SIMD.
-pub fn registers_for_waves(file: File, waves: u16, target: Target) -> u16 {
-    if file != File::Sgpr {
+pub fn registers_for_waves(file: RegFile, waves: u16, target: Target) -> u16 {
+    if file != RegFile::Sgpr {
         return target.max_vgprs_for_waves(waves);
     }
     let fits = |&sgprs: &u16| target.occupancy(target.declared_sgprs(sgprs, true), 0) >= waves;

@@ -2,7 +2,7 @@
 
 use amdgcn_isa::{self as isa, Mods, Omod, OperandType, Sdwa, SdwaSel, ValuMods};
 
-use crate::mir::{File, Operand};
+use crate::mir::{Operand, RegFile};
 
 /// A source of any width, with the modifiers that it asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Src {
 
     /// Whether it is a constant or in SGPRs.
     pub fn is_scalar(self) -> bool {
-        !matches!(self.operand.file(), Some(File::Vgpr | File::WholeWave))
+        !matches!(self.operand.file(), Some(RegFile::Vgpr | RegFile::WholeWave))
     }
 
     /// The bits of a constant, without the modifiers. A narrower operand takes the low ones.

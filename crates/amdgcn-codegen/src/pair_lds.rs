@@ -36,7 +36,7 @@ pub fn pair_lds(function: &mut Function, _: &Context<'_>) {
 fn join_earlier_load(before: &mut [Inst], load: &Inst, values: &mut Values) -> bool {
     let recent = before.iter_mut().rev().take(REACH);
     let mut partners = recent
-        .take_while(|earlier| earlier.motion < Motion::Store && earlier.lanes == load.lanes)
+        .take_while(|earlier| earlier.motion < Motion::Store && earlier.exec_mode == load.exec_mode)
         .filter(|earlier| earlier.motion == Motion::Load)
         .filter_map(|earlier| Some((paired(earlier, load)?, earlier)));
     let Some(((op, mods), earlier)) = partners.next() else { return false };

@@ -12,7 +12,7 @@ use amdgcn_isa::{
 use smallvec::SmallVec;
 
 use crate::abi::{DescriptorSource, SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1, ScratchSource};
-use crate::mir::{File, Inst, Operand, Value, Values};
+use crate::mir::{Inst, Operand, RegFile, Value, Values};
 
 /// The largest offset that an access holds on every chip.
 pub const MAX_OFFSET: u32 = 0xfff;
@@ -59,7 +59,7 @@ pub fn access(op: MemOp, place: Place, data: Operand, cache: Cache, target: Targ
 /// The descriptor, which `entry` defines until [`prologue`] does; `off` where the chip needs none.
 pub fn descriptor(entry: &mut Inst, values: &mut Values, target: Target) -> Operand {
     if target.generation() < Gfx11 && entry.defs.len() == DESCRIPTOR {
-        entry.defs.push(values.fresh_operand(File::Sgpr, 4));
+        entry.defs.push(values.fresh_operand(RegFile::Sgpr, 4));
     }
     entry.defs.get(DESCRIPTOR).copied().unwrap_or(Operand::OFF)
 }
@@ -88,7 +88,7 @@ pub fn prologue(entry: &mut Inst, values: &mut Values, source: ScratchSource, ta
         DescriptorSource::Table { low, .. } => source.wave_offset.max(low),
         _ => source.wave_offset,
     };
-    inputs.extend((inputs.len()..=highest.into()).map(|_| values.fresh(File::Sgpr)));
+    inputs.extend((inputs.len()..=highest.into()).map(|_| values.fresh(RegFile::Sgpr)));
     entry.defs[0] = values.operand(&inputs);
 
     let mut builder = Builder { values, insts: Vec::new() };
@@ -186,7 +186,7 @@ impl Builder<'_> {
 
     /// Adds `inst` with a result of `N` registers.
     fn add<const N: usize>(&mut self, mut inst: Inst) -> [Value; N] {
-        let results = std::array::from_fn(|_| self.values.fresh(File::Sgpr));
+        let results = std::array::from_fn(|_| self.values.fresh(RegFile::Sgpr));
         inst.defs.push(self.values.operand(&results));
         self.insts.push(inst);
         results

@@ -50,7 +50,7 @@ const EVIDENT: &[(&str, Test)] = &[
 
 /// Faults that show as a wrong value. The program must have what it takes, even once it is shrunk.
 const BY_CONSTRUCT: &[(&str, Test)] =
-    &[("before GFX8 it keeps halves as singles, and misses a rounding", |it| {
+    &[("before GFX8 it keeps halves as f32s, and misses a rounding", |it| {
         it.generation < Gfx8 && it.has(&["half"])
     })];
 

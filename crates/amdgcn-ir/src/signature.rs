@@ -189,9 +189,9 @@ fn crosses_lanes(op: LaneOp, operands: &[Type], r: Type) -> bool {
     let expected: &[Type] = match op {
         Ballot => return operands == [I1] && matches!(r, I32 | I64),
         InverseBallot => return matches!(operands, [I32 | I64]) && r == I1,
-        QuadAny => return operands == [I1] && r == I1,
-        CountBelowLow | CountBelowHigh => return operands == [I32; 2] && r == I32,
-        ReadFirst | Dpp8(_) | Permlane64 | Swizzle(_) | Wqm | SoftWqm | StrictWqm | StrictWwm => &[r],
+        WqmVote => return operands == [I1] && r == I1,
+        MbcntLo | MbcntHi => return operands == [I32; 2] && r == I32,
+        ReadFirstLane | Dpp8(_) | Permlane64 | Swizzle(_) | Wqm | SoftWqm | StrictWqm | StrictWwm => &[r],
         Reduce(op) => {
             return operands == [r] && r.bits() >= 32 && r != F16x2 && op.is_float() == r.is_float();
         }

@@ -81,7 +81,7 @@ impl Type {
         }
     }
 
-    /// The bits of the float nearest to `value`. A half is rounded by way of a single.
+    /// The bits of the float nearest to `value`. A half is rounded by way of an f32.
     pub fn encode(self, value: f64) -> Option<u64> {
         match self {
             Self::F16 => Some(half::f16::from_f32(value as f32).to_bits().into()),

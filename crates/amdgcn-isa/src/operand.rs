@@ -84,7 +84,7 @@ pub enum OperandType {
     PkB16,
     /// Two halves.
     PkF16,
-    /// Two singles in a pair of registers. A constant is one single.
+    /// Two f32s in a pair of registers. A constant is one f32.
     PkF32,
     /// A half where the source's `op_sel_hi` bit is set, and otherwise a float.
     Mix,

@@ -1,7 +1,7 @@
 //! Simplifies the waterfall loops that Mesa writes around an access with a divergent index.
 //!
 //! ```text
-//! header: first = read_first(opaque(index));  branch index == first, body, latch
+//! header: first = read_first_lane(opaque(index));  branch index == first, body, latch
 //! body:   ...
 //! latch:  done = phi(header: 0, body: -1);    branch opaque(done) != 0, exit, header
 //! ```
@@ -27,7 +27,7 @@ struct Waterfall {
     latch: Block,
     exit: Block,
     index: Value,
-    read_first: Inst,
+    read_first_lane: Inst,
     /// Whether a lane runs the body in this trip.
     matches: Value,
     /// The opaque copy of the flag.
@@ -46,7 +46,8 @@ pub fn simplify_waterfalls(function: &mut Function, _: &Context<'_>) {
     loops.sort_by_key(|it| it.header);
     let (mut edits, mut previous) = (Edits::default(), None::<&Waterfall>);
     for waterfall in &loops {
-        let copies = [function.def_inst(function.operands(waterfall.read_first)[0]), Some(waterfall.done)];
+        let copies =
+            [function.def_inst(function.operands(waterfall.read_first_lane)[0]), Some(waterfall.done)];
         for copy in
             copies.into_iter().flatten().filter(|&inst| function.op(inst) == Op::Opaque(RegisterFile::Vector))
         {
@@ -84,14 +85,16 @@ impl Waterfall {
 
         let ([a, b], [body, skipped]) = equality_branch(function, header).filter(|_| has_flag)?;
         let reads_first_of = |first, index| {
-            let (read_first, &[source]) = definition(function, first, Op::Lane(LaneOp::ReadFirst))? else {
+            let (read_first_lane, &[source]) = definition(function, first, Op::Lane(LaneOp::ReadFirstLane))?
+            else {
                 return None;
             };
             let source = definition(function, source, Op::Opaque(RegisterFile::Vector))
                 .map_or(source, |copy| copy.1[0]);
-            (source == index && function.block_of(read_first) == header).then_some((read_first, index))
+            (source == index && function.block_of(read_first_lane) == header)
+                .then_some((read_first_lane, index))
         };
-        let (read_first, index) = reads_first_of(a, b).or_else(|| reads_first_of(b, a))?;
+        let (read_first_lane, index) = reads_first_of(a, b).or_else(|| reads_first_of(b, a))?;
         let &Terminator::Branch { condition: matches, targets } = function.terminator(header) else {
             return None;
         };
@@ -101,7 +104,7 @@ impl Waterfall {
             latch,
             exit,
             index,
-            read_first,
+            read_first_lane,
             matches,
             done,
         })
@@ -115,8 +118,9 @@ impl Waterfall {
 
     /// Makes straight code of a loop whose index is `distance` above that of the loop around it.
     fn absorb(&self, function: &mut Function, outer: &Self, distance: u32, edits: &mut Edits) {
-        let operands = [function.result(outer.read_first), function.constant(Type::I32, distance.into())];
-        let location = function.location(self.read_first);
+        let operands =
+            [function.result(outer.read_first_lane), function.constant(Type::I32, distance.into())];
+        let location = function.location(self.read_first_lane);
         let sum = function.create_inst(
             Op::Binary(BinaryOp::Add),
             &operands,
@@ -124,9 +128,9 @@ impl Waterfall {
             Flags::empty(),
             location,
         );
-        edits.insert_before(self.read_first, sum);
-        edits.replace(function.result(self.read_first), function.result(sum));
-        edits.remove(self.read_first);
+        edits.insert_before(self.read_first_lane, sum);
+        edits.replace(function.result(self.read_first_lane), function.result(sum));
+        edits.remove(self.read_first_lane);
         function.set_terminator(self.header, Terminator::Jump(self.body));
         function.set_terminator(self.latch, Terminator::Jump(self.exit));
     }

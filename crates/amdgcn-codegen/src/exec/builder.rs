@@ -5,7 +5,7 @@ use amdgcn_isa::{ExportMods, Generation, Mods, Target};
 use smallvec::{SmallVec, smallvec};
 
 use super::state::{Arrival, Edge};
-use crate::mir::{Block, BlockId, File, Inst, Op, Operand, Phi, Test, Value, Values};
+use crate::mir::{Block, BlockId, Inst, Op, Operand, Phi, RegFile, Test, Value, Values};
 
 /// A scalar instruction on lane masks, in its forms for wave32 and wave64.
 pub type MaskOp = [Opcode; 2];
@@ -63,7 +63,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn fresh_mask(&mut self) -> Operand {
-        self.values.fresh_operand(File::Sgpr, self.target.mask_dwords().into())
+        self.values.fresh_operand(RegFile::Sgpr, self.target.mask_dwords().into())
     }
 
     fn mask_inst(&self, [wave32, wave64]: MaskOp, def: Operand, srcs: &[Operand]) -> Inst {
@@ -150,7 +150,7 @@ impl<'a> Builder<'a> {
     fn part(&self, operand: Operand, part: usize) -> Operand {
         match self.values.of(&operand).get(part) {
             Some(&value) => value.into(),
-            None if operand == Operand::OFF => Value::undef(File::Sgpr).into(),
+            None if operand == Operand::OFF => Value::undef(RegFile::Sgpr).into(),
             None => operand,
         }
     }

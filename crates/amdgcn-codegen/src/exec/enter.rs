@@ -7,7 +7,7 @@ use super::builder::{AND, AND_NOT, NO_LANES, OR};
 use super::linearizer::Linearizer;
 use super::plan::Mask;
 use super::state::{Arrival, Destination, Exec, State, Waiting};
-use crate::mir::{BlockId, File, Operand};
+use crate::mir::{BlockId, Operand, RegFile};
 
 type Incoming = SmallVec<[(BlockId, Operand); 2]>;
 
@@ -109,7 +109,7 @@ impl Linearizer<'_> {
         if incoming.iter().all(|&(_, operand)| operand == incoming[0].1) {
             return incoming[0].1;
         }
-        let def = self.out.values.fresh_operand(File::Sgpr, width);
+        let def = self.out.values.fresh_operand(RegFile::Sgpr, width);
         self.out.add_phis(def, &incoming);
         def
     }
@@ -125,7 +125,7 @@ impl Linearizer<'_> {
         }
         let mut state = std::mem::take(&mut self.state);
         for (width, operand) in self.carried(header, &mut state) {
-            let def = self.out.values.fresh_operand(File::Sgpr, width);
+            let def = self.out.values.fresh_operand(RegFile::Sgpr, width);
             self.out.add_phis(def, &[(preheader, std::mem::replace(operand, def))]);
         }
         self.state = state;

@@ -5,7 +5,7 @@ use amdgcn_isa::{CmpType, Cond, Reg, RegRange};
 
 use super::builder::ALL_LANES;
 use super::linearizer::Linearizer;
-use crate::mir::{File, InitialExec, Inst, Operand};
+use crate::mir::{InitialExec, Inst, Operand, RegFile};
 
 impl Linearizer<'_> {
     /// What follows `Op::Entry`.
@@ -30,7 +30,7 @@ impl Linearizer<'_> {
                 }
             }
             InitialExec::Count { count, shift } => {
-                let lanes = self.out.values.fresh(File::Sgpr).into();
+                let lanes = self.out.values.fresh(RegFile::Sgpr).into();
                 let field = Operand::constant(7 << 16 | u32::from(shift & 31));
                 self.out.push(Inst::machine(SBfeU32, &[lanes], &[count.into(), field]));
                 // `s_bfm` takes its count modulo the wave size.

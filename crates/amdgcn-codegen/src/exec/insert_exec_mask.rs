@@ -17,7 +17,7 @@ use super::linearizer::{Linearizer, Marks};
 use super::plan::Plan;
 use super::state::State;
 use crate::info::FunctionInfo;
-use crate::mir::{BlockId, Function, Inst, Lanes, Op, Operand};
+use crate::mir::{BlockId, ExecMode, Function, Inst, Op, Operand};
 use crate::{Error, scratch};
 use amdgcn_ir::analysis::CfgInfo;
 
@@ -71,7 +71,7 @@ fn keep_helpers_for_results(function: &mut Function) {
             && let [_, vgprs] = srcs[..]
             && vgprs != Operand::OFF
         {
-            block.insert_at_end([Inst::new(Op::NeedHelpers, &[], &[vgprs]).with_lanes(Lanes::Helpers)]);
+            block.insert_at_end([Inst::new(Op::NeedHelpers, &[], &[vgprs]).with_exec_mode(ExecMode::Wqm)]);
         }
     }
 }
@@ -85,7 +85,7 @@ impl Linearizer<'_> {
                 self.prepare_mode(mode, index, &inst);
             }
             match inst.op {
-                Op::Entry | Op::NeedHelpers | Op::Fence => {}
+                Op::Entry | Op::NeedHelpers | Op::SchedBarrier => {}
                 Op::Kill | Op::Demote => self.end_lanes(inst.op, inst.srcs[0]),
                 Op::LiveMask => self.out.copy_mask(inst.defs[0], self.state.live.unwrap_or(ALL_LANES)),
                 _ if inst.waterfall != 0 => self.out.waterfall(inst),

@@ -3,7 +3,7 @@
 use amdgcn_isa::{OpFlags, Unit};
 
 use crate::Error;
-use crate::mir::{Block, BlockId, Function, Inst, Lanes, Op, Test};
+use crate::mir::{Block, BlockId, ExecMode, Function, Inst, Op, Test};
 use amdgcn_ir::analysis::{CfgInfo, Reconvergence};
 
 /// Up to this many instructions run faster with no lanes than a branch around them.
@@ -43,7 +43,12 @@ fn is_harmless(inst: &Inst) -> bool {
         }
         op => matches!(
             op,
-            Op::Move | Op::Swap | Op::NeedHelpers | Op::Fence | Op::Jump | Op::Branch(Test::DivergentMask)
+            Op::Move
+                | Op::Swap
+                | Op::NeedHelpers
+                | Op::SchedBarrier
+                | Op::Jump
+                | Op::Branch(Test::DivergentMask)
         ),
     }
 }
@@ -67,7 +72,7 @@ impl<'a> Plan<'a> {
                 && block.insts.iter().all(is_harmless)
                 && block.succs.iter().all(|&succ| may_follow_no_lanes(node, succ))
         });
-        let has_need = |&node: &BlockId| block(node).insts.iter().any(|inst| inst.lanes == Lanes::Helpers);
+        let has_need = |&node: &BlockId| block(node).insts.iter().any(|inst| inst.exec_mode == ExecMode::Wqm);
         let last_need = cfg.order().iter().rposition(has_need);
         let after = last_need.map_or(&[][..], |position| &cfg.order()[position..]);
         let last_with_helpers = after.iter().copied().find(|&node| cfg.is_top_level(node));

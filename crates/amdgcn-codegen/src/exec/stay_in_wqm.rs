@@ -6,7 +6,7 @@ use amdgcn_ir::{CallingConvention, Context};
 use amdgcn_isa::{OpFlags, Opcode, Unit};
 
 use super::wqm_analysis::{follows_pointer, needs_helpers};
-use crate::mir::{Block, Function, Inst, Lanes, Op, Operand};
+use crate::mir::{Block, ExecMode, Function, Inst, Op, Operand};
 
 pub fn stay_in_wqm(function: &mut Function, cx: &Context<'_>) {
     let exec = Operand::from(cx.target.exec());
@@ -20,9 +20,10 @@ pub fn stay_in_wqm(function: &mut Function, cx: &Context<'_>) {
     }
     for block in &mut function.blocks {
         block.insts.retain(|inst| inst.op != Op::NeedHelpers);
-        for inst in block.insts.iter_mut().filter(|inst| matches!(inst.lanes, Lanes::Helpers | Lanes::Exact))
+        for inst in
+            block.insts.iter_mut().filter(|inst| matches!(inst.exec_mode, ExecMode::Wqm | ExecMode::Exact))
         {
-            inst.lanes = Lanes::Any;
+            inst.exec_mode = ExecMode::Any;
         }
     }
     let widen = cx.target.mask_op(Opcode::SWqmB32, Opcode::SWqmB64);
@@ -33,13 +34,13 @@ fn tells_helpers_apart(inst: &Inst, exec: Operand) -> bool {
     match inst.op {
         Op::Kill | Op::Demote | Op::LiveMask | Op::Return => true,
         Op::Machine(Opcode::Exp) => false,
-        _ => !matches!(inst.lanes, Lanes::Any | Lanes::Helpers) || inst.srcs.contains(&exec),
+        _ => !matches!(inst.exec_mode, ExecMode::Any | ExecMode::Wqm) || inst.srcs.contains(&exec),
     }
 }
 
 /// Whether the mode is entered at all, and the helper lanes are cheap and harmless after they are last needed.
 fn is_worthwhile(function: &Function) -> bool {
-    let is_need = |inst: &Inst| inst.lanes == Lanes::Helpers;
+    let is_need = |inst: &Inst| inst.exec_mode == ExecMode::Wqm;
     let Some(last) = function.blocks.iter().rposition(|block| block.insts.iter().any(is_need)) else {
         return false;
     };

@@ -5,7 +5,7 @@ use amdgcn_isa::{self as isa, CmpType, Cond, RegRange};
 use smallvec::SmallVec;
 
 use super::builder::{AND, Builder, MOV};
-use crate::mir::{File, Inst, Operand, Value};
+use crate::mir::{Inst, Operand, RegFile, Value};
 
 impl Builder<'_> {
     /// With no lane running, the loop makes one trip that does nothing.
@@ -34,7 +34,7 @@ impl Builder<'_> {
 
     /// The first lane's value in SGPRs. Narrows `matching` to the lanes that have the same.
     fn first_lane_of(&mut self, vgprs: RegRange, matching: &mut Option<Operand>) -> Operand {
-        let sgprs = self.values.fresh_operand(File::Sgpr, vgprs.count.into());
+        let sgprs = self.values.fresh_operand(RegFile::Sgpr, vgprs.count.into());
         let values: SmallVec<[Value; 8]> = self.values.of(&sgprs).into();
         for (&value, vgpr) in values.iter().zip(vgprs.regs()) {
             self.push(Inst::machine(VReadfirstlaneB32, &[value.into()], &[RegRange::from(vgpr).into()]));

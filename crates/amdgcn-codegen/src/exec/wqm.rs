@@ -6,7 +6,7 @@ use amdgcn_isa::Opcode::{SAndSaveexecB32, SAndSaveexecB64};
 use super::builder::{AND, MOV, WQM};
 use super::linearizer::Linearizer;
 use super::wqm_analysis::{Stale, needs_helpers};
-use crate::mir::{BlockId, Implicit, Inst, Lanes, Operand};
+use crate::mir::{BlockId, ExecMode, Implicit, Inst, Operand};
 
 /// Whole-quad mode within one block.
 pub struct Mode {
@@ -35,7 +35,7 @@ impl Linearizer<'_> {
     /// The mode at the start of a block, unless it has nothing to do with helper lanes.
     pub(super) fn begin_modes(&self, block: BlockId, insts: &[Inst]) -> Option<Mode> {
         let is_last = self.plan.last_with_helpers == Some(block);
-        let may_change = is_last || insts.iter().any(|inst| inst.lanes == Lanes::Exact);
+        let may_change = is_last || insts.iter().any(|inst| inst.exec_mode == ExecMode::Exact);
         if !(block == 0 && self.plan.needs_helpers || self.state.live.is_some() && may_change) {
             return None;
         }
@@ -51,7 +51,7 @@ impl Linearizer<'_> {
     pub(super) fn prepare_mode(&mut self, mode: &mut Mode, index: usize, inst: &Inst) {
         let is_misled = index < mode.end && !mode.needs[index] && mode.stale.misleads(inst);
         if !mode.holds_scc[index] {
-            self.switch_mode(mode, index, inst.lanes == Lanes::Exact || is_misled);
+            self.switch_mode(mode, index, inst.exec_mode == ExecMode::Exact || is_misled);
         }
         if index < mode.end {
             mode.stale.follow(inst, self.state.live.is_some() && mode.paused.is_none());

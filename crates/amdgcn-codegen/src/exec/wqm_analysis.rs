@@ -4,7 +4,7 @@
 
 use amdgcn_isa::{self as isa, Mods, OpFlags, Opcode, Reg, Unit};
 
-use crate::mir::{File, Inst, Lanes, Op, Operand};
+use crate::mir::{ExecMode, Inst, Op, Operand, RegFile};
 
 /// For each register, whether a later instruction reads its helper lanes.
 struct Wanted([bool; Reg::COUNT]);
@@ -64,11 +64,11 @@ pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
     let mut is_needed_later = later_blocks;
     let mut needs = vec![false; insts.len()];
     for (inst, needs) in insts.iter().zip(&mut needs).rev() {
-        let is_marked = inst.lanes == Lanes::Helpers;
+        let is_marked = inst.exec_mode == ExecMode::Wqm;
         let mut is_wanted = false;
         vgprs(&inst.defs).for_each(|def| is_wanted |= std::mem::take(&mut wanted.0[def]));
         let loads_parameters = is_marked && inst.opcode().is_some_and(|op| op.info().unit() == Unit::LdsDir);
-        *needs = inst.lanes != Lanes::Exact
+        *needs = inst.exec_mode != ExecMode::Exact
             && inst.op != Op::Entry
             && (is_wanted || loads_parameters || is_needed_later && has_other_effects(inst));
         let read = match inst.op {
@@ -84,11 +84,11 @@ pub fn needs_helpers(insts: &[Inst], later_blocks: bool) -> Vec<bool> {
         vgprs(read).for_each(|src| wanted.0[src] = true);
         // A scalar may have been read from the lanes, which must then have included the helpers.
         is_needed_later |= *needs
-            || inst.op == Op::NeedHelpers && inst.srcs.iter().any(|src| src.file() == Some(File::Sgpr));
+            || inst.op == Op::NeedHelpers && inst.srcs.iter().any(|src| src.file() == Some(RegFile::Sgpr));
         // What a whole-wave register was computed from is out of sight.
         if is_marked
             && (inst.srcs.is_empty() && inst.op == Op::NeedHelpers
-                || read.iter().any(|src| src.file() == Some(File::WholeWave)))
+                || read.iter().any(|src| src.file() == Some(RegFile::WholeWave)))
         {
             (wanted.0, is_needed_later) = ([true; Reg::COUNT], true);
         }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::selector::Selector;
 use super::word::Word;
 use crate::abi::{Home, lanes_per_register};
-use crate::mir::{self, File, Inst, Op, Operand};
+use crate::mir::{self, Inst, Op, Operand, RegFile};
 use crate::scratch;
 
 impl Selector<'_> {
@@ -20,8 +20,8 @@ impl Selector<'_> {
         self.push(Inst::new(Op::Entry, &registers, &[]));
         for (param, &home) in function.params.iter().zip(&inputs.params) {
             match home {
-                Home::Sgpr(first) => self.define_param(param, File::Sgpr, first),
-                Home::Vgpr(first) => self.define_param(param, File::Vgpr, first),
+                Home::Sgpr(first) => self.define_param(param, RegFile::Sgpr, first),
+                Home::Vgpr(first) => self.define_param(param, RegFile::Vgpr, first),
                 Home::Absent | Home::Kernarg(_) => {}
             }
         }
@@ -41,15 +41,15 @@ impl Selector<'_> {
     }
 
     /// What a register holds when the function starts.
-    pub(super) fn input(&self, file: File, register: u16) -> Word {
-        self.inputs[usize::from(file != File::Sgpr)][usize::from(register)].into()
+    pub(super) fn input(&self, file: RegFile, register: u16) -> Word {
+        self.inputs[usize::from(file != RegFile::Sgpr)][usize::from(register)].into()
     }
 
     pub(super) fn is_input_sgpr(&self, value: mir::Value) -> bool {
         self.inputs[0].contains(&value)
     }
 
-    fn define_param(&mut self, param: &Param, file: File, first: u16) {
+    fn define_param(&mut self, param: &Param, file: RegFile, first: u16) {
         let ty = self.ir.ty(param.values[0]);
         let registers = (first..).step_by(ty.bits().div_ceil(32) as usize);
         for (lanes, register) in param.values.chunks(lanes_per_register(ty, self.target)).zip(registers) {
@@ -96,7 +96,7 @@ impl Selector<'_> {
                 }
             }
         }
-        let srcs: [Operand; 2] = [self.sgpr_tuple(&sgprs), self.tuple(&vgprs, File::Vgpr)];
+        let srcs: [Operand; 2] = [self.sgpr_tuple(&sgprs), self.tuple(&vgprs, RegFile::Vgpr)];
         self.push(Inst::new(Op::Return, &[], &srcs));
     }
 }

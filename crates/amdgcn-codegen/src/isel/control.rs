@@ -8,7 +8,7 @@ use super::location::{Condition, ScalarTest, ValueLocation};
 use super::selector::Selector;
 use super::word::Word;
 use crate::Error;
-use crate::mir::{self, BlockId, File, Inst, Operand, Phi, Test};
+use crate::mir::{self, BlockId, Inst, Operand, Phi, RegFile, Test};
 
 /// How many machine phis an IR phi of this type becomes.
 fn parts(ty: Type) -> usize {
@@ -42,7 +42,7 @@ impl Selector<'_> {
                 } else if !is_divergent && self.suits_sgpr(block, phi, part) {
                     self.fresh_sgpr().into()
                 } else {
-                    self.out.values.fresh(File::Vgpr).into()
+                    self.out.values.fresh(RegFile::Vgpr).into()
                 };
                 phis.push(Phi { def, is_lane_mask, incoming: SmallVec::new() });
             }
@@ -103,11 +103,11 @@ impl Selector<'_> {
             (Type::I64 | Type::F64, _) => self.pair(value)[part],
             _ => self.word(value),
         };
-        let file = phi.def.file().unwrap_or(File::Vgpr);
+        let file = phi.def.file().unwrap_or(RegFile::Vgpr);
         match word {
             _ if word.is_undef() => mir::Value::undef(file).into(),
             Word::Reg(value) if value.file() == file => value.into(),
-            _ if file == File::Sgpr => self.scalar(word).into(),
+            _ if file == RegFile::Sgpr => self.scalar(word).into(),
             // A copy of its own can take the phi's register.
             _ => self.copy(word, file).into(),
         }
@@ -136,7 +136,7 @@ impl Selector<'_> {
 
     /// Ends the current block, and gives a loop's phis their operands from it.
     pub(super) fn finish_block(&mut self, block: ir::Block, phis: Vec<Phi>) -> Result<(), Error> {
-        self.set_lanes(mir::Lanes::Any);
+        self.set_exec_mode(mir::ExecMode::Any);
         let ir = self.ir;
         let mut succs: SmallVec<[BlockId; 2]> = ir.succs(block).iter().map(|&to| self.block_id(to)).collect();
         match ir.terminator(block) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::word::Word;
-use crate::mir::{self, File, Inst};
+use crate::mir::{self, Inst, RegFile};
 
 /// The copies of constants and registers that the current block has made.
 #[derive(Default)]
@@ -11,7 +11,7 @@ pub(super) struct Copies {
     /// Entries of earlier epochs are stale. Clearing the map for each block would be quadratic.
     pub epoch: u32,
     /// By word, file, and how often the word came earlier in the same tuple.
-    pub made: FxHashMap<(Word, File, u8), Made>,
+    pub made: FxHashMap<(Word, RegFile, u8), Made>,
     /// Words of two halves, by those.
     pub joined: FxHashMap<[(Word, bool); 2], Made>,
     pub placeholders: FxHashMap<u32, mir::Value>,
@@ -28,7 +28,7 @@ pub(super) struct Made {
 impl Made {
     /// Once a copy has lain unused for long, a new move is cheaper than its register.
     pub fn is_recent(&self, epoch: u32, now: usize) -> bool {
-        let reach = if self.value.file() == File::Sgpr { 256 } else { 48 };
+        let reach = if self.value.file() == RegFile::Sgpr { 256 } else { 48 };
         self.epoch == epoch && now <= self.last_use + reach
     }
 }
@@ -36,14 +36,14 @@ impl Made {
 impl Copies {
     /// The moves that belong right after `Op::Entry`.
     pub fn into_initial(self) -> impl Iterator<Item = Inst> {
-        self.high_dwords.into_iter().map(|(_, set)| Inst { optional: true, ..set })
+        self.high_dwords.into_iter().map(|(_, set)| Inst { side_effect_free: true, ..set })
     }
 
     pub fn forget(&mut self) {
         self.epoch += 1;
     }
 
-    pub fn find(&mut self, key: (Word, File, u8), now: usize) -> Option<&mut Made> {
+    pub fn find(&mut self, key: (Word, RegFile, u8), now: usize) -> Option<&mut Made> {
         self.made.get_mut(&key).filter(|made| made.is_recent(self.epoch, now))
     }
 

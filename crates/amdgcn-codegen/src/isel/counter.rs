@@ -7,7 +7,7 @@ use amdgcn_isa::{DsMods, Mods};
 
 use super::selector::Selector;
 use crate::Error;
-use crate::mir::{Inst, Lanes, Motion};
+use crate::mir::{ExecMode, Inst, Motion};
 
 impl Selector<'_> {
     pub(super) fn counter(&mut self, inst: ir::Inst, op: CounterOp) -> Result<(), Error> {
@@ -32,7 +32,7 @@ impl Selector<'_> {
         m0.into_iter().for_each(|m0| self.set_m0(m0));
         let update =
             Inst::machine(opcode, &[old], data.as_slice()).with_mods(Mods::Ds(DsMods { offset, gds }));
-        self.push(update.with_lanes(Lanes::Exact).with_motion(Motion::Store));
+        self.push(update.with_exec_mode(ExecMode::Exact).with_motion(Motion::Store));
         match self.ir.ty(result) {
             Type::I64 => self.define_pair(result, self.split(old)),
             _ => self.define(result, self.out.values.of(&old)[0]),

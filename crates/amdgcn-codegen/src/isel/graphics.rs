@@ -7,7 +7,7 @@ use amdgcn_isa::{Attribute, ExportMods, Features, Generation, LdsDirMods, Mods, 
 use super::selector::Selector;
 use super::word::Word;
 use crate::Error;
-use crate::mir::{Inst, Lanes, Operand};
+use crate::mir::{ExecMode, Inst, Operand};
 
 /// The parameter that `v_interp_mov_f32` calls P0.
 const P0: u32 = 2;
@@ -94,15 +94,15 @@ impl Selector<'_> {
     /// ordinary register will do.
     fn load_parameters(&mut self, attribute: ir::Attribute, m0: Word) -> Word {
         self.set_m0(m0);
-        let outer = self.lanes;
-        if outer == Lanes::Any {
-            self.lanes = if self.has_whole_quads() { Lanes::Helpers } else { Lanes::WholeQuad };
+        let outer = self.exec_mode;
+        if outer == ExecMode::Any {
+            self.exec_mode = if self.has_whole_quads() { ExecMode::Wqm } else { ExecMode::StrictWqm };
         }
         let inst = self
             .on_vgprs(LdsParamLoad, &[])
             .with_mods(Mods::LdsDir(LdsDirMods::new(channel(attribute, false))));
         let parameters = self.push_for_result(inst);
-        self.lanes = outer;
+        self.exec_mode = outer;
         parameters
     }
 
@@ -114,8 +114,8 @@ impl Selector<'_> {
         let mods = Mods::Vinterp { valu: ValuMods { op_sel, ..ValuMods::NONE }, wait_exp: 7 };
         let mut inst = self.on_vgprs(op, srcs).with_mods(mods);
         // Until here a copy of the parameters must include the helper lanes.
-        if self.lanes == Lanes::Any && self.has_whole_quads() {
-            inst.lanes = Lanes::Helpers;
+        if self.exec_mode == ExecMode::Any && self.has_whole_quads() {
+            inst.exec_mode = ExecMode::Wqm;
         }
         self.push_for_result(inst)
     }
@@ -130,9 +130,9 @@ impl Selector<'_> {
             return Err(self.unsupported(inst, format!("export target {}", export.target)));
         }
         let bits = if export.compressed { 2 } else { 1 };
-        let mut exp = Inst::machine(Exp, &[], &[]).with_lanes(Lanes::Exact);
+        let mut exp = Inst::machine(Exp, &[], &[]).with_exec_mode(ExecMode::Exact);
         if is_dual_source(export) {
-            self.set_lanes(Lanes::WholeQuad);
+            self.set_exec_mode(ExecMode::StrictWqm);
         }
         for (index, &value) in self.ir.operands(inst).iter().enumerate() {
             let is_enabled = export.enable >> (bits * index) & ((1 << bits) - 1) != 0;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::selector::Selector;
 use super::word::{Word, all_scalar};
 use crate::Error;
-use crate::mir::{File, Inst, Lanes, Motion, Operand};
+use crate::mir::{ExecMode, Inst, Motion, Operand, RegFile};
 
 impl Selector<'_> {
     pub(super) fn image(&mut self, source: ir::Inst, desc: ImageDesc) -> Result<(), Error> {
@@ -45,7 +45,7 @@ impl Selector<'_> {
     ) -> Result<(), Error> {
         let words = self.words(values);
         if values.iter().any(|&value| self.uniformity.is_divergent(value)) && !all_scalar(&words) {
-            if self.lanes != Lanes::Any {
+            if self.exec_mode != ExecMode::Any {
                 return Err(
                     self.unsupported(source, "a divergent descriptor in a whole-wave or strict region")
                 );
@@ -68,7 +68,7 @@ impl Selector<'_> {
         });
         let words: SmallVec<[Word; 12]> = words.collect();
         match words[..] {
-            [Word::Const(bits)] if self.vector_file() == File::Vgpr => self.placeholder(bits).into(),
+            [Word::Const(bits)] if self.vector_file() == RegFile::Vgpr => self.placeholder(bits).into(),
             _ => self.vgpr_tuple(&words),
         }
     }
@@ -110,17 +110,17 @@ impl Selector<'_> {
             && self.ir.convention == CallingConvention::Pixel
             && !self.target.has_feature(Features::GFX90A);
         // A sample without a result may run with the exact mask, as any other may.
-        if takes_derivatives && (self.lanes != Lanes::Any || base.writes_memory()) {
+        if takes_derivatives && (self.exec_mode != ExecMode::Any || base.writes_memory()) {
             self.need_helpers(&[]);
         } else if takes_derivatives {
-            inst.lanes = Lanes::Helpers;
+            inst.exec_mode = ExecMode::Wqm;
         }
         if base.writes_memory() {
-            self.push(inst.with_lanes(Lanes::Exact).with_motion(Motion::Store));
+            self.push(inst.with_exec_mode(ExecMode::Exact).with_motion(Motion::Store));
         } else if desc.cache.volatile {
             self.push(inst.with_motion(Motion::Store));
         } else if self.options.optimize {
-            self.push_optional(inst.with_motion(Motion::Load));
+            self.push_side_effect_free(inst.with_motion(Motion::Load));
         } else {
             self.push(inst);
         }

@@ -13,7 +13,7 @@ use amdgcn_isa::{Generation, Mods, Reg, RegRange};
 use super::selector::Selector;
 use super::word::{Pair, Word};
 use crate::abi::{HIDDEN_LDS_APERTURE, HIDDEN_PRIVATE_APERTURE, Home, Preload};
-use crate::mir::{File, Inst, Motion};
+use crate::mir::{Inst, Motion, RegFile};
 
 /// The immediates of `s_trap` that the HSA runtime's handler knows.
 const TRAP_ABORT: u16 = 2;
@@ -132,13 +132,13 @@ impl Selector<'_> {
 
     fn preloaded(&self, value: Preload) -> Option<Pair> {
         let first = self.abi.inputs.sgpr_of(value)?;
-        Some([first, first + 1].map(|register| self.input(File::Sgpr, register)))
+        Some([first, first + 1].map(|register| self.input(RegFile::Sgpr, register)))
     }
 
     fn workgroup_id(&mut self, axis: u8) -> Option<Word> {
         let inputs = &self.abi.inputs;
         if self.target.generation() < Generation::Gfx12 {
-            return Some(self.input(File::Sgpr, inputs.sgpr_of(Preload::WorkgroupId(axis))?));
+            return Some(self.input(RegFile::Sgpr, inputs.sgpr_of(Preload::WorkgroupId(axis))?));
         }
         inputs.workgroup_ids[usize::from(axis)].then(|| {
             let word = self.salu(SMovB32, [RegRange::from(Reg::ttmp(if axis == 0 { 9 } else { 7 }))]);
@@ -156,12 +156,12 @@ impl Selector<'_> {
         match self.abi.inputs.workitem_ids {
             axes if axis >= axes => self.vgpr(Word::ZERO).into(),
             2.. if self.target.packs_workitem_ids() => self.field(
-                self.input(File::Vgpr, 0),
+                self.input(RegFile::Vgpr, 0),
                 WORKITEM_ID_BITS * u32::from(axis),
                 WORKITEM_ID_BITS,
                 false,
             ),
-            _ => self.input(File::Vgpr, axis.into()),
+            _ => self.input(RegFile::Vgpr, axis.into()),
         }
     }
 

@@ -8,7 +8,7 @@ use super::location::Condition;
 use super::selector::Selector;
 use super::word::Word;
 use crate::Error;
-use crate::mir::{File, Inst, Lanes, Motion, Op, Operand};
+use crate::mir::{ExecMode, Inst, Motion, Op, Operand, RegFile};
 
 /// Whether the chip has this value of `dpp_ctrl`.
 fn has_dpp_control(control: u16, target: isa::Target) -> bool {
@@ -45,7 +45,7 @@ impl Selector<'_> {
                 self.define_mask(result, mask);
             }
             LaneOp::QuadMask | LaneOp::WqmMask | LaneOp::BitReplicate => self.mask_function(inst, op)?,
-            LaneOp::QuadAny => {
+            LaneOp::WqmVote => {
                 let active = self.active_lanes_of(operands[0]);
                 let mask = self.mask_op([SWqmB32, SWqmB64], &[active]);
                 self.define_mask(result, mask);
@@ -93,14 +93,18 @@ impl Selector<'_> {
 
     fn move_between_lanes(&mut self, inst: ir::Inst, op: LaneOp, words: &[Word]) -> Result<Word, Error> {
         Ok(match (op, words) {
-            (LaneOp::CountBelowLow, &[mask, base]) => self.valu(VMbcntLoU32B32, [mask, base]),
-            (LaneOp::CountBelowHigh, &[_, base]) if !self.target.is_wave64() => base,
-            (LaneOp::CountBelowHigh, &[mask, base]) => self.valu(VMbcntHiU32B32, [mask, base]),
-            (LaneOp::ReadFirst, &[x]) => self.first_lane(x),
+            (LaneOp::MbcntLo, &[mask, base]) => self.valu(VMbcntLoU32B32, [mask, base]),
+            (LaneOp::MbcntHi, &[_, base]) if !self.target.is_wave64() => base,
+            (LaneOp::MbcntHi, &[mask, base]) => self.valu(VMbcntHiU32B32, [mask, base]),
+            (LaneOp::ReadFirstLane, &[x]) => self.first_lane(x),
             (LaneOp::Read, &[x, _]) if x.is_scalar() => x,
             (LaneOp::Read, &[x, lane]) => {
                 let (lane, result) = (self.lane_number(lane), self.fresh_sgpr());
-                self.push_optional(Inst::machine(VReadlaneB32, &[result.into()], &[x.into(), lane.into()]));
+                self.push_side_effect_free(Inst::machine(
+                    VReadlaneB32,
+                    &[result.into()],
+                    &[x.into(), lane.into()],
+                ));
                 self.pin_last();
                 result.into()
             }
@@ -180,7 +184,7 @@ impl Selector<'_> {
 
     /// Keeps the helper lanes running up to here.
     pub(super) fn need_helpers(&mut self, after: &[Operand]) {
-        self.push(Inst::new(Op::NeedHelpers, &[], after).with_lanes(Lanes::Helpers));
+        self.push(Inst::new(Op::NeedHelpers, &[], after).with_exec_mode(ExecMode::Wqm));
         self.edit_last(|inst| inst.motion = Motion::Free);
     }
 
@@ -188,7 +192,7 @@ impl Selector<'_> {
         if x.is_scalar() {
             return x;
         }
-        let first = self.copy(x, File::Sgpr);
+        let first = self.copy(x, RegFile::Sgpr);
         self.pin_last();
         first.into()
     }
@@ -220,14 +224,14 @@ impl Selector<'_> {
     }
 
     fn set_inactive(&mut self, x: Word, inactive: Word) -> Word {
-        let region = self.lanes;
-        if region == Lanes::Any {
+        let region = self.exec_mode;
+        if region == ExecMode::Any {
             return x;
         }
-        self.set_lanes(Lanes::Any);
+        self.set_exec_mode(ExecMode::Any);
         let active = self.mask_op([SMovB32, SMovB64], &[self.target.exec().into()]);
         self.pin_last();
-        self.set_lanes(region);
+        self.set_exec_mode(region);
         self.blend(active, x, inactive)
     }
 

@@ -10,7 +10,11 @@ impl Selector<'_> {
     pub(super) fn set_m0(&mut self, word: Word) {
         if self.m0.replace(word) != Some(word) {
             let source = self.scalar(word).into();
-            self.push_optional(Inst::machine(Opcode::SMovB32, &[RegRange::from(Reg::M0).into()], &[source]));
+            self.push_side_effect_free(Inst::machine(
+                Opcode::SMovB32,
+                &[RegRange::from(Reg::M0).into()],
+                &[source],
+            ));
         }
     }
 }

@@ -38,7 +38,7 @@ use crate::Error;
 use crate::abi::Abi;
 use crate::info::FunctionInfo;
 use crate::machine::Usage;
-use crate::mir::{self, Lanes, Operand};
+use crate::mir::{self, ExecMode, Operand};
 
 /// Selects the instructions of a function. Block `n` of the result is `cfg.order()[n]`.
 pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Function, Error> {
@@ -57,7 +57,7 @@ pub fn select(function: ir::Function, cx: &ir::Context<'_>) -> Result<mir::Funct
         out: mir::Function { info: FunctionInfo::new(function, abi.clone()), usage, ..Default::default() },
         insts: Vec::new(),
         block: ir::Function::ENTRY,
-        lanes: Lanes::Any,
+        exec_mode: ExecMode::Any,
         locations: EntityMap::filled(function.value_count(), ValueLocation::None),
         uses: function.use_counts(),
         copies: Copies::default(),
@@ -89,7 +89,7 @@ impl Selector<'_> {
         self.define_phis(block, &phis);
         for &inst in ir.insts(block) {
             if self.is_wanted(inst) {
-                self.set_lanes(self.wqm.lanes(inst));
+                self.set_exec_mode(self.wqm.exec_mode(inst));
                 self.select_inst(inst)?;
             }
         }

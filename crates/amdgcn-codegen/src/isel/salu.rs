@@ -26,7 +26,7 @@ impl Selector<'_> {
     pub(super) fn salu_into(&mut self, op: Opcode, defs: &[Operand], srcs: &[Operand]) {
         let mut inst = Inst::machine(op, defs, &self.with_one_literal(op, srcs));
         inst.tied[0] = op.info().tied_src().map(|src| src as u8);
-        self.push_optional(inst);
+        self.push_side_effect_free(inst);
     }
 
     pub(super) fn with_one_literal(&mut self, op: Opcode, srcs: &[Operand]) -> SmallVec<[Operand; 4]> {

@@ -9,7 +9,7 @@ use super::location::{ScalarTest, ValueLocation};
 use super::word::Word;
 use super::wqm::WqmAnalysis;
 use crate::abi::Abi;
-use crate::mir::{self, File, Lanes, Motion, Operand};
+use crate::mir::{self, ExecMode, Motion, Operand, RegFile};
 use crate::{Error, Options};
 
 /// The state of selection. Its methods are spread over the files of this module, by subject.
@@ -26,7 +26,7 @@ pub(super) struct Selector<'a> {
     pub insts: Vec<mir::Inst>,
     pub block: ir::Block,
     /// What new instructions run with, unless they say so themselves.
-    pub lanes: Lanes,
+    pub exec_mode: ExecMode,
     pub locations: EntityMap<ir::Value, ValueLocation>,
     pub uses: EntityMap<ir::Value, u32>,
     pub copies: Copies,
@@ -69,8 +69,8 @@ impl Selector<'_> {
 
     #[inline]
     pub fn append(&mut self, mut inst: mir::Inst) {
-        if inst.lanes == Lanes::Any {
-            inst.lanes = self.lanes;
+        if inst.exec_mode == ExecMode::Any {
+            inst.exec_mode = self.exec_mode;
         }
         self.scc = None;
         self.insts.push(inst);
@@ -78,14 +78,14 @@ impl Selector<'_> {
 
     /// Adds an instruction that only matters for its results, SCC, VCC and M0 among them.
     #[inline]
-    pub fn push_optional(&mut self, inst: mir::Inst) {
-        self.append(mir::Inst { optional: true, ..inst });
+    pub fn push_side_effect_free(&mut self, inst: mir::Inst) {
+        self.append(mir::Inst { side_effect_free: true, ..inst });
     }
 
-    /// As [`Self::push_optional`], for an instruction with a one-register result.
+    /// As [`Self::push_side_effect_free`], for an instruction with a one-register result.
     pub fn push_for_result(&mut self, inst: mir::Inst) -> Word {
         let result = Word::of(inst.defs[0]).unwrap_or(Word::UNDEF);
-        self.push_optional(inst);
+        self.push_side_effect_free(inst);
         result
     }
 
@@ -110,25 +110,29 @@ impl Selector<'_> {
         self.edit_last(|inst| inst.motion = Motion::Fixed);
     }
 
-    /// Makes the following instructions run with `lanes`, as in a whole-wave region.
-    pub fn set_lanes(&mut self, lanes: Lanes) {
-        if lanes != self.lanes {
-            self.lanes = lanes;
+    /// Makes the following instructions run with `exec_mode`, as in a whole-wave region.
+    pub fn set_exec_mode(&mut self, exec_mode: ExecMode) {
+        if exec_mode != self.exec_mode {
+            self.exec_mode = exec_mode;
             self.copies.forget();
         }
     }
 
     pub fn enter(&mut self, block: ir::Block) {
         self.block = block;
-        self.lanes = Lanes::Any;
+        self.exec_mode = ExecMode::Any;
         (self.scc, self.m0) = (None, None);
         self.copies.forget();
     }
 
     /// The file of the vector results of new instructions.
     #[inline]
-    pub fn vector_file(&self) -> File {
-        if matches!(self.lanes, Lanes::WholeQuad | Lanes::WholeWave) { File::WholeWave } else { File::Vgpr }
+    pub fn vector_file(&self) -> RegFile {
+        if matches!(self.exec_mode, ExecMode::StrictWqm | ExecMode::Wwm) {
+            RegFile::WholeWave
+        } else {
+            RegFile::Vgpr
+        }
     }
 
     #[inline]
@@ -138,7 +142,7 @@ impl Selector<'_> {
 
     #[inline]
     pub fn fresh_sgpr(&mut self) -> mir::Value {
-        self.out.values.fresh(File::Sgpr)
+        self.out.values.fresh(RegFile::Sgpr)
     }
 
     pub fn fresh_vgprs(&mut self, count: usize) -> Operand {
@@ -146,7 +150,7 @@ impl Selector<'_> {
     }
 
     pub fn fresh_sgprs(&mut self, count: usize) -> Operand {
-        self.out.values.fresh_operand(File::Sgpr, count)
+        self.out.values.fresh_operand(RegFile::Sgpr, count)
     }
 
     pub fn fresh_mask(&mut self) -> Operand {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::selector::Selector;
 use super::word::Word;
-use crate::mir::{self, File, Inst, Operand};
+use crate::mir::{self, Inst, Operand, RegFile};
 use crate::modifiers::{Output, Src, with_op_sel, with_sdwa};
 
 impl Src {
@@ -31,7 +31,7 @@ impl From<mir::Value> for Src {
 
 #[inline]
 fn is_vector(operand: Operand) -> bool {
-    matches!(operand.file(), Some(File::Vgpr | File::WholeWave))
+    matches!(operand.file(), Some(RegFile::Vgpr | RegFile::WholeWave))
 }
 
 impl Selector<'_> {
@@ -106,7 +106,7 @@ impl Selector<'_> {
         if !is_legal {
             self.fit_constant_bus(op, &mut inst);
         }
-        self.push_optional(inst);
+        self.push_side_effect_free(inst);
     }
 
     /// Leaves `high` set only where the instruction can select that half, and says if that takes SDWA.
@@ -220,7 +220,7 @@ impl Selector<'_> {
         inst.mods == Mods::None
             && op.short_form(self.target).is_some()
             && inst.srcs[1..].iter().all(|&src| is_vector(src))
-            && inst.defs.iter().all(|def| def.file() != Some(File::Sgpr))
+            && inst.defs.iter().all(|def| def.file() != Some(RegFile::Sgpr))
     }
 
     fn moved_to_sgprs(&mut self, literal: Operand) -> Operand {

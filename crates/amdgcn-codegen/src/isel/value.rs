@@ -8,7 +8,7 @@ use super::copies::Made;
 use super::location::ValueLocation;
 use super::selector::Selector;
 use super::word::{Pair, Word, all_scalar, pair_as_const};
-use crate::mir::{self, File, Inst, Operand};
+use crate::mir::{self, Inst, Operand, RegFile};
 
 /// Reading and defining IR values.
 impl Selector<'_> {
@@ -88,14 +88,14 @@ impl Selector<'_> {
     #[inline]
     pub(super) fn vgpr(&mut self, word: Word) -> mir::Value {
         match word {
-            Word::Reg(value) if value.file() != File::Sgpr => value,
+            Word::Reg(value) if value.file() != RegFile::Sgpr => value,
             _ => self.in_file(word, self.vector_file()),
         }
     }
 
     /// A uniform word in an SGPR.
     pub(super) fn sgpr(&mut self, word: Word) -> mir::Value {
-        self.in_file(word, File::Sgpr)
+        self.in_file(word, RegFile::Sgpr)
     }
 
     /// A uniform word as the scalar unit can read it: a constant or an SGPR.
@@ -110,7 +110,7 @@ impl Selector<'_> {
 
     /// Uniform words in consecutive SGPRs.
     pub(super) fn sgpr_tuple(&mut self, words: &[Word]) -> Operand {
-        self.tuple(words, File::Sgpr)
+        self.tuple(words, RegFile::Sgpr)
     }
 
     /// A 64-bit ALU source: an inline constant, SGPRs if both words are scalar, or else VGPRs.
@@ -122,10 +122,10 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn tuple(&mut self, words: &[Word], file: File) -> Operand {
+    pub(super) fn tuple(&mut self, words: &[Word], file: RegFile) -> Operand {
         let values = words.iter().enumerate().map(|(index, &word)| match word {
             Word::Reg(value) if value.file() == file => value,
-            Word::Const(bits) if file == File::Vgpr && words.len() > 1 => self.placeholder(bits),
+            Word::Const(bits) if file == RegFile::Vgpr && words.len() > 1 => self.placeholder(bits),
             _ => self.nth_copy(
                 word,
                 file,
@@ -138,17 +138,17 @@ impl Selector<'_> {
 
     /// A constant in a tuple of VGPRs.
     pub(super) fn placeholder(&mut self, bits: u32) -> mir::Value {
-        *self.copies.placeholders.entry(bits).or_insert_with(|| self.out.values.constant(File::Vgpr, bits))
+        *self.copies.placeholders.entry(bits).or_insert_with(|| self.out.values.constant(RegFile::Vgpr, bits))
     }
 
-    pub(super) fn in_file(&mut self, word: Word, file: File) -> mir::Value {
+    pub(super) fn in_file(&mut self, word: Word, file: RegFile) -> mir::Value {
         match word {
             Word::Reg(value) if value.file() == file => value,
             _ => self.nth_copy(word, file, 0),
         }
     }
 
-    fn nth_copy(&mut self, word: Word, file: File, nth: u8) -> mir::Value {
+    fn nth_copy(&mut self, word: Word, file: RegFile, nth: u8) -> mir::Value {
         if word.is_undef() {
             return mir::Value::undef(file);
         }
@@ -175,7 +175,7 @@ impl Selector<'_> {
             .iter()
             .find(|(of, set)| *of == low && set.srcs[0] == Operand::constant(bits));
         let high = known.map(|(_, set)| values.of(&set.defs[0])[0]).unwrap_or_else(|| {
-            let high = values.fresh(File::Sgpr);
+            let high = values.fresh(RegFile::Sgpr);
             self.copies
                 .high_dwords
                 .push((low, Inst::machine(Opcode::SMovB32, &[high.into()], &[Operand::constant(bits)])));
@@ -185,19 +185,19 @@ impl Selector<'_> {
     }
 
     /// Whether getting the word in `file` would cost no instruction.
-    pub(super) fn has_copy(&mut self, word: Word, file: File) -> bool {
+    pub(super) fn has_copy(&mut self, word: Word, file: RegFile) -> bool {
         self.copies.find((word, file, 0), self.insts.len()).is_some()
     }
 
     /// A copy that nothing else shares. From a VGPR to an SGPR it takes the first active lane.
-    pub(super) fn copy(&mut self, word: Word, file: File) -> mir::Value {
+    pub(super) fn copy(&mut self, word: Word, file: RegFile) -> mir::Value {
         let opcode = match file {
-            File::Sgpr if word.is_scalar() => Opcode::SMovB32,
-            File::Sgpr => Opcode::VReadfirstlaneB32,
+            RegFile::Sgpr if word.is_scalar() => Opcode::SMovB32,
+            RegFile::Sgpr => Opcode::VReadfirstlaneB32,
             _ => Opcode::VMovB32,
         };
         let value = self.out.values.fresh(file);
-        self.push_optional(Inst::machine(opcode, &[value.into()], &[word.into()]));
+        self.push_side_effect_free(Inst::machine(opcode, &[value.into()], &[word.into()]));
         value
     }
 

@@ -7,7 +7,7 @@ use amdgcn_isa::{Generation, Mods, OpFlags};
 use super::selector::Selector;
 use super::word::{Pair, Word};
 use crate::Error;
-use crate::mir::{File, InitialExec, Inst, Motion, Op, Operand};
+use crate::mir::{InitialExec, Inst, Motion, Op, Operand, RegFile};
 
 /// The immediates of `s_getreg_b32` for the shader clock: GFX11's 20 bits, and GFX12's two dwords.
 const CYCLES_20_BITS: u16 = 19 << 11 | 29;
@@ -94,7 +94,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn scheduling_barrier(&mut self) {
-        self.push(Inst::new(Op::Fence, &[], &[]).with_motion(Motion::Store));
+        self.push(Inst::new(Op::SchedBarrier, &[], &[]).with_motion(Motion::Store));
     }
 
     fn barrier(&mut self) {
@@ -130,7 +130,7 @@ impl Selector<'_> {
         let exec = match (op, self.ir.as_const(value), self.word(value)) {
             (WaveOp::InitExec, Some(mask), _) => Some(InitialExec::Mask(mask)),
             (WaveOp::InitExecFromInput { shift }, _, Word::Reg(count))
-                if is_argument && count.file() == File::Sgpr =>
+                if is_argument && count.file() == RegFile::Sgpr =>
             {
                 Some(InitialExec::Count { count, shift })
             }
@@ -144,7 +144,7 @@ impl Selector<'_> {
 
     pub(super) fn live_mask(&mut self) -> Operand {
         let mask = self.fresh_mask();
-        self.push_optional(Inst::new(Op::LiveMask, &[mask], &[]));
+        self.push_side_effect_free(Inst::new(Op::LiveMask, &[mask], &[]));
         mask
     }
 

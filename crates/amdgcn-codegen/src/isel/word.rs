@@ -2,7 +2,7 @@
 
 use amdgcn_isa as isa;
 
-use crate::mir::{self, File, Operand};
+use crate::mir::{self, Operand, RegFile};
 
 /// 32 bits of a value. The bits above a narrower value are unspecified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +17,7 @@ pub(super) type Pair = [Word; 2];
 impl Word {
     pub const ZERO: Self = Self::Const(0);
     pub const ONES: Self = Self::Const(u32::MAX);
-    pub const UNDEF: Self = Self::Reg(mir::Value::undef(File::Sgpr));
+    pub const UNDEF: Self = Self::Reg(mir::Value::undef(RegFile::Sgpr));
 
     pub const fn pair(bits: u64) -> Pair {
         [Self::Const(bits as u32), Self::Const((bits >> 32) as u32)]
@@ -26,7 +26,7 @@ impl Word {
     /// Whether the scalar unit can read it.
     #[inline]
     pub fn is_scalar(self) -> bool {
-        !matches!(self, Self::Reg(value) if value.file() != File::Sgpr)
+        !matches!(self, Self::Reg(value) if value.file() != RegFile::Sgpr)
     }
 
     #[inline]

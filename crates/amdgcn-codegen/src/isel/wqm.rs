@@ -7,7 +7,7 @@ use amdgcn_ir::analysis::CfgInfo;
 use amdgcn_ir::{self as ir, CallingConvention, Effects, EntityMap, InterpOp, LaneOp, Op, SystemValue};
 
 use super::graphics::is_dual_source;
-use crate::mir::Lanes;
+use crate::mir::ExecMode;
 
 #[derive(Default)]
 pub(super) struct WqmAnalysis {
@@ -15,7 +15,7 @@ pub(super) struct WqmAnalysis {
     /// Whether anything but `softwqm` needs helper lanes.
     pub needs_helpers: bool,
     /// The instructions that run with more than the active lanes. Empty if there are none.
-    regions: EntityMap<ir::Inst, Lanes>,
+    regions: EntityMap<ir::Inst, ExecMode>,
 }
 
 impl WqmAnalysis {
@@ -31,16 +31,16 @@ impl WqmAnalysis {
         analysis
     }
 
-    fn visit(&mut self, function: &ir::Function, inst: ir::Inst, strict: &mut Vec<(ir::Value, Lanes)>) {
+    fn visit(&mut self, function: &ir::Function, inst: ir::Inst, strict: &mut Vec<(ir::Value, ExecMode)>) {
         let operands = || function.operands(inst);
         match function.op(inst) {
             Op::System(SystemValue::InitiallyLive) => self.asks_initially_live = true,
             Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm) if is_far_copy(function, operands()[0], inst) => {
             }
-            Op::Lane(LaneOp::StrictWwm) => strict.push((operands()[0], Lanes::WholeWave)),
-            Op::Lane(LaneOp::StrictWqm) => strict.push((operands()[0], Lanes::WholeQuad)),
+            Op::Lane(LaneOp::StrictWwm) => strict.push((operands()[0], ExecMode::Wwm)),
+            Op::Lane(LaneOp::StrictWqm) => strict.push((operands()[0], ExecMode::StrictWqm)),
             Op::Export(export) if is_dual_source(export) => {
-                strict.extend(operands().iter().map(|&value| (value, Lanes::WholeQuad)));
+                strict.extend(operands().iter().map(|&value| (value, ExecMode::StrictWqm)));
             }
             Op::Lane(LaneOp::Wqm) => self.needs_helpers = true,
             op @ Op::Image(_) if function.convention == CallingConvention::Pixel => {
@@ -60,18 +60,18 @@ impl WqmAnalysis {
                         matches!(function.op(load), Op::Interp(InterpOp::ParamLoad(_))) && is_far(load)
                     })
                 });
-                strict.extend(parameters.map(|&value| (value, Lanes::WholeQuad)));
+                strict.extend(parameters.map(|&value| (value, ExecMode::StrictWqm)));
             }
             _ => {}
         }
     }
 
     /// Marks all that computes the operands of `strict.wwm` and `strict.wqm`.
-    fn spread(&mut self, function: &ir::Function, mut work: Vec<(ir::Value, Lanes)>) {
+    fn spread(&mut self, function: &ir::Function, mut work: Vec<(ir::Value, ExecMode)>) {
         if !work.is_empty() {
-            self.regions = EntityMap::filled(function.inst_count(), Lanes::Any);
+            self.regions = EntityMap::filled(function.inst_count(), ExecMode::Any);
         }
-        while let Some((value, lanes)) = work.pop() {
+        while let Some((value, exec_mode)) = work.pop() {
             let Some(inst) = function.def_inst(value) else { continue };
             let op = function.op(inst);
             let may_widen = match op {
@@ -79,17 +79,19 @@ impl WqmAnalysis {
                 Op::Opaque(_) => true,
                 _ => op.effects().is_removable(),
             };
-            if may_widen && self.regions[inst] != lanes && self.regions[inst] != Lanes::WholeWave {
-                self.regions[inst] = lanes;
+            if may_widen && self.regions[inst] != exec_mode && self.regions[inst] != ExecMode::Wwm {
+                self.regions[inst] = exec_mode;
                 let skipped = usize::from(op == Op::Lane(LaneOp::SetInactive));
                 let operands = function.operands(inst)[skipped..].iter();
-                work.extend(operands.filter(|&&it| !is_far_copy(function, it, inst)).map(|&it| (it, lanes)));
+                work.extend(
+                    operands.filter(|&&it| !is_far_copy(function, it, inst)).map(|&it| (it, exec_mode)),
+                );
             }
         }
     }
 
     #[inline]
-    pub fn lanes(&self, inst: ir::Inst) -> Lanes {
+    pub fn exec_mode(&self, inst: ir::Inst) -> ExecMode {
         self.regions.get(inst).copied().unwrap_or_default()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::loops::LoopRanges;
 use crate::buckets::Buckets;
-use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value, Values};
+use crate::mir::{BlockId, Function, Inst, Op, Operand, RegFile, Value, Values};
 
 /// An instruction's number, counted through the blocks in order. A block's phis share the position
 /// before its first instruction, and its outgoing edges the one after its last.
@@ -49,7 +49,7 @@ pub struct LiveIntervals {
 }
 
 impl LiveIntervals {
-    pub fn new(function: &Function, file: File) -> Self {
+    pub fn new(function: &Function, file: RegFile) -> Self {
         let count = function.blocks.len();
         let mut scan = Scan {
             values: &function.values,
@@ -152,7 +152,7 @@ impl LiveIntervals {
 
 struct Scan<'a> {
     values: &'a Values,
-    file: File,
+    file: RegFile,
     intervals: Vec<LiveInterval>,
     constraints: Vec<Constraints>,
     exposed_reads: Vec<(BlockId, (Value, Position))>,

@@ -8,7 +8,7 @@ use super::intervals::{LiveIntervals, Position};
 use super::value_sets::{Set, Sets};
 use crate::Error;
 use crate::buckets::Buckets;
-use crate::mir::{BlockId, File, Function, Value};
+use crate::mir::{BlockId, Function, RegFile, Value};
 
 /// The sets take time and memory in proportion to the values that pass each block's start, summed
 /// over the blocks. Past this sum a function is refused.
@@ -43,7 +43,7 @@ impl Deref for Liveness {
 }
 
 impl Liveness {
-    pub fn new(function: &Function, file: File) -> Result<Self, Error> {
+    pub fn new(function: &Function, file: RegFile) -> Result<Self, Error> {
         Self::from_intervals(function, LiveIntervals::new(function, file))
     }
 

@@ -25,7 +25,7 @@ pub enum Op {
     NeedHelpers,
     /// No code: no load moves above it.
     #[default]
-    Fence,
+    SchedBarrier,
     /// Copies the source's register or constant to the result's. Only the allocator makes it.
     Move,
     /// Exchanges the registers of its two results. Only the allocator makes it.
@@ -58,18 +58,18 @@ pub enum Test {
 
 /// The lanes that an instruction must run with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Lanes {
+pub enum ExecMode {
     /// The active lanes, with or without helpers.
     #[default]
     Any,
     /// With the helpers: a pixel shader stays in whole-quad mode up to its last such instruction.
-    Helpers,
+    Wqm,
     /// Without the helpers: stores, atomics and exports.
     Exact,
-    /// Every quad that has an active lane. Vector results are in [`super::File::WholeWave`].
-    WholeQuad,
-    /// Every lane. Vector results are in [`super::File::WholeWave`].
-    WholeWave,
+    /// Every quad that has an active lane. Vector results are in [`super::RegFile::WholeWave`].
+    StrictWqm,
+    /// Every lane. Vector results are in [`super::RegFile::WholeWave`].
+    Wwm,
 }
 
 /// How far up the scheduler may move an instruction, and what may move above it.
@@ -100,7 +100,7 @@ pub struct Inst {
     pub srcs: SmallVec<[Operand; 4]>,
     /// The fast-math flags of the operation that it comes from.
     pub flags: Flags,
-    pub lanes: Lanes,
+    pub exec_mode: ExecMode,
     pub motion: Motion,
     /// For each of the first results, the source of the same width whose registers it overwrites.
     pub tied: [Option<u8>; 3],
@@ -109,8 +109,8 @@ pub struct Inst {
     /// A bit for each source that is in VGPRs where the instruction takes SGPRs. The instruction
     /// then runs in a waterfall loop, once for each distinct value.
     pub waterfall: u8,
-    /// Dropped when nothing reads its results.
-    pub optional: bool,
+    /// It has no side effects, so it is dropped when nothing reads its results.
+    pub side_effect_free: bool,
     /// For an image instruction, the caller's number for the operation that it comes from.
     pub image_call: Option<u32>,
 }
@@ -124,12 +124,12 @@ impl Inst {
             defs: SmallVec::from_slice(defs),
             srcs: SmallVec::from_slice(srcs),
             flags: Flags::empty(),
-            lanes: Lanes::Any,
+            exec_mode: ExecMode::Any,
             motion: Motion::Free,
             tied: [None; 3],
             early_clobber: false,
             waterfall: 0,
-            optional: false,
+            side_effect_free: false,
             image_call: None,
         }
     }
@@ -143,8 +143,8 @@ impl Inst {
         Self { mods, ..self }
     }
 
-    pub fn with_lanes(self, lanes: Lanes) -> Self {
-        Self { lanes, ..self }
+    pub fn with_exec_mode(self, exec_mode: ExecMode) -> Self {
+        Self { exec_mode, ..self }
     }
 
     pub fn with_motion(self, motion: Motion) -> Self {

@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use implicit::Implicit;
-pub use inst::{Inst, Lanes, Motion, Op, Test};
-pub use operand::{File, Operand, Value, Values};
+pub use inst::{ExecMode, Inst, Motion, Op, Test};
+pub use operand::{Operand, RegFile, Value, Values};
 
 use crate::info::FunctionInfo;
 use crate::machine::Usage;
@@ -86,7 +86,7 @@ impl Phi {
     }
 
     /// The result, if it is one value of `file`.
-    pub fn value_in(&self, file: File) -> Option<Value> {
+    pub fn value_in(&self, file: RegFile) -> Option<Value> {
         match self.def {
             Operand::Value(value) if value.is_in(file) => Some(value),
             _ => None,
@@ -132,7 +132,7 @@ impl Function {
     }
 
     /// By value of `file`: its bits, if it is defined as a constant.
-    pub fn constants(&self, file: File) -> Vec<Option<u32>> {
+    pub fn constants(&self, file: RegFile) -> Vec<Option<u32>> {
         let mut constants = vec![None; self.values.count(file)];
         for inst in self.blocks.iter().flat_map(|block| &block.insts) {
             if let Some(bits) = inst.constant() {

@@ -4,7 +4,7 @@ use amdgcn_isa as isa;
 
 /// The register files, each allocated on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum File {
+pub enum RegFile {
     /// Shared by the wave, so a value is live along the linear CFG.
     Sgpr,
     /// Only the active lanes hold the value; the others may hold something else.
@@ -22,24 +22,24 @@ const CONSTANT: u32 = 1 << 31;
 
 impl Value {
     /// Stands for any bits, so it needs no definition, no register of its own and no copy.
-    pub const fn undef(file: File) -> Self {
+    pub const fn undef(file: RegFile) -> Self {
         Self(file as u32)
     }
 
-    pub const fn from_index(file: File, index: usize) -> Self {
+    pub const fn from_index(file: RegFile, index: usize) -> Self {
         Self((index as u32) << 2 | file as u32)
     }
 
-    pub const fn file(self) -> File {
+    pub const fn file(self) -> RegFile {
         match self.0 & 3 {
-            0 => File::Sgpr,
-            1 => File::Vgpr,
-            _ => File::WholeWave,
+            0 => RegFile::Sgpr,
+            1 => RegFile::Vgpr,
+            _ => RegFile::WholeWave,
         }
     }
 
     #[inline]
-    pub const fn is_in(self, file: File) -> bool {
+    pub const fn is_in(self, file: RegFile) -> bool {
         self.0 & 3 == file as u32
     }
 
@@ -70,7 +70,7 @@ impl Value {
 pub struct Tuple {
     start: u32,
     len: u8,
-    file: File,
+    file: RegFile,
 }
 
 /// A source or a result of an instruction.
@@ -94,7 +94,7 @@ impl Operand {
     }
 
     /// The file of a virtual operand.
-    pub const fn file(self) -> Option<File> {
+    pub const fn file(self) -> Option<RegFile> {
         match self {
             Self::Value(value) => Some(value.file()),
             Self::Tuple(tuple) => Some(tuple.file),
@@ -104,7 +104,7 @@ impl Operand {
 
     /// Whether the operand is virtual and of `file`.
     #[inline]
-    pub fn is_in(self, file: File) -> bool {
+    pub fn is_in(self, file: RegFile) -> bool {
         match self {
             Self::Value(value) => value.is_in(file),
             Self::Tuple(tuple) => tuple.file == file,
@@ -143,7 +143,7 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn fresh(&mut self, file: File) -> Value {
+    pub fn fresh(&mut self, file: RegFile) -> Value {
         let defined = &mut self.defined[file as usize];
         *defined += 1;
         Value::from_index(file, *defined as usize)
@@ -156,7 +156,7 @@ impl Values {
     }
 
     /// A placeholder for a tuple, which the allocator fills with `bits` where it puts the tuple.
-    pub fn constant(&mut self, file: File, bits: u32) -> Value {
+    pub fn constant(&mut self, file: RegFile, bits: u32) -> Value {
         self.constants.push(bits);
         Value(Value::from_index(file, self.constants.len() - 1).0 | CONSTANT)
     }
@@ -167,7 +167,7 @@ impl Values {
     }
 
     /// An operand of `width` new values.
-    pub fn fresh_operand(&mut self, file: File, width: usize) -> Operand {
+    pub fn fresh_operand(&mut self, file: RegFile, width: usize) -> Operand {
         let start = self.pool.len();
         for _ in 0..width {
             let value = self.fresh(file);
@@ -209,13 +209,13 @@ impl Values {
 
     /// The values of `file` in `operands`, without the placeholders.
     #[inline]
-    pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: File) -> impl Iterator<Item = Value> + 'a {
+    pub fn in_file<'a>(&'a self, operands: &'a [Operand], file: RegFile) -> impl Iterator<Item = Value> + 'a {
         let of_file = operands.iter().filter(move |operand| operand.is_in(file));
         of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_placeholder())
     }
 
     /// The length of a table that [`Value::index`] indexes.
-    pub fn count(&self, file: File) -> usize {
+    pub fn count(&self, file: RegFile) -> usize {
         self.defined[file as usize] as usize + 1
     }
 }

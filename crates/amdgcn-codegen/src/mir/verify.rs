@@ -1,11 +1,12 @@
 //! Checks what every pass before allocation may assume of the machine IR.
 
-use super::{Block, BlockId, File, Function, Inst, Op, Operand, Values};
+use super::{Block, BlockId, Function, Inst, Op, Operand, RegFile, Values};
 
 /// Describes the first fault of `function`.
 pub fn verify(function: &Function) -> Result<(), String> {
     let values = &function.values;
-    let mut defined = [File::Sgpr, File::Vgpr, File::WholeWave].map(|file| vec![false; values.count(file)]);
+    let mut defined =
+        [RegFile::Sgpr, RegFile::Vgpr, RegFile::WholeWave].map(|file| vec![false; values.count(file)]);
     for (id, (block, preds)) in function.blocks.iter().zip(function.predecessors()).enumerate() {
         let fault = |what: String| format!("bb{id}: {what}");
         verify_edges(block, &preds).map_err(|what| fault(what.into()))?;
@@ -35,7 +36,7 @@ fn verify_edges(block: &Block, preds: &[BlockId]) -> Result<(), &'static str> {
             return Err("a phi does not have one operand for each predecessor, in order");
         }
         let file = phi.def.file();
-        if phi.incoming.iter().any(|(_, input)| input.file().or(Some(File::Sgpr)) != file) {
+        if phi.incoming.iter().any(|(_, input)| input.file().or(Some(RegFile::Sgpr)) != file) {
             return Err("a phi has an operand of another register file");
         }
     }

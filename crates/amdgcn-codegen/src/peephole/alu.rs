@@ -5,7 +5,7 @@ use amdgcn_isa::{self as isa, Format, Mods, OpFlags, Opcode, OperandType, SdwaSe
 use smallvec::SmallVec;
 
 use crate::float_op::mad_with_literal;
-use crate::mir::{File, Inst, Operand, Value};
+use crate::mir::{Inst, Operand, RegFile, Value};
 use crate::modifiers::{Output, Src, with_op_sel};
 
 /// A pure function of virtual registers and constants, with one result that matters.
@@ -67,13 +67,13 @@ impl Alu {
     }
 
     /// For a vector instruction without a legal form, a source whose copy in a file would give it one.
-    pub fn needed_copy(&self, target: Target) -> Option<(Operand, File)> {
+    pub fn needed_copy(&self, target: Target) -> Option<(Operand, RegFile)> {
         if self.is_scalar() || self.legal_form(target).is_some() {
             return None;
         }
         let types = self.op.info().srcs;
         let words = self.srcs.iter().zip(types).filter(|(src, ty)| src.is_scalar() && !ty.is_wide(target));
-        let mut copies = [File::Sgpr, File::Vgpr]
+        let mut copies = [RegFile::Sgpr, RegFile::Vgpr]
             .into_iter()
             .flat_map(|file| words.clone().map(move |(src, _)| (src.operand, file)));
         copies.find(|&(source, file)| {
@@ -117,6 +117,6 @@ impl Alu {
         let mut inst =
             Inst::machine(self.op, &[result], &operands).with_mods(with_op_sel(&self.srcs, self.output));
         inst.tied[0] = self.op.info().tied_src().map(|src| src as u8);
-        Inst { flags: self.flags, lanes: old.lanes, optional: true, ..inst }
+        Inst { flags: self.flags, exec_mode: old.exec_mode, side_effect_free: true, ..inst }
     }
 }

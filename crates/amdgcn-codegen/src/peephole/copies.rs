@@ -4,7 +4,7 @@
 
 use amdgcn_isa::Opcode;
 
-use crate::mir::{File, Inst, Operand, Values};
+use crate::mir::{Inst, Operand, RegFile, Values};
 
 /// How many of the latest copies are tried.
 const WINDOW: usize = 32;
@@ -21,9 +21,9 @@ pub struct Copies(Vec<Pending>);
 
 impl Copies {
     /// A register of `file` that holds `source` at `position`.
-    pub fn get(&mut self, source: Operand, file: File, position: usize, values: &mut Values) -> Operand {
+    pub fn get(&mut self, source: Operand, file: RegFile, position: usize, values: &mut Values) -> Operand {
         // Farther away, a new move is cheaper than the register.
-        let (op, reach) = if file == File::Sgpr { (Opcode::SMovB32, 256) } else { (Opcode::VMovB32, 48) };
+        let (op, reach) = if file == RegFile::Sgpr { (Opcode::SMovB32, 256) } else { (Opcode::VMovB32, 48) };
         let serves = |copy: &&mut Pending| {
             copy.inst.srcs[0] == source
                 && copy.inst.defs[0].is_in(file)
@@ -35,7 +35,7 @@ impl Copies {
         }
         let result = values.fresh(file).into();
         self.0.push(Pending {
-            inst: Inst { optional: true, ..Inst::machine(op, &[result], &[source]) },
+            inst: Inst { side_effect_free: true, ..Inst::machine(op, &[result], &[source]) },
             before: position,
         });
         result

@@ -5,7 +5,7 @@ use amdgcn_isa::{Opcode, Target};
 
 use super::alu::Alu;
 use super::uses::Uses;
-use crate::mir::{Inst, Lanes, Values};
+use crate::mir::{ExecMode, Inst, Values};
 use crate::modifiers::{Output, Src};
 
 pub struct Matcher<'a> {
@@ -42,12 +42,12 @@ impl Matcher<'_> {
         let position = self.uses.of(self.values, src.operand)?.position?;
         let (def, user) = (self.insts.get(position)?, self.insts.last()?);
         let is_whole = self.values.of(def.defs.first()?) == self.values.of(&src.operand);
-        (is_whole && def.lanes == user.lanes).then_some(position)
+        (is_whole && def.exec_mode == user.exec_mode).then_some(position)
     }
 
     /// Whether an instruction is legal, or will be once the walk has copied one source to another file.
     pub fn fits_with_copy(&self, alu: &Alu) -> bool {
-        let may_copy = self.insts.last().is_some_and(|user| user.lanes == Lanes::Any);
+        let may_copy = self.insts.last().is_some_and(|user| user.exec_mode == ExecMode::Any);
         alu.legal_form(self.target).is_some() || may_copy && alu.needed_copy(self.target).is_some()
     }
 

@@ -94,7 +94,7 @@ impl Walk<'_> {
         for (position, inst) in insts.iter().enumerate().rev() {
             let writes = inst.implicit_writes();
             if let [result, others @ ..] = &inst.defs[..]
-                && inst.optional
+                && inst.side_effect_free
                 && inst.motion == Motion::Free
                 && !live.intersects(writes)
                 && others.iter().all(|other| other.file().is_none())

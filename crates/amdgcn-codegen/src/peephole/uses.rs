@@ -1,7 +1,7 @@
 //! How often each virtual register is read, and where it is written.
 
 use crate::float_op::FloatOp;
-use crate::mir::{File, Function, Inst, Operand, Value, Values};
+use crate::mir::{Function, Inst, Operand, RegFile, Value, Values};
 
 #[derive(Clone, Copy, Default)]
 pub struct ValueUses {
@@ -18,7 +18,7 @@ impl Uses {
     pub fn new(function: &Function) -> Self {
         let values = &function.values;
         let table = |file| vec![ValueUses::default(); values.count(file)];
-        let mut uses = Self([File::Sgpr, File::Vgpr, File::WholeWave].map(table));
+        let mut uses = Self([RegFile::Sgpr, RegFile::Vgpr, RegFile::WholeWave].map(table));
         for block in &function.blocks {
             let inputs = block.phis.iter().flat_map(|phi| &phi.incoming);
             inputs.flat_map(|(_, input)| values.of(input)).for_each(|&value| uses.entry(value).count += 1);

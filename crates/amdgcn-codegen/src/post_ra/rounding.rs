@@ -54,7 +54,7 @@ fn needed_by(inst: &Inst, current: Rounding) -> Option<Rounding> {
 
 fn switch(rounding: Rounding, target: Target) -> Inst {
     if target.has(Opcode::SRoundMode) {
-        // The low two bits are for singles.
+        // The low two bits are for f32s.
         Inst::new(Opcode::SRoundMode, &[], &[]).with_mods(Mods::Imm((rounding as u16) << 2))
     } else {
         Inst::new(Opcode::SSetregImm32B32, &[], &[Operand::Const(rounding as u32)])

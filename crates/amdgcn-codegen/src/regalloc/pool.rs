@@ -5,7 +5,7 @@ use amdgcn_isa::{self as isa, Opcode, Reg, RegRange};
 use smallvec::SmallVec;
 
 use crate::limits::RegisterLimit;
-use crate::mir::{File, Function, Inst, Op, Operand, Value, Values};
+use crate::mir::{Function, Inst, Op, Operand, RegFile, Value, Values};
 
 /// A register's number within its [`RegPool`].
 pub type PhysReg = usize;
@@ -16,7 +16,7 @@ pub const MAX_REGS: usize = 256;
 /// Consecutive registers of one file.
 #[derive(Clone, Copy, Debug)]
 pub struct RegPool {
-    pub file: File,
+    pub file: RegFile,
     /// The hardware number of register 0. It is even where tuples must be aligned.
     pub first: usize,
     /// How many registers may hold values. Spilling aims at this.
@@ -28,14 +28,14 @@ pub struct RegPool {
 }
 
 impl RegPool {
-    pub fn new(function: &Function, file: File, cx: &Context<'_>) -> Self {
+    pub fn new(function: &Function, file: RegFile, cx: &Context<'_>) -> Self {
         let RegisterLimit { target, max, .. } = RegisterLimit::of(&function.info, file, cx);
         let vgpr_alignment = if cx.target.needs_aligned_vgprs() { 2 } else { 1 };
         let (first, end, tuple_alignment) = match file {
             // One is kept to break cycles of copies.
-            File::Sgpr => (0, target.saturating_sub(1), 4),
-            File::Vgpr => (0, target.saturating_sub(function.reserved_vgprs), vgpr_alignment),
-            File::WholeWave => (function.vgprs.next_multiple_of(vgpr_alignment), max, vgpr_alignment),
+            RegFile::Sgpr => (0, target.saturating_sub(1), 4),
+            RegFile::Vgpr => (0, target.saturating_sub(function.reserved_vgprs), vgpr_alignment),
+            RegFile::WholeWave => (function.vgprs.next_multiple_of(vgpr_alignment), max, vgpr_alignment),
         };
         let [size, max_size] = [end, max].map(|end| end.saturating_sub(first).into());
         Self { file, first: first.into(), size, max_size, tuple_alignment: tuple_alignment.into() }
@@ -48,7 +48,7 @@ impl RegPool {
 
     fn register(&self, reg: PhysReg) -> Reg {
         let number = (self.first + reg) as u16;
-        if self.file == File::Sgpr { Reg::sgpr(number) } else { Reg::vgpr(number) }
+        if self.file == RegFile::Sgpr { Reg::sgpr(number) } else { Reg::vgpr(number) }
     }
 
     /// The regs of a physical operand that starts in this pool.

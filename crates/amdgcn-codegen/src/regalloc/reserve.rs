@@ -10,7 +10,7 @@ use amdgcn_ir::Context;
 use super::pool::RegPool;
 use crate::limits::RegisterLimit;
 use crate::liveness::{Constraints, LiveIntervals, LoopRanges};
-use crate::mir::{File, Function, Op, Test};
+use crate::mir::{Function, Op, RegFile, Test};
 
 /// The ordinary values keep this many VGPRs, or half of a smaller file, however many SGPRs are live.
 const LEAST_ORDINARY: usize = 32;
@@ -19,7 +19,7 @@ const LEAST_ORDINARY: usize = 32;
 const SCRATCH_SGPRS: usize = 5;
 
 pub fn reserve_vgprs(function: &mut Function, cx: &Context<'_>) {
-    let all = usize::from(RegisterLimit::of(&function.info, File::Vgpr, cx).target);
+    let all = usize::from(RegisterLimit::of(&function.info, RegFile::Vgpr, cx).target);
     let whole_wave = whole_wave_vgprs(function, cx).min(all);
     let rest = all - whole_wave;
     let spill_vgprs = sgpr_spill_vgprs(function, cx).min(rest - LEAST_ORDINARY.min(rest.div_ceil(2)));
@@ -27,21 +27,21 @@ pub fn reserve_vgprs(function: &mut Function, cx: &Context<'_>) {
 }
 
 fn whole_wave_vgprs(function: &Function, cx: &Context<'_>) -> usize {
-    if function.values.count(File::WholeWave) == 1 {
+    if function.values.count(RegFile::WholeWave) == 1 {
         return 0;
     }
     let alignment = usize::from(cx.target.needs_aligned_vgprs());
-    registers_needed(function, File::WholeWave, cx) + alignment
+    registers_needed(function, RegFile::WholeWave, cx) + alignment
 }
 
 fn sgpr_spill_vgprs(function: &Function, cx: &Context<'_>) -> usize {
     let mask = usize::from(cx.target.mask_dwords());
     // The mask of the live lanes, `exec` outside a region, and two steps of mask arithmetic.
-    let sgprs = registers_needed(function, File::Sgpr, cx)
+    let sgprs = registers_needed(function, RegFile::Sgpr, cx)
         + control_flow_sgprs(function, mask)
         + 4 * mask
         + SCRATCH_SGPRS;
-    if sgprs <= RegPool::new(function, File::Sgpr, cx).size {
+    if sgprs <= RegPool::new(function, RegFile::Sgpr, cx).size {
         return 0;
     }
     // A spilled value keeps its lane while it is in a register too, so all may need one.
@@ -49,14 +49,14 @@ fn sgpr_spill_vgprs(function: &Function, cx: &Context<'_>) -> usize {
 }
 
 /// With this many registers, no value of `file` is spilled.
-fn registers_needed(function: &Function, file: File, cx: &Context<'_>) -> usize {
+fn registers_needed(function: &Function, file: RegFile, cx: &Context<'_>) -> usize {
     let (pool, intervals) = (RegPool::new(function, file, cx), LiveIntervals::new(function, file));
     let pressure = intervals.pressure_bound();
     let mut needed = pressure.iter().copied().max().unwrap_or(0) as usize;
     for (id, block) in function.blocks.iter().enumerate() {
         for (inst, position) in block.insts.iter().zip(intervals.block_start(id) + 1..) {
             let live = pressure[position as usize] as usize;
-            if inst.waterfall != 0 && file == File::Sgpr {
+            if inst.waterfall != 0 && file == RegFile::Sgpr {
                 // The loop reads these sources into SGPRs, and has three masks.
                 let sources: usize = inst.srcs.iter().map(|src| src.width()).sum();
                 needed = needed.max(live + sources + 6 + pool.headroom(inst, &function.values));
@@ -84,7 +84,7 @@ fn control_flow_sgprs(function: &Function, mask: usize) -> usize {
             continue;
         };
         let left = loops.around(first).take_while(|around| !around.contains(id)).last();
-        let phis = block.phis.iter().filter(|phi| phi.def.is_in(File::Sgpr));
+        let phis = block.phis.iter().filter(|phi| phi.def.is_in(RegFile::Sgpr));
         let sgprs = 2 * mask + phis.map(|phi| phi.def.width()).sum::<usize>();
         changes[left.map_or(first, |left| left.header)] += sgprs as isize;
         changes[id] -= sgprs as isize;

@@ -6,19 +6,19 @@ use amdgcn_ir::Context;
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Generation, OperandType, Target};
 
-use crate::mir::{File, Function, Implicit, Inst, Op, Operand, Test, Values};
+use crate::mir::{Function, Implicit, Inst, Op, Operand, RegFile, Test, Values};
 
 /// How many instructions a mask may hold VCC for. A longer live range would keep out several shorter ones.
 const REACH: usize = 24;
 
 pub fn assign_vcc(function: &mut Function, cx: &Context<'_>) {
     let (values, target) = (&function.values, cx.target);
-    let mut uses = vec![0u32; values.count(File::Sgpr)];
+    let mut uses = vec![0u32; values.count(RegFile::Sgpr)];
     for block in &function.blocks {
         let incoming =
             block.phis.iter().flat_map(|phi| &phi.incoming).map(|(_, operand)| std::slice::from_ref(operand));
         for operands in incoming.chain(block.insts.iter().map(|inst| &inst.srcs[..])) {
-            values.in_file(operands, File::Sgpr).for_each(|value| uses[value.index()] += 1);
+            values.in_file(operands, RegFile::Sgpr).for_each(|value| uses[value.index()] += 1);
         }
     }
     let vcc = Operand::from(target.vcc());

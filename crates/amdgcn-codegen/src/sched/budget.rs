@@ -5,7 +5,7 @@ use amdgcn_isa::Target;
 
 use super::graph::{BlockGraph, PerFile, SGPRS, VGPRS};
 use crate::limits::{RegisterLimit, registers_for_waves};
-use crate::mir::{File, Function};
+use crate::mir::{Function, RegFile};
 
 /// SGPRs left free for the masks of control flow, and for the gaps between aligned tuples.
 const SPARE_SGPRS: i32 = 16;
@@ -26,7 +26,7 @@ pub struct Budget {
 impl Budget {
     pub fn new(function: &Function, cx: &Context<'_>) -> Self {
         let limit = |file| RegisterLimit::of(&function.info, file, cx).target.into();
-        Self { target: cx.target, limits: [File::Sgpr, File::Vgpr].map(limit) }
+        Self { target: cx.target, limits: [RegFile::Sgpr, RegFile::Vgpr].map(limit) }
     }
 
     /// How many waves a SIMD holds at this pressure.
@@ -36,8 +36,8 @@ impl Budget {
 
     /// The most live values with which `waves` waves fit and nothing is spilled.
     pub fn for_waves(&self, waves: u16) -> PerFile {
-        let [sgprs, vgprs] =
-            [File::Sgpr, File::Vgpr].map(|file| i32::from(registers_for_waves(file, waves, self.target)));
+        let [sgprs, vgprs] = [RegFile::Sgpr, RegFile::Vgpr]
+            .map(|file| i32::from(registers_for_waves(file, waves, self.target)));
         [
             sgprs.min(self.limits[SGPRS]) - SPARE_SGPRS,
             (vgprs - SPARE_VGPRS).min(self.limits[VGPRS] - SPILL_MARGIN),

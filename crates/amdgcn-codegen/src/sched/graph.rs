@@ -7,12 +7,12 @@ use amdgcn_isa::{Target, Unit};
 use super::timing::Timing;
 use crate::Error;
 use crate::liveness::Liveness;
-use crate::mir::{Block, File, Function, Implicit, Inst, Lanes, Motion, Op, Value, Values};
+use crate::mir::{Block, ExecMode, Function, Implicit, Inst, Motion, Op, RegFile, Value, Values};
 
 /// A count for each of the files whose pressure matters.
 pub type PerFile = [i32; 2];
-pub const SGPRS: usize = File::Sgpr as usize;
-pub const VGPRS: usize = File::Vgpr as usize;
+pub const SGPRS: usize = RegFile::Sgpr as usize;
+pub const VGPRS: usize = RegFile::Vgpr as usize;
 
 pub type NodeId = u32;
 
@@ -69,17 +69,17 @@ pub struct Graph {
 impl Graph {
     pub fn new(function: &Function, target: Target) -> Result<Self, Error> {
         let values = &function.values;
-        let liveness = [Liveness::new(function, File::Sgpr)?, Liveness::new(function, File::Vgpr)?];
+        let liveness = [Liveness::new(function, RegFile::Sgpr)?, Liveness::new(function, RegFile::Vgpr)?];
         let count: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
         let graph = Self {
             nodes: Vec::with_capacity(count),
-            register_count: 2 * values.count(File::Sgpr).max(values.count(File::Vgpr)),
+            register_count: 2 * values.count(RegFile::Sgpr).max(values.count(RegFile::Vgpr)),
             producers: Vec::with_capacity(2 * count),
             dying_reads: Vec::with_capacity(2 * count),
             ..Self::default()
         };
         let definitions =
-            [File::Sgpr, File::Vgpr, File::WholeWave].map(|file| vec![None; values.count(file)]);
+            [RegFile::Sgpr, RegFile::Vgpr, RegFile::WholeWave].map(|file| vec![None; values.count(file)]);
         let mut builder = Builder { graph, values, target, liveness, definitions, m0: None };
         function.blocks.iter().enumerate().for_each(|(id, block)| builder.add_block(id, block));
         Ok(builder.graph)
@@ -206,7 +206,10 @@ impl Builder<'_> {
             let insts = &block[node.insts.start as usize..node.insts.end as usize];
             let sets_m0 = insts.iter().any(Inst::sets_m0);
             // What needs helper lanes stays, so that whole-quad mode ends as early as before.
-            if node.motion <= Motion::Load && !sets_m0 && insts.iter().all(|inst| inst.lanes == Lanes::Any) {
+            if node.motion <= Motion::Load
+                && !sets_m0
+                && insts.iter().all(|inst| inst.exec_mode == ExecMode::Any)
+            {
                 node.fence = if insts.iter().any(reads_memory) { barrier.min(store) } else { barrier };
                 if m0 < node.fence && insts.iter().any(|inst| inst.reads_m0(self.target)) {
                     node.fence = m0;
@@ -227,15 +230,15 @@ impl Builder<'_> {
 /// The end of each node: wherever neither SCC nor VCC holds something that is yet to be read, and
 /// no whole-quad or whole-wave region goes on, which would cost a switch of `exec` for each piece.
 fn node_ends(insts: &[Inst]) -> impl Iterator<Item = usize> + use<> {
-    let (mut wanted, mut later) = (Implicit::empty(), Lanes::Any);
+    let (mut wanted, mut later) = (Implicit::empty(), ExecMode::Any);
     let mut ends = Vec::with_capacity(insts.len());
     for (index, inst) in insts.iter().enumerate().rev() {
         if !wanted.is_empty() {
             wanted -= inst.implicit_writes();
-        } else if inst.lanes != later || !matches!(later, Lanes::WholeQuad | Lanes::WholeWave) {
+        } else if inst.exec_mode != later || !matches!(later, ExecMode::StrictWqm | ExecMode::Wwm) {
             ends.push(index + 1);
         }
-        (wanted, later) = (wanted | inst.implicit_reads(), inst.lanes);
+        (wanted, later) = (wanted | inst.implicit_reads(), inst.exec_mode);
     }
     ends.into_iter().rev()
 }
@@ -247,9 +250,9 @@ fn reads_memory(inst: &Inst) -> bool {
 }
 
 fn motion_of(inst: &Inst) -> Motion {
-    match inst.lanes {
+    match inst.exec_mode {
         _ if inst.op == Op::Entry || inst.is_terminator() => Motion::Barrier,
-        Lanes::WholeWave => inst.motion.max(Motion::Fixed),
+        ExecMode::Wwm => inst.motion.max(Motion::Fixed),
         _ => inst.motion,
     }
 }

@@ -28,7 +28,7 @@ use self::list::ListScheduler;
 use self::pressure::Pressure;
 use self::sink::Sinker;
 use crate::liveness::LiveIntervals;
-use crate::mir::{File, Function, Inst, Op};
+use crate::mir::{Function, Inst, Op, RegFile};
 use crate::{Error, Live};
 
 /// The nodes of all blocks in some order, each block in the range that it has in the graph.
@@ -54,7 +54,7 @@ pub fn schedule(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> 
             for index in order.iter().flat_map(|&node| graph[node].insts.clone()) {
                 insts.push(std::mem::replace(
                     &mut block.insts[index as usize],
-                    Inst::new(Op::Fence, &[], &[]),
+                    Inst::new(Op::SchedBarrier, &[], &[]),
                 ));
             }
             block.insts = insts;
@@ -114,7 +114,7 @@ fn interleave(
 
 /// The live values after each instruction, by their live intervals.
 pub fn register_pressure(function: &Function) -> Vec<Live> {
-    let intervals = [File::Sgpr, File::Vgpr].map(|file| LiveIntervals::new(function, file));
+    let intervals = [RegFile::Sgpr, RegFile::Vgpr].map(|file| LiveIntervals::new(function, file));
     let pressure = intervals.each_ref().map(LiveIntervals::pressure_bound);
     let mut live = Vec::new();
     for (id, block) in function.blocks.iter().enumerate() {

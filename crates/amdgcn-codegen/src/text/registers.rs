@@ -7,14 +7,15 @@ use amdgcn_isa::{Reg, RegRange};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::mir::{File, Value};
+use crate::mir::{RegFile, Value};
 
 /// No function has that many values, and a table of them still fits in memory.
 const MOST_VALUES: usize = 1 << 26;
 
-pub(super) const FILES: [(File, &str); 3] = [(File::Sgpr, "%s"), (File::Vgpr, "%v"), (File::WholeWave, "%w")];
+pub(super) const FILES: [(RegFile, &str); 3] =
+    [(RegFile::Sgpr, "%s"), (RegFile::Vgpr, "%v"), (RegFile::WholeWave, "%w")];
 
-pub(super) fn prefix(file: File) -> &'static str {
+pub(super) fn prefix(file: RegFile) -> &'static str {
     FILES[file as usize].1
 }
 

@@ -62,7 +62,7 @@ impl<'s, V: Copy> Candidate<'s, V> {
         desc.validate(self.target).is_ok()
     }
 
-    /// Makes the operation `desc`, and notes what that saves. The caller mends the operands.
+    /// Makes the operation `desc`, and notes what that saves. The caller updates the operands.
     pub fn change(&mut self, rewrite: Rewrite, desc: ImageDesc) {
         let saving = cost(&self.desc, self.target) - cost(&desc, self.target);
         self.desc = desc;

@@ -124,7 +124,7 @@ impl Function {
             Op::Convert(ConvertOp::HighHalf) => bits(0) >> (ty().bits() / 2),
             Op::PACK => bits(0) | bits(1) << ty().bits(),
             Op::Select => bits(1) | bits(2),
-            Op::Lane(LaneOp::CountBelowLow | LaneOp::CountBelowHigh) => smear(bits(1) + 32),
+            Op::Lane(LaneOp::MbcntLo | LaneOp::MbcntHi) => smear(bits(1) + 32),
             Op::System(SystemValue::WorkitemId(axis)) => {
                 smear(u64::from(self.attributes.workgroup_extent(axis)) - 1)
             }

@@ -70,13 +70,12 @@ fn instruction_uniformity(op: Op) -> InstructionUniformity {
         }
         Op::Load(access) if access.flags.contains(MemoryFlags::UNIFORM) => AlwaysUniform,
         Op::Image(desc) if desc.base.writes_memory() || desc.base.has_implicit_derivatives() => NeverUniform,
-        Op::Lane(LaneOp::Ballot | LaneOp::ReadFirst | LaneOp::Read) | Op::Opaque(RegisterFile::Scalar) => {
-            AlwaysUniform
-        }
+        Op::Lane(LaneOp::Ballot | LaneOp::ReadFirstLane | LaneOp::Read)
+        | Op::Opaque(RegisterFile::Scalar) => AlwaysUniform,
         Op::Lane(LaneOp::Reduce(_) | LaneOp::QuadMask | LaneOp::WqmMask | LaneOp::BitReplicate) => {
             AlwaysUniform
         }
-        Op::Lane(LaneOp::QuadAny | LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm | LaneOp::StrictWwm) => {
+        Op::Lane(LaneOp::WqmVote | LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm | LaneOp::StrictWwm) => {
             AsOperands
         }
         Op::Lane(_)

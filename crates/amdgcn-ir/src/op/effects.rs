@@ -94,7 +94,7 @@ impl Op {
                     | E::FENCE.when(desc.cache.volatile)
                     | E::QUAD.when(desc.base.has_implicit_derivatives())
             }
-            Self::Lane(LaneOp::CountBelowLow | LaneOp::CountBelowHigh) => E::empty(),
+            Self::Lane(LaneOp::MbcntLo | LaneOp::MbcntHi) => E::empty(),
             Self::Lane(LaneOp::Wqm) => E::QUAD,
             Self::Lane(_) => E::CONVERGENT,
             Self::System(SystemValue::Live) => E::CONVERGENT,

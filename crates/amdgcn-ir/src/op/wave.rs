@@ -15,13 +15,13 @@ pub enum LaneOp {
     /// `[uniform I32 or I64] -> I1`: this lane's bit.
     InverseBallot,
     /// `[I1] -> I1`: whether the operand holds in any active lane of this quad (`wqm.vote`).
-    QuadAny,
+    WqmVote,
     /// `[mask, base] -> I32`: `base` plus the bits of `mask` that stand for lanes 0 to 31 below this one.
-    CountBelowLow,
+    MbcntLo,
     /// `[mask, base] -> I32`: the same, where `mask` stands for lanes 32 to 63 (`mbcnt.hi`).
-    CountBelowHigh,
+    MbcntHi,
     /// `[x] -> r`: `x` of the first active lane.
-    ReadFirst,
+    ReadFirstLane,
     /// `[x, uniform lane] -> r`: `x` of that lane (modulo the wave size), active or not.
     Read,
     /// `[uniform x, uniform lane, old] -> r`: `x` in that lane, `old` in the others.

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::bits::{Scalars, push_lane_types};
 use super::call::unsupported_types;
 use super::refusal::Result;
-use super::split_value::Bits;
-use super::type_info::{Element, Shape};
+use super::split_value::SplitValue;
+use super::type_info::{Element, TypeInfo};
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::Opcode;
@@ -26,7 +26,7 @@ impl Extend {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn float_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
+    pub(super) fn float_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<SplitValue> {
         let op = match opcode {
             Opcode::LLVMFNeg => return self.float_op(inst, Op::Unary(UnaryOp::FNeg), 1),
             Opcode::LLVMFAdd => BinaryOp::FAdd,
@@ -39,20 +39,20 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// An operation whose first `arity` operands and result have one floating-point type or vector of it.
-    pub(super) fn float_op(&mut self, inst: Node<'m>, op: Op, arity: usize) -> Result<Bits> {
-        let shape = self.shape(inst.ty())?;
-        let lane_type = shape.arithmetic_type()?;
+    pub(super) fn float_op(&mut self, inst: Node<'m>, op: Op, arity: usize) -> Result<SplitValue> {
+        let info = self.type_info(inst.ty())?;
+        let lane_type = info.arithmetic_type()?;
         if !op.accepts(&[lane_type; 3][..arity], &[lane_type]) {
             return unsupported_types(inst);
         }
         let flags = self.fast_math(inst);
-        let mut sources = [Bits::NONE; 3];
+        let mut sources = [SplitValue::NONE; 3];
         for (index, source) in (0..).zip(&mut sources[..arity]) {
             *source = self.bits(inst.operand(index))?;
         }
         let (mut results, mut offset) = (self.join([]), 0);
-        while offset < shape.bits() {
-            let packed = lane_type == Type::F16 && op.takes_packed() && offset + 32 <= shape.bits();
+        while offset < info.bits() {
+            let packed = lane_type == Type::F16 && op.takes_packed() && offset + 32 <= info.bits();
             let ty = if packed { Type::F16x2 } else { lane_type };
             let mut operands = [Value::new(0); 3];
             for (operand, &source) in operands.iter_mut().zip(&sources[..arity]) {
@@ -85,17 +85,17 @@ impl<'m> Walker<'_, 'm> {
         extend: Extend,
         flags: Flags,
         mut compute: impl FnMut(&mut Builder<'_>, [Value; N]) -> Value,
-    ) -> Result<Bits> {
-        let result = self.shape(inst.ty())?;
-        let mut sources = [(Bits::NONE, result); N];
+    ) -> Result<SplitValue> {
+        let result = self.type_info(inst.ty())?;
+        let mut sources = [(SplitValue::NONE, result); N];
         for (index, source) in (0..).zip(&mut sources) {
-            *source = (self.bits(inst.operand(index))?, self.shape(inst.operand(index).ty())?);
+            *source = (self.bits(inst.operand(index))?, self.type_info(inst.operand(index).ty())?);
         }
         let mut parts = Scalars::new();
         for lane in 0..result.lanes {
             let mut operands = [Value::new(0); N];
-            for (operand, (bits, shape)) in operands.iter_mut().zip(sources) {
-                *operand = self.lane(bits, shape, lane.min(shape.lanes - 1), extend)?;
+            for (operand, (bits, info)) in operands.iter_mut().zip(sources) {
+                *operand = self.lane(bits, info, lane.min(info.lanes - 1), extend)?;
             }
             let value = self.with_flags(flags, |walker| compute(&mut walker.build, operands));
             if self.build.function.ty(value).bits() == result.lane_bits {
@@ -110,9 +110,15 @@ impl<'m> Walker<'_, 'm> {
 
     /// One lane, in a type that the IR computes with.
     #[inline]
-    pub(super) fn lane(&mut self, bits: Bits, shape: Shape, lane: u32, extend: Extend) -> Result<Value> {
-        let (ty, offset) = (shape.arithmetic_type()?, lane * shape.lane_bits);
-        if ty.bits() == shape.lane_bits {
+    pub(super) fn lane(
+        &mut self,
+        bits: SplitValue,
+        info: TypeInfo,
+        lane: u32,
+        extend: Extend,
+    ) -> Result<Value> {
+        let (ty, offset) = (info.arithmetic_type()?, lane * info.lane_bits);
+        if ty.bits() == info.lane_bits {
             let value = self.piece(bits, offset, ty);
             return Ok(if ty == Type::I1 {
                 self.build.resize(value, Type::I32, extend == Extend::Sign)
@@ -120,11 +126,11 @@ impl<'m> Walker<'_, 'm> {
                 value
             });
         }
-        let field = self.slice(bits, offset, shape.lane_bits);
+        let field = self.slice(bits, offset, info.lane_bits);
         let mut value = self.piece(field, 0, ty);
         if extend == Extend::Sign {
             for op in [BinaryOp::Shl, BinaryOp::AShr] {
-                value = self.build.binary_const(op, value, (ty.bits() - shape.lane_bits).into());
+                value = self.build.binary_const(op, value, (ty.bits() - info.lane_bits).into());
             }
         }
         Ok(value)
@@ -132,21 +138,21 @@ impl<'m> Walker<'_, 'm> {
 
     /// The first lane of an operand, in a type that the IR computes with.
     pub(super) fn number(&mut self, value: Node<'m>, extend: Extend) -> Result<Value> {
-        let (bits, shape) = (self.bits(value)?, self.shape(value.ty())?);
-        self.lane(bits, shape, 0, extend)
+        let (bits, info) = (self.bits(value)?, self.type_info(value.ty())?);
+        self.lane(bits, info, 0, extend)
     }
 
-    pub(super) fn compare_floats(&mut self, inst: Node<'m>, predicate: u64) -> Result<Bits> {
+    pub(super) fn compare_floats(&mut self, inst: Node<'m>, predicate: u64) -> Result<SplitValue> {
         let flags = self.fast_math(inst);
         self.map_lanes(inst, Extend::Zero, flags, |build, [a, b]| float_comparison(build, predicate, a, b))
     }
 
-    pub(super) fn select(&mut self, inst: Node<'m>) -> Result<Bits> {
-        let (shape, conditions) = (self.shape(inst.ty())?, self.shape(inst.operand(0).ty())?.lanes);
-        let is_float = matches!(shape.element, Element::Half | Element::Float | Element::Double);
+    pub(super) fn select(&mut self, inst: Node<'m>) -> Result<SplitValue> {
+        let (info, conditions) = (self.type_info(inst.ty())?, self.type_info(inst.operand(0).ty())?.lanes);
+        let is_float = matches!(info.element, Element::Half | Element::Float | Element::Double);
         let flags = if is_float { self.fast_math(inst) } else { Flags::empty() };
-        if shape.lanes == 1
-            && let Some(ty) = shape.carrier_type()
+        if info.lanes == 1
+            && let Some(ty) = info.carrier_type()
         {
             let condition = self.scalar(inst.operand(0), Type::I1)?;
             let (a, b) = (self.scalar(inst.operand(1), ty)?, self.scalar(inst.operand(2), ty)?);
@@ -156,7 +162,7 @@ impl<'m> Walker<'_, 'm> {
         let mut types = SmallVec::new();
         match conditions {
             1 => types = self.carrier_types(inst.ty())?,
-            _ => (0..conditions).for_each(|_| push_lane_types(shape, &mut types)),
+            _ => (0..conditions).for_each(|_| push_lane_types(info, &mut types)),
         }
         let condition = self.bits(inst.operand(0))?;
         let (a, b) = (self.bits(inst.operand(1))?, self.bits(inst.operand(2))?);

@@ -4,8 +4,8 @@ use amdgcn_ir::{BinaryOp, ConvertOp, Flags, Op, Type, Value, ValueDef};
 use smallvec::SmallVec;
 
 use super::refusal::{Refusal, Result};
-use super::split_value::Bits;
-use super::type_info::{Element, Shape};
+use super::split_value::SplitValue;
+use super::type_info::{Element, TypeInfo};
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::Ty;
@@ -24,7 +24,7 @@ pub(super) fn int_pieces(mut bits: u32) -> impl Iterator<Item = Type> {
 impl<'m> Walker<'_, 'm> {
     /// The bits of an operand.
     #[inline]
-    pub(super) fn bits(&mut self, value: Node<'m>) -> Result<Bits> {
+    pub(super) fn bits(&mut self, value: Node<'m>) -> Result<SplitValue> {
         match value.index() {
             Some(index) => self.locals[index].ok_or(Refusal::Reported),
             None => self.constant(value.llvm),
@@ -32,7 +32,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     #[inline]
-    pub(super) fn remember(&mut self, value: Node<'m>, bits: Bits) {
+    pub(super) fn remember(&mut self, value: Node<'m>, bits: SplitValue) {
         match value.index() {
             Some(index) => self.locals[index] = Some(bits),
             None => _ = self.constants.insert(value.llvm, bits),
@@ -47,20 +47,20 @@ impl<'m> Walker<'_, 'm> {
     }
 
     #[inline]
-    pub(super) fn parts(&self, bits: Bits) -> &[Value] {
+    pub(super) fn parts(&self, bits: SplitValue) -> &[Value] {
         &self.parts[bits.range()]
     }
 
     #[inline]
-    pub(super) fn join(&mut self, parts: impl IntoIterator<Item = Value>) -> Bits {
+    pub(super) fn join(&mut self, parts: impl IntoIterator<Item = Value>) -> SplitValue {
         let first = self.parts.len() as u32;
         self.parts.extend(parts);
-        Bits { first, count: self.parts.len() as u32 - first }
+        SplitValue { first, count: self.parts.len() as u32 - first }
     }
 
     /// Adds a scalar to the bits that were joined last.
     #[inline]
-    pub(super) fn extend(&mut self, last: &mut Bits, part: Value) {
+    pub(super) fn extend(&mut self, last: &mut SplitValue, part: Value) {
         debug_assert_eq!(last.range().end, self.parts.len());
         self.parts.push(part);
         last.count += 1;
@@ -69,18 +69,18 @@ impl<'m> Walker<'_, 'm> {
     /// The scalars in which a phi or a select carries a type: lanes, but halves in pairs.
     pub(super) fn carrier_types(&mut self, ty: Ty<'m>) -> Result<SmallVec<[Type; 16]>> {
         let mut types = SmallVec::new();
-        for &(shape, _) in &self.leaves(ty)? {
-            let pairs = if shape.element == Element::Half { shape.lanes / 2 } else { 0 };
+        for &(info, _) in &self.leaves(ty)? {
+            let pairs = if info.element == Element::Half { info.lanes / 2 } else { 0 };
             types.extend((0..pairs).map(|_| Type::F16x2));
-            for _ in 2 * pairs..shape.lanes {
-                push_lane_types(shape, &mut types);
+            for _ in 2 * pairs..info.lanes {
+                push_lane_types(info, &mut types);
             }
         }
         Ok(types)
     }
 
     /// Cuts bits into scalars of the given types.
-    pub(super) fn split(&mut self, bits: Bits, types: &[Type]) -> Scalars {
+    pub(super) fn split(&mut self, bits: SplitValue, types: &[Type]) -> Scalars {
         if self.parts(bits).iter().map(|&part| self.build.function.ty(part)).eq(types.iter().copied()) {
             return self.parts(bits).into();
         }
@@ -93,7 +93,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// Appends `width` bits from `offset` on to `out`, cutting only the scalars at either end.
-    pub(super) fn slice_into(&mut self, bits: Bits, offset: u32, width: u32, out: &mut Scalars) {
+    pub(super) fn slice_into(&mut self, bits: SplitValue, offset: u32, width: u32, out: &mut Scalars) {
         let (mut start, end) = (0, offset + width);
         for index in bits.range() {
             let part = self.parts[index];
@@ -115,7 +115,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// `width` bits from `offset` on.
-    pub(super) fn slice(&mut self, bits: Bits, offset: u32, width: u32) -> Bits {
+    pub(super) fn slice(&mut self, bits: SplitValue, offset: u32, width: u32) -> SplitValue {
         // One lane of a vector of dwords is a run of its own already.
         let before = (offset / 32) as usize;
         if width == 32
@@ -125,7 +125,7 @@ impl<'m> Walker<'_, 'm> {
                 .get(..=before)
                 .is_some_and(|parts| parts.iter().all(|&part| self.width(part) == 32))
         {
-            return Bits { first: bits.first + before as u32, count: 1 };
+            return SplitValue { first: bits.first + before as u32, count: 1 };
         }
         let mut parts = Scalars::new();
         self.slice_into(bits, offset, width, &mut parts);
@@ -142,7 +142,7 @@ impl<'m> Walker<'_, 'm> {
 
     /// The bits from `offset` on as one scalar of type `ty`. Bits past the end are zero.
     #[inline]
-    pub(super) fn piece(&mut self, bits: Bits, offset: u32, ty: Type) -> Value {
+    pub(super) fn piece(&mut self, bits: SplitValue, offset: u32, ty: Type) -> Value {
         match *self.parts(bits) {
             [only] if offset == 0 && self.build.function.ty(only) == ty => only,
             _ => self.assemble(bits, offset, ty),
@@ -150,14 +150,14 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// As [`Self::piece`], for a user that takes any type of `ty`'s width and so needs no cast.
-    pub(super) fn loose_piece(&mut self, bits: Bits, offset: u32, ty: Type) -> Value {
+    pub(super) fn loose_piece(&mut self, bits: SplitValue, offset: u32, ty: Type) -> Value {
         match self.locate(bits, offset) {
             Some((part, 0)) if self.width(part) == ty.bits() => part,
             _ => self.assemble(bits, offset, ty),
         }
     }
 
-    fn assemble(&mut self, bits: Bits, offset: u32, ty: Type) -> Value {
+    fn assemble(&mut self, bits: SplitValue, offset: u32, ty: Type) -> Value {
         let Some((part, inner)) = self.locate(bits, offset) else { return self.build.constant(ty, 0) };
         if inner + ty.bits() <= self.width(part) {
             return self.within(part, inner, ty);
@@ -177,7 +177,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The scalar that holds a bit, and the bit's position in it.
-    fn locate(&self, bits: Bits, mut offset: u32) -> Option<(Value, u32)> {
+    fn locate(&self, bits: SplitValue, mut offset: u32) -> Option<(Value, u32)> {
         for &part in self.parts(bits) {
             match offset.checked_sub(self.width(part)) {
                 Some(rest) => offset = rest,
@@ -275,9 +275,9 @@ impl<'m> Walker<'_, 'm> {
 }
 
 /// Appends the types of the scalars that hold one lane.
-pub(super) fn push_lane_types(shape: Shape, types: &mut SmallVec<[Type; 16]>) {
-    match shape.carrier_type() {
+pub(super) fn push_lane_types(info: TypeInfo, types: &mut SmallVec<[Type; 16]>) {
+    match info.carrier_type() {
         Some(ty) => types.push(ty),
-        None => types.extend(int_pieces(shape.lane_bits)),
+        None => types.extend(int_pieces(info.lane_bits)),
     }
 }

@@ -7,8 +7,8 @@ use super::bits::Scalars;
 use super::call::{immediate, unsupported_types};
 use super::callee::{Action, BufferCall};
 use super::refusal::Result;
-use super::split_value::Bits;
-use super::type_info::Shape;
+use super::split_value::SplitValue;
+use super::type_info::TypeInfo;
 use super::walker::Walker;
 use crate::body::Node;
 
@@ -63,21 +63,21 @@ impl BufferCall {
 
 type Types = SmallVec<[Type; 16]>;
 
-/// The scalars that an instruction moves for a value of this shape, if it can move it.
-fn data_types(shape: Shape, format: BufferFormat, max_dwords: u32) -> Option<Types> {
-    let (bits, count) = match (format, shape.bits()) {
+/// The scalars that an instruction moves for a value of this type, if it can move it.
+fn data_types(info: TypeInfo, format: BufferFormat, max_dwords: u32) -> Option<Types> {
+    let (bits, count) = match (format, info.bits()) {
         (BufferFormat::Untyped, bits @ (8 | 16)) => (bits, 1),
         (BufferFormat::Untyped, bits) if bits.is_multiple_of(32) => (32, bits / 32),
-        (BufferFormat::Descriptor | BufferFormat::Typed(_), _) if matches!(shape.lane_bits, 16 | 32) => {
-            (shape.lane_bits, shape.lanes)
+        (BufferFormat::Descriptor | BufferFormat::Typed(_), _) if matches!(info.lane_bits, 16 | 32) => {
+            (info.lane_bits, info.lanes)
         }
         _ => return None,
     };
-    (1..=max_dwords).contains(&count).then(|| Types::from_elem(shape.piece_type(bits), count as usize))
+    (1..=max_dwords).contains(&count).then(|| Types::from_elem(info.piece_type(bits), count as usize))
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn buffer_call(&mut self, call: Node<'m>, kind: BufferCall) -> Result<Bits> {
+    pub(super) fn buffer_call(&mut self, call: Node<'m>, kind: BufferCall) -> Result<SplitValue> {
         match kind {
             BufferCall::Access { action, access } => self.buffer_access(call, action, access),
             BufferCall::ScalarLoad => self.scalar_buffer_load(call),
@@ -86,7 +86,12 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The arguments are data, descriptor, index, offset, scalar offset, format and `aux`, as far as they exist.
-    fn buffer_access(&mut self, call: Node<'m>, action: Action, mut access: BufferAccess) -> Result<Bits> {
+    fn buffer_access(
+        &mut self,
+        call: Node<'m>,
+        action: Action,
+        mut access: BufferAccess,
+    ) -> Result<SplitValue> {
         let descriptor = match action {
             Action::Load => 0,
             Action::Store => 1,
@@ -117,8 +122,8 @@ impl<'m> Walker<'_, 'm> {
                 Op::BufferLoad(access)
             }
             Action::Store => {
-                let (shape, data) = (self.shape(call.operand(0).ty())?, self.bits(call.operand(0))?);
-                let Some(types) = data_types(shape, access.format, 4) else { return unsupported_types(call) };
+                let (info, data) = (self.type_info(call.operand(0).ty())?, self.bits(call.operand(0))?);
+                let Some(types) = data_types(info, access.format, 4) else { return unsupported_types(call) };
                 operands.extend(
                     (0..).zip(types).map(|(index, ty)| self.loose_piece(data, index * ty.bits(), ty)),
                 );
@@ -140,8 +145,8 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(results))
     }
 
-    fn scalar_buffer_load(&mut self, call: Node<'m>) -> Result<Bits> {
-        let Some(types) = data_types(self.shape(call.ty())?, BufferFormat::Untyped, 16) else {
+    fn scalar_buffer_load(&mut self, call: Node<'m>) -> Result<SplitValue> {
+        let Some(types) = data_types(self.type_info(call.ty())?, BufferFormat::Untyped, 16) else {
             return unsupported_types(call);
         };
         let mut operands = self.descriptor(call.operand(0))?;
@@ -157,9 +162,9 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// 48 bits of address, 16 of stride, the number of records, and the flags.
-    fn make_descriptor(&mut self, call: Node<'m>) -> Result<Bits> {
-        let result = self.shape(call.ty())?;
-        if result.lanes != 1 || result.bits() < 128 || self.shape(call.operand(0).ty())?.bits() != 64 {
+    fn make_descriptor(&mut self, call: Node<'m>) -> Result<SplitValue> {
+        let result = self.type_info(call.ty())?;
+        if result.lanes != 1 || result.bits() < 128 || self.type_info(call.operand(0).ty())?.bits() != 64 {
             return unsupported_types(call);
         }
         let (base, records) = (self.bits(call.operand(0))?, self.bits(call.operand(2))?);

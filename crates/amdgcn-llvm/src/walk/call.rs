@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::bits::Scalars;
 use super::callee::{Callee, FieldCall};
 use super::refusal::{Result, refuse, unsupported};
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::type_info::Element;
 use super::walker::Walker;
 use crate::body::Node;
@@ -43,7 +43,7 @@ pub(super) fn is_blank_assembly(text: &str) -> bool {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn call(&mut self, call: Node<'m>) -> Result<Bits> {
+    pub(super) fn call(&mut self, call: Node<'m>) -> Result<SplitValue> {
         let callee = call.llvm.callee();
         match self.shared.callee(callee) {
             Callee::Image(intrinsic) => self.image_call(call, intrinsic),
@@ -73,7 +73,12 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// One instruction on these arguments, each of which is one scalar.
-    fn direct(&mut self, call: Node<'m>, op: Op, arguments: impl IntoIterator<Item = u32>) -> Result<Bits> {
+    fn direct(
+        &mut self,
+        call: Node<'m>,
+        op: Op,
+        arguments: impl IntoIterator<Item = u32>,
+    ) -> Result<SplitValue> {
         let (mut operands, mut types) = (SmallVec::<[Value; 4]>::new(), SmallVec::<[Type; 4]>::new());
         for index in arguments {
             let Some(ty) = self.whole_type(call.operand(index).ty())? else { return unsupported_types(call) };
@@ -90,16 +95,16 @@ impl<'m> Walker<'_, 'm> {
 
     /// The type that holds all of a scalar or of a short vector.
     fn whole_type(&mut self, ty: Ty<'m>) -> Result<Option<Type>> {
-        let shape = self.shape(ty)?;
-        Ok(match (shape.element, shape.lanes, shape.bits()) {
-            (Element::Double, ..) => Some(shape.arithmetic_type()?),
-            (_, 1, _) => shape.lane_type(),
-            (_, _, 32) => Some(shape.piece_type(32)),
+        let info = self.type_info(ty)?;
+        Ok(match (info.element, info.lanes, info.bits()) {
+            (Element::Double, ..) => Some(info.arithmetic_type()?),
+            (_, 1, _) => info.lane_type(),
+            (_, _, 32) => Some(info.piece_type(32)),
             _ => None,
         })
     }
 
-    fn with_fields(&mut self, call: Node<'m>, kind: FieldCall) -> Result<Bits> {
+    fn with_fields(&mut self, call: Node<'m>, kind: FieldCall) -> Result<SplitValue> {
         let attribute = |channel: u32| -> Result<Attribute> {
             Ok(Attribute {
                 channel: immediate(call, channel, 2)? as u8,
@@ -151,7 +156,7 @@ impl<'m> Walker<'_, 'm> {
             ),
             FieldCall::OrderedAdd => return self.ordered_add(call),
             FieldCall::Reply => {
-                let is_wide = self.shape(call.ty())?.bits() == 64;
+                let is_wide = self.type_info(call.ty())?.bits() == 64;
                 (Op::System(SystemValue::Reply { message: immediate(call, 0, 8)? as u8, is_wide }), &[])
             }
             FieldCall::MixedDot([signed, mixed, unsigned]) => {
@@ -184,7 +189,7 @@ impl<'m> Walker<'_, 'm> {
         self.direct(call, op, arguments.iter().copied())
     }
 
-    fn quad_msad(&mut self, call: Node<'m>) -> Result<Bits> {
+    fn quad_msad(&mut self, call: Node<'m>) -> Result<SplitValue> {
         let mut operands = Scalars::new();
         operands.extend([self.scalar(call.operand(0), Type::I64)?, self.scalar(call.operand(1), Type::I32)?]);
         let sums = self.bits(call.operand(2))?;
@@ -193,7 +198,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(results))
     }
 
-    fn export(&mut self, call: Node<'m>, compressed: bool) -> Result<Bits> {
+    fn export(&mut self, call: Node<'m>, compressed: bool) -> Result<SplitValue> {
         let data: Range<u32> = if compressed { 2..4 } else { 2..6 };
         let export = Export {
             target: immediate(call, 0, 6)? as u8,
@@ -204,18 +209,18 @@ impl<'m> Walker<'_, 'm> {
         };
         let mut operands = Scalars::new();
         for value in data.map(|index| call.operand(index)) {
-            let (shape, bits) = (self.shape(value.ty())?, self.bits(value)?);
-            if shape.bits() != 32 {
+            let (info, bits) = (self.type_info(value.ty())?, self.bits(value)?);
+            if info.bits() != 32 {
                 return unsupported_types(call);
             }
-            operands.push(self.loose_piece(bits, 0, shape.piece_type(32)));
+            operands.push(self.loose_piece(bits, 0, info.piece_type(32)));
         }
         self.build.inst(Op::Export(export), &operands, &[]);
-        Ok(Bits::NONE)
+        Ok(SplitValue::NONE)
     }
 
     /// Assembly without instructions is a barrier to optimisation, for the values that pass through it.
-    fn assembly(&mut self, call: Node<'m>) -> Result<Bits> {
+    fn assembly(&mut self, call: Node<'m>) -> Result<SplitValue> {
         let [text, constraints] = call.llvm.callee().assembly();
         if let Some(op) = assembly_op(&text, &constraints) {
             let are_halves = (0..call.llvm.argument_count())
@@ -253,7 +258,7 @@ impl<'m> Walker<'_, 'm> {
             };
             let input = call.operand(input as u32);
             let ty = if outputs.len() == 1 { call.ty() } else { call.ty().member(index as u32) };
-            if self.shape(ty)?.bits() != self.shape(input.ty())?.bits() {
+            if self.type_info(ty)?.bits() != self.type_info(input.ty())?.bits() {
                 return refusal();
             }
             let copy = self.map_dwords([input], |build, [x], ty| build.value(Op::Opaque(file), &[x], ty))?;

@@ -8,7 +8,7 @@ use amdgcn_ir::{AddressSpace, CalleeId, Op, ReturnPart, SlotLayout, Type};
 use super::bits::Scalars;
 use super::pointer::address_space;
 use super::refusal::{Result, refuse, unsupported};
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, Val, ValueKind};
@@ -23,7 +23,7 @@ fn aliased(mut callee: Val<'_>) -> Val<'_> {
 
 impl<'m> Walker<'_, 'm> {
     /// A call of anything but an intrinsic or inline assembly.
-    pub(super) fn call_function(&mut self, call: Node<'m>) -> Result<Bits> {
+    pub(super) fn call_function(&mut self, call: Node<'m>) -> Result<SplitValue> {
         let id = self.callee_id(call)?;
         let mut operands = Scalars::new();
         for argument in (0..call.llvm.argument_count()).map(|index| call.operand(index)) {
@@ -94,7 +94,13 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// A `byval` parameter points at the callee's own copy of the `ty` that the argument points at.
-    fn copy_argument(&mut self, param: Node<'m>, position: u32, argument: Bits, ty: Ty<'m>) -> Result<Bits> {
+    fn copy_argument(
+        &mut self,
+        param: Node<'m>,
+        position: u32,
+        argument: SplitValue,
+        ty: Ty<'m>,
+    ) -> Result<SplitValue> {
         if address_space(param.ty())? != AddressSpace::Private {
             return refuse("a `byval` argument is outside private memory", "put it in address space 5");
         }

@@ -5,7 +5,7 @@ use amdgcn_ir::{Function, Op, Value};
 use super::bits::Scalars;
 use super::linkage::is_interposable;
 use super::refusal::{Result, too_large, unsupported};
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind, Val, ValueKind};
@@ -16,7 +16,7 @@ const EXPRESSIONS: u32 = 4096;
 
 impl<'m> Walker<'_, 'm> {
     /// The bits of a constant. What needs no instruction here is remembered.
-    pub(super) fn constant(&mut self, value: Val<'m>) -> Result<Bits> {
+    pub(super) fn constant(&mut self, value: Val<'m>) -> Result<SplitValue> {
         if let Some(&bits) = self.constants.get(&value) {
             return Ok(bits);
         }
@@ -38,12 +38,12 @@ impl<'m> Walker<'_, 'm> {
         Ok(bits)
     }
 
-    fn new_constant(&mut self, value: Val<'m>) -> Result<Bits> {
+    fn new_constant(&mut self, value: Val<'m>) -> Result<SplitValue> {
         use ValueKind::*;
         let ty = value.ty();
-        let shape = self.shape(ty)?;
+        let info = self.type_info(ty)?;
         let members =
-            ty.member_count().or((ty.kind() == TypeKind::LLVMVectorTypeKind).then_some(shape.lanes.into()));
+            ty.member_count().or((ty.kind() == TypeKind::LLVMVectorTypeKind).then_some(info.lanes.into()));
         let parts: Scalars = match (value.kind(), members) {
             (LLVMUndefValueValueKind | LLVMPoisonValueKind, _) => return self.undefined(ty),
             (LLVMConstantExprValueKind, _) => {
@@ -58,7 +58,7 @@ impl<'m> Walker<'_, 'm> {
                 return unsupported(format_args!("the address of `{}`", value.name()));
             }
             (_, Some(count)) => self.constant_members(value, count as u32)?,
-            _ if let (Some(bits), Some(ty)) = (value.constant_bits(), shape.lane_type()) => {
+            _ if let (Some(bits), Some(ty)) = (value.constant_bits(), info.lane_type()) => {
                 [self.build.constant(ty, bits)].into_iter().collect()
             }
             _ if value.is_zero() => {
@@ -69,7 +69,7 @@ impl<'m> Walker<'_, 'm> {
                     value.constant_limbs().into_iter().flat_map(|limb| [limb as u32, (limb >> 32) as u32]);
                 let limbs: Scalars = halves.map(|half| self.build.i32(half)).collect();
                 let limbs = self.join(limbs);
-                return Ok(self.slice(limbs, 0, shape.lane_bits));
+                return Ok(self.slice(limbs, 0, info.lane_bits));
             }
             _ => return unsupported(format_args!("this constant of type `{ty}`")),
         };
@@ -86,7 +86,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(parts)
     }
 
-    pub(super) fn undefined(&mut self, ty: Ty<'m>) -> Result<Bits> {
+    pub(super) fn undefined(&mut self, ty: Ty<'m>) -> Result<SplitValue> {
         let parts: Scalars =
             self.carrier_types(ty)?.iter().map(|&ty| self.build.function.undef(ty)).collect();
         Ok(self.join(parts))

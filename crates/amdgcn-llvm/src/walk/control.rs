@@ -90,7 +90,7 @@ impl<'m> Walker<'_, 'm> {
 
     /// A chain of branches, one for each target other than the default.
     fn switch(&mut self, graph: &mut Graph<'m>, inst: Node<'m>) -> Result {
-        let is_wide = self.shape(inst.operand(0).ty())?.bits() > 64;
+        let is_wide = self.type_info(inst.operand(0).ty())?.bits() > 64;
         let selector =
             if is_wide { self.matching_case(inst)? } else { self.number(inst.operand(0), Extend::Zero)? };
         let default = graph.target(inst, 0);

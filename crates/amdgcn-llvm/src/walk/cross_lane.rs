@@ -8,7 +8,7 @@ use super::call::{flag, immediate, unsupported_types};
 use super::callee::LaneCall;
 use super::integer::int_predicate;
 use super::refusal::Result;
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walker::Walker;
 use crate::body::Node;
 
@@ -16,7 +16,7 @@ impl LaneCall {
     /// `name` follows `llvm.amdgcn.`.
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
-            "readfirstlane" => Self::Plain(LaneOp::ReadFirst),
+            "readfirstlane" => Self::Plain(LaneOp::ReadFirstLane),
             "readlane" => Self::Plain(LaneOp::Read),
             "writelane" => Self::Plain(LaneOp::Write),
             "permlane64" => Self::Plain(LaneOp::Permlane64),
@@ -43,7 +43,7 @@ impl LaneCall {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn lane_call(&mut self, call: Node<'m>, kind: LaneCall) -> Result<Bits> {
+    pub(super) fn lane_call(&mut self, call: Node<'m>, kind: LaneCall) -> Result<SplitValue> {
         let op = match kind {
             LaneCall::Plain(op) => op,
             LaneCall::UpdateDpp => LaneOp::Dpp(dpp(call, 2)?),
@@ -100,24 +100,24 @@ impl<'m> Walker<'_, 'm> {
         &mut self,
         operands: [Node<'m>; N],
         mut compute: impl FnMut(&mut Builder<'_>, [Value; N], Type) -> Value,
-    ) -> Result<Bits> {
-        let shape = self.shape(operands[0].ty())?;
-        let mut sources = [Bits::NONE; N];
+    ) -> Result<SplitValue> {
+        let info = self.type_info(operands[0].ty())?;
+        let mut sources = [SplitValue::NONE; N];
         for (source, operand) in sources.iter_mut().zip(operands) {
             *source = self.bits(operand)?;
         }
-        let ty = if shape.bits() < 32 { Type::I32 } else { shape.piece_type(32) };
+        let ty = if info.bits() < 32 { Type::I32 } else { info.piece_type(32) };
         let mut results = Scalars::new();
-        for offset in (0..shape.bits()).step_by(32) {
+        for offset in (0..info.bits()).step_by(32) {
             let dwords = sources.map(|source| self.piece(source, offset, ty));
             results.push(compute(&mut self.build, dwords, ty));
         }
         let dwords = self.join(results);
-        Ok(self.slice(dwords, 0, shape.bits()))
+        Ok(self.slice(dwords, 0, info.bits()))
     }
 
-    fn compare_ballot(&mut self, call: Node<'m>, float: bool) -> Result<Bits> {
-        let (result, operand) = (self.shape(call.ty())?, self.shape(call.operand(0).ty())?);
+    fn compare_ballot(&mut self, call: Node<'m>, float: bool) -> Result<SplitValue> {
+        let (result, operand) = (self.type_info(call.ty())?, self.type_info(call.operand(0).ty())?);
         let (Some(ty @ (Type::I32 | Type::I64)), 1, 1) = (result.lane_type(), result.lanes, operand.lanes)
         else {
             return unsupported_types(call);

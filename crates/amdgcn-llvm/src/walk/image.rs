@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::bits::{Scalars, int_pieces};
 use super::callee::Callee;
 use super::refusal::{Refusal, Result};
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walked::ImageCall;
 use super::walker::Walker;
 use crate::Error;
@@ -80,7 +80,7 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn image_call(&mut self, call: Node<'m>, intrinsic: Option<Intrinsic>) -> Result<Bits> {
+    pub(super) fn image_call(&mut self, call: Node<'m>, intrinsic: Option<Intrinsic>) -> Result<SplitValue> {
         let Described { desc, operands: pieces, .. } =
             self.note_image_call(call, intrinsic).ok_or(Refusal::Reported)?;
         if desc.is_empty_read() {
@@ -104,7 +104,7 @@ impl<'m> Walker<'_, 'm> {
         // The first member may have lanes to spare, and the status may have no member to go to.
         let status = status.filter(|_| leaves.len() == 2);
         let mut parts: Scalars = results.collect();
-        let data_bits = self.shape(call.ty())?.bits() - status.map_or(0, |_| 32);
+        let data_bits = self.type_info(call.ty())?.bits() - status.map_or(0, |_| 32);
         let spare = data_bits.saturating_sub(types[..parts.len()].iter().map(|ty| ty.bits()).sum());
         parts.extend(int_pieces(spare).map(|ty| self.build.function.undef(ty)));
         parts.extend(status);

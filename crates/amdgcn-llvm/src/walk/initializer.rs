@@ -63,7 +63,7 @@ impl<'m> Shared<'m> {
         }
         let count = match ty.kind() {
             TypeKind::LLVMIntegerTypeKind if value.kind() == ValueKind::LLVMConstantIntValueKind => {
-                self.shape(ty)?;
+                self.type_info(ty)?;
                 for (first, limb) in (0..ty.int_bits()).step_by(64).zip(value.constant_limbs()) {
                     data.set_bits(at + u64::from(first), (ty.int_bits() - first).min(64), limb);
                 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::bits::Scalars;
 use super::callee::IntCall;
 use super::refusal::{Result, unsupported};
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Opcode, ValueKind};
@@ -14,7 +14,7 @@ use crate::ffi::{Opcode, ValueKind};
 /// One lane of an integer or a pointer.
 #[derive(Clone, Copy)]
 pub(super) struct Int {
-    bits: Bits,
+    bits: SplitValue,
     width: u32,
 }
 
@@ -32,7 +32,7 @@ pub(super) fn int_predicate(number: u64) -> Result<IntPredicate> {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn int_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
+    pub(super) fn int_arithmetic(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<SplitValue> {
         use {BinaryOp::*, Opcode::*};
         let op = match opcode {
             LLVMAdd => Add,
@@ -59,15 +59,15 @@ impl<'m> Walker<'_, 'm> {
         self.lanewise(inst, ApIntOp::Binary(op), 2, flags)
     }
 
-    pub(super) fn compare_ints(&mut self, inst: Node<'m>, predicate: u64) -> Result<Bits> {
+    pub(super) fn compare_ints(&mut self, inst: Node<'m>, predicate: u64) -> Result<SplitValue> {
         self.lanewise(inst, ApIntOp::Compare(int_predicate(predicate)?), 2, Flags::empty())
     }
 
-    pub(super) fn int_call(&mut self, call: Node<'m>, kind: IntCall) -> Result<Bits> {
+    pub(super) fn int_call(&mut self, call: Node<'m>, kind: IntCall) -> Result<SplitValue> {
         use amdgcn_ir::UnaryOp::{LeadingZeros, TrailingZeros};
         match kind {
             IntCall::Lanewise(op @ ApIntOp::ThreeWay { .. }, _) => {
-                let result = self.shape(call.ty())?;
+                let result = self.type_info(call.ty())?;
                 self.each_lane(result.lanes, |walker, lane| {
                     let operands = [walker.int(call.operand(0), lane)?, walker.int(call.operand(1), lane)?];
                     let order = walker.int_op(op, &operands, Flags::empty());
@@ -87,7 +87,7 @@ impl<'m> Walker<'_, 'm> {
             }
             IntCall::Reduce(op) => {
                 let mut total = self.int(call.operand(0), 0)?;
-                for lane in 1..self.shape(call.operand(0).ty())?.lanes {
+                for lane in 1..self.type_info(call.operand(0).ty())?.lanes {
                     let next = self.int(call.operand(0), lane)?;
                     total = self.int_op(ApIntOp::Binary(op), &[total, next], Flags::empty());
                 }
@@ -98,9 +98,9 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// `trunc`, `zext`, `sext`, and the casts between pointers and integers.
-    pub(super) fn resize(&mut self, inst: Node<'m>, signed: bool) -> Result<Bits> {
-        let to = self.shape(inst.ty())?;
-        if self.shape(inst.operand(0).ty())?.lane_bits == to.lane_bits {
+    pub(super) fn resize(&mut self, inst: Node<'m>, signed: bool) -> Result<SplitValue> {
+        let to = self.type_info(inst.ty())?;
+        if self.type_info(inst.operand(0).ty())?.lane_bits == to.lane_bits {
             return self.bits(inst.operand(0));
         }
         self.each_lane(to.lanes, |walker, lane| {
@@ -109,8 +109,8 @@ impl<'m> Walker<'_, 'm> {
         })
     }
 
-    pub(super) fn int_to_float(&mut self, inst: Node<'m>, signed: bool) -> Result<Bits> {
-        let to = self.shape(inst.ty())?;
+    pub(super) fn int_to_float(&mut self, inst: Node<'m>, signed: bool) -> Result<SplitValue> {
+        let to = self.type_info(inst.ty())?;
         let ty = to.arithmetic_type()?;
         self.each_lane(to.lanes, |walker, lane| {
             let mut x = walker.int(inst.operand(0), lane)?;
@@ -131,8 +131,13 @@ impl<'m> Walker<'_, 'm> {
         })
     }
 
-    pub(super) fn float_to_int(&mut self, inst: Node<'m>, signed: bool, saturate: bool) -> Result<Bits> {
-        let (from, width) = (self.shape(inst.operand(0).ty())?, self.shape(inst.ty())?.lane_bits);
+    pub(super) fn float_to_int(
+        &mut self,
+        inst: Node<'m>,
+        signed: bool,
+        saturate: bool,
+    ) -> Result<SplitValue> {
+        let (from, width) = (self.type_info(inst.operand(0).ty())?, self.type_info(inst.ty())?.lane_bits);
         let (ty, floats) = (from.arithmetic_type()?, self.bits(inst.operand(0))?);
         self.each_lane(from.lanes, |walker, lane| {
             let x = walker.piece(floats, lane * from.lane_bits, ty);
@@ -169,8 +174,8 @@ impl<'m> Walker<'_, 'm> {
     pub(super) fn each_lane(
         &mut self,
         lanes: u32,
-        mut compute: impl FnMut(&mut Self, u32) -> Result<Bits>,
-    ) -> Result<Bits> {
+        mut compute: impl FnMut(&mut Self, u32) -> Result<SplitValue>,
+    ) -> Result<SplitValue> {
         if lanes == 1 {
             return compute(self, 0);
         }
@@ -183,18 +188,18 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The bits of a lane of an operand. A scalar stands for all lanes.
-    pub(super) fn lane_bits(&mut self, value: Node<'m>, lane: u32) -> Result<Bits> {
+    pub(super) fn lane_bits(&mut self, value: Node<'m>, lane: u32) -> Result<SplitValue> {
         Ok(self.int(value, lane)?.bits)
     }
 
     fn int(&mut self, value: Node<'m>, lane: u32) -> Result<Int> {
-        let (shape, all) = (self.shape(value.ty())?, self.bits(value)?);
-        let width = shape.lane_bits;
-        Ok(Int { bits: if shape.lanes == 1 { all } else { self.slice(all, lane * width, width) }, width })
+        let (info, all) = (self.type_info(value.ty())?, self.bits(value)?);
+        let width = info.lane_bits;
+        Ok(Int { bits: if info.lanes == 1 { all } else { self.slice(all, lane * width, width) }, width })
     }
 
-    fn lanewise(&mut self, inst: Node<'m>, op: ApIntOp, arity: u8, flags: Flags) -> Result<Bits> {
-        let lanes = self.shape(inst.operand(0).ty())?.lanes;
+    fn lanewise(&mut self, inst: Node<'m>, op: ApIntOp, arity: u8, flags: Flags) -> Result<SplitValue> {
+        let lanes = self.type_info(inst.operand(0).ty())?.lanes;
         self.each_lane(lanes, |walker, lane| {
             let operands = (0..arity.into()).map(|index| walker.int(inst.operand(index), lane));
             let operands: SmallVec<[Int; 3]> = operands.collect::<Result<_>>()?;

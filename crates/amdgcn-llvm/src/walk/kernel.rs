@@ -79,11 +79,11 @@ impl<'m> Walker<'_, 'm> {
 
     fn argument_by_value(&mut self, param: Node<'m>, position: u32, offset: u32) -> Result {
         let mut parts = Scalars::new();
-        for (shape, within) in self.leaves(param.ty())? {
-            if shape.lanes > 1 && shape.lane_bits == 1 {
+        for (info, within) in self.leaves(param.ty())? {
+            if info.lanes > 1 && info.lane_bits == 1 {
                 return unsupported("a kernel argument that is a vector of `i1`");
             }
-            parts.extend(self.add_param(param, position, shape, Some(offset + within))?);
+            parts.extend(self.add_param(param, position, info, Some(offset + within))?);
         }
         let bits = self.join(parts);
         self.remember(param, bits);
@@ -193,11 +193,11 @@ impl<'m> Walker<'_, 'm> {
 
 /// Whether this is one of OpenCL's `image1d_t` to `image2d_array_msaa_depth_t`.
 fn is_image_type(name: &str) -> bool {
-    let shape = name.strip_prefix("image").and_then(|rest| rest.strip_suffix("_t")).unwrap_or_default();
+    let info = name.strip_prefix("image").and_then(|rest| rest.strip_suffix("_t")).unwrap_or_default();
     let planar = ["", "_depth", "_msaa", "_msaa_depth"];
-    match shape.strip_prefix("2d") {
+    match info.strip_prefix("2d") {
         Some(rest) => planar.contains(&rest.strip_prefix("_array").unwrap_or(rest)),
-        None => matches!(shape, "1d" | "1d_array" | "1d_buffer" | "3d"),
+        None => matches!(info, "1d" | "1d_array" | "1d_buffer" | "3d"),
     }
 }
 

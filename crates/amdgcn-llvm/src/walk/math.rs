@@ -7,13 +7,13 @@ use super::bits::Scalars;
 use super::call::{flag, unsupported_types};
 use super::callee::MathCall;
 use super::refusal::Result;
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walker::Walker;
 use crate::body::Node;
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn math(&mut self, call: Node<'m>, kind: MathCall) -> Result<Bits> {
-        let operand = self.shape(call.operand(0).ty())?;
+    pub(super) fn math(&mut self, call: Node<'m>, kind: MathCall) -> Result<SplitValue> {
+        let operand = self.type_info(call.operand(0).ty())?;
         operand.arithmetic_type()?;
         let mut flags = if call.llvm.takes_fast_math() { self.fast_math(call) } else { Flags::empty() };
         match kind {
@@ -29,14 +29,14 @@ impl<'m> Walker<'_, 'm> {
                 flags |= Flags::ULP_1 | Flags::ULP_2 | Flags::ULP_2_5;
                 self.map_lanes(call, Extend::Zero, flags, |build, [a, b]| build.binary(BinaryOp::FDiv, a, b))
             }
-            MathCall::RoundToInt(op) => match self.shape(call.ty())?.lane_type() {
+            MathCall::RoundToInt(op) => match self.type_info(call.ty())?.lane_type() {
                 None | Some(Type::I1) => unsupported_types(call),
                 Some(ty) => self.map_lanes(call, Extend::Zero, flags, |build, [x]| {
                     let whole = build.unary(op, x);
                     build.convert(ConvertOp::FpToSi, whole, ty)
                 }),
             },
-            MathCall::PowI if self.shape(call.operand(1).ty())?.lane_bits > 32 => unsupported_types(call),
+            MathCall::PowI if self.type_info(call.operand(1).ty())?.lane_bits > 32 => unsupported_types(call),
             MathCall::PowI => self.map_lanes(call, Extend::Sign, flags, |build, [x, n]| {
                 let n = build.resize(n, Type::I32, true);
                 build.binary(BinaryOp::PowI, x, n)
@@ -53,22 +53,22 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// Folds the lanes of every argument from the left: `fadd` and `fmul` have a start value first.
-    fn reduce(&mut self, call: Node<'m>, op: BinaryOp, flags: Flags) -> Result<Bits> {
+    fn reduce(&mut self, call: Node<'m>, op: BinaryOp, flags: Flags) -> Result<SplitValue> {
         let mut total = None;
         for argument in (0..call.llvm.argument_count()).map(|index| call.operand(index)) {
-            let (bits, shape) = (self.bits(argument)?, self.shape(argument.ty())?);
-            for lane in 0..shape.lanes {
-                let next = self.lane(bits, shape, lane, Extend::Zero)?;
+            let (bits, info) = (self.bits(argument)?, self.type_info(argument.ty())?);
+            for lane in 0..info.lanes {
+                let next = self.lane(bits, info, lane, Extend::Zero)?;
                 let combine = |total| self.with_flags(flags, |walker| walker.build.binary(op, total, next));
                 total = Some(total.map_or(next, combine));
             }
         }
-        let (total, width) = (self.join(total), self.shape(call.ty())?.bits());
+        let (total, width) = (self.join(total), self.type_info(call.ty())?.bits());
         Ok(self.slice(total, 0, width))
     }
 
-    fn frexp(&mut self, call: Node<'m>, with_mantissa: bool) -> Result<Bits> {
-        let exponents = self.shape(if with_mantissa { call.ty().member(1) } else { call.ty() })?;
+    fn frexp(&mut self, call: Node<'m>, with_mantissa: bool) -> Result<SplitValue> {
+        let exponents = self.type_info(if with_mantissa { call.ty().member(1) } else { call.ty() })?;
         let Some(ty) = exponents.lane_type().filter(|&ty| ty != Type::I1) else {
             return unsupported_types(call);
         };
@@ -89,14 +89,14 @@ impl<'m> Walker<'_, 'm> {
         &mut self,
         call: Node<'m>,
         mut compute: impl FnMut(&mut Builder<'_>, [Value; N]) -> (Value, Value),
-    ) -> Result<Bits> {
-        let shape = self.shape(call.operand(0).ty())?;
+    ) -> Result<SplitValue> {
+        let info = self.type_info(call.operand(0).ty())?;
         let mut members = (Scalars::new(), Scalars::new());
-        for lane in 0..shape.lanes {
+        for lane in 0..info.lanes {
             let mut operands = [Value::new(0); N];
             for (index, operand) in (0..).zip(&mut operands) {
                 let bits = self.bits(call.operand(index))?;
-                *operand = self.lane(bits, shape, lane, Extend::Zero)?;
+                *operand = self.lane(bits, info, lane, Extend::Zero)?;
             }
             members.extend([compute(&mut self.build, operands)]);
         }

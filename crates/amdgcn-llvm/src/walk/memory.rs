@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use super::bits::Scalars;
 use super::pointer::address_space;
 use super::refusal::{Result, refuse, unsupported};
-use super::split_value::Bits;
-use super::type_info::{Element, Shape};
+use super::split_value::SplitValue;
+use super::type_info::{Element, TypeInfo};
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, Val, ValueKind};
@@ -43,37 +43,37 @@ fn chunks(bytes: u32) -> impl Iterator<Item = Chunk> {
 }
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn load(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn load(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         let place = self.place(inst, inst.operand(0), ordering(inst.llvm.ordering()), inst.ty())?;
         let mut parts = Scalars::new();
-        for (shape, offset) in self.leaves(inst.ty())? {
+        for (info, offset) in self.leaves(inst.ty())? {
             let mut loaded = Scalars::new();
-            for chunk in chunks(shape.bits().div_ceil(8)) {
-                let types = &[shape.piece_type(chunk.bits); 16][..chunk.count];
+            for chunk in chunks(info.bits().div_ceil(8)) {
+                let types = &[info.piece_type(chunk.bits); 16][..chunk.count];
                 loaded.extend(self.access(AccessKind::Load, &place, offset + chunk.offset, &[], types));
             }
             let loaded = self.join(loaded);
-            self.slice_into(loaded, 0, shape.bits(), &mut parts);
+            self.slice_into(loaded, 0, info.bits(), &mut parts);
         }
         Ok(self.join(parts))
     }
 
-    pub(super) fn store(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn store(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         let value = inst.operand(0);
         let place =
             writable(self.place(inst, inst.operand(1), ordering(inst.llvm.ordering()), value.ty())?)?;
         let (bits, mut position) = (self.bits(value)?, 0);
-        for (shape, offset) in self.leaves(value.ty())? {
-            let leaf = self.slice(bits, position, shape.bits());
-            for chunk in chunks(shape.bits().div_ceil(8)) {
+        for (info, offset) in self.leaves(value.ty())? {
+            let leaf = self.slice(bits, position, info.bits());
+            for chunk in chunks(info.bits().div_ceil(8)) {
                 let starts = (0..chunk.count as u32).map(|index| chunk.offset * 8 + index * chunk.bits);
                 let data: Scalars =
-                    starts.map(|start| self.loose_piece(leaf, start, shape.piece_type(chunk.bits))).collect();
+                    starts.map(|start| self.loose_piece(leaf, start, info.piece_type(chunk.bits))).collect();
                 self.access(AccessKind::Store, &place, offset + chunk.offset, &data, &[]);
             }
-            position += shape.bits();
+            position += info.bits();
         }
-        Ok(Bits::NONE)
+        Ok(SplitValue::NONE)
     }
 
     /// One instruction, `offset` bytes into a place.
@@ -113,7 +113,7 @@ impl<'m> Walker<'_, 'm> {
             );
         }
         if ordering != Ordering::NotAtomic {
-            let bits = self.shape(data)?.bits();
+            let bits = self.type_info(data)?.bits();
             if bits > 64 || access.align() * 8 < bits {
                 return refuse(
                     "an atomic access is wider than 64 bits or than its alignment",
@@ -128,7 +128,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     fn plain_place(&mut self, pointer: Node<'m>, align: u32) -> Result<Place> {
-        self.shape(pointer.ty())?;
+        self.type_info(pointer.ty())?;
         let (space, bits) = (address_space(pointer.ty())?, self.bits(pointer)?);
         Ok(Place { pointer: self.pointer_parts(bits, space), access: MemoryAccess::new(space, align.max(1)) })
     }
@@ -149,14 +149,14 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn fence(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn fence(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         let fence = Fence { ordering: ordering(inst.llvm.ordering()), scope: self.scope(inst)?.0 };
         self.build.inst(Op::Fence(fence), &[], &[]);
-        Ok(Bits::NONE)
+        Ok(SplitValue::NONE)
     }
 
     /// As in llc, it has the cache policy of the narrowest scope.
-    pub(super) fn ordered_add(&mut self, call: Node<'m>) -> Result<Bits> {
+    pub(super) fn ordered_add(&mut self, call: Node<'m>) -> Result<SplitValue> {
         let mut place = self.plain_place(call.operand(0), 8)?;
         (place.access.ordering, place.access.scope) = (Ordering::Relaxed, Scope::SingleThread);
         let data = self.scalar(call.operand(1), Type::I64)?;
@@ -164,7 +164,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(old))
     }
 
-    pub(super) fn atomic_update(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn atomic_update(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         use LLVMAtomicRMWBinOp::*;
         let op = match inst.llvm.atomic_op() {
             LLVMAtomicRMWBinOpXchg => AtomicOp::Swap,
@@ -196,7 +196,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(old))
     }
 
-    pub(super) fn compare_exchange(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn compare_exchange(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         let merged = match (ordering(inst.llvm.success_ordering()), ordering(inst.llvm.failure_ordering())) {
             (_, Ordering::SequentiallyConsistent) => Ordering::SequentiallyConsistent,
             (Ordering::Relaxed, failure) => failure,
@@ -218,38 +218,38 @@ impl<'m> Walker<'_, 'm> {
         op: AtomicOp,
         data: Node<'m>,
     ) -> Result<(SmallVec<[Type; 2]>, Scalars)> {
-        let shape = self.shape(data.ty())?;
-        let ty = match shape {
-            _ if !op.is_float() => Type::int(shape.bits()),
-            Shape { element: Element::Half, lanes: 2.., .. } => Some(Type::F16x2),
-            _ => Some(shape.arithmetic_type()?),
+        let info = self.type_info(data.ty())?;
+        let ty = match info {
+            _ if !op.is_float() => Type::int(info.bits()),
+            TypeInfo { element: Element::Half, lanes: 2.., .. } => Some(Type::F16x2),
+            _ => Some(info.arithmetic_type()?),
         };
-        let Some(ty) = ty.filter(|_| shape.bits() <= 64) else {
+        let Some(ty) = ty.filter(|_| info.bits() <= 64) else {
             return unsupported(format_args!("this atomic operation on `{}`", data.ty()));
         };
-        let (types, bits) = (SmallVec::from_elem(ty, (shape.bits() / ty.bits()) as usize), self.bits(data)?);
+        let (types, bits) = (SmallVec::from_elem(ty, (info.bits() / ty.bits()) as usize), self.bits(data)?);
         let values = self.split(bits, &types);
         Ok((types, values))
     }
 
     /// `memcpy`, or `memmove`.
-    pub(super) fn copy_memory(&mut self, call: Node<'m>, may_overlap: bool) -> Result<Bits> {
+    pub(super) fn copy_memory(&mut self, call: Node<'m>, may_overlap: bool) -> Result<SplitValue> {
         let (to, from) = (writable(self.argument_place(call, 0)?)?, self.argument_place(call, 1)?);
         let operands = [&to.pointer[..], &from.pointer, &[self.length(call)?]].concat();
         self.build.inst(Op::MemCopy { to: to.access, from: from.access, may_overlap }, &operands, &[]);
-        Ok(Bits::NONE)
+        Ok(SplitValue::NONE)
     }
 
-    pub(super) fn set_memory(&mut self, call: Node<'m>) -> Result<Bits> {
+    pub(super) fn set_memory(&mut self, call: Node<'m>) -> Result<SplitValue> {
         let to = writable(self.argument_place(call, 0)?)?;
         let operands =
             [&to.pointer[..], &[self.scalar(call.operand(1), Type::I8)?, self.length(call)?]].concat();
         self.build.inst(Op::MemSet(to.access), &operands, &[]);
-        Ok(Bits::NONE)
+        Ok(SplitValue::NONE)
     }
 
     fn length(&mut self, call: Node<'m>) -> Result<Value> {
-        let is_wide = self.shape(call.operand(2).ty())?.bits() > 32;
+        let is_wide = self.type_info(call.operand(2).ty())?.bits() > 32;
         self.int_as(call.operand(2), 0, if is_wide { Type::I64 } else { Type::I32 }, false)
     }
 

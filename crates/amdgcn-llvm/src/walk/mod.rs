@@ -1,6 +1,6 @@
 //! The walk from LLVM IR to the shader IR.
 //!
-//! An LLVM value becomes a [`Bits`]: a list of scalars that together hold its bits. A bitcast keeps the
+//! An LLVM value becomes a [`SplitValue`]: a list of scalars that together hold its bits. A bitcast keeps the
 //! list and a shuffle rearranges it, so neither makes an instruction. Only a use that needs other scalars than
 //! the list has cuts, joins or casts them.
 
@@ -47,7 +47,7 @@ use self::control::Graph;
 pub(crate) use self::image::{describe, image_type};
 use self::refusal::{Refusal, Result, opcode_name, too_large, unsupported};
 use self::shared::Shared;
-use self::split_value::Bits;
+use self::split_value::SplitValue;
 pub use self::walked::{ImageCall, Walked, WalkedFunction};
 use self::walker::Walker;
 use crate::body::{Body, Node};
@@ -199,7 +199,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// Translates an instruction or a constant expression.
-    fn operation(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<Bits> {
+    fn operation(&mut self, inst: Node<'m>, opcode: Opcode) -> Result<SplitValue> {
         use Opcode::*;
         match opcode {
             LLVMCall => self.call(inst),
@@ -211,7 +211,7 @@ impl<'m> Walker<'_, 'm> {
             LLVMICmp => self.compare_ints(inst, inst.llvm.int_predicate()),
             LLVMFCmp => self.compare_floats(inst, inst.llvm.float_predicate()),
             LLVMSelect => self.select(inst),
-            LLVMBitCast => self.shape(inst.ty()).and_then(|_| self.bits(inst.operand(0))),
+            LLVMBitCast => self.type_info(inst.ty()).and_then(|_| self.bits(inst.operand(0))),
             LLVMTrunc | LLVMZExt | LLVMSExt | LLVMPtrToInt | LLVMPtrToAddr | LLVMIntToPtr => {
                 self.resize(inst, opcode == LLVMSExt)
             }

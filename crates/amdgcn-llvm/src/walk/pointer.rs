@@ -6,7 +6,7 @@ use amdgcn_ir::{
 
 use super::bits::Scalars;
 use super::refusal::{Result, refuse, unsupported};
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::{Ty, TypeKind};
@@ -33,7 +33,7 @@ fn lane_type(ty: Ty<'_>) -> Ty<'_> {
     if ty.kind() == TypeKind::LLVMVectorTypeKind { ty.element() } else { ty }
 }
 
-/// Whether a type that has a shape is or holds a buffer fat pointer.
+/// Whether a supported type is or holds a buffer fat pointer.
 pub(super) fn has_fat_pointer(ty: Ty<'_>) -> bool {
     match ty.member_count() {
         Some(count) => (0..count as u32).any(|index| has_fat_pointer(ty.member(index))),
@@ -43,7 +43,7 @@ pub(super) fn has_fat_pointer(ty: Ty<'_>) -> bool {
 
 impl<'m> Walker<'_, 'm> {
     /// The values that make one pointer.
-    pub(super) fn pointer_parts(&mut self, bits: Bits, space: AddressSpace) -> Scalars {
+    pub(super) fn pointer_parts(&mut self, bits: SplitValue, space: AddressSpace) -> Scalars {
         self.split(bits, &[space.pointer_type(); 6][..space.pointer_len()])
     }
 
@@ -52,8 +52,8 @@ impl<'m> Walker<'_, 'm> {
         &mut self,
         inst: Node<'m>,
         mut compute: impl FnMut(&mut Self, u32, Value) -> Result<Value>,
-    ) -> Result<Bits> {
-        let (lanes, space) = (self.shape(inst.ty())?.lanes, address_space(lane_type(inst.ty()))?);
+    ) -> Result<SplitValue> {
+        let (lanes, space) = (self.type_info(inst.ty())?.lanes, address_space(lane_type(inst.ty()))?);
         self.each_lane(lanes, |walker, lane| {
             let bits = walker.lane_bits(inst.operand(0), lane)?;
             let mut parts = walker.pointer_parts(bits, space);
@@ -62,14 +62,14 @@ impl<'m> Walker<'_, 'm> {
         })
     }
 
-    pub(super) fn mask_pointer(&mut self, call: Node<'m>) -> Result<Bits> {
+    pub(super) fn mask_pointer(&mut self, call: Node<'m>) -> Result<SplitValue> {
         self.map_addresses(call, |walker, lane, address| {
             let mask = walker.int_as(call.operand(1), lane, walker.build.function.ty(address), false)?;
             Ok(walker.build.binary(BinaryOp::And, address, mask))
         })
     }
 
-    pub(super) fn is_in_aperture(&mut self, call: Node<'m>, aperture: SystemValue) -> Result<Bits> {
+    pub(super) fn is_in_aperture(&mut self, call: Node<'m>, aperture: SystemValue) -> Result<SplitValue> {
         let pointer = self.bits(call.operand(0))?;
         let (high, aperture) =
             (self.piece(pointer, 32, Type::I32), self.build.value(Op::System(aperture), &[], Type::I32));
@@ -77,7 +77,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join([is_inside]))
     }
 
-    pub(super) fn element_pointer(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn element_pointer(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         self.map_addresses(inst, |walker, lane, base| walker.element_address(inst, lane, base))
     }
 
@@ -144,8 +144,8 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn address_space_cast(&mut self, inst: Node<'m>) -> Result<Bits> {
-        let (source, result) = (inst.operand(0), self.shape(inst.ty())?);
+    pub(super) fn address_space_cast(&mut self, inst: Node<'m>) -> Result<SplitValue> {
+        let (source, result) = (inst.operand(0), self.type_info(inst.ty())?);
         let [from, to] = [source.ty(), inst.ty()].map(lane_type);
         let is_fat = has_fat_pointer(to);
         if is_fat && (source.llvm.is_zero() || source.llvm.is_undefined()) {
@@ -174,14 +174,14 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The pointer of `width` bits whose offset and index, if it has them, are zero.
-    pub(super) fn start_of_buffer(&mut self, descriptor: Bits, width: u32) -> Bits {
+    pub(super) fn start_of_buffer(&mut self, descriptor: SplitValue, width: u32) -> SplitValue {
         let mut parts = Scalars::new();
         self.push_zeros(width - 128, &mut parts);
         parts.extend_from_slice(self.parts(descriptor));
         self.join(parts)
     }
 
-    pub(super) fn alloca(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn alloca(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         if address_space(inst.ty())? != AddressSpace::Private {
             return refuse("an `alloca` is outside private memory", "add `addrspace(5)` to it");
         }

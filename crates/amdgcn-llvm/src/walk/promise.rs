@@ -52,11 +52,11 @@ impl<'m> Walker<'_, 'm> {
             promises.extend(no_class.map(|mask| Promise::NotOfClass(mask as u16)));
         }
         if !promises.is_empty()
-            && let (Ok(shape), Ok(bits)) = (self.shape(inst.ty()), self.bits(inst))
+            && let (Ok(info), Ok(bits)) = (self.type_info(inst.ty()), self.bits(inst))
             && self.parts(bits).iter().all(|part| part.index() >= first_new)
         {
             let parts = self.parts(bits).to_vec();
-            self.note_promises(&parts, shape.lane_bits, promises);
+            self.note_promises(&parts, info.lane_bits, promises);
         }
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::callee::Callee;
 use super::promise_kinds::PromiseKinds;
-use super::type_info::Shape;
+use super::type_info::TypeInfo;
 use crate::ffi::{Layout, Mod, Ty, Val};
 use crate::screen::Screen;
 
@@ -15,7 +15,7 @@ pub(super) struct Shared<'m> {
     pub screen: Screen<'m>,
     pub layout: Layout,
     pub kinds: Kinds,
-    pub shapes: FxHashMap<Ty<'m>, Shape>,
+    pub type_infos: FxHashMap<Ty<'m>, TypeInfo>,
     pub callees: FxHashMap<Val<'m>, Callee>,
     /// The functions that some call has named, and the way back.
     pub callables: EntityMap<CalleeId, Val<'m>>,
@@ -78,7 +78,7 @@ impl<'m> Shared<'m> {
             screen: Screen::new(module),
             layout: Layout::amdgcn(),
             kinds,
-            shapes: FxHashMap::default(),
+            type_infos: FxHashMap::default(),
             callees: FxHashMap::default(),
             callables: EntityMap::default(),
             callable_ids: FxHashMap::default(),

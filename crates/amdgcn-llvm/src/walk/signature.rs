@@ -8,7 +8,7 @@ use super::call::is_blank_assembly;
 use super::linkage::{linkage, stated_alignment};
 use super::pointer::{address_space, has_fat_pointer};
 use super::refusal::{Result, refuse, unsupported};
-use super::type_info::{Element, Shape};
+use super::type_info::{Element, TypeInfo};
 use super::walker::Walker;
 use crate::body::Node;
 
@@ -37,8 +37,8 @@ impl<'m> Walker<'_, 'm> {
         if has_fat_pointer(result) {
             return unsupported("a buffer fat pointer as a shader's result");
         }
-        for (shape, _) in leaves {
-            let part = match registers(shape)? {
+        for (info, _) in leaves {
+            let part = match registers(info)? {
                 (ty, 1) if ty.bits() < 32 && self.result_extension().is_some() => {
                     ReturnPart { ty: Type::I32, lanes: 1 }
                 }
@@ -80,8 +80,8 @@ impl<'m> Walker<'_, 'm> {
             );
         }
         let mut parts = Scalars::new();
-        for (shape, _) in self.leaves(param.ty())? {
-            parts.extend(self.add_param(param, position, shape, None)?);
+        for (info, _) in self.leaves(param.ty())? {
+            parts.extend(self.add_param(param, position, info, None)?);
         }
         // A fat pointer arrives as its descriptor, its index if it has one, and its offset.
         if has_fat_pointer(param.ty()) {
@@ -98,7 +98,7 @@ impl<'m> Walker<'_, 'm> {
         &mut self,
         param: Node<'m>,
         position: u32,
-        shape: Shape,
+        info: TypeInfo,
         kernarg_offset: Option<u32>,
     ) -> Result<Scalars> {
         let (source, kinds) = (self.source.function, &self.shared.kinds);
@@ -112,15 +112,15 @@ impl<'m> Walker<'_, 'm> {
         if has_fat_pointer(param.ty()) && (pointer.is_none() || kernarg_offset.is_some()) {
             return unsupported("a buffer fat pointer within an argument, or as a kernel's argument,");
         }
-        let (ty, lanes) = registers(shape)?;
+        let (ty, lanes) = registers(info)?;
         let function = &mut *self.build.function;
         let values = function.add_param(ty, lanes as usize, has(kinds.inreg) || kernarg_offset.is_some());
         if let Some(added) = function.params.last_mut() {
             (added.used, added.kernarg_offset, added.pointer) = (param.is_used(), kernarg_offset, pointer);
         }
-        self.note_param_promises(position, &values.collect::<Scalars>(), shape.lane_bits);
+        self.note_param_promises(position, &values.collect::<Scalars>(), info.lane_bits);
         let (all, mut parts) = (self.join(values), Scalars::new());
-        self.slice_into(all, 0, shape.bits(), &mut parts);
+        self.slice_into(all, 0, info.bits(), &mut parts);
         Ok(parts)
     }
 
@@ -153,18 +153,18 @@ impl<'m> Walker<'_, 'm> {
 }
 
 /// The type and the number of the scalars in which an argument or a result is passed.
-fn registers(shape: Shape) -> Result<(Type, u32)> {
-    match shape.lane_type() {
-        _ if shape.element == Element::BFloat => Ok((Type::F16, shape.lanes)),
-        Some(ty) => Ok((ty, shape.lanes)),
-        None if shape.lane_bits.is_multiple_of(32) => Ok((Type::I32, shape.bits() / 32)),
+fn registers(info: TypeInfo) -> Result<(Type, u32)> {
+    match info.lane_type() {
+        _ if info.element == Element::BFloat => Ok((Type::F16, info.lanes)),
+        Some(ty) => Ok((ty, info.lanes)),
+        None if info.lane_bits.is_multiple_of(32) => Ok((Type::I32, info.bits() / 32)),
         // The bits above an odd width are unspecified.
-        None if shape.lanes == 1 => {
-            let ty = Type::int(shape.bits().next_power_of_two().clamp(8, 32)).unwrap_or(Type::I32);
-            Ok((ty, shape.bits().div_ceil(32)))
+        None if info.lanes == 1 => {
+            let ty = Type::int(info.bits().next_power_of_two().clamp(8, 32)).unwrap_or(Type::I32);
+            Ok((ty, info.bits().div_ceil(32)))
         }
         None => {
-            unsupported(format_args!("an argument or a result that is a vector of `i{}`", shape.lane_bits))
+            unsupported(format_args!("an argument or a result that is a vector of `i{}`", info.lane_bits))
         }
     }
 }

@@ -2,12 +2,12 @@
 
 /// A run of `Walker::parts`: scalars of any types, lowest bits first.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bits {
+pub(super) struct SplitValue {
     pub first: u32,
     pub count: u32,
 }
 
-impl Bits {
+impl SplitValue {
     /// The result of an instruction that has none.
     pub const NONE: Self = Self { first: 0, count: 0 };
 

@@ -6,7 +6,7 @@ use super::refusal::{Result, unsupported};
 
 /// A scalar or a vector. A struct or an array is one lane of [`Element::Aggregate`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(super) struct TypeInfo {
     pub element: Element,
     /// The width of one lane.
     pub lane_bits: u32,
@@ -26,7 +26,7 @@ pub(super) enum Element {
     Aggregate,
 }
 
-impl Shape {
+impl TypeInfo {
     pub fn bits(self) -> u32 {
         self.lane_bits * self.lanes
     }

@@ -2,27 +2,27 @@
 
 use super::refusal::{Result, too_large, unsupported};
 use super::shared::Shared;
-use super::type_info::{Element, Shape};
+use super::type_info::{Element, TypeInfo};
 use super::walker::Walker;
 use crate::ffi::{Ty, TypeKind};
 use crate::limits;
 
 impl<'m> Shared<'m> {
     #[inline]
-    pub(super) fn shape(&mut self, ty: Ty<'m>) -> Result<Shape> {
-        self.nested_shape(ty, 0)
+    pub(super) fn type_info(&mut self, ty: Ty<'m>) -> Result<TypeInfo> {
+        self.nested_type_info(ty, 0)
     }
 
     #[inline]
-    fn nested_shape(&mut self, ty: Ty<'m>, depth: u32) -> Result<Shape> {
-        match self.shapes.get(&ty) {
-            Some(&shape) if depth == 0 || shape.element != Element::Aggregate => Ok(shape),
+    fn nested_type_info(&mut self, ty: Ty<'m>, depth: u32) -> Result<TypeInfo> {
+        match self.type_infos.get(&ty) {
+            Some(&info) if depth == 0 || info.element != Element::Aggregate => Ok(info),
             // A nested aggregate is examined again, so that the depth of every known type is within the limit.
             _ => self.examine(ty, depth),
         }
     }
 
-    fn examine(&mut self, ty: Ty<'m>, depth: u32) -> Result<Shape> {
+    fn examine(&mut self, ty: Ty<'m>, depth: u32) -> Result<TypeInfo> {
         use TypeKind::*;
         if depth > limits::NESTING {
             return too_large("a type", limits::NESTING, "levels of nesting");
@@ -36,7 +36,7 @@ impl<'m> Shared<'m> {
             LLVMFloatTypeKind => (Element::Float, 32, 1),
             LLVMDoubleTypeKind => (Element::Double, 64, 1),
             LLVMVectorTypeKind => {
-                let lane = self.nested_shape(ty.element(), depth + 1)?;
+                let lane = self.nested_type_info(ty.element(), depth + 1)?;
                 (lane.element, lane.lane_bits.into(), ty.lanes())
             }
             LLVMArrayTypeKind | LLVMStructTypeKind => {
@@ -45,16 +45,16 @@ impl<'m> Shared<'m> {
             _ => return unsupported(format_args!("the type `{ty}`")),
         };
         check_bits(lane_bits * u64::from(lanes))?;
-        let shape = Shape { element, lane_bits: lane_bits as u32, lanes };
-        self.shapes.insert(ty, shape);
-        Ok(shape)
+        let info = TypeInfo { element, lane_bits: lane_bits as u32, lanes };
+        self.type_infos.insert(ty, info);
+        Ok(info)
     }
 
     /// Members without bits are refused, so that the limit on bits also bounds the number of members.
     fn aggregate_bits(&mut self, ty: Ty<'m>, depth: u32) -> Result<u64> {
         let mut total = 0;
         for index in (0..=u32::MAX).take(ty.member_count().unwrap_or(0) as usize) {
-            match self.nested_shape(ty.member(index), depth + 1)?.bits() {
+            match self.nested_type_info(ty.member(index), depth + 1)?.bits() {
                 0 => return unsupported("an empty member of a struct or an array"),
                 bits => total += u64::from(bits),
             }
@@ -81,8 +81,8 @@ fn pointer_bits(space: u32) -> Result<u64> {
 
 impl<'m> Walker<'_, 'm> {
     #[inline]
-    pub(super) fn shape(&mut self, ty: Ty<'m>) -> Result<Shape> {
-        self.shared.shape(ty)
+    pub(super) fn type_info(&mut self, ty: Ty<'m>) -> Result<TypeInfo> {
+        self.shared.type_info(ty)
     }
 
     /// The scalars and vectors that make up a type, in order, each with its offset in memory.
@@ -93,9 +93,9 @@ impl<'m> Walker<'_, 'm> {
     }
 
     fn collect_leaves(&mut self, ty: Ty<'m>, offset: u32, leaves: &mut Leaves) -> Result {
-        let shape = self.shape(ty)?;
-        if shape.element != Element::Aggregate {
-            leaves.push((shape, offset));
+        let info = self.type_info(ty)?;
+        if info.element != Element::Aggregate {
+            leaves.push((info, offset));
             return Ok(());
         }
         (0..ty.member_count().unwrap_or(0) as u32).try_for_each(|index| {
@@ -108,4 +108,4 @@ impl<'m> Walker<'_, 'm> {
     }
 }
 
-pub(super) type Leaves = smallvec::SmallVec<[(Shape, u32); 2]>;
+pub(super) type Leaves = smallvec::SmallVec<[(TypeInfo, u32); 2]>;

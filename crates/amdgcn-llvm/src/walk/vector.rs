@@ -5,21 +5,21 @@ use smallvec::SmallVec;
 
 use super::bits::{Scalars, push_lane_types};
 use super::refusal::Result;
-use super::split_value::Bits;
-use super::type_info::Shape;
+use super::split_value::SplitValue;
+use super::type_info::TypeInfo;
 use super::walker::Walker;
 use crate::body::Node;
 use crate::ffi::Ty;
 
 impl<'m> Walker<'_, 'm> {
-    pub(super) fn extract_element(&mut self, inst: Node<'m>) -> Result<Bits> {
-        let (vector, shape) = (self.bits(inst.operand(0))?, self.shape(inst.operand(0).ty())?);
+    pub(super) fn extract_element(&mut self, inst: Node<'m>) -> Result<SplitValue> {
+        let (vector, info) = (self.bits(inst.operand(0))?, self.type_info(inst.operand(0).ty())?);
         let index = self.lane_index(inst.operand(1))?;
         match self.build.function.as_const(index) {
-            Some(lane) if lane >= shape.lanes.into() => self.undefined(inst.ty()),
-            Some(lane) => Ok(self.slice(vector, lane as u32 * shape.lane_bits, shape.lane_bits)),
+            Some(lane) if lane >= info.lanes.into() => self.undefined(inst.ty()),
+            Some(lane) => Ok(self.slice(vector, lane as u32 * info.lane_bits, info.lane_bits)),
             None => {
-                let (lanes, per_lane) = self.split_lanes(vector, shape);
+                let (lanes, per_lane) = self.split_lanes(vector, info);
                 let mut chosen = Scalars::from(&lanes[..per_lane]);
                 for (parts, lane) in lanes.chunks(per_lane).zip(0..).skip(1) {
                     self.choose_if_lane(index, lane, parts, &mut chosen);
@@ -29,16 +29,16 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn insert_element(&mut self, inst: Node<'m>) -> Result<Bits> {
-        let shape = self.shape(inst.ty())?;
+    pub(super) fn insert_element(&mut self, inst: Node<'m>) -> Result<SplitValue> {
+        let info = self.type_info(inst.ty())?;
         let (vector, element) = (self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
         let index = self.lane_index(inst.operand(2))?;
         match self.build.function.as_const(index) {
-            Some(lane) if lane >= shape.lanes.into() => self.undefined(inst.ty()),
-            Some(lane) => Ok(self.splice(vector, shape.bits(), lane as u32 * shape.lane_bits, element)),
+            Some(lane) if lane >= info.lanes.into() => self.undefined(inst.ty()),
+            Some(lane) => Ok(self.splice(vector, info.bits(), lane as u32 * info.lane_bits, element)),
             None => {
-                let (mut lanes, per_lane) = self.split_lanes(vector, shape);
-                let (element, _) = self.split_lanes(element, Shape { lanes: 1, ..shape });
+                let (mut lanes, per_lane) = self.split_lanes(vector, info);
+                let (element, _) = self.split_lanes(element, TypeInfo { lanes: 1, ..info });
                 for (parts, lane) in lanes.chunks_mut(per_lane).zip(0..) {
                     self.choose_if_lane(index, lane, &element, parts);
                 }
@@ -47,8 +47,8 @@ impl<'m> Walker<'_, 'm> {
         }
     }
 
-    pub(super) fn shuffle(&mut self, inst: Node<'m>) -> Result<Bits> {
-        let (from, to) = (self.shape(inst.operand(0).ty())?, self.shape(inst.ty())?);
+    pub(super) fn shuffle(&mut self, inst: Node<'m>) -> Result<SplitValue> {
+        let (from, to) = (self.type_info(inst.operand(0).ty())?, self.type_info(inst.ty())?);
         let sources = [self.bits(inst.operand(0))?, self.bits(inst.operand(1))?];
         let (mut parts, mut lane) = (Scalars::new(), 0);
         while lane < to.lanes {
@@ -71,17 +71,17 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(parts))
     }
 
-    pub(super) fn extract_value(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn extract_value(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         let aggregate = self.bits(inst.operand(0))?;
         let offset = self.member_offset(inst.operand(0).ty(), inst.llvm.indices())?;
-        let width = self.shape(inst.ty())?.bits();
+        let width = self.type_info(inst.ty())?.bits();
         Ok(self.slice(aggregate, offset, width))
     }
 
-    pub(super) fn insert_value(&mut self, inst: Node<'m>) -> Result<Bits> {
+    pub(super) fn insert_value(&mut self, inst: Node<'m>) -> Result<SplitValue> {
         let (aggregate, member) = (self.bits(inst.operand(0))?, self.bits(inst.operand(1))?);
         let (width, offset) =
-            (self.shape(inst.ty())?.bits(), self.member_offset(inst.ty(), inst.llvm.indices())?);
+            (self.type_info(inst.ty())?.bits(), self.member_offset(inst.ty(), inst.llvm.indices())?);
         Ok(self.splice(aggregate, width, offset, member))
     }
 
@@ -90,7 +90,7 @@ impl<'m> Walker<'_, 'm> {
         let mut offset = 0;
         for &index in indices {
             for earlier in 0..index {
-                offset += self.shape(ty.member(earlier))?.bits();
+                offset += self.type_info(ty.member(earlier))?.bits();
             }
             ty = ty.member(index);
         }
@@ -98,7 +98,7 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// `whole`, of `width` bits, with `new` from `offset` on.
-    fn splice(&mut self, whole: Bits, width: u32, offset: u32, new: Bits) -> Bits {
+    fn splice(&mut self, whole: SplitValue, width: u32, offset: u32, new: SplitValue) -> SplitValue {
         let mut parts = Scalars::new();
         self.slice_into(whole, 0, offset, &mut parts);
         parts.extend_from_slice(self.parts(new));
@@ -114,10 +114,10 @@ impl<'m> Walker<'_, 'm> {
     }
 
     /// The scalars of every lane, and how many each has.
-    fn split_lanes(&mut self, vector: Bits, shape: Shape) -> (Scalars, usize) {
+    fn split_lanes(&mut self, vector: SplitValue, info: TypeInfo) -> (Scalars, usize) {
         let mut types = SmallVec::new();
-        (0..shape.lanes).for_each(|_| push_lane_types(shape, &mut types));
-        (self.split(vector, &types), types.len() / shape.lanes as usize)
+        (0..info.lanes).for_each(|_| push_lane_types(info, &mut types));
+        (self.split(vector, &types), types.len() / info.lanes as usize)
     }
 
     fn choose_if_lane(&mut self, index: Value, lane: u32, new: &[Value], parts: &mut [Value]) {

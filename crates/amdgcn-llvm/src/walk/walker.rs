@@ -4,7 +4,7 @@ use amdgcn_ir::{Builder, Flags, Value};
 use rustc_hash::FxHashMap;
 
 use super::shared::Shared;
-use super::split_value::Bits;
+use super::split_value::SplitValue;
 use super::walked::ImageCall;
 use crate::Error;
 use crate::body::Body;
@@ -16,9 +16,9 @@ pub(super) struct Walker<'w, 'm> {
     pub source: &'m Body<'m>,
     pub build: Builder<'w>,
     /// `None` until it is translated, and if that failed.
-    pub locals: Vec<Option<Bits>>,
-    pub constants: FxHashMap<Val<'m>, Bits>,
-    /// The scalars that every [`Bits`] points into.
+    pub locals: Vec<Option<SplitValue>>,
+    pub constants: FxHashMap<Val<'m>, SplitValue>,
+    /// The scalars that every [`SplitValue`] points into.
     pub parts: Vec<Value>,
     /// What the function's attributes allow all its floating-point operations.
     pub float_flags: Flags,

@@ -39,7 +39,7 @@ impl Combiner<'_> {
             (Op::ICmp(predicate), &[a, b]) => self.fold_int_compare(predicate, a, b),
             (Op::FCmp(predicate), &[a, b]) => self.fold_float_compare(predicate, a, b),
             (Op::Select, &[condition, a, b]) => self.fold_select(condition, a, b, flags),
-            (Op::Lane(LaneOp::ReadFirst | LaneOp::Read), &[x, ..]) => self.constant(x).map(|_| x),
+            (Op::Lane(LaneOp::ReadFirstLane | LaneOp::Read), &[x, ..]) => self.constant(x).map(|_| x),
             _ => None,
         }
     }

@@ -20,7 +20,7 @@ pub struct Home {
     pub reg: Reg,
     /// 16 for the second half of a pair.
     pub shift: u32,
-    /// A half that travels as a single, on a chip without 16-bit instructions.
+    /// A half that travels as an f32, on a chip without 16-bit instructions.
     pub is_promoted: bool,
 }
 

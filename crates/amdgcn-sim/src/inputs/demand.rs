@@ -163,7 +163,7 @@ impl Demand {
             return;
         };
         let Some(constant) = function.as_const(other) else { return };
-        while let Some((Op::BITCAST | Op::Lane(LaneOp::ReadFirst), &[source])) = function.def_op(value) {
+        while let Some((Op::BITCAST | Op::Lane(LaneOp::ReadFirstLane), &[source])) = function.def_op(value) {
             value = source;
         }
         if op == Op::Binary(BinaryOp::LShr) {
@@ -287,7 +287,7 @@ fn operand_kind(op: Op, position: usize, ty: Type, result: Kind) -> Kind {
         (Op::Convert(HighHalf), _, PointerHigh) => Pointer,
         (Op::Convert(Bitcast | LowHalf | HighHalf | Trunc | ZExt | SExt) | Op::Pack(PackOp::Bits), ..)
         | (Op::Phi | Op::Select | Op::Opaque(_), ..)
-        | (Op::Lane(LaneOp::ReadFirst | LaneOp::Wqm | LaneOp::Dpp(_) | LaneOp::Swizzle(_)), ..) => result,
+        | (Op::Lane(LaneOp::ReadFirstLane | LaneOp::Wqm | LaneOp::Dpp(_) | LaneOp::Swizzle(_)), ..) => result,
         _ => kind_of_type(ty),
     }
 }

@@ -98,7 +98,7 @@ impl Interpreter<'_> {
                 });
                 self.define_uniform(inst, bits.map_or(Datum::any(ty), Datum::exact));
             }
-            LaneOp::ReadFirst => self.define_uniform(inst, self.first(inst, x)),
+            LaneOp::ReadFirstLane => self.define_uniform(inst, self.first(inst, x)),
             LaneOp::Read => {
                 self.define_uniform(
                     inst,
@@ -115,15 +115,15 @@ impl Interpreter<'_> {
                 let mask = self.first(inst, x);
                 self.define(inst, |_, lane| mask.map_bits(|bits| bits >> lane & 1));
             }
-            LaneOp::QuadAny => {
+            LaneOp::WqmVote => {
                 let mask = self.ballot(participants, x);
                 self.define(inst, |_, lane| match mask.map_bits(|bits| bits >> (lane & !3) & 0xf) {
                     quad if quad.bits & !quad.unknown != 0 => true.into(),
                     quad => quad.known().map_or(Datum::any(Type::I1), |_| false.into()),
                 });
             }
-            LaneOp::CountBelowLow | LaneOp::CountBelowHigh => self.define(inst, |this, lane| {
-                let below = low_bits(lane as u32) >> if op == LaneOp::CountBelowLow { 0 } else { 32 };
+            LaneOp::MbcntLo | LaneOp::MbcntHi => self.define(inst, |this, lane| {
+                let below = low_bits(lane as u32) >> if op == LaneOp::MbcntLo { 0 } else { 32 };
                 let counted = this.peek(x, lane).map_bits(|mask| mask & below).known();
                 let both = counted.zip(this.peek(operands[1], lane).known());
                 both.map_or(ANY, |(mask, base)| (base as u32).wrapping_add(mask.count_ones()).into())

@@ -82,7 +82,7 @@ impl Datum {
         Self { bits: a.bits, unknown: a.unknown | b.unknown | a.bits ^ b.bits, ulps: 0 }
     }
 
-    /// A half that may have travelled as a single, which keeps neither a NaN's bits nor, perhaps, a denormal.
+    /// A half that may have travelled as an f32, which keeps neither a NaN's bits nor, perhaps, a denormal.
     /// As in every conversion, one undefined bit leaves all of them undefined.
     pub fn converted_if(self, is_converted: bool) -> Self {
         let bits = self.bits;

@@ -182,7 +182,7 @@ impl Context {
             [turns, float.fract(turns)].map(|turns| self.result(instruction(float, turns)));
         let mut on_chip = if self.reduces_angles { reduced } else { direct };
         if float.format == Format::Half {
-            // A compiler may work in singles, which comes near the true value.
+            // A compiler may work in f32s, which comes near the true value.
             on_chip = span(Format::Half, self.within(1, float.map(x, function)), on_chip);
         }
         if self.is_constant {

@@ -23,7 +23,7 @@ enum Route {
 }
 
 impl Route {
-    /// Whether each value is a channel of its own, kept as a single.
+    /// Whether each value is a channel of its own, kept as an f32.
     fn is_formatted(self) -> bool {
         matches!(self, Self::Buffer(access) if access.format != BufferFormat::Untyped)
     }

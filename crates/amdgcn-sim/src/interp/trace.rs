@@ -220,7 +220,7 @@ impl Trace {
             Op::Lane(
                 LaneOp::Dpp(_) | LaneOp::Permlane16 { .. } | LaneOp::Permute | LaneOp::BackwardPermute,
             ) => 1,
-            Op::Lane(LaneOp::CountBelowLow | LaneOp::CountBelowHigh) => 1,
+            Op::Lane(LaneOp::MbcntLo | LaneOp::MbcntHi) => 1,
             _ => 0,
         };
         self.read(function, &operands[data..]);

@@ -28,7 +28,7 @@ pub enum AtomicOp {
     /// If the low dwords are equal, adds the high ones and counts the low one on.
     OrderedAdd,
     FAdd,
-    /// Adds singles, and takes every denormal for zero.
+    /// Adds f32s, and takes every denormal for zero.
     FAddFlushing,
     FMin,
     FMax,

@@ -181,8 +181,8 @@ impl Float {
         (self.round(mantissa), exponent)
     }
 
-    /// The transcendental unit knows no denormal singles, whatever the mode. Of a double it gives about as many
-    /// bits as a single has, so the others are cleared here: code that does not refine them is wrong.
+    /// The transcendental unit knows no denormal f32s, whatever the mode. Of a double it gives about as many
+    /// bits as an f32 has, so the others are cleared here: code that does not refine them is wrong.
     /// The last bit stays, which the manuals do not promise: Newton's iteration cannot reach the reciprocal of the
     /// double before 2 from below, so without it LLVM's division, and ours, is 1 ulp off for such a divisor.
     fn transcendental(self, a: u64, function: impl FnOnce(f64) -> f64) -> u64 {

@@ -1,4 +1,4 @@
-//! The layouts of halves, singles and doubles. Their bits are in the low end of a `u64`.
+//! The layouts of halves, f32s and doubles. Their bits are in the low end of a `u64`.
 
 use amdgcn_ir::Type;
 use half::f16;

@@ -6,7 +6,7 @@ use amdgcn_isa::{Generation, Target};
 use super::float::Float;
 use super::format::Format;
 
-/// Two bits each for the rounding of singles and of the other formats, the same for their denormals, and then
+/// Two bits each for the rounding of f32s and of the other formats, the same for their denormals, and then
 /// `DX10_CLAMP` and `IEEE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModeBits(pub u16);

@@ -11,7 +11,7 @@ use crate::math::{lanes, mix, mix_all, unit_float};
 /// The answer to a read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fetch {
-    /// The dmask's channels, compacted, as singles. They are unknown if a part of the request is.
+    /// The dmask's channels, compacted, as f32s. They are unknown if a part of the request is.
     pub values: [Word; 4],
     pub count: usize,
     /// Under TFE or LWE, a fetch with a status fails: it writes that and no data. One without writes
@@ -195,7 +195,7 @@ impl World {
         texel
     }
 
-    /// Writes a whole texel. `data` holds a single for each bit of the dmask; a dmask of 0 is taken as 1.
+    /// Writes a whole texel. `data` holds an f32 for each bit of the dmask; a dmask of 0 is taken as 1.
     pub fn image_store(&mut self, lane: usize, request: &ImageRequest, dmask: u8, data: &[Word]) {
         let texel = self.written_texel(lane, request);
         let mut given = data.iter().copied();
@@ -215,7 +215,7 @@ impl World {
     }
 
     /// Result dword `index` of a BVH instruction. `ray` is the node (two dwords, the high one 0 for a
-    /// 32-bit node), extent, origin, direction and then the inverse direction, all as singles; the dual and
+    /// 32-bit node), extent, origin, direction and then the inverse direction, all as f32s; the dual and
     /// BVH8 forms have the instance mask (8 bits) and offsets in place of the inverse, and their results
     /// go on with the new origin and direction.
     pub fn intersect_ray(&self, descriptor: [u32; 4], ray: &[Word], index: usize) -> Word {

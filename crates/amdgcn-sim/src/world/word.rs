@@ -64,12 +64,12 @@ impl Word {
         actual.unknown == 0 && rank(self.bits).abs_diff(rank(actual.bits)) <= self.ulps as u64
     }
 
-    /// The half in the low 16 bits as a single: a16 and g16 addresses, and d16 store data.
+    /// The half in the low 16 bits as an f32: a16 and g16 addresses, and d16 store data.
     pub fn widen_half(self) -> Self {
         self.convert(Format::Half, Format::Single)
     }
 
-    /// A single as a half in the low 16 bits: d16 results.
+    /// An f32 as a half in the low 16 bits: d16 results.
     pub fn narrow_to_half(self) -> Self {
         self.convert(Format::Single, Format::Half)
     }

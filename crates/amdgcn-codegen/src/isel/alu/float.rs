@@ -49,7 +49,7 @@ pub(super) fn instruction_for(op: Op) -> Option<FloatOp> {
     })
 }
 
-/// The constant 1 of a half, a single or a double.
+/// The constant 1 of a half, an f32 or a double.
 pub(super) fn one(ty: Type) -> Option<Src> {
     let bits = ty.encode(1.0)?;
     Some(if ty == Type::F64 {
@@ -167,7 +167,7 @@ impl Selector<'_> {
         let [a, b, c] = [a, b, c].map(|value| self.float_source(value));
         let vcc = self.target.vcc().into();
         let set = self.target.mask_op(Opcode::SMovB32, Opcode::SMovB64);
-        self.push_optional(Inst::machine(set, &[vcc], &[self.mask(is_scaled)]));
+        self.push_side_effect_free(Inst::machine(set, &[vcc], &[self.mask(is_scaled)]));
         self.compute(result, None, op, &[a, b, c, vcc.into()]);
     }
 }

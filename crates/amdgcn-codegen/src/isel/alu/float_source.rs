@@ -23,7 +23,7 @@ fn sign_bits(ty: Type) -> u32 {
 }
 
 impl Selector<'_> {
-    /// A half, single or double, with the negations and absolute values that made it folded in.
+    /// A half, f32 or double, with the negations and absolute values that made it folded in.
     pub(in crate::isel) fn float_source(&mut self, value: ir::Value) -> Src {
         let (value, neg, abs) = self.without_signs(value);
         let src = match self.ir.ty(value).bits() {

@@ -6,7 +6,7 @@ use amdgcn_isa::Opcode::{self, *};
 use crate::isel::location::Condition;
 use crate::isel::selector::Selector;
 use crate::isel::word::{Word, all_scalar};
-use crate::mir::{Lanes, Operand};
+use crate::mir::{ExecMode, Operand};
 
 const AND: [Opcode; 2] = [SAndB32, SAndB64];
 const AND_NOT: [Opcode; 2] = [SAndn2B32, SAndn2B64];
@@ -144,12 +144,12 @@ impl Selector<'_> {
         let is_float_test = matches!(self.ir.def_op(condition), Some((Op::FCmp(_), _)));
         let mask = self.mask(condition);
         let gains = !(a.is_plain() && b.is_plain()) || is_float_test && !self.target.has_salu_float();
-        (gains && mask.file().is_some() && self.lanes == Lanes::Any).then(|| self.blend(mask, a, b))
+        (gains && mask.file().is_some() && self.exec_mode == ExecMode::Any).then(|| self.blend(mask, a, b))
     }
 
     pub(super) fn select_word(&mut self, condition: ir::Value, a: Word, b: Word) -> Word {
         // In a whole-wave region a uniform phi's mask would lack the inactive lanes.
-        if all_scalar(&[a, b]) || self.lanes != Lanes::Any {
+        if all_scalar(&[a, b]) || self.exec_mode != ExecMode::Any {
             return self.choose_by(condition, a, b);
         }
         self.choose(Condition::of_mask(self.mask(condition)), a, b)

@@ -117,7 +117,10 @@ impl Selector<'_> {
         let srcs =
             [bytes, self.vgpr(self.word(operands[1])).into(), self.vgpr_tuple(&self.words(&operands[2..]))];
         // It writes the first sum before it has read all bytes.
-        self.push_optional(Inst { early_clobber: true, ..Inst::machine(VMqsadU32U8, &[sums], &srcs) });
+        self.push_side_effect_free(Inst {
+            early_clobber: true,
+            ..Inst::machine(VMqsadU32U8, &[sums], &srcs)
+        });
         for (index, result) in self.ir.results(inst).enumerate() {
             self.define(result, self.out.values.of(&sums)[index]);
         }

@@ -9,7 +9,7 @@ use super::{access_of, always_returns, pieces};
 use crate::Error;
 use crate::isel::selector::Selector;
 use crate::isel::word::Word;
-use crate::mir::{Inst, Lanes, Motion, Operand};
+use crate::mir::{ExecMode, Inst, Motion, Operand};
 
 /// The operands of the address. A scalar load that the vector unit does has no index or scalar offset.
 #[derive(Clone, Copy)]
@@ -187,12 +187,12 @@ impl Selector<'_> {
             self.push(load.with_motion(Motion::Store));
             self.wait_for_memory();
         } else {
-            self.push_optional(load.with_motion(motion));
+            self.push_side_effect_free(load.with_motion(motion));
         }
     }
 
     fn push_buffer_write(&mut self, inst: Inst, access: BufferAccess) {
-        self.push(inst.with_lanes(Lanes::Exact).with_motion(Motion::Store));
+        self.push(inst.with_exec_mode(ExecMode::Exact).with_motion(Motion::Store));
         if access.volatile {
             self.wait_for_memory();
         }

@@ -7,7 +7,7 @@ use amdgcn_isa::{Access, BufferMods, Cache, DsMods, FlatMods, MemOp, Mods, Opcod
 use super::{access_of, always_returns, pieces};
 use crate::isel::selector::Selector;
 use crate::isel::word::{Word, all_scalar};
-use crate::mir::{Inst, Lanes, Motion, Operand};
+use crate::mir::{ExecMode, Inst, Motion, Operand};
 use crate::{Error, scratch};
 
 /// One instruction's share of an access.
@@ -41,7 +41,7 @@ impl Selector<'_> {
                 self.memory_inst(inst, &Request { op, access, address, extra, data: &[], returns: true })?;
             self.define_loaded(results, piece.start, load.defs[0]);
             match access.is_plain() {
-                true => self.push_optional(load.with_motion(if access.is_invariant() {
+                true => self.push_side_effect_free(load.with_motion(if access.is_invariant() {
                     Motion::Free
                 } else {
                     Motion::Load
@@ -57,7 +57,7 @@ impl Selector<'_> {
         let operands = self.ir.operands(inst);
         let (address, ty, words) = (operands[0], self.ir.ty(operands[1]), self.words(&operands[1..]));
         // Helper lanes need their own private memory.
-        let lanes = if access.space == AddressSpace::Private { Lanes::Any } else { Lanes::Exact };
+        let exec_mode = if access.space == AddressSpace::Private { ExecMode::Any } else { ExecMode::Exact };
         self.before_access(access);
         for piece in pieces(0..words.len(), |first, left| self.longest_piece(access, first, left)) {
             let (op, extra) = (MemOp::Store(access_of(ty, piece.len())), 4 * piece.start as u32);
@@ -67,7 +67,7 @@ impl Selector<'_> {
             )?;
             // A later store must not absorb one that is volatile or atomic.
             let is_kept = access.space == AddressSpace::Lds && !access.is_plain();
-            self.push(store.with_lanes(lanes).with_motion(if is_kept {
+            self.push(store.with_exec_mode(exec_mode).with_motion(if is_kept {
                 Motion::Barrier
             } else {
                 Motion::Store
@@ -95,7 +95,7 @@ impl Selector<'_> {
         if let Some(&old) = atomic.defs.first() {
             self.define_old_value(result, old);
         }
-        self.push(atomic.with_lanes(Lanes::Exact).with_motion(Motion::Store));
+        self.push(atomic.with_exec_mode(ExecMode::Exact).with_motion(Motion::Store));
         self.after_access(access, true);
         Ok(())
     }

@@ -76,7 +76,7 @@ impl Selector<'_> {
         let mut inst = Inst::machine(op, &[loaded], &srcs).with_mods(Mods::Smem(mods));
         // A replay may come after some of the result has arrived.
         inst.early_clobber = self.target.may_replay() && dwords > 1;
-        self.push_optional(inst);
+        self.push_side_effect_free(inst);
         loaded
     }
 

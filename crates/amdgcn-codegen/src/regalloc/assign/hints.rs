@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::reg_map::{AvailableCopies, RegMap};
 use super::reg_set::RegSet;
 use crate::liveness::{Constraints, LiveInterval, Liveness, Position};
-use crate::mir::{File, Function, Inst, Op, Operand, Value, Values};
+use crate::mir::{Function, Inst, Op, Operand, RegFile, Value, Values};
 use crate::regalloc::pool::{PhysReg, RegPool};
 
 /// How many ranges are scored for one result before the best so far is taken.
@@ -138,7 +138,7 @@ impl Hints {
                     let known = &mut self.hints[value.index()].group;
                     // A waterfall compares pairs of the descriptor that it then uses.
                     known.take_if(|(group, _)| {
-                        pool.file == File::Sgpr
+                        pool.file == RegFile::Sgpr
                             && self
                                 .groups
                                 .get(*group as usize)

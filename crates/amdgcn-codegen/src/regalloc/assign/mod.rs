@@ -32,31 +32,31 @@ use super::pool::RegPool;
 use crate::Error;
 use crate::limits::RegisterLimit;
 use crate::liveness::{Liveness, Position};
-use crate::mir::{File, Function, Inst, Op};
+use crate::mir::{Function, Inst, Op, RegFile};
 
 /// How many registers beyond the peak pressure may be used to avoid copies.
 const SLACK: usize = 8;
 
 pub fn assign_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    function.vgprs = assign(function, File::Vgpr, cx)?;
+    function.vgprs = assign(function, RegFile::Vgpr, cx)?;
     Ok(())
 }
 
 /// They sit above the ordinary VGPRs, whose inactive lanes belong to other values. They are never spilled.
 pub fn assign_wwm_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    if function.values.count(File::WholeWave) > 1 {
-        function.vgprs = assign(function, File::WholeWave, cx)?;
+    if function.values.count(RegFile::WholeWave) > 1 {
+        function.vgprs = assign(function, RegFile::WholeWave, cx)?;
     }
     Ok(())
 }
 
 pub fn assign_sgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    function.sgprs = assign(function, File::Sgpr, cx)?;
+    function.sgprs = assign(function, RegFile::Sgpr, cx)?;
     Ok(())
 }
 
 /// Makes all operands of `file` physical, and returns one more than the highest register in use.
-fn assign(function: &mut Function, file: File, cx: &Context<'_>) -> Result<u16, Error> {
+fn assign(function: &mut Function, file: RegFile, cx: &Context<'_>) -> Result<u16, Error> {
     let pool = RegPool::new(function, file, cx);
     let before = cx.options.check_allocation.then(|| function.clone());
     let first_new = function.blocks.len();
@@ -82,7 +82,7 @@ pub(super) fn assign_in_place(
     let (file, limit) = (pool.file, RegisterLimit::of(&function.info, pool.file, cx));
     let mut liveness = Liveness::new(function, file)?;
     let peak = liveness.pressure().into_iter().max().unwrap_or(0) as usize;
-    let pairs = file == File::Vgpr && cx.target.has_vopd() && cx.options.optimize;
+    let pairs = file == RegFile::Vgpr && cx.target.has_vopd() && cx.options.optimize;
     let mut assigner = Assigner {
         pool,
         values: &function.values,
@@ -111,21 +111,21 @@ pub(super) fn assign_in_place(
 }
 
 /// How many registers may be used to avoid a copy: a few more than the peak, if that costs no wave.
-fn soft_limit(peak: usize, file: File, target: Target) -> usize {
+fn soft_limit(peak: usize, file: RegFile, target: Target) -> usize {
     match file {
-        File::Sgpr => peak + SLACK,
-        File::Vgpr => {
+        RegFile::Sgpr => peak + SLACK,
+        RegFile::Vgpr => {
             let same_waves = target.max_vgprs_for_waves(target.occupancy(0, peak.min(256) as u16));
             (peak + SLACK).min(same_waves.into()).max(peak)
         }
-        File::WholeWave => peak,
+        RegFile::WholeWave => peak,
     }
 }
 
 /// What did not fit at `position`, for the error.
 fn culprit(
     function: &Function,
-    file: File,
+    file: RegFile,
     liveness: &Liveness,
     position: Position,
     target: Target,
@@ -137,7 +137,7 @@ fn culprit(
     let inst = index
         .and_then(|index| function.blocks[block].insts.iter().skip(index as usize).find(|it| !is_reload(it)));
     match inst.map(|inst| (inst.op, inst.mods)) {
-        _ if file == File::WholeWave => "the whole-wave values, beside the ordinary ones,".into(),
+        _ if file == RegFile::WholeWave => "the whole-wave values, beside the ordinary ones,".into(),
         Some((Op::Entry, _)) => "the arguments".into(),
         Some((Op::Return, _)) => "the returned values".into(),
         Some((_, Mods::Image(mods))) => format!("the operands of one {}", mods.base),

@@ -10,7 +10,7 @@ use super::assigner::Assigner;
 use super::parallel_copy::ParallelCopy;
 use super::reg_set::RegSet;
 use crate::liveness::LiveInterval;
-use crate::mir::{File, Inst, Op, Operand, Value};
+use crate::mir::{Inst, Op, Operand, RegFile, Value};
 use crate::regalloc::pool::PhysReg;
 
 /// The cost of one copy, against which the other costs are set.
@@ -143,7 +143,7 @@ impl Assigner<'_> {
             return starts.next();
         }
         // More VGPRs mean fewer waves; SGPRs hardly do.
-        let growth = if self.pool.file == File::Sgpr { 1 } else { 2 * COPY };
+        let growth = if self.pool.file == RegFile::Sgpr { 1 } else { 2 * COPY };
         let lowest = { starts }.next()?;
         let mut best = (usize::MAX, lowest);
         for first in starts.take_while(|&first| first <= self.soft_limit.max(lowest)) {

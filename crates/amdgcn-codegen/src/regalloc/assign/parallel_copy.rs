@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::reg_set::RegSet;
-use crate::mir::{File, Inst, Lanes, Op, Operand};
+use crate::mir::{ExecMode, Inst, Op, Operand, RegFile};
 use crate::regalloc::pool::{MAX_REGS, PhysReg, RegPool};
 
 /// Copies that all read their sources before any writes. No two write one register.
@@ -42,11 +42,12 @@ impl ParallelCopy {
         if self.is_empty() {
             return None;
         }
-        let lanes = if pool.file == File::WholeWave { Lanes::WholeWave } else { Lanes::Any };
+        let exec_mode = if pool.file == RegFile::WholeWave { ExecMode::Wwm } else { ExecMode::Any };
         let register = |reg: u8| pool.operand(reg.into(), 1);
-        let copy = |to: u8, from: Operand| Inst::new(Op::Move, &[register(to)], &[from]).with_lanes(lanes);
+        let copy =
+            |to: u8, from: Operand| Inst::new(Op::Move, &[register(to)], &[from]).with_exec_mode(exec_mode);
         let sources: RegSet = self.moves.iter().map(|&(_, from)| PhysReg::from(from)).collect();
-        let spare = (!(live | sources | self.destinations())).next().filter(|_| pool.file == File::Sgpr);
+        let spare = (!(live | sources | self.destinations())).next().filter(|_| pool.file == RegFile::Sgpr);
         let mut spare_used = None;
         let mut readers = [0u16; MAX_REGS];
         self.moves.iter().for_each(|&(_, from)| readers[usize::from(from)] += 1);
@@ -67,7 +68,7 @@ impl ParallelCopy {
                 readers[spare] = 1;
                 spare as u8
             } else {
-                out.push(Inst::new(Op::Swap, &[register(to), register(from)], &[]).with_lanes(lanes));
+                out.push(Inst::new(Op::Swap, &[register(to), register(from)], &[]).with_exec_mode(exec_mode));
                 self.moves.remove(0);
                 from
             };

@@ -8,7 +8,7 @@ use amdgcn_isa::{Opcode, Target};
 use crate::buckets::Buckets;
 use crate::dual_issue::may_dual_issue;
 use crate::liveness::Liveness;
-use crate::mir::{File, Function, Inst, Operand, Value};
+use crate::mir::{Function, Inst, Operand, RegFile, Value};
 use crate::regalloc::pool::PhysReg;
 
 pub struct ParityHints {
@@ -21,14 +21,14 @@ pub struct ParityHints {
 
 fn vgpr(operand: Option<&Operand>) -> Option<Value> {
     match operand {
-        Some(&Operand::Value(value)) if value.is_in(File::Vgpr) && !value.is_placeholder() => Some(value),
+        Some(&Operand::Value(value)) if value.is_in(RegFile::Vgpr) && !value.is_placeholder() => Some(value),
         _ => None,
     }
 }
 
 impl ParityHints {
     pub fn new(function: &Function, liveness: &mut Liveness, target: Target) -> Self {
-        let count = function.values.count(File::Vgpr);
+        let count = function.values.count(RegFile::Vgpr);
         let (mut leaders, mut pairs): (Vec<u32>, _) = ((0..count as u32).collect(), Vec::new());
         for (id, block) in function.blocks.iter().enumerate() {
             let mut unpaired: Option<&Inst> = None;

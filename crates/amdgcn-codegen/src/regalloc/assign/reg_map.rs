@@ -1,7 +1,7 @@
 //! Which value is in which register.
 
 use super::reg_set::RegSet;
-use crate::mir::{File, Value};
+use crate::mir::{RegFile, Value};
 use crate::regalloc::pool::{MAX_REGS, PhysReg};
 
 /// The register of each live value. A value has one; ACO calls this `RegisterFile`.
@@ -14,7 +14,7 @@ pub struct RegMap {
 }
 
 impl RegMap {
-    pub fn new(values: usize, file: File) -> Self {
+    pub fn new(values: usize, file: RegFile) -> Self {
         Self { regs: vec![0; values], owners: [Value::undef(file); MAX_REGS], occupied: RegSet::default() }
     }
 
@@ -71,7 +71,7 @@ pub struct AvailableCopies {
 }
 
 impl AvailableCopies {
-    pub fn new(file: File) -> Self {
+    pub fn new(file: RegFile) -> Self {
         Self { values: [Value::undef(file); MAX_REGS], regs: RegSet::default() }
     }
 

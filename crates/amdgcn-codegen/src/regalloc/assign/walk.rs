@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::assigner::Assigner;
 use super::reg_set::RegSet;
 use crate::liveness::Constraints;
-use crate::mir::{Block, File, Inst, Operand};
+use crate::mir::{Block, Inst, Operand, RegFile};
 use crate::regalloc::pool::MAX_REGS;
 
 impl Assigner<'_> {
@@ -70,7 +70,7 @@ impl Assigner<'_> {
                     before.resize(copies.len(), index);
                 }
             }
-            if self.pool.file == File::Vgpr {
+            if self.pool.file == RegFile::Vgpr {
                 self.follow_loads(inst);
             }
         }

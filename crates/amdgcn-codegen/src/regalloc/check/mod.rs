@@ -8,10 +8,10 @@ mod values;
 
 use self::values::Rewrite;
 use super::pool::RegPool;
-use crate::mir::{File, Function};
+use crate::mir::{Function, RegFile};
 
 /// Describes the first source that may not find its value through the slots, reloads and new phis.
-pub fn check_spilling(before: &Function, after: &Function, file: File) -> Result<(), String> {
+pub fn check_spilling(before: &Function, after: &Function, file: RegFile) -> Result<(), String> {
     values::check(before, after, Rewrite::Spilling(file), |_, _| Ok(()))
 }
 

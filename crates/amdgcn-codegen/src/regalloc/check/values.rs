@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
-use crate::mir::{BlockId, File, Function, Inst, Op, Operand, Value};
+use crate::mir::{BlockId, Function, Inst, Op, Operand, RegFile, Value};
 use crate::regalloc::pool::RegPool;
 
 /// What happened between the two functions.
 #[derive(Clone, Copy)]
 pub enum Rewrite<'a> {
-    Spilling(File),
+    Spilling(RegFile),
     Assignment(&'a RegPool),
 }
 
@@ -78,7 +78,7 @@ struct Checker<'a> {
     before: &'a Function,
     after: &'a Function,
     rewrite: Rewrite<'a>,
-    file: File,
+    file: RegFile,
     /// By value of `before`. A constant is as good wherever it was made.
     constants: Vec<Option<u32>>,
     /// By value, for `before` and for `after`: the block and the index of its phi.
@@ -127,7 +127,7 @@ pub fn check(
     Ok(())
 }
 
-fn phi_places(function: &Function, file: File) -> Vec<Option<(usize, usize)>> {
+fn phi_places(function: &Function, file: RegFile) -> Vec<Option<(usize, usize)>> {
     let mut places = vec![None; function.values.count(file)];
     for (id, block) in function.blocks.iter().enumerate() {
         let defs =

@@ -6,7 +6,7 @@ use amdgcn_isa::{Access, Cache, MemOp, Opcode, RegRange};
 
 use crate::Error;
 use crate::limits::RegisterLimit;
-use crate::mir::{File, Function, Inst, Op, Operand};
+use crate::mir::{Function, Inst, Op, Operand, RegFile};
 use crate::scratch::{self, MAX_OFFSET, Place};
 
 /// Keeps spilled VGPRs in private memory, after the stack variables.
@@ -23,7 +23,7 @@ pub fn lower_vgpr_spills(function: &mut Function, cx: &Context<'_>) {
         for (index, inst) in block.insts.iter_mut().enumerate() {
             let Some(offset) = inst.spill_slot().map(|slot| base + 4 * slot) else { continue };
             let scalar = (offset > MAX_OFFSET).then(|| {
-                let register = function.values.fresh(File::Sgpr).into();
+                let register = function.values.fresh(RegFile::Sgpr).into();
                 let far =
                     Operand::constant((offset & !MAX_OFFSET).wrapping_mul(scratch::scalar_unit(target)));
                 far_offsets.push((index, Inst::machine(Opcode::SMovB32, &[register], &[far])));
@@ -49,7 +49,7 @@ pub fn lower_sgpr_spills(function: &mut Function, cx: &Context<'_>) -> Result<()
     if slots == 0 {
         return Ok(());
     }
-    let (first, limit) = (function.vgprs, RegisterLimit::of(&function.info, File::Vgpr, cx));
+    let (first, limit) = (function.vgprs, RegisterLimit::of(&function.info, RegFile::Vgpr, cx));
     let end = u32::from(first) + slots.div_ceil(lanes);
     if end > limit.max.into() {
         return Err(limit.exceeded_by(format_args!(

@@ -28,22 +28,22 @@ use super::check::check_spilling;
 use super::pool::RegPool;
 use crate::Error;
 use crate::liveness::{Constraints, LiveIntervals, Liveness};
-use crate::mir::{File, Function};
+use crate::mir::{Function, RegFile};
 
 /// Runs on the logical CFG: each lane stores and reloads its own value.
 pub fn spill_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    function.usage.spilled_vgprs = spill(function, File::Vgpr, cx)?;
+    function.usage.spilled_vgprs = spill(function, RegFile::Vgpr, cx)?;
     Ok(())
 }
 
 /// Runs on the linear CFG, so the exec masks are spilled like any other value.
 pub fn spill_sgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    function.usage.spilled_sgprs = spill(function, File::Sgpr, cx)?;
+    function.usage.spilled_sgprs = spill(function, RegFile::Sgpr, cx)?;
     Ok(())
 }
 
 /// Returns the number of spill slots.
-fn spill(function: &mut Function, file: File, cx: &Context<'_>) -> Result<u32, Error> {
+fn spill(function: &mut Function, file: RegFile, cx: &Context<'_>) -> Result<u32, Error> {
     let (pool, intervals) = (RegPool::new(function, file, cx), LiveIntervals::new(function, file));
     let bound = intervals.pressure_bound().into_iter().max().unwrap_or(0) as usize;
     if bound + intervals.widest_inst + pool.alignment_gap() <= pool.size {

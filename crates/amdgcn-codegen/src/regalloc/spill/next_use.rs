@@ -5,7 +5,7 @@
 
 use crate::buckets::Buckets;
 use crate::liveness::{Constraints, LiveIntervals, Position};
-use crate::mir::{File, Function, Value};
+use crate::mir::{Function, RegFile, Value};
 
 pub type Time = u64;
 
@@ -25,7 +25,7 @@ pub struct NextUses {
 }
 
 impl NextUses {
-    pub fn new(function: &Function, file: File, intervals: &LiveIntervals) -> Self {
+    pub fn new(function: &Function, file: RegFile, intervals: &LiveIntervals) -> Self {
         let (values, mut reads) = (&function.values, Vec::new());
         let mut first_reads = vec![Position::MAX; values.count(file)];
         for (id, block) in function.blocks.iter().enumerate().rev() {

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::liveness::Position;
-use crate::mir::{File, Operand, Value};
+use crate::mir::{Operand, RegFile, Value};
 
 /// Something to do before the instruction at a position, or on the way out of a block.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub enum Action {
 }
 
 pub struct Plan {
-    pub file: File,
+    pub file: RegFile,
     /// By value: its bits, if it can be rematerialised.
     pub constants: Vec<Option<u32>>,
     /// By value: whether it is a phi that lives in memory. Those are gone from their blocks.

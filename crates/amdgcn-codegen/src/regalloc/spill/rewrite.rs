@@ -6,7 +6,7 @@ use super::plan::{Action, Plan};
 use super::slots::Slots;
 use super::stores::Stores;
 use crate::liveness::{LiveIntervals, Position};
-use crate::mir::{File, Function, Inst, Op, Operand, Value, Values};
+use crate::mir::{Function, Inst, Op, Operand, RegFile, Value, Values};
 
 struct Rewriter<'a> {
     values: &'a mut Values,
@@ -84,7 +84,7 @@ impl Rewriter<'_> {
             },
             constant => constant,
         };
-        let op = if self.plan.file == File::Sgpr { Opcode::SMovB32 } else { Opcode::VMovB32 };
+        let op = if self.plan.file == RegFile::Sgpr { Opcode::SMovB32 } else { Opcode::VMovB32 };
         self.added.push((position, Inst::machine(op, &[name.into()], &[constant])));
     }
 

@@ -11,7 +11,7 @@ use super::check::{check_assignment, check_spilling};
 use super::pool::RegPool;
 use super::{assign_sgprs, assign_vgprs, spill_sgprs, spill_vgprs};
 use crate::mir::verify::verify;
-use crate::mir::{File, Function, Inst, Op, Operand};
+use crate::mir::{Function, Inst, Op, Operand, RegFile};
 
 fn context<'m>(module: &'m Module, chip: &str, limit: u16) -> Context<'m> {
     let mut options = Options::default();
@@ -19,8 +19,8 @@ fn context<'m>(module: &'m Module, chip: &str, limit: u16) -> Context<'m> {
     Context::new(module, Target::from_name(chip).unwrap(), options, Vec::new())
 }
 
-fn spill(function: &mut Function, file: File, cx: &Context<'_>) {
-    if file == File::Sgpr { spill_sgprs(function, cx) } else { spill_vgprs(function, cx) }.unwrap();
+fn spill(function: &mut Function, file: RegFile, cx: &Context<'_>) {
+    if file == RegFile::Sgpr { spill_sgprs(function, cx) } else { spill_vgprs(function, cx) }.unwrap();
     verify(function).unwrap();
 }
 
@@ -28,9 +28,11 @@ fn insts(function: &Function) -> impl Iterator<Item = &Inst> {
     function.blocks.iter().flat_map(|block| &block.insts)
 }
 
-fn files() -> impl Strategy<Value = (File, &'static str)> {
+fn files() -> impl Strategy<Value = (RegFile, &'static str)> {
     // gfx90a aligns its VGPR tuples.
-    prop::sample::select(&[(File::Vgpr, "gfx1030"), (File::Vgpr, "gfx90a"), (File::Sgpr, "gfx1030")][..])
+    prop::sample::select(
+        &[(RegFile::Vgpr, "gfx1030"), (RegFile::Vgpr, "gfx90a"), (RegFile::Sgpr, "gfx1030")][..],
+    )
 }
 
 proptest! {
@@ -44,7 +46,7 @@ proptest! {
         let (cx, mut function) = (context(&module, chip, limit), programs::generate(file, variables, &choices));
         verify(&function).unwrap();
         spill(&mut function, file, &cx);
-        match if file == File::Sgpr { assign_sgprs(&mut function, &cx) } else { assign_vgprs(&mut function, &cx) } {
+        match if file == RegFile::Sgpr { assign_sgprs(&mut function, &cx) } else { assign_vgprs(&mut function, &cx) } {
             Ok(()) => prop_assert!(function.sgprs.max(function.vgprs) <= limit),
             Err(error) => prop_assert!(!error.is_internal && limit < programs::WIDEST, "{error}"),
         }
@@ -66,7 +68,7 @@ proptest! {
 fn sample() -> Function {
     let noise = (0..900u32).map(|index| (index.wrapping_mul(0x9e37_79b9) >> 19) as u8);
     let choices: Vec<u8> = noise.filter(|choice| choice % 16 != 7 && choice % 11 != 7).collect();
-    programs::generate(File::Vgpr, 24, &choices)
+    programs::generate(RegFile::Vgpr, 24, &choices)
 }
 
 /// Plants a fault at each instruction that `plant` takes, one at a time. The check must find them all.
@@ -100,8 +102,8 @@ fn clobber(def: Operand) -> Inst {
 fn the_checker_finds_faults_of_spilling() {
     let (module, before) = (Module::default(), sample());
     let mut after = before.clone();
-    spill(&mut after, File::Vgpr, &context(&module, "gfx1030", 12));
-    let check = |function: &Function| check_spilling(&before, function, File::Vgpr);
+    spill(&mut after, RegFile::Vgpr, &context(&module, "gfx1030", 12));
+    let check = |function: &Function| check_spilling(&before, function, RegFile::Vgpr);
     // A fault in any other reload can be harmless: it may feed a slot that holds the value already.
     let is_read_next = |insts: &[Inst], index: usize| {
         insts[index].op == Op::Reload
@@ -132,7 +134,7 @@ fn the_checker_finds_faults_of_spilling() {
 fn the_checker_finds_faults_of_assignment() {
     let (module, before) = (Module::default(), sample());
     let cx = context(&module, "gfx1030", 128);
-    let (pool, mut after) = (RegPool::new(&before, File::Vgpr, &cx), before.clone());
+    let (pool, mut after) = (RegPool::new(&before, RegFile::Vgpr, &cx), before.clone());
     let unused = assign_in_place(&mut after, pool, &cx).unwrap() as u16;
     let check = |function: &Function| check_assignment(&before, function, &pool);
     let is_arithmetic = |inst: &Inst| inst.opcode() == Some(isa::Opcode::VXorB32);

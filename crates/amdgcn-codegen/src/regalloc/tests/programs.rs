@@ -3,7 +3,7 @@
 use amdgcn_isa::Opcode;
 use smallvec::smallvec;
 
-use crate::mir::{Block, BlockId, File, Function, Inst, Op, Operand, Phi, Test, Value};
+use crate::mir::{Block, BlockId, Function, Inst, Op, Operand, Phi, RegFile, Test, Value};
 
 /// No instruction needs more registers than this, with the gaps that alignment leaves.
 pub const WIDEST: u16 = 20;
@@ -13,7 +13,7 @@ type Edge = (BlockId, Vec<Value>);
 
 struct Generator<'a> {
     choices: std::slice::Iter<'a, u8>,
-    file: File,
+    file: RegFile,
     function: Function,
     variables: Vec<Value>,
     /// For each loop around the current block, the edges that leave it.
@@ -21,7 +21,7 @@ struct Generator<'a> {
 }
 
 /// Each of `choices` decides one thing, so that shorter lists give smaller functions.
-pub fn generate(file: File, variables: usize, choices: &[u8]) -> Function {
+pub fn generate(file: RegFile, variables: usize, choices: &[u8]) -> Function {
     let (choices, function) = (choices.iter(), Function::default());
     let mut generator = Generator { choices, file, function, variables: Vec::new(), breaks: Vec::new() };
     generator.join(Vec::new());
@@ -98,7 +98,7 @@ impl Generator<'_> {
             0..=4 => self.arithmetic(variable),
             5 => {
                 let (bits, def) = (Operand::constant(self.below(3) as u32), self.results(1));
-                let op = if self.file == File::Sgpr { Opcode::SMovB32 } else { Opcode::VMovB32 };
+                let op = if self.file == RegFile::Sgpr { Opcode::SMovB32 } else { Opcode::VMovB32 };
                 self.push(Inst::machine(op, &[def], &[bits]));
             }
             6 => self.variables[variable] = self.source(),
@@ -171,7 +171,7 @@ impl Generator<'_> {
         let (header, stride) = (self.current(), 1 + self.below(4));
         for index in (0..self.variables.len()).step_by(stride) {
             let first = match self.below(4) {
-                3 if self.file == File::Sgpr => Operand::constant(9),
+                3 if self.file == RegFile::Sgpr => Operand::constant(9),
                 _ => self.variables[index].into(),
             };
             self.variables[index] = self.function.values.fresh(self.file);

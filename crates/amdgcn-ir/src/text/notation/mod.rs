@@ -2,7 +2,7 @@
 //!
 //! | Rust | text |
 //! |---|---|
-//! | a variant | `read_first`, `icmp.eq`, `sleep(3)`, `dot(op=i8, clamp)` |
+//! | a variant | `read_first_lane`, `icmp.eq`, `sleep(3)`, `dot(op=i8, clamp)` |
 //! | a struct | `(space=global, align_log2=2)`; a field that is true has only its name |
 //! | a list, an array or a tuple | `[1, 2]` |
 //!

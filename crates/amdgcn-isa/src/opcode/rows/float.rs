@@ -1,4 +1,4 @@
-//! The vector ALU's opcodes for halves and singles.
+//! The vector ALU's opcodes for halves and f32s.
 
 macro_rules! float_rows {
     ($($rows:tt)*) => {

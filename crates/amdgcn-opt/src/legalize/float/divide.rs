@@ -87,7 +87,7 @@ fn short_flushed_quotient(b: &mut FloatBuilder<'_, '_>, n: Value, d: Value) -> V
     b.mul(quotient, scale)
 }
 
-/// One step of refinement puts a single nearer to the quotient than any tie between halves.
+/// One step of refinement puts an f32 nearer to the quotient than any tie between halves.
 fn half_quotient(b: &mut FloatBuilder<'_, '_>, n: Value, d: Value) -> Value {
     let [n, d] = [n, d].map(|half| b.resize(half, F32));
     let reciprocal = b.unary(UnaryOp::Rcp, d);

@@ -1,7 +1,7 @@
 //! Exponentials, logarithms and sines, from the hardware's functions of base 2 and of turns.
 //!
 //! `v_exp_f32` gives no denormal and `v_log_f32` takes none, so those cases are scaled, also under `afn`: the
-//! logarithm of a denormal is no approximation of minus infinity. Halves are computed in singles, which have
+//! logarithm of a denormal is no approximation of minus infinity. Halves are computed in f32s, which have
 //! digits and range to spare.
 
 use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
@@ -12,7 +12,7 @@ use amdgcn_ir::{ConvertOp, Flags, UnaryOp, Value};
 
 use super::builder::{FloatBuilder, power_of_two};
 
-/// The exponent of the least normal single.
+/// The exponent of the least normal f32.
 const LEAST_EXPONENT: i32 = -126;
 
 /// `Exp2`, `Exp` or `Exp10`.
@@ -36,7 +36,7 @@ pub fn exponential(b: &mut FloatBuilder<'_, '_>, op: UnaryOp, x: Value, flags: F
     let whole = b.unary(UnaryOp::RoundEven, product);
     let fraction = b.sub(product, whole);
     let fraction = b.add(fraction, error);
-    // Far beyond the range of singles the fraction is large or a NaN, and the scaling alone decides.
+    // Far beyond the range of f32s the fraction is large or a NaN, and the scaling alone decides.
     let is_far = b.compare_abs(Ogt, product, 256.0);
     let fraction = b.choose(F32, is_far, 0.0, fraction);
     let (power, exponent) = (b.unary(UnaryOp::HwExp2, fraction), b.convert(ConvertOp::FpToSi, whole, I32));

@@ -17,7 +17,7 @@ pub fn split_pair(b: &mut FloatBuilder<'_, '_>, op: Op, pairs: &[Value], flags: 
     b.pack(low, high, F16x2)
 }
 
-/// `op` with singles in place of halves. They have more than twice the bits, so a sum or a product that is
+/// `op` with f32s in place of halves. They have more than twice the bits, so a sum or a product that is
 /// rounded twice is still rounded correctly.
 pub fn promote(b: &mut FloatBuilder<'_, '_>, op: Op, operands: &[Value], ty: Type, flags: Flags) -> Value {
     let widen = |&x: &Value| if b.ty(x) == F16 { b.resize(x, F32) } else { x };
@@ -26,7 +26,7 @@ pub fn promote(b: &mut FloatBuilder<'_, '_>, op: Op, operands: &[Value], ty: Typ
     if ty == F16 { b.resize(result, F16) } else { result }
 }
 
-/// Rounding the single's fraction must not make it 1.
+/// Rounding the f32's fraction must not make it 1.
 pub fn fract(b: &mut FloatBuilder<'_, '_>, x: Value) -> Value {
     let limit = 1.0 - power_of_two(-11);
     let x = b.resize(x, F32);
@@ -36,7 +36,7 @@ pub fn fract(b: &mut FloatBuilder<'_, '_>, x: Value) -> Value {
     b.resize(limited, F16)
 }
 
-/// The product is exact in a single. The sum is rounded to odd, so that rounding it again does no harm
+/// The product is exact in an f32. The sum is rounded to odd, so that rounding it again does no harm
 /// (Boldo and Melquiond, "Emulation of FMA and correctly rounded sums", 2008).
 pub fn fma(b: &mut FloatBuilder<'_, '_>, operands: [Value; 3]) -> Value {
     let [x, y, addend] = operands.map(|half| b.resize(half, F32));
@@ -69,7 +69,7 @@ pub fn from_double(b: &mut FloatBuilder<'_, '_>, x: Value, flags: Flags) -> Valu
     narrow_odd(b, is_inexact, truncated, nearest)
 }
 
-/// The half for a single, or for its `truncated` bits made odd.
+/// The half for an f32, or for its `truncated` bits made odd.
 fn narrow_odd(b: &mut FloatBuilder<'_, '_>, is_inexact: Value, truncated: Value, exact: Value) -> Value {
     let odd = b.binary_const(Or, truncated, 1);
     let odd = b.bitcast(odd, F32);
@@ -77,7 +77,7 @@ fn narrow_odd(b: &mut FloatBuilder<'_, '_>, is_inexact: Value, truncated: Value,
     b.resize(single, F16)
 }
 
-/// Tests a single of the same class. A conversion would make a denormal normal, and a signalling NaN quiet.
+/// Tests an f32 of the same class. A conversion would make a denormal normal, and a signalling NaN quiet.
 pub fn class(b: &mut FloatBuilder<'_, '_>, x: Value, classes: Value) -> Value {
     let bits = b.bitcast(x, I16);
     let bits = b.convert(ConvertOp::ZExt, bits, I32);

@@ -162,7 +162,7 @@ fn convert(b: &mut FloatBuilder<'_, '_>, op: ConvertOp, x: Value, to: Type, flag
     let has_halves = b.target.has_16bit_insts();
     Some(match (op, b.ty(x), to) {
         (SiToFp | UiToFp, I16, F16) if has_halves => return None,
-        // Every integer that a single rounds is beyond the largest half.
+        // Every integer that an f32 rounds is beyond the largest half.
         (FpToSi | FpToUi | FpExt, F16, I8 | I16 | I32 | I64 | F64) | (SiToFp | UiToFp, _, F16) => {
             half::promote(b, Op::Convert(op), &[x], to, flags)
         }

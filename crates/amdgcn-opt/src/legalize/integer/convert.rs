@@ -17,7 +17,7 @@ pub(super) fn to_float(build: &mut Builder<'_>, x: &[Value], ty: Type, signed: b
     let op = if signed { ConvertOp::SiToFp } else { ConvertOp::UiToFp };
     match (x, ty) {
         (&[x], _) => build.convert(op, x, ty),
-        // Every integer that a single rounds is beyond the largest half.
+        // Every integer that an f32 rounds is beyond the largest half.
         (_, Type::F16) => {
             let single = to_float(build, x, Type::F32, signed);
             build.convert(ConvertOp::FpTrunc, single, ty)

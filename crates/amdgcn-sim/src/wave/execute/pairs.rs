@@ -1,4 +1,4 @@
-//! The instructions of gfx90a that work on two singles at once.
+//! The instructions of gfx90a that work on two f32s at once.
 
 use amdgcn_isa::{Inst, Mods, Opcode, Operand, RegRange, ValuMods};
 

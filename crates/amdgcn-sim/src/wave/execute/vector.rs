@@ -36,7 +36,7 @@ enum Shape {
         low: u32,
         high: u32,
     },
-    /// A half that a mixed-precision instruction takes as a single.
+    /// A half that a mixed-precision instruction takes as an f32.
     Widened {
         first: u32,
         half: Float,

@@ -221,7 +221,7 @@ fn packed_half(half: Float, bits: u64) -> u64 {
     }
 }
 
-/// A single made from a part of the first source, whose other bits need not be known.
+/// An f32 made from a part of the first source, whose other bits need not be known.
 fn from_part(x: &Args, first: u32, width: u32, convert: impl FnOnce(u64) -> f64) -> Bits {
     let part = x.a.field(first, width);
     Bits::new(x.single.round(convert(part.value)), part.is_known())

@@ -82,8 +82,8 @@ fn run(program: &Program, launch: &Launch) -> (Wave, Result<End, Stop>) {
 fn without_and_with_remedy(code: &str) -> [String; 2] {
     let lines = code.split('|').map(str::trim);
     let broken: Vec<_> = lines.clone().filter(|line| !line.starts_with('+')).collect();
-    let mended: Vec<_> = lines.map(|line| line.trim_start_matches('+')).collect();
-    [broken.join("|"), mended.join("|")]
+    let mitigated: Vec<_> = lines.map(|line| line.trim_start_matches('+')).collect();
+    [broken.join("|"), mitigated.join("|")]
 }
 
 /// Each program must stop for its cause as it is without the instructions marked `+`, and must end
