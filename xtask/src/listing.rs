@@ -25,10 +25,6 @@ pub fn functions(assembly: &str) -> Vec<Function<'_>> {
     functions
 }
 
-pub fn mnemonic(instruction: &str) -> &str {
-    instruction.split_whitespace().next().unwrap_or_default()
-}
-
 /// An image instruction without its registers and its dmask: mnemonic, address dwords and modifiers.
 pub fn image_shape(instruction: &str) -> Option<String> {
     let (mnemonic, rest) = instruction.split_once(' ').filter(|_| instruction.starts_with("image_"))?;

@@ -3,10 +3,9 @@
 use amdgcn_ir::{Promise, Type, Value};
 use smallvec::SmallVec;
 
-use super::Opcode;
 use super::walker::Walker;
 use crate::body::Node;
-use crate::ffi::RESULT;
+use crate::ffi::{Opcode, RESULT};
 
 type Promises = SmallVec<[Promise; 2]>;
 

@@ -75,12 +75,12 @@ impl Dispatch {
     pub fn describe(&self, kernel: &Kernel, memory: &mut Memory) {
         let groups = self.group_id.map(|id| id + 1);
         let (mut hidden, mut packet, mut queue) = ([0; 256], [0; 64], [0; 72]);
-        for axis in 0..3 {
-            put(&mut hidden, 4 * axis, 4, groups[axis].into());
+        for (axis, groups) in groups.into_iter().enumerate() {
+            put(&mut hidden, 4 * axis, 4, groups.into());
             put(&mut hidden, 12 + 2 * axis, 2, self.group_size[axis].into());
             put(&mut hidden, 40 + 8 * axis, 8, self.global_offset[axis]);
             put(&mut packet, 4 + 2 * axis, 2, self.group_size[axis].into());
-            put(&mut packet, 12 + 4 * axis, 4, (groups[axis] * self.group_size[axis]).into());
+            put(&mut packet, 12 + 4 * axis, 4, (groups * self.group_size[axis]).into());
         }
         put(&mut hidden, 64, 2, 3);
         put(&mut hidden, 192, 4, PRIVATE_APERTURE.into());

@@ -43,7 +43,7 @@ fn fit(promise: Promise, ty: Type, bits: u64) -> u64 {
         Promise::NotOfClass(mask) => {
             let (sign, infinity, least_normal) = layout(ty);
             let others =
-                [infinity >> 1 & infinity, 0, infinity, least_normal / 2, infinity | least_normal / 2];
+                [infinity >> 1 & infinity, 0, infinity, least_normal / 2, infinity | (least_normal / 2)];
             let mut candidates = [bits].into_iter().chain(others.into_iter().flat_map(|it| [it, it | sign]));
             candidates.find(|&candidate| class(ty, candidate) & mask == 0).unwrap_or(bits)
         }

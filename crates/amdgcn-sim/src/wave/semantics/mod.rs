@@ -86,12 +86,12 @@ fn compare(x: &Args) -> Bits {
 
 #[cfg(test)]
 mod tests {
-    use amdgcn_isa::Cond;
+    use amdgcn_isa::{Cond, Generation};
     use proptest::prelude::*;
 
     use super::Opcode::*;
     use super::*;
-    use crate::math::Format;
+    use crate::math::{Float, Format};
 
     fn evaluate(op: Opcode, [a, b, c]: [Bits; 3], clamp: bool) -> Bits {
         let c = if op.info().srcs.len() > 2 { c } else { Bits::ZERO };
