@@ -39,7 +39,7 @@ define amdgpu_vs float @unsigned(i8 zeroext %byte) {
 ; CHECK: mismatch in `number`
 define amdgpu_vs float @number(float nofpclass(nan) %x) {
   %is_number = fcmp ord float %x, 0.0
-  %result = select i1 %is_number, float %x, float 7.0
+  %result = select i1 %is_number, float 3.0, float 7.0
   ret float %result
 }
 

@@ -1,6 +1,7 @@
 //! Tests `verify` itself: it must pass the code for some files, and refuse it with one instruction changed.
 
 mod change;
+mod source;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -35,6 +36,9 @@ pub struct Args {
     /// Delete moves, waits, `s_wqm` and image instructions, in place of changing arithmetic
     #[arg(long)]
     delete: bool,
+    /// Change the LLVM IR and compile it again, in place of changing the code
+    #[arg(long, conflicts_with_all = ["delete", "llc", "objects"])]
+    source: bool,
     /// Take the code from llc
     #[arg(long)]
     llc: bool,
@@ -52,6 +56,8 @@ const BATCH: usize = 100;
 /// A file with its code.
 struct Subject<'a> {
     path: &'a Path,
+    text: String,
+    chip: Chip,
     unit: Unit,
     object: Vec<u8>,
 }
@@ -61,8 +67,6 @@ struct Code<'a> {
     subject: &'a Subject<'a>,
     function: &'a Function,
     target: Target,
-    /// Where it starts in the object.
-    start: usize,
     /// The mutants of each such instruction.
     sites: Vec<Vec<Mutant>>,
 }
@@ -70,10 +74,16 @@ struct Code<'a> {
 #[derive(Clone)]
 struct Mutant {
     kind: Kind,
-    /// In the function.
-    offset: usize,
-    words: Vec<u32>,
+    edit: Edit,
     text: String,
+}
+
+#[derive(Clone)]
+enum Edit {
+    /// Other dwords at this place in the object.
+    Code { at: usize, words: Vec<u32> },
+    /// Other text in the line with this index.
+    Source { index: usize, line: String },
 }
 
 /// How many mutants gave a mismatch, could not be checked, and passed.
@@ -102,23 +112,22 @@ pub fn run(args: &Args) -> Result<()> {
         args.files.par_iter().map(|path| Subject::new(path, chip, args)).collect::<Result<_>>()?;
     let changes = Changes::new(Target::new(chip));
     let functions = subjects.iter().flat_map(|subject| subject.unit.functions().map(move |it| (subject, it)));
-    let code = |(subject, (function, target))| Code::new(subject, function, target, &changes, args.delete);
+    let code = |(subject, (function, target))| match args.source {
+        true => Ok(Code::of_source(subject, function, target)),
+        false => Code::new(subject, function, target, &changes, args.delete),
+    };
     let mut functions: Vec<Code> = functions.map(code).collect::<Result<_>>()?;
     functions.retain(|code| !code.sites.is_empty());
     let drawn = draw(&functions, args);
     let verdicts: Vec<_> =
         functions.par_iter().zip(&drawn).map(|(code, mutants)| code.verdicts(mutants, &settings)).collect();
     let (mut total, mut by_kind) = (Score::default(), BTreeMap::<Kind, Score>::new());
-    for ((code, mutants), verdicts) in functions.iter().zip(&drawn).zip(verdicts) {
-        for (Mutant { kind, offset, text, .. }, verdict) in mutants.iter().zip(verdicts?) {
+    for (code, verdicts) in functions.iter().zip(verdicts) {
+        for (Mutant { kind, text, .. }, verdict) in verdicts? {
             total.add(verdict);
             by_kind.entry(*kind).or_default().add(verdict);
             if verdict.is_none() {
-                println!(
-                    "missed: {} {} {offset:#x}: {text}",
-                    code.subject.path.display(),
-                    code.function.name
-                );
+                println!("missed: {} {} {text}", code.subject.path.display(), code.function.name);
             }
         }
     }
@@ -143,19 +152,46 @@ fn draw(functions: &[Code], args: &Args) -> Vec<Vec<Mutant>> {
 
 impl<'a> Subject<'a> {
     fn new(path: &'a Path, chip: Chip, args: &Args) -> Result<Self> {
-        let text = std::fs::read(path).with_context(|| path.display().to_string())?;
-        let named = |error| anyhow!("{}: {error}", path.display());
-        let request = Request { chip: Some(chip), ..Request::default() };
-        let unit = amdgcn_driver::llvm::read(&amdgcn_llvm::Source::new(&text), &request).map_err(named)?;
+        let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
+        let unit = read(&text, chip).with_context(|| path.display().to_string())?;
         let object = match (&args.objects, path.file_name()) {
             (Some(folder), Some(name)) => std::fs::read(folder.join(name).with_extension("o"))?,
             _ if args.llc => crate::llc::compile(path, &[format!("-mcpu={}", args.mcpu)])?,
-            _ => {
-                unit.clone().compile(&Options::default(), Goal::Code, 1).map_err(named)?.code_object.object()
-            }
+            _ => compile(unit.clone()).with_context(|| path.display().to_string())?,
         };
-        Ok(Self { path, unit, object })
+        Ok(Self { path, text, chip, unit, object })
     }
+
+    /// The object of a mutant, unless it is no valid IR.
+    fn mutated(&self, edit: &Edit) -> Option<Vec<u8>> {
+        match edit {
+            Edit::Code { at, words } => {
+                let (mut object, bytes) =
+                    (self.object.clone(), words.iter().flat_map(|word| word.to_le_bytes()));
+                object[*at..].iter_mut().zip(bytes).for_each(|(old, new)| *old = new);
+                Some(object)
+            }
+            Edit::Source { index, line } => {
+                let mut lines: Vec<&str> = self.text.lines().collect();
+                lines[*index] = line;
+                read(&lines.join("\n"), self.chip).and_then(compile).ok()
+            }
+        }
+    }
+}
+
+fn read(text: &str, chip: Chip) -> Result<Unit> {
+    let request = Request { chip: Some(chip), ..Request::default() };
+    amdgcn_driver::llvm::read(&amdgcn_llvm::Source::new(text.as_bytes()), &request)
+        .map_err(|error| anyhow!("{error}"))
+}
+
+fn compile(unit: Unit) -> Result<Vec<u8>> {
+    Ok(unit
+        .compile(&Options::default(), Goal::Code, 1)
+        .map_err(|error| anyhow!("{error}"))?
+        .code_object
+        .object())
 }
 
 impl<'a> Code<'a> {
@@ -186,30 +222,53 @@ impl<'a> Code<'a> {
             let is_relocated = relocated.contains(&(4 * position as u64 - 4));
             changed.retain(|&(kind, _)| kind != Kind::Constant || !is_relocated);
             let mutant = |(kind, new): (Kind, Inst)| {
-                let text = format!("{} => {}", inst.display(target), new.display(target));
-                Some(Mutant { kind, offset, words: encode_in(&new, dwords, target)?, text })
+                let text = format!("{offset:#x}: {} => {}", inst.display(target), new.display(target));
+                Some(Mutant {
+                    kind,
+                    edit: Edit::Code { at: start + offset, words: encode_in(&new, dwords, target)? },
+                    text,
+                })
             };
             let mutants: Vec<Mutant> = changed.into_iter().filter_map(mutant).collect();
             sites.extend((!mutants.is_empty()).then_some(mutants));
         }
-        Ok(Self { subject, function, target, start, sites })
+        Ok(Self { subject, function, target, sites })
+    }
+
+    /// The lines of the function's definition that can be changed.
+    fn of_source(subject: &'a Subject<'a>, function: &'a Function, target: Target) -> Self {
+        let name = format!("@{}(", function.name);
+        let lines = subject
+            .text
+            .lines()
+            .enumerate()
+            .skip_while(|(_, line)| !line.starts_with("define") || !line.contains(&name));
+        let site = |(index, old): (usize, &str)| {
+            let mutant = |(kind, line): (Kind, String)| {
+                let text = format!("line {}: {} => {}", index + 1, old.trim(), line.trim());
+                Mutant { kind, edit: Edit::Source { index, line }, text }
+            };
+            source::changes(old).into_iter().map(mutant).collect::<Vec<_>>()
+        };
+        let sites = lines.take_while(|&(_, line)| line != "}").map(site).filter(|site| !site.is_empty());
+        Self { subject, function, target, sites: sites.collect() }
     }
 
     /// What `verify` says of each mutant; `None` if it passes. It must pass the code as it is.
-    fn verdicts(&self, mutants: &[Mutant], settings: &Settings) -> Result<Vec<Option<Verdict>>> {
-        let (Subject { path, unit, object }, mut verdicts) = (self.subject, Vec::new());
-        let mutated = |mutant: &Mutant| {
-            let (mut object, bytes) =
-                (object.clone(), mutant.words.iter().flat_map(|word| word.to_le_bytes()));
-            object[self.start + mutant.offset..].iter_mut().zip(bytes).for_each(|(old, new)| *old = new);
-            object
-        };
+    fn verdicts<'m>(
+        &self,
+        mutants: &'m [Mutant],
+        settings: &Settings,
+    ) -> Result<Vec<(&'m Mutant, Option<Verdict>)>> {
+        let (Subject { path, unit, object, .. }, mut verdicts) = (self.subject, Vec::new());
         for batch in mutants.chunks(BATCH) {
-            let objects: Vec<Vec<u8>> = batch.iter().map(mutated).collect();
+            let made = batch.iter().filter_map(|mutant| Some((mutant, self.subject.mutated(&mutant.edit)?)));
+            let (batch, objects): (Vec<&Mutant>, Vec<Vec<u8>>) = made.unzip();
             let objects: Vec<&[u8]> = objects.iter().chain([object]).map(Vec::as_slice).collect();
             let mut outcomes = verify_each(unit.module(), self.function, self.target, &objects, settings);
             outcomes.pop().transpose().with_context(|| path.display().to_string())?;
-            verdicts.extend(outcomes.into_iter().map(|outcome| outcome.err().map(|failure| failure.verdict)));
+            let outcomes = outcomes.into_iter().map(|outcome| outcome.err().map(|failure| failure.verdict));
+            verdicts.extend(batch.into_iter().zip(outcomes));
         }
         Ok(verdicts)
     }

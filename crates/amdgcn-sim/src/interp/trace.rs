@@ -192,7 +192,7 @@ impl Trace {
                 self.define(function, function.result(inst), Kind::Compute(inst), values);
             }
             Op::Lane(_) | Op::Opaque(_) => self.cross_lane(function, inst, values),
-            Op::ApInt { .. } => {
+            Op::ApInt { .. } | Op::DivScale { .. } | Op::DivFmas => {
                 for result in function.results(inst) {
                     self.read(function, operands);
                     self.define(function, result, Kind::Copy, values);

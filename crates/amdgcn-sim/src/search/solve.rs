@@ -200,7 +200,7 @@ impl Solver<'_> {
             false => 1.0,
         };
         let gap = if self.random.one_in(2) { gap } else { -gap };
-        let candidates = if ty.is_float() { [gap, -gap, 0.0] } else { [0.0, gap, -gap] };
+        let candidates = if ty.is_float() { [gap, -gap, 0.0, f64::NAN] } else { [0.0, gap, -gap, 0.0] };
         let mut bits = self.run.bits(id);
         let fitting = candidates.into_iter().map(|gap| number::encode(ty, bound + gap)).find(|&candidate| {
             bits[index] = candidate;
