@@ -1,5 +1,6 @@
 ; Arguments of every width and alignment come from their bytes of the kernarg segment, in few loads.
 ; RUN: amdgcn-lower -mcpu=gfx1030 %s | FileCheck %s
+; RUN: for chip in gfx600 gfx803 gfx90a gfx1100 gfx1201; do amdgcn-lower verify -mcpu=$chip %s || exit 1; done
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,6 +1,7 @@
 ; A kernel asks for the registers that it reads, and finds its ids, pointers and stack on each generation.
 ; RUN: for chip in gfx700 gfx803 gfx900 gfx90a gfx1030 gfx1100 gfx1201; do \
-; RUN:   sh %S/../same-object.sh amdgcn-amd-amdhsa $chip %s > /dev/null && cp out.s $chip.s || exit 1; \
+; RUN:   sh %S/../same-object.sh amdgcn-amd-amdhsa $chip %s > /dev/null && cp out.s $chip.s && \
+; RUN:   amdgcn-lower verify -mcpu=$chip %s && amdgcn-lower verify -mcpu=$chip -O0 %s || exit 1; \
 ; RUN: done
 ; RUN: FileCheck %s --check-prefixes=CHECK,GFX8 < gfx803.s
 ; RUN: FileCheck %s --check-prefixes=CHECK,GFX9 < gfx900.s
