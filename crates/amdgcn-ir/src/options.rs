@@ -8,7 +8,7 @@ pub struct Options {
     pub optimize: bool,
     /// Allows 16-bit texel data where a conversion follows or precedes it. It may round differently.
     pub demote_d16: bool,
-    /// Follows every value through the register allocation, which takes time.
+    /// Verifies the IR after each pass and follows every value through the register allocation, which takes time.
     pub check_allocation: bool,
     /// Spills rather than use more vector registers.
     pub max_vgprs: Option<u16>,

@@ -47,13 +47,15 @@ pub(super) fn inputs(function: &Function, os: Os, target: Target) -> Result<Inpu
         });
     }
     // A front end that does not say what is user data sets these fields of `PGM_RSRC2` itself.
-    let has_ids =
-        function.convention == CallingConvention::Compute && function.attributes.user_sgprs.is_some();
-    inputs.user_sgprs =
-        inputs.sgprs + function.attributes.user_sgprs.unwrap_or(0).min(MAX_SGPRS as u32) as u16;
-    inputs.workgroup_ids = [has_ids
-        || function.convention == CallingConvention::Compute && target.generation() >= Generation::Gfx12;
-        3];
+    let is_compute = function.convention == CallingConvention::Compute;
+    let has_ids = is_compute && function.attributes.user_sgprs.is_some();
+    let has_ids_in_ttmps = is_compute && target.generation() >= Generation::Gfx12;
+    let user_sgprs = function.attributes.user_sgprs.unwrap_or(0);
+    if user_sgprs > MAX_SGPRS as u32 {
+        return Err(Error::new(format!("{user_sgprs} user SGPRs are more than the {MAX_SGPRS} that a shader has")));
+    }
+    inputs.user_sgprs = inputs.sgprs + user_sgprs as u16;
+    inputs.workgroup_ids = [has_ids || has_ids_in_ttmps; 3];
     inputs.workitem_ids = if has_ids { 3 } else { 0 };
     (inputs.sgprs, inputs.vgprs) = next.counts("arguments")?;
     Ok(inputs)
@@ -83,7 +85,10 @@ fn pixel_inputs(used: u32, wanted: u32, os: Os) -> PixelInputs {
 
 /// The hardware hangs unless a pixel shader takes some barycentrics, and perspective ones with `POS_W`.
 fn lacks_barycentrics(inputs: u32) -> bool {
-    inputs & 0x7f == 0 || inputs & 0xf == 0 && inputs & 1 << 11 != 0
+    const PERSPECTIVE: u32 = 0x0f;
+    const LINEAR: u32 = 0x70;
+    const POS_W: u32 = 1 << 11;
+    inputs & (PERSPECTIVE | LINEAR) == 0 || inputs & PERSPECTIVE == 0 && inputs & POS_W != 0
 }
 
 /// The registers that arguments or results take so far.

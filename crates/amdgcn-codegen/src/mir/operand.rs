@@ -214,6 +214,10 @@ impl Values {
         of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_placeholder())
     }
 
+    pub fn has_any(&self, file: RegFile) -> bool {
+        self.defined[file as usize] > 0
+    }
+
     /// The length of a table that [`Value::index`] indexes.
     pub fn count(&self, file: RegFile) -> usize {
         self.defined[file as usize] as usize + 1

@@ -27,7 +27,7 @@ pub fn reserve_vgprs(function: &mut Function, cx: &Context<'_>) {
 }
 
 fn whole_wave_vgprs(function: &Function, cx: &Context<'_>) -> usize {
-    if function.values.count(RegFile::WholeWave) == 1 {
+    if !function.values.has_any(RegFile::WholeWave) {
         return 0;
     }
     let alignment = usize::from(cx.target.needs_aligned_vgprs());

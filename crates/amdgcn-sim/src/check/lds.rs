@@ -64,6 +64,14 @@ pub fn fault(
     })
 }
 
+/// The dwords that [`fault`] finds in the machine's LDS, and that no comparison by address can.
+pub fn compared(layout: &LdsLayout, reference: &Memory) -> usize {
+    let is_found = |&(at, word): &(u64, Word)| {
+        word.unknown != u32::MAX && layout.variables.iter().any(|it| it.align >= 4 && it.extent.contains(&at))
+    };
+    if layout.has_choice { lds_writes(reference).into_iter().filter(is_found).count() } else { 0 }
+}
+
 /// Sorted by address.
 fn lds_writes(memory: &Memory) -> Vec<(u64, Word)> {
     let in_lds = memory.writes().filter(|(address, _)| address.space == Space::Lds);

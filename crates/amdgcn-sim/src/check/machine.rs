@@ -119,6 +119,7 @@ impl<'a> Machine<'a> {
         if let Some(cause) = lds::fault(&plan.objects.lds, declared, &reference.world.memory, &world.memory) {
             return Err(Failure::mismatch(plan.function, reference.trial.seed, cause));
         }
+        tally.compared += lds::compared(&plan.objects.lds, &reference.world.memory);
         Ok(tally)
     }
 

@@ -34,7 +34,7 @@ pub struct LdsLayout {
     /// The variables that are the compiler's to place.
     pub variables: Vec<LdsVariable>,
     /// Whether it has a choice. A lone variable lies at address 0 for every compiler.
-    has_choice: bool,
+    pub has_choice: bool,
 }
 
 pub struct LdsVariable {

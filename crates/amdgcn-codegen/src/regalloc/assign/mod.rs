@@ -44,7 +44,7 @@ pub fn assign_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Err
 
 /// They sit above the ordinary VGPRs, whose inactive lanes belong to other values. They are never spilled.
 pub fn assign_wwm_vgprs(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    if function.values.count(RegFile::WholeWave) > 1 {
+    if function.values.has_any(RegFile::WholeWave) {
         function.vgprs = assign(function, RegFile::WholeWave, cx)?;
     }
     Ok(())

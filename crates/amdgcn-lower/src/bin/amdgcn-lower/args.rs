@@ -123,8 +123,8 @@ pub struct Build {
     /// How many cores to use [default: all]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Follow every value through the register allocation
-    #[arg(long, alias = "verify-machineinstrs")]
+    /// Verify the IR after each pass, and follow every value through the register allocation
+    #[arg(long, aliases = ["verify-machineinstrs", "verify-each"])]
     check_allocation: bool,
     /// Spill rather than use more vector registers
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
