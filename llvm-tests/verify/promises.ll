@@ -1,7 +1,7 @@
 ; Inputs keep what the source promises of them, so code that relies on it passes. Each function's twin promises
 ; nothing, and the same code fails for it.
 
-; RUN: opt -passes=instsimplify %s | llc -mtriple=amdgcn-- -mcpu=gfx1100 -filetype=obj -o %t.o
+; RUN: opt -passes=instcombine %s | llc -mtriple=amdgcn-- -mcpu=gfx1100 -filetype=obj -o %t.o
 ; RUN: amdgcn-lower verify -mcpu=gfx1100 %s --against %t.o
 ; RUN: sed -E 's/, !range ![0-9]| range\([^)]*\)| signext| zeroext| nofpclass\(nan\)//g' %s > %t.ll
 ; RUN: not amdgcn-lower verify -mcpu=gfx1100 %t.ll --against %t.o 2>&1 | FileCheck %s

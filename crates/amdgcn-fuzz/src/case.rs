@@ -152,7 +152,9 @@ impl Case {
     fn compile_with_llc(&self, text: &str) -> Result<Vec<u8>> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, text)?;
-        crate::llc::compile(file.path(), &[format!("-mcpu={}", self.chip.name())])
+        // The simulator runs one function, so llc must inline as we do.
+        let flags = [format!("-mcpu={}", self.chip.name()), "-amdgpu-function-calls=false".into()];
+        crate::llc::compile(file.path(), &flags)
     }
 }
 

@@ -46,7 +46,9 @@ impl Case {
                 [desc.d16, desc.tfe, desc.lwe, desc.cache.volatile] =
                     [4, 3, 8, 16].map(|odds| rng.u8(..odds) == 0);
             }
-            if desc.validate(Target::new(chip)).is_ok() {
+            // LLVM's signatures give the queries no way to return a status word.
+            let has_no_call = desc.has_status() && matches!(desc.base, BaseOp::ResInfo | BaseOp::GetLod);
+            if !has_no_call && desc.validate(Target::new(chip)).is_ok() {
                 return Self { chip, desc, used: rng.u32(..1 << desc.result_count()) };
             }
         }

@@ -30,6 +30,8 @@ fn the_code_is_the_same_through_the_text_after_any_pass() {
         let text = run(&source, before);
         let context = format!("seed {seed}, before {}", after[0].name);
         assert!(run(&text, &[]) == text, "{context}: the text reads back as another\n{text}");
-        assert!(run(&text, after) == run(&source, &passes), "{context}: the code differs\n{text}");
+        let (resumed, direct) = (run(&text, after), run(&source, &passes));
+        let difference = resumed.lines().zip(direct.lines()).find(|(resumed, direct)| resumed != direct);
+        assert!(resumed == direct, "{context}: the code differs, first at {difference:?}\n{text}");
     });
 }

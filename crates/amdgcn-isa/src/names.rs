@@ -45,6 +45,12 @@ impl FromStr for RegRange {
     }
 }
 
+/// The mnemonic, which a sample without a result shares with the one that has one.
+fn image_name(op: BaseOp) -> String {
+    let has_no_return = matches!(op, BaseOp::Sample(form) if form.no_return);
+    format!("{op}{}", if has_no_return { "_nortn" } else { "" })
+}
+
 macro_rules! serde_by_name {
     ($($ty:ty: $name:expr, $find:expr;)*) => {$(
         impl Serialize for $ty {
@@ -64,6 +70,24 @@ macro_rules! serde_by_name {
 
 serde_by_name! {
     Opcode: Opcode::variant_name, |name: &str| Opcode::all().find(|op| op.variant_name() == name);
-    BaseOp: |op: BaseOp| op.to_string(), |name: &str| BaseOp::all().find(|op| op.to_string() == name);
+    BaseOp: image_name, |name: &str| BaseOp::all().find(|&op| image_name(op) == name);
     RegRange: |range: RegRange| range.to_string(), |name: &str| name.parse().ok();
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::Chip;
+
+    #[test]
+    fn no_two_operations_share_a_name() {
+        let mut images = HashMap::new();
+        BaseOp::all().for_each(|op| assert_eq!(images.insert(image_name(op), op), None));
+        for target in Chip::all().map(Target::new) {
+            let mut opcodes = HashMap::new();
+            Opcode::all().for_each(|op| assert_eq!(opcodes.insert(op.unique_name(target), op), None, "{op:?}"));
+        }
+    }
 }

@@ -214,6 +214,11 @@ impl Values {
         of_file.flat_map(|operand| self.of(operand)).copied().filter(|value| !value.is_placeholder())
     }
 
+    /// Whether two operands name the same. Equal tuples may be stored apart, so `==` does not say.
+    pub fn same(&self, a: &Operand, b: &Operand) -> bool {
+        a == b || a.width() > 1 && self.of(a) == self.of(b)
+    }
+
     pub fn has_any(&self, file: RegFile) -> bool {
         self.defined[file as usize] > 0
     }

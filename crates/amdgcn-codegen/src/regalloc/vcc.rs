@@ -3,7 +3,7 @@
 //! It runs before the SGPRs are allocated, so these masks take none. LLVM and ACO hint VCC to their allocators.
 
 use amdgcn_ir::Context;
-use amdgcn_isa::Opcode::{self, *};
+use amdgcn_isa::Opcode::*;
 use amdgcn_isa::{Generation, OperandType, Target};
 
 use crate::mir::{Function, Implicit, Inst, Op, Operand, RegFile, Test, Values};
@@ -31,7 +31,7 @@ pub fn assign_vcc(function: &mut Function, cx: &Context<'_>) {
             };
             let mask = std::mem::replace(&mut block.insts[index].defs[def], vcc);
             let readers = block.insts[index + 1..=index + length].iter_mut();
-            readers.flat_map(|inst| &mut inst.srcs).filter(|src| **src == mask).for_each(|src| *src = vcc);
+            readers.flat_map(|inst| &mut inst.srcs).filter(|src| values.same(src, &mask)).for_each(|src| *src = vcc);
             // On GFX6 and GFX7 a scalar load in flight can spoil the flag that such a branch tests.
             if index + length + 2 == block.insts.len() && target.generation() >= Generation::Gfx8 {
                 branch_on_vcc(&mut block.insts, index, values, &uses, target);
@@ -52,8 +52,9 @@ fn live_range_in_vcc(insts: &[Inst], values: &Values, uses: &[u32]) -> Option<(u
         return None;
     }
     for (length, inst) in insts.iter().enumerate().skip(1).take(REACH) {
-        unseen -= inst.srcs.iter().filter(|&&src| src == mask).count() as u32;
-        if inst.implicit_reads().contains(Implicit::VCC) || !takes_vcc(inst, mask) {
+        let reads = inst.srcs.iter().filter(|src| values.same(src, &mask)).count() as u32;
+        unseen -= reads;
+        if inst.implicit_reads().contains(Implicit::VCC) || reads > 0 && !takes_vcc(inst) {
             return None;
         }
         if unseen == 0 {
@@ -66,9 +67,8 @@ fn live_range_in_vcc(insts: &[Inst], values: &Values, uses: &[u32]) -> Option<(u
     None
 }
 
-fn takes_vcc(inst: &Inst, mask: Operand) -> bool {
-    let is_alu = |op: Opcode| op.info().srcs.len() == inst.srcs.len();
-    !inst.srcs.contains(&mask) || inst.opcode().is_some_and(is_alu)
+fn takes_vcc(inst: &Inst) -> bool {
+    inst.opcode().is_some_and(|op| op.info().srcs.len() == inst.srcs.len())
 }
 
 /// A comparison leaves the bits of inactive lanes clear, so a branch needs no `s_and` with `exec`.

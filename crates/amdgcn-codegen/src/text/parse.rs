@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::registers;
 use crate::info::FunctionInfo;
 use crate::machine::{self, Program};
-use crate::mir::{Block, Function, Inst, Op, Operand, Phi, Test, Value, Values};
+use crate::mir::{Block, Function, Inst, Op, Operand, Phi, RegFile, Test, Value, Values};
 
 type Result<T = ()> = std::result::Result<T, SyntaxError>;
 
@@ -69,7 +69,7 @@ fn parse_body(mut first: Cursor<'_>, lines: &mut Lines<'_>, target: Target) -> R
     first.expect("{")?;
     first.finish()?;
     let opcodes = Opcode::all().map(|opcode| (opcode.unique_name(target), opcode)).collect();
-    let mut parser = Parser { values: Values::default(), opcodes, blocks_named: 1 };
+    let mut parser = Parser { values: Values::default(), constants: FxHashMap::default(), tuples: FxHashMap::default(), opcodes, blocks_named: 1 };
     let mut blocks = Vec::new();
     while let Some(mut line) = lines.next_in_body()? {
         if line.eat(&format!("bb{}:", blocks.len())) {
@@ -89,6 +89,9 @@ fn parse_body(mut first: Cursor<'_>, lines: &mut Lines<'_>, target: Target) -> R
 
 struct Parser {
     values: Values,
+    /// Equal constants and equal tuples are stored once, as selection leaves them.
+    constants: FxHashMap<(RegFile, u32), Value>,
+    tuples: FxHashMap<Vec<Value>, Operand>,
     opcodes: FxHashMap<String, Opcode>,
     /// One more than the highest number of a block that the text names.
     blocks_named: usize,
@@ -162,7 +165,7 @@ impl Parser {
             if members.len() > u8::MAX.into() {
                 return Err(start.error("a tuple has at most 255 values"));
             }
-            Ok(self.values.operand(&members))
+            Ok(*self.tuples.entry(members).or_insert_with_key(|members| self.values.operand(members)))
         } else if line.is_at("%") {
             self.value(line).map(Operand::Value)
         } else if let Some(range) = registers::physical(line) {
@@ -181,7 +184,8 @@ impl Parser {
             registers::FILES.into_iter().find(|(_, prefix)| line.eat(&format!("{prefix}=")))
         {
             let bits = line.integer().ok_or_else(|| line.error("expected a number"))?;
-            return Ok(self.values.constant(file, bits as u32));
+            let key = (file, bits as u32);
+            return Ok(*self.constants.entry(key).or_insert_with(|| self.values.constant(file, key.1)));
         }
         let value =
             registers::value(line).ok_or_else(|| line.error("expected a virtual register, such as `%v1`"))?;

@@ -104,6 +104,11 @@ impl<'a> Machine<'a> {
         if self.plan.may_follow_part() {
             wave.follow_part();
         }
+        if self.plan.target.generation() >= Generation::Gfx12 {
+            // Kernels and shaders alike find the wave's number in five bits of this register.
+            let word = Word { unknown: !(31 << 25), ..Word::exact(world.wave_id() << 25) };
+            wave.write(Reg::TTMP0.offset(8), 0, word);
+        }
         let end = wave.run(&self.program, &mut world).map_err(|stop| Failure {
             verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },
             lane: stop.lane(),
@@ -178,11 +183,6 @@ impl<'a> Machine<'a> {
         if self.plan.target.generation() >= Generation::Gfx12 {
             let [x, y, z] = [0, 1, 2].map(|axis| world.workgroup_id(axis));
             wave.write(Reg::TTMP0.offset(9), 0, x.into());
-            wave.write(
-                Reg::TTMP0.offset(8),
-                0,
-                Word { unknown: !(31 << 25), ..Word::exact(world.wave_id() << 25) },
-            );
             wave.write(Reg::TTMP0.offset(7), 0, (y | z << 16).into());
         }
     }

@@ -31,7 +31,8 @@ pub fn divide(b: &mut FloatBuilder<'_, '_>, n: Value, d: Value, flags: Flags) ->
             short_flushed_quotient(b, n, d)
         }
         F32 if flags.contains(Flags::ULP_2_5) && denormals == DenormalMode::IEEE => short_quotient(b, n, d),
-        F64 if is_approximate => {
+        // Newton's steps turn a zero or infinite divisor into a NaN.
+        F64 if is_approximate && flags.contains(Flags::NO_INFS) => {
             let [rest, reciprocal, rough] = last_step(b, n, d);
             b.fma(rest, reciprocal, rough)
         }

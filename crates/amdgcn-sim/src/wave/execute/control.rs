@@ -29,8 +29,8 @@ impl Wave {
                 });
             }
             SEndpgm => return Ok(Flow::End),
-            SSetpcB64 | SSwappcB64 => {
-                self.define(inst, next_address);
+            SSwappcB64 => return Err(Cause::Unsupported("calls")),
+            SSetpcB64 => {
                 self.require_known(source.is_known(), "the destination of a jump", None)?;
                 return Ok(Flow::Jump(
                     (source - Bits::known(self.launch.code_address)).sign_extend(48).value as i64,

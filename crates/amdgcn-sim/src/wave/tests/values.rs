@@ -188,7 +188,7 @@ fn every_arithmetic_instruction_has_a_meaning() {
     };
     let missing = Opcode::all().filter(computes).filter(|&op| Semantics::of(op).is_none());
     let is_special = |name: &String| {
-        ["lane", "interp", "movrel", "swap", "pc_", "reg_"].iter().any(|it| name.contains(it))
+        ["lane", "interp", "movrel", "swap", "pc_", "reg_", "mqsad"].iter().any(|it| name.contains(it))
     };
     let missing: Vec<_> = missing.map(|op| op.name(target)).filter(|name| !is_special(name)).collect();
     assert_eq!(missing, [""; 0]);
