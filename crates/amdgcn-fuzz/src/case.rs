@@ -152,8 +152,10 @@ impl Case {
     fn compile_with_llc(&self, text: &str) -> Result<Vec<u8>> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, text)?;
-        // The simulator runs one function, so llc must inline as we do.
-        let flags = [format!("-mcpu={}", self.chip.name()), "-amdgpu-function-calls=false".into()];
+        // `verify` runs one function, and takes all of LDS for the source's own.
+        let chip = format!("-mcpu={}", self.chip.name());
+        let flags =
+            [&chip, "-amdgpu-function-calls=false", "-disable-promote-alloca-to-lds"].map(String::from);
         crate::llc::compile(file.path(), &flags)
     }
 }

@@ -45,14 +45,23 @@ const EVIDENT: &[(&str, Test)] = &[
     ("it passes on a temporal hint that is reserved for atomics", |it| {
         it.generation == Gfx12 && it.says(&["temporal hint"]) && it.says(&["is reserved"])
     }),
+    ("it uses 1/(2π) as an inline double, which is no fault, but our decoder has no operand for it", |it| {
+        it.says(&["1/(2π) is no constant here"]) && it.has(&["double"])
+    }),
     ("it computes a coordinate while helper lanes are off", |it| it.says(&["takes a derivative from lane"])),
 ];
 
 /// Faults that show as a wrong value. The program must have what it takes, even once it is shrunk.
-const BY_CONSTRUCT: &[(&str, Test)] =
-    &[("before GFX8 it keeps halves as f32s, and misses a rounding", |it| {
+const BY_CONSTRUCT: &[(&str, Test)] = &[
+    ("before GFX8 it keeps halves as f32s, and misses a rounding", |it| {
         it.generation < Gfx8 && it.has(&["half"])
-    })];
+    }),
+    ("it takes a 32-bit constant pointer for uniform", |it| {
+        it.has(&["getelementptr inbounds i32, ptr addrspace(6)"])
+    }),
+    ("it takes a ds_permute of uniform operands for uniform", |it| it.has(&["llvm.amdgcn.ds.permute"])),
+    ("its power of a negative base is a NaN", |it| it.has(&["@llvm.pow"])),
+];
 
 /// The known fault that a failure is. `shrunk` gives the least program that fails in the same way.
 pub fn recognise(symptom: &Symptom, shrunk: impl FnOnce() -> String) -> Option<&'static str> {

@@ -87,7 +87,8 @@ mod tests {
         BaseOp::all().for_each(|op| assert_eq!(images.insert(image_name(op), op), None));
         for target in Chip::all().map(Target::new) {
             let mut opcodes = HashMap::new();
-            Opcode::all().for_each(|op| assert_eq!(opcodes.insert(op.unique_name(target), op), None, "{op:?}"));
+            Opcode::all()
+                .for_each(|op| assert_eq!(opcodes.insert(op.unique_name(target), op), None, "{op:?}"));
         }
     }
 }

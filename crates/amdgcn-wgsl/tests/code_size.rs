@@ -18,7 +18,8 @@ fn instructions(assembly: &str) -> usize {
 #[test]
 fn instructions_and_vgprs_are_as_listed() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut files: Vec<_> = root.join("shaders").read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    let mut files: Vec<_> =
+        root.join("shaders").read_dir().unwrap().map(|file| file.unwrap().path()).collect();
     files.sort();
     let mut now = "shader\tchip\tinstructions\tvgprs\n".to_owned();
     for file in files {

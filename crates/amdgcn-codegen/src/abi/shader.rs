@@ -52,7 +52,9 @@ pub(super) fn inputs(function: &Function, os: Os, target: Target) -> Result<Inpu
     let has_ids_in_ttmps = is_compute && target.generation() >= Generation::Gfx12;
     let user_sgprs = function.attributes.user_sgprs.unwrap_or(0);
     if user_sgprs > MAX_SGPRS as u32 {
-        return Err(Error::new(format!("{user_sgprs} user SGPRs are more than the {MAX_SGPRS} that a shader has")));
+        return Err(Error::new(format!(
+            "{user_sgprs} user SGPRs are more than the {MAX_SGPRS} that a shader has"
+        )));
     }
     inputs.user_sgprs = inputs.sgprs + user_sgprs as u16;
     inputs.workgroup_ids = [has_ids || has_ids_in_ttmps; 3];

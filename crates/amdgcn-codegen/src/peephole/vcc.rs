@@ -13,7 +13,8 @@ pub fn direct_writer(m: &Matcher<'_>) -> Option<usize> {
         return None;
     }
     let is_writer = |inst: &Inst| {
-        matches!(inst.opcode(), Some(VDivScaleF32 | VDivScaleF64)) && m.values.same(&inst.defs[1], &copy.srcs[0])
+        matches!(inst.opcode(), Some(VDivScaleF32 | VDivScaleF64))
+            && m.values.same(&inst.defs[1], &copy.srcs[0])
     };
     let needs_vcc = |inst: &Inst| (inst.implicit_reads() | inst.implicit_writes()).contains(Implicit::VCC);
     // Other instructions may become code that uses VCC.

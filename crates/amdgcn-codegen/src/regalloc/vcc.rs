@@ -31,7 +31,10 @@ pub fn assign_vcc(function: &mut Function, cx: &Context<'_>) {
             };
             let mask = std::mem::replace(&mut block.insts[index].defs[def], vcc);
             let readers = block.insts[index + 1..=index + length].iter_mut();
-            readers.flat_map(|inst| &mut inst.srcs).filter(|src| values.same(src, &mask)).for_each(|src| *src = vcc);
+            readers
+                .flat_map(|inst| &mut inst.srcs)
+                .filter(|src| values.same(src, &mask))
+                .for_each(|src| *src = vcc);
             // On GFX6 and GFX7 a scalar load in flight can spoil the flag that such a branch tests.
             if index + length + 2 == block.insts.len() && target.generation() >= Generation::Gfx8 {
                 branch_on_vcc(&mut block.insts, index, values, &uses, target);

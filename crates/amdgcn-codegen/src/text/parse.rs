@@ -69,7 +69,13 @@ fn parse_body(mut first: Cursor<'_>, lines: &mut Lines<'_>, target: Target) -> R
     first.expect("{")?;
     first.finish()?;
     let opcodes = Opcode::all().map(|opcode| (opcode.unique_name(target), opcode)).collect();
-    let mut parser = Parser { values: Values::default(), constants: FxHashMap::default(), tuples: FxHashMap::default(), opcodes, blocks_named: 1 };
+    let mut parser = Parser {
+        values: Values::default(),
+        constants: FxHashMap::default(),
+        tuples: FxHashMap::default(),
+        opcodes,
+        blocks_named: 1,
+    };
     let mut blocks = Vec::new();
     while let Some(mut line) = lines.next_in_body()? {
         if line.eat(&format!("bb{}:", blocks.len())) {

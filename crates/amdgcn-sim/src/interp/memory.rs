@@ -388,6 +388,15 @@ impl Interpreter<'_> {
         // A compare-and-swap loop branches on it.
         self.outcome.undef_addresses |= old.unknown != 0;
         let new = if is_settled { change(old) } else { Datum::any(ty) };
+        if bytes < 4 {
+            // The loop compares and swaps the whole dword, which one undefined bit in it spoils.
+            let dword = Address::new(address.space, address.offset & !3);
+            if new.unknown != 0 || self.world.memory.load(dword).unknown != 0 {
+                self.outcome.undef_addresses = true;
+                self.write(lane, dword, 4, Word::UNKNOWN);
+                return Datum::any(ty);
+            }
+        }
         for (offset, word) in (0..ty.bytes().into()).step_by(4).zip(new.words()) {
             self.write(lane, address.plus(offset), bytes, word);
         }
