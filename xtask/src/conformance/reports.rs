@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use regex_lite::Regex;
+use fancy_regex::Regex;
 
 use super::suite::{Suite, Tally};
 use crate::tool::files_in;
@@ -52,10 +52,10 @@ fn check_file(suite: &Suite, path: &Path) -> Result<()> {
     }
     let code = instruction_lines(&String::from_utf8(output.stdout)?);
     for pattern in values("MATCH") {
-        ensure!(Regex::new(pattern)?.is_match(&code), "nothing matches `{pattern}`\n{code}");
+        ensure!(Regex::new(pattern)?.is_match(&code)?, "nothing matches `{pattern}`\n{code}");
     }
     for pattern in values("NEVER") {
-        ensure!(!Regex::new(pattern)?.is_match(&code), "`{pattern}` must not match\n{code}");
+        ensure!(!Regex::new(pattern)?.is_match(&code)?, "`{pattern}` must not match\n{code}");
     }
     Ok(())
 }

@@ -143,6 +143,8 @@ impl Interpreter<'_> {
     fn reduce(&self, inst: Inst, op: BinaryOp, participants: Participants) -> Datum {
         let x = self.function.operands(inst)[0];
         let alu = Alu::new(self.function, inst, false, self.plan.target).with_op(Op::Binary(op));
+        let mode = self.function.attributes.float_mode;
+        let alu = if self.world.flushes_dynamic_denormals() { alu.flushing_dynamic(mode) } else { alu };
         let start = matches!(op, BinaryOp::Sub | BinaryOp::FSub).then_some(Datum::ZERO);
         let data = start.into_iter().chain(lanes(participants.sure).map(|lane| self.peek(x, lane)));
         // A lone value still meets the identity, which flushes it or makes it quiet.

@@ -70,6 +70,8 @@ fn bounds(float: Float, operand: Datum) -> SmallVec<[u64; 4]> {
     match unknown & !sign {
         _ if ulps > 0 => smallvec![bits, bits - u64::from(ulps), bits + u64::from(ulps)],
         _ if unknown == 0 => smallvec![bits],
+        // The machine does not look for a NaN in one dword of a double whose other is undefined.
+        _ if format == Format::Double && unknown == u64::from(u32::MAX) => SmallVec::new(),
         _ if operand.is_nan(format) => smallvec![format.quiet_nan()],
         0 => smallvec![least, least | sign],
         // A denormal that may have been flushed.
