@@ -111,9 +111,8 @@ impl Function {
             Op::Binary(LShr) if ty().bits() >= 32 => smear(bits(0)),
             Op::Binary(UDiv) if let Some(by @ 1..) = self.as_const(operands[1]) => smear(bits(0) / by),
             Op::Binary(URem) if let Some(by @ 1..) = self.as_const(operands[1]) => smear(by - 1),
-            // Division by zero may give any value, so also one of these.
-            Op::Binary(USubSat | UDiv) => smear(bits(0)),
-            Op::Binary(URem) => smear(bits(0).min(bits(1))),
+            // Nothing is known of any other division: a zero divisor gives whatever its expansion leaves.
+            Op::Binary(USubSat) => smear(bits(0)),
             Op::Ternary(TernaryOp::UBfe) if let Some(width) = shift(2) => {
                 shift(1).map_or(u64::MAX, |by| bits(0) >> by) & ((1 << width) - 1)
             }

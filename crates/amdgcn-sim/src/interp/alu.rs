@@ -76,7 +76,15 @@ impl Alu {
                 |shift: u32| self.scalar(operands.map(|both| both.map_bits(|bits| bits >> shift & 0xffff)));
             return half(0).join(half(16), 16);
         }
-        self.scalar(operands)
+        let result = self.scalar(operands);
+        let format = self.context(self.to).float.format;
+        if self.from != self.to || !self.to.is_float() || result.unknown == 0 || !result.is_nan(format) {
+            return result;
+        }
+        // LLVM lets an operation give back a NaN unchanged, even a signalling one.
+        let is_signaling = |operand: &Datum| operand.known().is_some_and(|bits| format.is_signaling(bits));
+        let may_stay = self.op != Op::Unary(amdgcn_ir::UnaryOp::Canonicalize);
+        operands.into_iter().filter(|operand| may_stay && is_signaling(operand)).fold(result, Datum::or)
     }
 
     #[inline]

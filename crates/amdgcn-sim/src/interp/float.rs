@@ -129,8 +129,6 @@ impl Context {
             Round => self.result(float.map(x, f64::round)),
             Fract if self.is_promoted && float.read(x) < 0.0 => self.within(1, float.fract(x)),
             Fract => self.result(float.fract(x)),
-            // LLVM lets a NaN pass unchanged, even a signalling one.
-            FrexpMant if float.format.is_signaling(x) => self.result(x).or(Datum::exact(x)),
             FrexpMant => self.result(float.frexp(x).0),
             Sqrt if self.flags.contains(Flags::APPROXIMATE) && float.format.is_denormal(x) => {
                 any(float.format)
