@@ -1,6 +1,6 @@
 //! Instruction selection: from the legal shader IR to the machine IR, block for block, in one forward walk.
 //!
-//! Each value gets a [`ValueLocation`] made of [`Word`]s: constants, SGPRs or VGPRs. An operation runs on the
+//! Each value gets a `ValueLocation` made of `Word`s: constants, SGPRs or VGPRs. An operation runs on the
 //! scalar unit when no operand is in a VGPR. Selection folds only what is an operand to the hardware, such as a
 //! sign, an offset or half a register; `machine-dce` drops what that leaves unread, and `peephole` joins
 //! instructions. The counterpart is ACO's `select_program`.

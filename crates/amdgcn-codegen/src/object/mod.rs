@@ -1,7 +1,7 @@
 //! Writes encoded functions out, as assembly or as an ELF object.
 //!
-//! [`symbols`] lists what every object holds, and [`mesa`], [`pal`] or [`hsa`] adds what its driver reads.
-//! [`assembly`] and [`elf`] both write that one list, so `llvm-mc` turns the text into the same object.
+//! `symbols` lists what every object holds, and `mesa`, `pal` or `hsa` adds what its driver reads.
+//! `assembly` and `elf` both write that one list, so `llvm-mc` turns the text into the same object.
 
 mod assembly;
 mod code;

@@ -3,8 +3,8 @@
 //! Each block is walked backwards, so a pattern is matched from its root and the largest one wins (maximal
 //! munch). The counterparts are `aco_optimizer.cpp`, and LLVM's `SIFoldOperands` and three-operand patterns.
 //!
-//! A new rule is a function in [`float`] or [`integer`], and a line in [`RULES`]. It gets an instruction,
-//! finds the definitions of its sources with [`Matcher::sole_def`], and returns what [`Matcher::build`] makes
+//! A new rule is a function in `float` or `integer`, and a line in `RULES`. It gets an instruction,
+//! finds the definitions of its sources with `Matcher::sole_def`, and returns what `Matcher::build` makes
 //! of an opcode and sources. The walk drops the definitions that are then unread.
 
 mod alu;
