@@ -28,9 +28,7 @@ fn write_items(contents: &Contents, out: &mut String) -> fmt::Result {
         Item::Undefined(symbol) if symbol.linkage == Default::default() => Ok(()),
         Item::Undefined(symbol) => write_linkage(symbol, out),
         Item::Unplaced { symbol, size, align, is_lds } => {
-            if symbol.linkage != Default::default() {
-                write_linkage(symbol, out)?;
-            }
+            write_linkage(symbol, out)?;
             let (directive, align) = if *is_lds { ("amdgpu_lds", *align) } else { ("comm", align.ilog2()) };
             writeln!(out, "\t.{directive} {}, {size}, {align}", quoted(&symbol.name))
         }
