@@ -60,11 +60,13 @@ pub fn llc_object(input: &Path, machine: &Machine) -> Result<PathBuf> {
 
 /// A file that holds `input` after `opt -passes=instcombine`.
 pub fn instcombine(input: &Path, machine: &Machine) -> Result<PathBuf> {
+    opt(input, machine, "instcombine<no-verify-fixpoint>")
+}
+
+/// A file that holds `input` after these passes of `opt`.
+pub fn opt(input: &Path, machine: &Machine, passes: &str) -> Result<PathBuf> {
     let mut command = Command::new("opt-22");
-    command
-        .args(machine.flags())
-        .args(default_triple(input)?)
-        .args(["-passes=instcombine<no-verify-fixpoint>", "-S"]);
+    command.args(machine.flags()).args(default_triple(input)?).args([&format!("-passes={passes}"), "-S"]);
     cached(&mut command, input, "ll")
 }
 

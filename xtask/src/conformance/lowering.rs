@@ -49,7 +49,13 @@ pub fn generated(suite: &Suite) -> Result<Tally> {
             .map(move |arguments| (arguments.join(" "), (cpu, arguments)))
     });
     Ok(suite.each(cases, |(cpu, arguments)| {
-        check_module(suite, &oracle::generated(&suite.shared, &arguments)?, &Machine::new(cpu))
+        let (path, machine) = (oracle::generated(&suite.shared, &arguments)?, Machine::new(cpu));
+        if arguments[0] == "sweep" {
+            return check_module(suite, &path, &machine);
+        }
+        LEVELS.iter().try_for_each(|level| compile_and_assemble(suite, &path, &machine, level).map(drop))?;
+        // `mixed` has unused and repeated reads. `llc -O0` drops some and we drop none, so neither gets them.
+        check_module(suite, &oracle::opt(&path, &machine, "early-cse,adce")?, &machine)
     }))
 }
 
