@@ -5,7 +5,9 @@
 //! the same seeded inputs. [`verify`] compares what they leave.
 
 mod check;
+pub mod device;
 mod frames;
+mod hardware;
 mod inputs;
 mod interp;
 mod math;

@@ -4,6 +4,9 @@ use amdgcn_isa::{Generation, Target};
 
 pub const MAX_LANES: usize = 64;
 
+/// A dword for each lane.
+pub type Row = [u32; MAX_LANES];
+
 /// The bits of a lane number that `ds_permute` and `ds_bpermute` take from their address. On GFX10 and
 /// GFX11 each half of a wave64 permutes on its own.
 pub fn permute_width(target: Target) -> u32 {

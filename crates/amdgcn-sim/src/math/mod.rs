@@ -21,6 +21,6 @@ pub use float::Float;
 pub use format::Format;
 pub use graphics::cube;
 pub use int::*;
-pub use lanes::{MAX_LANES, dpp_source, permute_width, swizzle_source};
+pub use lanes::{MAX_LANES, Row, dpp_source, permute_width, swizzle_source};
 pub use mode::ModeBits;
 pub use trig::trig_preop;
