@@ -1,7 +1,7 @@
 //! A module on its way out.
 
 use amdgcn_codegen::object::{Code, CodeObject};
-use amdgcn_ir::Module;
+use amdgcn_ir::{FloatRules, Module};
 use amdgcn_isa::Target;
 
 use crate::lowered::Lowered;
@@ -14,6 +14,8 @@ pub struct Compiled {
     pub code_object: CodeObject,
     /// What was odd about the input.
     pub warnings: Vec<Diagnostic>,
+    /// Those that the code was compiled under.
+    pub float_rules: FloatRules,
     /// Every function, less its code, and where that is in the code object.
     pub(crate) functions: Vec<(Lowered, Option<usize>)>,
 }
@@ -25,6 +27,7 @@ impl Compiled {
         functions: Vec<Lowered>,
         warnings: Vec<Diagnostic>,
         is_report: bool,
+        float_rules: FloatRules,
     ) -> Result<Self, Diagnostic> {
         let mut codes = Vec::with_capacity(functions.len());
         let split = |mut function: Lowered| {
@@ -39,7 +42,7 @@ impl Compiled {
             CodeObject::new(module, target, codes)
                 .map_err(|cause| error(cause, "change the module, or compile it with llc"))?
         };
-        Ok(Self { code_object, warnings, functions })
+        Ok(Self { code_object, warnings, float_rules, functions })
     }
 
     /// What became of each image call, and why.

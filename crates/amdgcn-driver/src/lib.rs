@@ -19,7 +19,7 @@ pub mod text;
 mod unit;
 mod verify;
 
-pub use amdgcn_ir::Options;
+pub use amdgcn_ir::{FloatRules, Options};
 pub use compiled::Compiled;
 pub use diagnostic::{Diagnostic, Error, Severity, error, image_error, only_warnings, warning};
 pub use goal::Goal;

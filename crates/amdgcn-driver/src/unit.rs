@@ -85,7 +85,14 @@ impl Unit {
                 diagnostics.extend(refusals);
             }
         }
-        Ok(Compiled::new(target, &module, functions, only_warnings(diagnostics)?, is_report)?)
+        Ok(Compiled::new(
+            target,
+            &module,
+            functions,
+            only_warnings(diagnostics)?,
+            is_report,
+            options.float_rules,
+        )?)
     }
 }
 

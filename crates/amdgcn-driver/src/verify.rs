@@ -1,6 +1,6 @@
 //! Checks an object against the IR that it was compiled from.
 
-use amdgcn_ir::{Function, Module};
+use amdgcn_ir::{FloatRules, Function, Module};
 use amdgcn_isa::Target;
 use amdgcn_sim::{Failure, Settings, Verdict};
 
@@ -16,6 +16,13 @@ pub struct Verified {
 }
 
 impl Unit {
+    /// The unit that code compiled under `rules` is checked against.
+    pub fn relaxed(mut self, rules: FloatRules) -> Self {
+        let bodies = self.shaders.iter_mut().filter_map(|shader| shader.body.as_mut());
+        bodies.chain(self.module.callees.as_mut_slice()).for_each(|function| function.relax(rules));
+        self
+    }
+
     /// Runs each function and its code in `object` on the same inputs, and compares what they leave.
     pub fn verify(&self, object: &[u8], settings: &Settings, threads: usize) -> Result<Verified, Error> {
         let _span = tracing::debug_span!("verify").entered();

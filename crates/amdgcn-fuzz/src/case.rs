@@ -3,7 +3,7 @@
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use amdgcn_driver::{Goal, Options, Request};
+use amdgcn_driver::{FloatRules, Goal, Options, Request};
 use amdgcn_isa::{Chip, Generation, Target};
 use amdgcn_llvm::Source;
 use amdgcn_sim::{Settings, Verdict};
@@ -75,6 +75,12 @@ impl Case {
         options.check_allocation = true;
         options.max_vgprs = (rng.u8(..3) == 0).then(|| rng.u16(4..28));
         options.max_sgprs = (rng.u8(..3) == 0).then(|| rng.u16(12..48));
+        // Looser rules leave fewer values to compare, so most cases keep the exact ones.
+        options.float_rules = match seed % 8 {
+            3 if !uses_llc => FloatRules::Contract,
+            6 | 7 if !uses_llc => FloatRules::Relaxed,
+            _ => FloatRules::Exact,
+        };
         let program = generate::program(rng, target, &features.join(","));
         let mut case = Self { seed, program, chip, options, uses_llc };
         while let Some(limit) = case.limit_that_is_too_tight() {
@@ -131,6 +137,7 @@ impl Case {
             compiled.map_err(|error| (Fault::Refused, error.to_string()))?.code_object.object()
         };
         let settings = Settings { seed: self.seed, runs: RUNS, foreign: self.uses_llc };
+        let unit = unit.relaxed(self.options.float_rules);
         match unit.verdicts(&object, &settings, 1).into_iter().find_map(|(_, verdict)| verdict.err()) {
             None => Ok(Outcome::Passed),
             Some(failure) if failure.verdict == Verdict::Mismatch => Err((Fault::Mismatch, failure.cause)),
@@ -163,13 +170,18 @@ impl Case {
 /// The case as a test for `llvm-tests/`.
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Options { optimize, max_vgprs, max_sgprs, .. } = self.options;
+        let Options { optimize, float_rules, max_vgprs, max_sgprs, .. } = self.options;
         write!(
             f,
             "; RUN: amdgcn-lower verify -mcpu={} -O{}",
             self.chip.name(),
             if optimize { 2 } else { 0 }
         )?;
+        match float_rules {
+            FloatRules::Contract => f.write_str(" -fp-contract=fast")?,
+            FloatRules::Relaxed => f.write_str(" --relaxed-math")?,
+            _ => {}
+        }
         max_vgprs.into_iter().try_for_each(|count| write!(f, " --max-vgprs {count}"))?;
         max_sgprs.into_iter().try_for_each(|count| write!(f, " --max-sgprs {count}"))?;
         write!(f, " --check-allocation --seed {} --runs {RUNS} %s\n\n{}", self.seed, self.program)

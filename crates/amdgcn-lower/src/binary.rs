@@ -3,7 +3,7 @@
 use std::fmt;
 
 use amdgcn_codegen::object::Code;
-use amdgcn_driver::{Compiled, Diagnostic};
+use amdgcn_driver::{Compiled, Diagnostic, FloatRules};
 
 /// The machine code of a shader, or of all the functions of an LLVM module.
 #[derive(Clone, Debug)]
@@ -45,6 +45,10 @@ pub struct Report(pub(crate) amdgcn_driver::Report);
 impl Binary {
     pub(crate) fn new(compiled: Compiled) -> Self {
         Self { functions: compiled.code_object.functions().iter().map(Function::new).collect(), compiled }
+    }
+
+    pub(crate) fn float_rules(&self) -> FloatRules {
+        self.compiled.float_rules
     }
 
     /// Each function, in the order of the input. A built shader is one function.

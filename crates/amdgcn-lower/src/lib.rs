@@ -30,7 +30,7 @@ pub mod shader;
 mod target;
 
 pub use amdgcn_driver::{Diagnostic, Error, Severity};
-pub use amdgcn_ir::Options;
+pub use amdgcn_ir::{FloatRules, Options};
 #[cfg(feature = "llvm22")]
 pub use amdgcn_llvm::inkwell;
 

@@ -262,7 +262,6 @@ pub(super) const FLAGS: &[Row] = &[
         verify-machineinstrs"),
     row(HarmlessAs(&["amdgcn"]), "there is no other architecture", "march="),
     row(HarmlessAs(&["ir"]), "LLVM's machine IR is not read", "x="),
-    row(HarmlessAs(&["fast", "on"]), "`llvm.fmuladd` may be fused", "fp-contract="),
     row(HarmlessAs(&["ieee"]), "only a function's own attribute sets its mode", "denormal-fp-math="),
     row(Refused, "only a function's own attribute sets its mode", "denormal-fp-math-f32="),
     row(HarmlessAs(&["posix"]), "atomics stay atomic", "thread-model="),

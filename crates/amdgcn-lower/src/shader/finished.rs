@@ -13,9 +13,14 @@ pub struct Shader {
 
 impl Shader {
     /// Runs the shader and its machine code on a simulated wave with the same random inputs, as
-    /// `amdgcn-lower verify` does. An error says where they differ, or why they could not be run.
+    /// `amdgcn-lower verify` does. The float rules are those that the code was compiled with.
+    /// An error says where they differ, or why they could not be run.
     pub fn verify(&self, binary: &Binary) -> Result<(), Error> {
-        let verified = self.unit.verify(&binary.object(), &amdgcn_sim::Settings::default(), 1);
+        let verified = self.unit.clone().relaxed(binary.float_rules()).verify(
+            &binary.object(),
+            &amdgcn_sim::Settings::default(),
+            1,
+        );
         verified.map(drop).map_err(|cause| self.locations.explain(cause))
     }
 }

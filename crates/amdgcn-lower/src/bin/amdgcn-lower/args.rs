@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::passes::{Selection, any_pass, optional_pass, passes_or_all};
 use amdgcn_driver::{Controls, PassInfo};
-use amdgcn_driver::{Diagnostic, Error, Feature, Options, Request, check_triple, find_chip};
+use amdgcn_driver::{Diagnostic, Error, Feature, FloatRules, Options, Request, check_triple, find_chip};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
 const EXAMPLES: &str = "\
@@ -117,6 +117,12 @@ pub struct Build {
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = value_parser!(u8).range(0..=3))]
     #[arg(display_order = 3)]
     level: u8,
+    /// With `fast`, a product and the sum that it enters may be rounded once
+    #[arg(long, value_name = "WHEN", default_value = "on")]
+    fp_contract: Contraction,
+    /// Allow what Vulkan and WGSL do: contraction, either zero, and the hardware's square root and division
+    #[arg(long)]
+    relaxed_math: bool,
     /// Allow 16-bit texel data where a conversion follows or precedes it; it may round differently
     #[arg(long)]
     demote_d16: bool,
@@ -141,6 +147,14 @@ pub struct Build {
     /// Skip an optional pass; may be repeated
     #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = optional_pass, help_heading = DEBUGGING)]
     disable_pass: Vec<PassInfo>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Contraction {
+    /// Where the IR allows it
+    On,
+    /// Everywhere
+    Fast,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -205,6 +219,11 @@ impl Build {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.optimize = self.level > 0;
+        options.float_rules = match self.fp_contract {
+            _ if self.relaxed_math => FloatRules::Relaxed,
+            Contraction::Fast => FloatRules::Contract,
+            Contraction::On => FloatRules::Exact,
+        };
         options.demote_d16 = self.demote_d16;
         options.check_allocation = self.check_allocation;
         options.max_vgprs = self.max_vgprs;

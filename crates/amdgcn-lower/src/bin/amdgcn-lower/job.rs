@@ -133,7 +133,7 @@ impl Setup<'_> {
         let mut settings =
             Settings { seed: verify.seed, foreign: verify.against.is_some(), ..Settings::default() };
         settings.runs = verify.runs.unwrap_or(settings.runs);
-        let verified = unit.verify(&object, &settings, self.threads);
+        let verified = unit.relaxed(self.options.float_rules).verify(&object, &settings, self.threads);
         let Verified { summary, mut warnings } =
             verified.map_err(|cause| llvm::locate_error(source, cause))?;
         llvm::locate(source, &mut warnings);
