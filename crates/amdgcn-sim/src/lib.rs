@@ -12,6 +12,8 @@ mod inputs;
 mod interp;
 mod math;
 mod search;
+#[allow(dead_code, unused_imports)]
+mod texture;
 mod wave;
 mod world;
 

@@ -46,6 +46,10 @@ impl Dim {
         matches!(self, Self::Cube | Self::D1Array | Self::D2Array | Self::D2MsaaArray)
     }
 
+    pub const fn is_multisampled(self) -> bool {
+        matches!(self, Self::D2Msaa | Self::D2MsaaArray)
+    }
+
     /// The dimension of one slice of an array.
     pub const fn slice(self) -> Option<Self> {
         match self {
