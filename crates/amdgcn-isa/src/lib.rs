@@ -5,6 +5,7 @@ mod bus;
 mod cache_names;
 mod chip;
 mod codec;
+pub mod descriptor;
 pub mod image;
 mod inst;
 mod mods;

@@ -23,6 +23,7 @@
 
 mod binary;
 mod compiler;
+pub mod descriptor;
 pub mod image;
 #[cfg(feature = "llvm22")]
 mod llvm;

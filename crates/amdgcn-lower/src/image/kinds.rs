@@ -65,7 +65,7 @@ pub enum Atomic {
 }
 
 impl Dim {
-    pub(super) fn hardware(self) -> amdgcn_image::Dim {
+    pub(crate) fn hardware(self) -> amdgcn_image::Dim {
         amdgcn_image::Dim::ALL[self as usize]
     }
 }
