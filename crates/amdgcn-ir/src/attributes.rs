@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{FloatMode, Kernel};
+use crate::{FloatMode, Interface, Kernel};
 
 /// A function's attributes. The default is that of an LLVM shader without any.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,9 +31,8 @@ pub struct Attributes {
     pub lds_size: u32,
     /// `"amdgpu-gds-size"`: the bytes of GDS that it may access.
     pub gds_size: u32,
-    /// How many of the `inreg` SGPRs are user data, if the front end leaves `PGM_RSRC2` to us. In a compute
-    /// shader the workgroup's ids follow them, and the VGPRs hold the work-item's.
-    pub user_sgprs: Option<u32>,
+    /// Of a shader from the builder.
+    pub interface: Option<Box<Interface>>,
     /// The section for the code, if it is not `.text`.
     pub section: Option<String>,
     /// The alignment that the source asks for the code.
@@ -49,9 +48,15 @@ pub struct Attributes {
 }
 
 impl Attributes {
+    /// The size of a workgroup along each axis, where only one is allowed.
+    pub fn required_size(&self) -> Option<[u32; 3]> {
+        let built = self.interface.as_ref().map(|interface| interface.workgroup_size);
+        built.filter(|size| !size.contains(&0)).or_else(|| self.kernel.as_ref()?.required_size)
+    }
+
     /// The most work-items that a workgroup can have along an axis: 1 to 1,024.
     pub fn workgroup_extent(&self, axis: u8) -> u32 {
-        let required = self.kernel.as_ref().and_then(|kernel| Some(kernel.required_size?[usize::from(axis)]));
+        let required = self.required_size().map(|size| size[usize::from(axis)]);
         let stated = required.or(self.workgroup_size.map(|(_, most)| most));
         stated.filter(|extent| (1..=1024).contains(extent)).unwrap_or(1024)
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{AddressSpace, Type, Value};
+use crate::{AddressSpace, StageInput, Type, Value};
 
 /// The size of a [`StackSlot`](crate::StackSlot).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +55,8 @@ pub struct Param {
     pub inreg: bool,
     /// Of a kernel: where its lanes start in the kernarg segment. An `I1` takes a byte.
     pub kernarg_offset: Option<u32>,
+    /// Of a function with an [`Interface`](crate::Interface): what the hardware gives here. The rest is user data.
+    pub input: Option<StageInput>,
     /// Of a pointer.
     pub pointer: Option<PointerFacts>,
     /// Whether the source mentions it. A pixel-shader input that is neither used nor in `InitialPSInputAddr`

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     Attributes, Block, CallingConvention, EntityMap, Flags, Inst, LaneOp, Linkage, Location, Op, Param,
-    ReturnPart, SlotLayout, StackSlot, Type, Value, Values,
+    ReturnPart, SlotLayout, StackSlot, StageInput, Type, Value, Values,
 };
 
 /// A shader in scalar SSA form.
@@ -193,9 +193,22 @@ impl Function {
             inreg,
             used: true,
             kernarg_offset: None,
+            input: None,
             pointer: None,
         });
         values
+    }
+
+    /// The parameter that stands for an input of the stage. The first call adds it.
+    pub fn stage_input(&mut self, input: StageInput) -> Values {
+        let index = self.params.iter().position(|param| param.input == Some(input)).unwrap_or_else(|| {
+            let ((ty, lanes), index) = (input.shape(), self.params.len());
+            self.add_param(ty, lanes, input.is_uniform());
+            self.params[index].input = Some(input);
+            index
+        });
+        let values = &self.params[index].values;
+        Values::new(values[0].index(), values.len())
     }
 
     /// The constant of type `ty` with the low bits of `bits`.

@@ -1,15 +1,18 @@
-//! Replaces the system values that follow from a kernel's description.
+//! Replaces the system values that follow from the description of a kernel or a built shader.
 //!
 //! The hidden arguments lie at a fixed offset in the kernarg segment, which then folds into the loads' offsets. A
 //! work-item's id is zero along an axis whose required size is 1. LLVM does both while it selects instructions.
 
-use amdgcn_ir::{BinaryOp, Context, Edits, Flags, Function, Op, SystemValue, Type};
+use amdgcn_ir::{BinaryOp, Context, Edits, Flags, Function, Kernel, Op, SystemValue, Type};
 
 /// Runs the pass.
 pub fn fold_kernel_values(function: &mut Function, _: &Context<'_>) {
-    let Some(kernel) = function.attributes.kernel.as_deref() else { return };
-    let hidden_offset = (kernel.hidden_bytes > 0).then(|| kernel.hidden_offset());
-    let sizes = kernel.required_size.unwrap_or_default();
+    let kernel = function.attributes.kernel.as_deref();
+    let hidden_offset = kernel.filter(|kernel| kernel.hidden_bytes > 0).map(Kernel::hidden_offset);
+    let sizes = function.attributes.required_size().unwrap_or_default();
+    if hidden_offset.is_none() && !sizes.contains(&1) {
+        return;
+    }
     let reads: Vec<_> =
         function.all_insts().filter(|&inst| matches!(function.op(inst), Op::System(_))).collect();
     let mut edits = Edits::default();

@@ -73,8 +73,7 @@ pub(super) fn inputs(function: &Function, kernel: &Kernel, uses: &Uses, target: 
 
     let can_vary = |axis: u8| kernel.required_size.is_none_or(|size| size[usize::from(axis)] != 1);
     let last_axis = (1..3).rfind(|&axis| uses.reads(SystemValue::WorkitemId(axis)) && can_vary(axis));
-    inputs.workitem_ids = last_axis.unwrap_or(0) + 1;
-    inputs.vgprs = if target.packs_workitem_ids() { 1 } else { inputs.workitem_ids.into() };
+    inputs.enable_workitem_ids(last_axis.unwrap_or(0) + 1, target);
     inputs
 }
 

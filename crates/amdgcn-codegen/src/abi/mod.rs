@@ -5,6 +5,7 @@
 //! writers and the library's launch data all read it. LLVM spreads the same facts over `SIMachineFunctionInfo`,
 //! `AMDGPUCallingConv.td` and `LowerFormalArguments`.
 
+mod built;
 mod frame;
 mod inputs;
 mod kernel;
@@ -50,6 +51,13 @@ impl Abi {
                 let segment = KernargSegment::new(description, &uses, target);
                 (kernel::inputs(function, description, &uses, target), Some(segment))
             }
+            None if os == Os::Hsa => {
+                return Err(Error::new(
+                    "the HSA runtime cannot launch a shader: make it an `amdgpu_kernel`, or use the triple \
+                     amdgcn-mesa-mesa3d or amdgcn--amdpal",
+                ));
+            }
+            None if function.attributes.interface.is_some() => (built::inputs(function, os, target)?, None),
             None => (shader::inputs(function, os, target)?, None),
         };
         Ok(Self {

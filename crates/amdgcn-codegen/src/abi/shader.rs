@@ -3,7 +3,7 @@
 use amdgcn_ir::{CallingConvention, Error, Function, Os, Type};
 use amdgcn_isa::{Generation, Target};
 
-use super::inputs::{Home, Inputs, PixelInputs, Preload, lanes_per_register};
+use super::inputs::{Home, Inputs, PixelInputs, Preload, registers_for};
 
 /// The most VGPRs that hold arguments or results, and the same for SGPRs.
 const MAX_VGPRS: usize = 144;
@@ -14,15 +14,8 @@ const PIXEL_INPUTS: u32 = 16;
 
 pub(super) fn inputs(function: &Function, os: Os, target: Target) -> Result<Inputs, Error> {
     let mut inputs = Inputs::default();
-    match os {
-        Os::Hsa => {
-            return Err(Error::new(
-                "the HSA runtime cannot launch a shader: make it an `amdgpu_kernel`, or use the triple \
-                 amdgcn-mesa-mesa3d or amdgcn--amdpal",
-            ));
-        }
-        Os::Mesa => inputs.preload(Preload::ImplicitBuffer),
-        Os::Pal | Os::Unknown => {}
+    if os == Os::Mesa {
+        inputs.preload(Preload::ImplicitBuffer);
     }
     let mut next = Registers { sgprs: inputs.sgprs.into(), vgprs: 0 };
     let is_pixel = function.convention == CallingConvention::Pixel;
@@ -46,19 +39,10 @@ pub(super) fn inputs(function: &Function, os: Os, target: Target) -> Result<Inpu
             _ => Home::Absent,
         });
     }
-    // A front end that does not say what is user data sets these fields of `PGM_RSRC2` itself.
-    let is_compute = function.convention == CallingConvention::Compute;
-    let has_ids = is_compute && function.attributes.user_sgprs.is_some();
-    let has_ids_in_ttmps = is_compute && target.generation() >= Generation::Gfx12;
-    let user_sgprs = function.attributes.user_sgprs.unwrap_or(0);
-    if user_sgprs > MAX_SGPRS as u32 {
-        return Err(Error::new(format!(
-            "{user_sgprs} user SGPRs are more than the {MAX_SGPRS} that a shader has"
-        )));
-    }
-    inputs.user_sgprs = inputs.sgprs + user_sgprs as u16;
-    inputs.workgroup_ids = [has_ids || has_ids_in_ttmps; 3];
-    inputs.workitem_ids = if has_ids { 3 } else { 0 };
+    // The front end knows which arguments are user data and ids, and sets those fields of `PGM_RSRC2` itself.
+    inputs.user_sgprs = inputs.sgprs;
+    inputs.workgroup_ids =
+        [function.convention == CallingConvention::Compute && target.generation() >= Generation::Gfx12; 3];
     (inputs.sgprs, inputs.vgprs) = next.counts("arguments")?;
     Ok(inputs)
 }
@@ -76,7 +60,7 @@ fn used_pixel_inputs(function: &Function) -> u32 {
     (0..PIXEL_INPUTS).zip(inputs).map(|(bit, param)| u32::from(param.used) << bit).sum()
 }
 
-fn pixel_inputs(used: u32, wanted: u32, os: Os) -> PixelInputs {
+pub(super) fn pixel_inputs(used: u32, wanted: u32, os: Os) -> PixelInputs {
     let forced = u32::from(lacks_barycentrics(wanted));
     let (allocated, enabled) = (wanted | forced, used | forced);
     // The other drivers enable an input by themselves.
@@ -103,7 +87,7 @@ impl Registers {
     fn take(&mut self, ty: Type, lanes: usize, is_scalar: bool, target: Target) -> Home {
         let next = if is_scalar { &mut self.sgprs } else { &mut self.vgprs };
         let first = *next as u16;
-        *next += lanes.div_ceil(lanes_per_register(ty, target)) * ty.bits().div_ceil(32) as usize;
+        *next += registers_for(ty, lanes, target);
         if is_scalar { Home::Sgpr(first) } else { Home::Vgpr(first) }
     }
 

@@ -106,7 +106,7 @@ impl Selector<'_> {
             }
             SystemValue::StaticLdsSize => Word::Const(self.abi.lds.bytes),
             SystemValue::WorkgroupId(axis) => self.workgroup_id(axis)?,
-            SystemValue::WorkitemId(axis) if self.abi.kernarg.is_some() => self.workitem_id(axis),
+            SystemValue::WorkitemId(axis) if self.abi.inputs.workitem_ids > 0 => self.workitem_id(axis),
             SystemValue::LdsAperture => self.aperture(Reg::SHARED_BASE, HIDDEN_LDS_APERTURE)?,
             SystemValue::PrivateAperture => self.aperture(Reg::PRIVATE_BASE, HIDDEN_PRIVATE_APERTURE)?,
             _ => return None,

@@ -45,13 +45,16 @@ impl Code {
         if target.generation() >= Gfx10 {
             register.value |= stage.ordering | if target.cu_mode() { 0 } else { stage.wgp_mode };
         }
+        if self.info.convention == CallingConvention::Vertex {
+            register.value |= u32::from(self.info.abi.inputs.last_vertex_input) << 24;
+        }
         register
     }
 
-    /// `PGM_RSRC2`. A graphics stage's user SGPRs are the driver's to count, unless the front end has told us.
+    /// `PGM_RSRC2`. A graphics stage's user SGPRs are the driver's to count, unless the shader is a built one.
     pub(super) fn rsrc2(&self) -> ConfigRegister {
         let (abi, stage) = (&self.info.abi, Stage::of(self.info.convention));
-        let is_complete = self.info.convention.is_compute() || self.info.attributes.user_sgprs.is_some();
+        let is_complete = self.info.convention.is_compute() || self.info.attributes.interface.is_some();
         let user_sgprs = if is_complete { u32::from(abi.inputs.user_sgprs) } else { 0 };
         let sixth_bit = if self.resources.target.generation() == Gfx9 { 28 } else { 27 };
         let has_scratch = self.resources.usage.scratch_bytes > 0 && (is_complete || abi.os == Os::Pal);
@@ -67,6 +70,9 @@ impl Code {
                     | lds << 15
             }
             CallingConvention::Pixel => self.extra_lds_blocks() << 8,
+            CallingConvention::Geometry if is_complete => {
+                u32::from(abi.inputs.last_vertex_input) << 16 | self.lds_blocks() << 19
+            }
             _ => 0,
         };
         let value = u32::from(has_scratch) | (user_sgprs % 32) << 1 | (user_sgprs / 32) << sixth_bit | own;

@@ -49,7 +49,8 @@ impl Image {
             Dim::D2ArrayMsaa => (2, true, true),
             Dim::D3 => (3, false, false),
         };
-        let (side, slices) = if generation >= Generation::Gfx12 { (1 << 16, 1 << 14) } else { (1 << 14, 1 << 13) };
+        let (side, slices) =
+            if generation >= Generation::Gfx12 { (1 << 16, 1 << 14) } else { (1 << 14, 1 << 13) };
         let largest = size.into_iter().max().unwrap_or(1).max(1);
         let counts = [
             ("width", size[0], side),

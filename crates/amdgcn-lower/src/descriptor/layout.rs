@@ -103,7 +103,8 @@ fn level_by_level(image: &Image) -> (Vec<Level>, u64) {
 fn slice_by_slice(image: &Image, generation: Generation) -> (Vec<Level>, u64) {
     let [width, height, _] = image.size.map(u64::from);
     let is_gfx9 = generation == Generation::Gfx9;
-    let row = |level: u32| width.div_ceil(if is_gfx9 { 1 } else { 1 << level }) * u64::from(image.format.bytes());
+    let row =
+        |level: u32| width.div_ceil(if is_gfx9 { 1 } else { 1 << level }) * u64::from(image.format.bytes());
     let size = |level: u32| row(level).next_multiple_of(ALIGNMENT) * height.div_ceil(1 << level);
     // GFX12 packs the rows closer, but gives a level as much room as before.
     let row_alignment = if generation >= Generation::Gfx12 { ALIGNMENT / 2 } else { ALIGNMENT };

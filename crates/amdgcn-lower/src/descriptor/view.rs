@@ -109,6 +109,8 @@ fn viewed_dim(dim: Dim, view: &View, generation: Generation) -> Dim {
 
 fn part(what: &str, chosen: Option<&Range<u32>>, count: u32) -> Result<Range<u32>, Error> {
     let part = chosen.cloned().unwrap_or(0..count);
-    require(!part.is_empty() && part.end <= count, || format!("the image has the {what} 0..{count}, not {part:?}"))?;
+    require(!part.is_empty() && part.end <= count, || {
+        format!("the image has the {what} 0..{count}, not {part:?}")
+    })?;
     Ok(part)
 }

@@ -22,8 +22,6 @@ pub struct Builder {
     /// Gets the next instruction.
     pub(super) block: ir::Block,
     pub(super) variables: ir::SsaUpdater,
-    /// Stand-ins for the SGPRs that follow the user data, which is only complete at the end.
-    pub(super) system_sgprs: Vec<ir::Value>,
     locations: Locations,
     errors: Vec<Diagnostic>,
 }
@@ -39,7 +37,6 @@ impl Builder {
             function: ir::Function::new(name, ir::CallingConvention::Pixel),
             block: ir::Function::ENTRY,
             variables: ir::SsaUpdater::default(),
-            system_sgprs: Vec::new(),
             locations: Locations(vec![0]),
             errors: Vec::new(),
         };
@@ -63,7 +60,8 @@ impl Builder {
         self.write_outputs(outputs);
         self.terminate(Terminator::Return(Vec::new()));
         self.check_blocks_end();
-        let mut replacements = self.declare_inputs();
+        self.check_user_data();
+        let mut replacements = ir::Replacements::default();
         self.variables.finish(&mut self.function, &mut replacements);
         replacements.apply(&mut self.function);
         self.function.sort_blocks();

@@ -1,18 +1,12 @@
 //! What a stage gets from the hardware, and what it hands on.
 
 use amdgcn_ir::{
-    self as ir, Attribute, Dpp, Export, Flags, InterpOp, LaneOp, Location, Op, Replacements, SystemValue,
+    self as ir, Attribute, Dpp, Export, ExportFormat, Interface, InterpOp, LaneOp, Op, StageInput,
+    SystemValue,
 };
 use amdgcn_isa::Generation;
 
 use super::{BinaryOp, Builder, Builtin, Interpolation, Output, Stage, Type, Value};
-
-/// The dwords of each input of `SPI_PS_INPUT_ADDR`, up to the last that is used here.
-const PIXEL_INPUTS: [usize; 13] = [2, 2, 2, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1];
-const PERSPECTIVE_CENTER: usize = 1;
-const LINEAR_CENTER: usize = 5;
-const POSITION: usize = 8;
-const FRONT_FACE: usize = 12;
 
 const DEPTH_TARGET: u8 = 8;
 const NULL_TARGET: u8 = 9;
@@ -30,33 +24,28 @@ impl Builder {
 
     /// An input that the hardware gives.
     pub fn builtin(&mut self, builtin: Builtin) -> Value {
-        let machine = self.target.machine;
-        let packs_ids = machine.packs_workitem_ids();
         match (builtin, self.stage) {
-            (Builtin::Position(axis @ 0..3), Stage::Pixel) => {
-                self.vgpr(POSITION + usize::from(axis), 0, Type::F32)
-            }
+            (Builtin::Position(axis @ 0..3), Stage::Pixel) => self.input(
+                StageInput::OF_PIXELS[StageInput::PositionX as usize + usize::from(axis)],
+                0,
+                Type::F32,
+            ),
             (Builtin::Position(3), Stage::Pixel) => {
-                let w = self.vgpr(POSITION + 3, 0, Type::F32);
+                let w = self.input(StageInput::PositionW, 0, Type::F32);
                 self.emit(Op::Unary(ir::UnaryOp::Rcp), &[w], Type::F32)
             }
             (Builtin::FrontFacing, Stage::Pixel) => {
                 // The driver chooses between 1.0 and -1.0, or 1 and 0.
-                let (face, zero) = (self.vgpr(FRONT_FACE, 0, Type::F32), self.constant(Type::I32, 0));
-                let face = self.bitcast(face, Type::I32);
+                let (face, zero) =
+                    (self.input(StageInput::FrontFace, 0, Type::I32), self.constant(Type::I32, 0));
                 self.binary(BinaryOp::Gt, face, zero)
             }
             (Builtin::WorkgroupId(axis @ 0..3), Stage::Compute(_)) => {
-                match self.system_sgprs.get(usize::from(axis)) {
-                    Some(&id) => self.wrap(id, Type::U32),
-                    None => self.emit(Op::System(SystemValue::WorkgroupId(axis)), &[], Type::U32),
-                }
+                self.emit(Op::System(SystemValue::WorkgroupId(axis)), &[], Type::U32)
             }
-            (Builtin::LocalId(axis @ 0..3), Stage::Compute(_)) if packs_ids => {
-                let operands = [self.vgpr(0, 0, Type::U32), self.u32(10 * u32::from(axis)), self.u32(10)];
-                self.emit(Op::Ternary(ir::TernaryOp::UBfe), &operands, Type::U32)
+            (Builtin::LocalId(axis @ 0..3), Stage::Compute(_)) => {
+                self.emit(Op::System(SystemValue::WorkitemId(axis)), &[], Type::U32)
             }
-            (Builtin::LocalId(axis @ 0..3), Stage::Compute(_)) => self.vgpr(0, axis.into(), Type::U32),
             _ => {
                 self.refuse(format!("this stage has no {builtin:?}"), "check the stage and the axis");
                 let ty = if matches!(builtin, Builtin::Position(_)) { Type::F32 } else { Type::U32 };
@@ -72,14 +61,16 @@ impl Builder {
             self.refuse(format!("this stage has no channel {channel} of attribute {attribute}"), help);
             return self.f32(0.0);
         }
+        self.interface().attributes |= 1 << attribute;
+        self.interface().flat_attributes |= u32::from(interpolation == Interpolation::Flat) << attribute;
         let attribute = Attribute { index: attribute, channel };
-        let primitive = self.wrap(self.system_sgprs[0], Type::U32);
+        let primitive = self.input(StageInput::PrimitiveMask, 0, Type::U32);
         let weights = match interpolation {
-            Interpolation::Perspective => Some(PERSPECTIVE_CENTER),
-            Interpolation::Linear => Some(LINEAR_CENTER),
+            Interpolation::Perspective => Some(StageInput::PerspectiveCenter),
+            Interpolation::Linear => Some(StageInput::LinearCenter),
             Interpolation::Flat => None,
         };
-        let weights = weights.map(|input| [0, 1].map(|lane| self.vgpr(input, lane, Type::F32)));
+        let weights = weights.map(|input| [0, 1].map(|lane| self.input(input, lane, Type::F32)));
         let is_in_registers = self.target.machine.generation() >= Generation::Gfx11;
         let mut interp = |op, operands: &[Value]| self.emit(Op::Interp(op), operands, Type::F32);
         match (weights, is_in_registers) {
@@ -120,60 +111,42 @@ impl Builder {
         self.emit(Op::Lane(LaneOp::Dpp(dpp)), &[self.wrap(old, x.ty), x], x.ty)
     }
 
-    /// One lane of a parameter that [`Self::start_stage`] has declared.
-    fn vgpr(&mut self, parameter: usize, lane: usize, ty: Type) -> Value {
-        self.function.params[parameter].used = true;
-        self.wrap(self.function.params[parameter].values[lane], ty)
+    /// One register of an input of the stage.
+    fn input(&mut self, input: StageInput, lane: usize, ty: Type) -> Value {
+        let id = self.function.stage_input(input).at(lane);
+        self.wrap(id, ty)
+    }
+
+    fn interface(&mut self) -> &mut Interface {
+        self.function.attributes.interface.get_or_insert_default()
     }
 
     pub(super) fn start_stage(&mut self) {
-        let system_sgprs = match self.stage {
-            Stage::Pixel => {
-                for (input, dwords) in PIXEL_INPUTS.into_iter().enumerate() {
-                    self.function.add_param(ir::Type::F32, dwords, false);
-                    self.function.params[input].used = false;
-                }
-                1
+        self.interface();
+        if let Stage::Compute(size) = self.stage {
+            let lanes = size.into_iter().fold(1u64, |lanes, axis| lanes.saturating_mul(axis.into()));
+            if !(1..=MOST_LANES).contains(&lanes) {
+                self.refuse(
+                    format!("a workgroup cannot have {lanes} lanes"),
+                    "choose a size of 1 to 1024 lanes",
+                );
             }
-            Stage::Compute(size) => {
-                let lanes = size.into_iter().fold(1u64, |lanes, axis| lanes.saturating_mul(axis.into()));
-                if !(1..=MOST_LANES).contains(&lanes) {
-                    self.refuse(
-                        format!("a workgroup cannot have {lanes} lanes"),
-                        "choose a size of 1 to 1024 lanes",
-                    );
-                }
-                self.function.convention = ir::CallingConvention::Compute;
-                self.function.attributes.workgroup_size = Some((lanes as u32, lanes as u32));
-                self.function.add_param(ir::Type::I32, 3, false);
-                // GFX12 has registers of their own for the workgroup's ids.
-                if self.target.machine.generation() >= Generation::Gfx12 { 0 } else { 3 }
-            }
-        };
-        let types = vec![ir::Type::I32; system_sgprs];
-        let stand_ins = self.function.create_inst(Op::Phi, &[], &types, Flags::empty(), Location::default());
-        self.system_sgprs = self.function.results(stand_ins).collect();
+            self.function.convention = ir::CallingConvention::Compute;
+            self.function.attributes.workgroup_size = Some((lanes as u32, lanes as u32));
+            self.interface().workgroup_size = size;
+        }
     }
 
-    /// Declares the SGPRs that follow the user data, and gives them in place of their stand-ins.
-    pub(super) fn declare_inputs(&mut self) -> Replacements {
-        let user_data = self.function.params.iter().filter(|param| param.inreg);
+    pub(super) fn check_user_data(&mut self) {
+        let user_data = self.function.params.iter().filter(|param| param.input.is_none());
         let sgprs: u32 = user_data.map(|param| self.function.ty(param.values[0]).bits() / 32).sum();
-        let is_wide = self.stage == Stage::Pixel && self.target.machine.generation() >= Generation::Gfx9;
-        // Mesa's pointer to scratch memory takes the first two.
-        let is_mesa = self.target.request.triple.as_deref().map(ir::Os::of_triple) == Some(ir::Os::Mesa);
-        let limit = if is_wide { 32 } else { 16 } - if is_mesa { 2 } else { 0 };
-        self.function.attributes.user_sgprs = Some(sgprs);
+        let os = ir::Os::of_triple(self.target.request.triple.as_deref().unwrap_or_default());
+        let limit = Interface::max_user_data(self.function.convention, os, self.target.machine);
         if sgprs > limit {
             let cause =
                 format!("the user data takes {sgprs} SGPRs, but the hardware loads only {limit} for it");
             self.refuse(cause, "pass the address of a table, and read that with load_constant");
         }
-        let mut replacements = Replacements::default();
-        for &stand_in in &self.system_sgprs {
-            replacements.insert(stand_in, self.function.add_param(ir::Type::I32, 1, true).at(0));
-        }
-        replacements
     }
 
     pub(super) fn write_outputs(&mut self, outputs: &[Output]) {
@@ -190,6 +163,12 @@ impl Builder {
         if exports.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             self.refuse("an output is written twice", "list each target once");
         }
+        let colors = exports.iter_mut().filter(|(target, ..)| *target < DEPTH_TARGET);
+        for (compacted, (target, ..)) in (0..).zip(colors) {
+            self.interface().colors[usize::from(*target)] = ExportFormat::Abgr32;
+            *target = compacted;
+        }
+        self.interface().writes_depth = outputs.iter().any(|output| matches!(output, Output::Depth(_)));
         if exports.is_empty() {
             // A pixel shader must export something. GFX11 dropped the null target for an empty colour.
             let has_null = self.target.machine.generation() < Generation::Gfx11;

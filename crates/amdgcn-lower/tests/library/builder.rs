@@ -181,7 +181,7 @@ fn the_report_has_the_builders_locations() {
 #[test]
 fn rsrc2_counts_the_user_data_and_enables_the_ids() {
     let assembly = stored(|b| b.builtin(Builtin::WorkgroupId(2)));
-    let rsrc2 = 4 << 1 | 0b111 << 7 | 2 << 11;
+    let rsrc2 = 4 << 1 | 0b111 << 7;
     assert!(assembly.contains(&format!(".long 0xb84c, {rsrc2:#x} ")), "{assembly}");
 }
 
@@ -194,6 +194,6 @@ fn mesas_pointer_counts_against_the_user_sgprs() {
         b.finish(&[])
     };
     let assembly = Compiler::default().compile(&with_user_data(14).unwrap()).unwrap().assembly();
-    assert!(assembly.contains(".long 0xb84c, 0x13a0 "), "{assembly}");
+    assert!(assembly.contains(".long 0xb84c, 0x3a0 "), "{assembly}");
     assert!(faults(with_user_data(15).unwrap_err())[0].1.contains("loads only 14"));
 }

@@ -7,6 +7,7 @@ use amdgcn_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::dispatch::Dispatch;
 use super::promises::Promises;
 
 /// What a value is used as. Of several uses, the latest in this list counts.
@@ -73,7 +74,7 @@ impl Demand {
             }
         }
         function.all_insts().for_each(|inst| demand.note_hint(function, inst));
-        if function.attributes.kernel.is_some() {
+        if Dispatch::starts(function) {
             demand.note_launch(function);
         }
         demand

@@ -26,25 +26,26 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    /// A launch that the kernel's attributes allow. `chosen` has the ids of the workgroup and then of the first
+    /// Whether a function gets its ids from the hardware, and not as arguments: a kernel or a built compute shader.
+    pub fn starts(function: &Function) -> bool {
+        function.attributes.kernel.is_some() || function.attributes.required_size().is_some()
+    }
+
+    /// A launch that the function's attributes allow. `chosen` has the ids of the workgroup and then of the first
     /// work-item, where the search has set them.
-    pub fn new(
-        function: &Function,
-        kernel: &Kernel,
-        lane_count: u32,
-        seed: u64,
-        chosen: [Option<u32>; 6],
-    ) -> Self {
+    pub fn new(function: &Function, lane_count: u32, seed: u64, chosen: [Option<u32>; 6]) -> Self {
+        let (kernel, required_size) =
+            (function.attributes.kernel.as_ref(), function.attributes.required_size());
         let random = |salt: usize| (mix(mix(seed, 0xd15), salt as u64) >> 32) as u32;
         let (least, most) = function.attributes.workgroup_size.unwrap_or((1, MOST_ITEMS));
         let mut sizes =
             GROUP_SIZES.into_iter().cycle().skip(random(0) as usize % 4 * 2).take(GROUP_SIZES.len());
         let fitting = sizes.find(|size| (least..=most).contains(&size.iter().product()));
         let group_size =
-            kernel.required_size.or(fitting).unwrap_or([most, 1, 1]).map(|size| size.clamp(1, MOST_ITEMS));
+            required_size.or(fitting).unwrap_or([most, 1, 1]).map(|size| size.clamp(1, MOST_ITEMS));
         // The first workgroup is the likeliest to pass a check of bounds.
         let is_first = seed % 4 != 1;
-        let limits = kernel.max_workgroups.unwrap_or([u32::MAX; 3]);
+        let limits = kernel.and_then(|it| it.max_workgroups).unwrap_or([u32::MAX; 3]);
         let group_id = [0, 1, 2].map(|axis| {
             let id = chosen[axis].unwrap_or(if is_first { 0 } else { random(1 + axis) % 3 });
             id % limits[axis].clamp(1, if axis == 0 { 1 << 20 } else { 1 << 15 })
@@ -55,7 +56,7 @@ impl Dispatch {
             false => random(4) % 2 * lane_count % group_size.iter().product::<u32>(),
         };
         // A compiler that knows the group's size may work out which ids a wave's lanes share.
-        let is_aligned = kernel.required_size.is_some() || most <= lane_count || chosen[3..] == [None; 3];
+        let is_aligned = required_size.is_some() || most <= lane_count || chosen[3..] == [None; 3];
         let first_item = if is_aligned { first_item / lane_count * lane_count } else { first_item };
         let global_offset = [0, 1, 2].map(|axis| if is_first { 0 } else { u64::from(random(5 + axis) % 4) });
         Self { group_size, group_id, first_item, global_offset }

@@ -118,14 +118,16 @@ impl<'a> Inputs<'a> {
         self.demand.attributes().iter().map(|&(attribute, value)| (attribute, Input::once(value)))
     }
 
-    /// The launch of a kernel.
+    /// The launch of a kernel or a built compute shader.
     pub fn dispatch(&self) -> Option<Dispatch> {
-        let kernel = self.function.attributes.kernel.as_ref()?;
+        if !Dispatch::starts(self.function) {
+            return None;
+        }
         let chosen = self.demand.ids.map(|value| {
             let pin = self.trial.steering.as_ref()?.pins.get(&Input::once(value?))?;
             Some(*pin as u32)
         });
-        Some(Dispatch::new(self.function, kernel, self.lane_count, self.seed, chosen))
+        Some(Dispatch::new(self.function, self.lane_count, self.seed, chosen))
     }
 
     /// The input that stands for a system value, if the search may choose it.

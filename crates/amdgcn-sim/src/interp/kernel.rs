@@ -34,12 +34,18 @@ pub fn lay_out_arguments(
     }
 }
 
-pub fn system_value(kernel: &Kernel, dispatch: &Dispatch, value: SystemValue, lane: usize) -> Option<u64> {
+pub fn system_value(
+    kernel: Option<&Kernel>,
+    dispatch: &Dispatch,
+    value: SystemValue,
+    lane: usize,
+) -> Option<u64> {
     Some(match value {
         SystemValue::WorkgroupId(axis) => dispatch.group_id[usize::from(axis)].into(),
         SystemValue::WorkitemId(axis) => dispatch.item_id(lane)[usize::from(axis)].into(),
+        _ if kernel.is_none() => return None,
         SystemValue::KernargSegment => KERNARG_SEGMENT,
-        SystemValue::HiddenArguments => hidden_arguments(kernel),
+        SystemValue::HiddenArguments => hidden_arguments(kernel?),
         SystemValue::DispatchPacket => DISPATCH_PACKET,
         SystemValue::Queue => QUEUE,
         SystemValue::DispatchId => DISPATCH_ID,

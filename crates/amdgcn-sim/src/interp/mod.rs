@@ -28,8 +28,7 @@ mod transfer;
 mod values;
 
 use amdgcn_ir::{
-    ApIntOp, BinaryOp, Block, EntityMap, Function, Inst, Kernel, Op, SystemValue, Terminator, Type, Value,
-    WaveOp,
+    ApIntOp, BinaryOp, Block, EntityMap, Function, Inst, Op, SystemValue, Terminator, Type, Value, WaveOp,
 };
 use amdgcn_isa::Generation;
 pub use datum::Datum;
@@ -112,8 +111,8 @@ struct Interpreter<'a> {
     values: &'a mut Values,
     trace: Option<&'a mut Trace>,
     races: Option<Races<'a>>,
-    /// Of a kernel.
-    launch: Option<(&'a Kernel, Dispatch)>,
+    /// Of a kernel or a built compute shader.
+    launch: Option<Dispatch>,
     lane_count: usize,
     /// The lanes that wait to run each block.
     waiting: EntityMap<Block, u64>,
@@ -151,8 +150,8 @@ pub fn run<'a>(
     let result_count = function.returns.iter().map(|part| part.lanes as usize).sum();
     plan.objects.preload(&mut world.memory);
     world.signals.is_timed = plan.is_timed;
-    let launch = function.attributes.kernel.as_deref().zip(inputs.dispatch());
-    if let Some((kernel, dispatch)) = &launch {
+    let launch = inputs.dispatch();
+    if let (Some(kernel), Some(dispatch)) = (&function.attributes.kernel, &launch) {
         kernel::lay_out_arguments(function, kernel, dispatch, inputs, &mut world.memory);
     }
     let mut interpreter = Interpreter {
@@ -564,7 +563,8 @@ impl Interpreter<'_> {
 
     fn system_value(&mut self, inst: Inst, value: SystemValue) {
         self.note_signal(inst);
-        if let Some((kernel, dispatch)) = self.launch
+        let kernel = self.function.attributes.kernel.as_deref();
+        if let Some(dispatch) = self.launch
             && let Some(first) = kernel::system_value(kernel, &dispatch, value, 0)
         {
             if let Some(trace) = &mut self.trace {
