@@ -51,11 +51,14 @@ impl Compiled {
         Report::of_compiled(self.functions.iter().map(|(function, index)| (function, code(index))))
     }
 
-    /// Passes each image call's location through `map`, which may give it a line too.
+    /// Passes the location of each image call and texture operation through `map`, which may give a call a line too.
     pub fn relocate(&mut self, map: impl Fn(&str, u32) -> (u32, Option<u32>)) {
         for (Lowered { remarks, .. }, _) in &mut self.functions {
             for call in &mut remarks.calls {
                 (call.tag, call.line) = map(call.callee.as_ref().unwrap_or(&remarks.name), call.tag);
+            }
+            for texture in &mut remarks.textures {
+                texture.tag = map(&remarks.name, texture.tag).0;
             }
         }
     }

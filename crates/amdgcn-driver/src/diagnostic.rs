@@ -3,6 +3,7 @@
 use std::fmt;
 
 use amdgcn_image::ImageError;
+use amdgcn_image::texture::TextureError;
 use amdgcn_ir::Location;
 
 /// One error or warning. It displays on one line.
@@ -57,6 +58,11 @@ pub fn warning(message: impl ToString) -> Diagnostic {
 /// The refusal of an image operation.
 pub fn image_error(cause: &ImageError) -> Diagnostic {
     error(cause, cause.help())
+}
+
+/// The error of a texture operation, which is in no function yet.
+pub fn texture_error(cause: &TextureError) -> Diagnostic {
+    error(cause, &cause.help)
 }
 
 impl Diagnostic {

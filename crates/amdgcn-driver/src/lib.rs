@@ -21,7 +21,9 @@ mod verify;
 
 pub use amdgcn_ir::{FloatRules, Options};
 pub use compiled::Compiled;
-pub use diagnostic::{Diagnostic, Error, Severity, error, image_error, only_warnings, warning};
+pub use diagnostic::{
+    Diagnostic, Error, Severity, error, image_error, only_warnings, texture_error, warning,
+};
 pub use goal::Goal;
 pub use pipeline::{Controls, PassInfo, find_pass, passes};
 pub use report::Report;

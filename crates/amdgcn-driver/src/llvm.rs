@@ -90,7 +90,7 @@ fn rewrite_verified(
     let remarks = |function: amdgcn_llvm::Definition<'_>| {
         let name = function.name();
         let target = request.target(&function.attributes()).map_err(|cause| cause.within(&name))?;
-        Ok(Remarks { name, target, calls: Vec::new(), refusals: Vec::new() })
+        Ok(Remarks { name, target, calls: Vec::new(), textures: Vec::new(), refusals: Vec::new() })
     };
     let mut all_remarks =
         amdgcn_llvm::definitions(module).map(remarks).collect::<Result<Vec<_>, Diagnostic>>()?;
@@ -138,6 +138,7 @@ fn unit(walked: Walked, request: &Request) -> Result<Unit, Error> {
             name,
             target,
             calls,
+            textures: Vec::new(),
             refusals: function.unsupported.into_iter().map(diagnostic).collect(),
         };
 

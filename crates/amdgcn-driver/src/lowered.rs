@@ -39,7 +39,7 @@ pub(crate) fn lower(
         lowered.is_internal_error = cause.is_internal;
         lowered.remarks.refusals.push(refusal(&cause, &lowered.remarks.name, &runner.cx));
     }
-    lowered.remarks.calls = runner.cx.calls;
+    (lowered.remarks.calls, lowered.remarks.textures) = (runner.cx.calls, runner.cx.textures);
     lowered
 }
 

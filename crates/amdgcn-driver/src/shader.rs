@@ -1,6 +1,6 @@
 //! One function of the input, with what a report says of it.
 
-use amdgcn_ir::{Attributes, CallRecord, Function};
+use amdgcn_ir::{Attributes, CallRecord, Function, TextureRecord};
 use amdgcn_isa::Target;
 
 use crate::{Diagnostic, Request, image_error};
@@ -20,6 +20,8 @@ pub(crate) struct Remarks {
     pub target: Target,
     /// Sorted by location. The partner of a note is a place in this list.
     pub calls: Vec<CallRecord>,
+    /// Empty until the function has been compiled.
+    pub textures: Vec<TextureRecord>,
     /// What keeps the function from being compiled, though its image calls are sound.
     pub refusals: Vec<Diagnostic>,
 }
@@ -30,6 +32,7 @@ impl Remarks {
             name: function.name.clone(),
             target,
             calls: CallRecord::all_of(function),
+            textures: Vec::new(),
             refusals: Vec::new(),
         }
     }

@@ -1,6 +1,8 @@
 //! Checks an object against the IR that it was compiled from.
 
-use amdgcn_ir::{FloatRules, Function, Module};
+use std::borrow::Cow;
+
+use amdgcn_ir::{Context, FloatRules, Function, Module, Options};
 use amdgcn_isa::Target;
 use amdgcn_sim::{Failure, Settings, Verdict};
 
@@ -60,8 +62,21 @@ impl Unit {
         threads: usize,
     ) -> Vec<(&str, Result<amdgcn_sim::Report, Failure>)> {
         parallel::map(self.functions().collect(), threads, |(function, target)| {
-            (function.name.as_str(), amdgcn_sim::verify(&self.module, function, target, object, settings))
+            let reference = self.without_textures(function, target);
+            (function.name.as_str(), amdgcn_sim::verify(&self.module, &reference, target, object, settings))
         })
+    }
+
+    /// The interpreter's texture unit is a hash of the hardware's request, and making that request is all that a
+    /// fix-up does. So the reference starts after them. The simulator refuses an operation that is left.
+    fn without_textures<'f>(&self, function: &'f Function, target: Target) -> Cow<'f, Function> {
+        if !function.has_textures() {
+            return Cow::Borrowed(function);
+        }
+        let (mut expanded, mut cx) =
+            (function.clone(), Context::new(&self.module, target, Options::default(), Vec::new()));
+        amdgcn_opt::lower_textures(&mut expanded, &mut cx)
+            .map_or(Cow::Borrowed(function), |()| Cow::Owned(expanded))
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate knows what the hardware wants of an image instruction, and not whose values it holds.
 
+mod atomic;
 mod cache;
 mod call;
 mod desc;
@@ -14,10 +15,12 @@ mod op;
 mod part;
 mod resolve;
 pub mod rewrite;
+pub mod texture;
 mod types;
 mod validate;
 
 pub use amdgcn_isa::image::{AtomicOp, BaseOp, Dim, Dmask, Level, Packing, RayQuery, Sampling};
+pub use atomic::{Atomic, atomic_opcode};
 pub use cache::CachePolicy;
 pub use call::{Argument, Call, Described, Piece};
 pub use desc::ImageDesc;

@@ -2,6 +2,7 @@
 
 use amdgcn_image::ImageDesc;
 use amdgcn_image::rewrite::Record;
+use amdgcn_image::texture::TextureDesc;
 use amdgcn_isa::Target;
 
 use crate::{CalleeId, Function, Location, Module, Op, Options};
@@ -18,6 +19,8 @@ pub struct Context<'m> {
     pub options: Options,
     /// The function's image calls, for the report. They are sorted by location.
     pub calls: Vec<CallRecord>,
+    /// The texture operations that have been expanded, for the report.
+    pub textures: Vec<TextureRecord>,
     /// For each inlined copy of a callee, what has been added to its locations. They are sorted by that.
     inlined: Vec<(Location, CalleeId)>,
 }
@@ -25,7 +28,12 @@ pub struct Context<'m> {
 impl<'m> Context<'m> {
     /// The surroundings of a function that no pass has seen yet.
     pub fn new(module: &'m Module, target: Target, options: Options, calls: Vec<CallRecord>) -> Self {
-        Self { module, target, options, calls, inlined: Vec::new() }
+        Self { module, target, options, calls, textures: Vec::new(), inlined: Vec::new() }
+    }
+
+    /// The last location that an instruction of the function, or the record of a call, has.
+    pub fn last_location(&self, function: &Function) -> Location {
+        function.last_location().max(self.calls.last().map(|call| call.location).unwrap_or_default())
     }
 
     /// Records a copy of a callee whose locations count from `first`, which follows all that are in use.
@@ -51,6 +59,15 @@ impl<'m> Context<'m> {
     }
 }
 
+/// One texture operation of the source. Its fix-ups follow from it and the target.
+#[derive(Clone, Copy, Debug)]
+pub struct TextureRecord {
+    /// Its position, as the user knows it.
+    pub tag: u32,
+    /// What it is.
+    pub desc: TextureDesc,
+}
+
 /// One image call of the source, and what has become of it.
 #[derive(Clone, Debug)]
 pub struct CallRecord {
@@ -64,6 +81,8 @@ pub struct CallRecord {
     pub line: Option<u32>,
     /// Whether the source uses a result.
     pub is_used: bool,
+    /// The place in [`Context::textures`] of the operation that it is a part of.
+    pub texture: Option<usize>,
     /// The rewrites. The partner of a note is a place in [`Context::calls`].
     pub record: Record,
 }
@@ -71,7 +90,15 @@ pub struct CallRecord {
 impl CallRecord {
     /// A call that no pass has seen yet.
     pub fn new(location: Location, desc: ImageDesc, is_used: bool) -> Self {
-        Self { location, callee: None, tag: location.0, line: None, is_used, record: Record::unchanged(desc) }
+        Self {
+            location,
+            callee: None,
+            tag: location.0,
+            line: None,
+            is_used,
+            texture: None,
+            record: Record::unchanged(desc),
+        }
     }
 
     /// The image calls of a function whose image operations each have a location of their own, sorted by that.

@@ -411,6 +411,16 @@ impl Function {
         self.all_insts().any(|inst| matches!(self.op(inst), Op::Lane(LaneOp::StrictWwm | LaneOp::StrictWqm)))
     }
 
+    /// The last location that one of its instructions has.
+    pub fn last_location(&self) -> Location {
+        self.all_insts().map(|inst| self.location(inst)).max().unwrap_or_default()
+    }
+
+    /// Whether it has a texture operation that is still to be expanded.
+    pub fn has_textures(&self) -> bool {
+        self.all_insts().any(|inst| matches!(self.op(inst), Op::Texture(_)))
+    }
+
     /// How often each value is an operand of a listed instruction, a phi or a terminator.
     pub fn use_counts(&self) -> EntityMap<Value, u32> {
         let mut counts = EntityMap::filled(self.value_count(), 0);

@@ -36,7 +36,7 @@ mod verify;
 
 pub use attributes::Attributes;
 pub use builder::Builder;
-pub use context::{CallRecord, Context};
+pub use context::{CallRecord, Context, TextureRecord};
 pub use convention::*;
 pub use edit::{Edits, Replacements};
 pub use entity::{Block, CalleeId, Entity, EntityMap, GlobalId, Inst, StackSlot, Value, Values, Variable};

@@ -69,6 +69,10 @@ impl Op {
                 desc.operand_types().map(bits).eq(operands.iter().map(|ty| ty.bits()))
                     && desc.result_types().map(bits).eq(results.iter().map(|ty| ty.bits()))
             }
+            (Self::Texture(desc), _, _) => {
+                desc.roles().map(|role| Type::from(desc.operand_type(role))).eq(operands.iter().copied())
+                    && desc.results().map(Type::from).eq(results.iter().copied())
+            }
             (Self::Lane(op), _, &[r]) => crosses_lanes(op, operands, r),
             (Self::System(value), [], &[r]) => r == value.ty(),
             (Self::Wave(op), _, []) => operands == wave_operands(op),

@@ -123,6 +123,12 @@ impl fmt::Display for Type {
     }
 }
 
+impl From<amdgcn_image::texture::Channel> for Type {
+    fn from(channel: amdgcn_image::texture::Channel) -> Self {
+        if channel.is_integer() { Self::I32 } else { Self::F32 }
+    }
+}
+
 impl From<amdgcn_image::Scalar> for Type {
     fn from(scalar: amdgcn_image::Scalar) -> Self {
         use amdgcn_image::Scalar;

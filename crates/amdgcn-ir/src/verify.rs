@@ -103,6 +103,7 @@ impl Checker<'_> {
         }
         match op {
             Op::Image(desc) => desc.check().map_err(|error| error.to_string()),
+            Op::Texture(desc) => desc.check().map_err(|error| error.to_string()),
             Op::StackAddress(slot) if function.stack_slots.get(slot).is_none() => {
                 Err(format!("{slot} does not exist"))
             }

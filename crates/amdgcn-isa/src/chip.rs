@@ -80,6 +80,8 @@ bitflags! {
         const POINT_SAMPLE_ACCEL = 1 << 24;
         /// The wave's priority must drop after its exports.
         const EXPORT_PRIORITY = 1 << 25;
+        /// An image load goes wrong if the descriptor allows compressed writes.
+        const IMAGE_LOAD_DCC_BUG = 1 << 26;
     }
 }
 
@@ -153,10 +155,10 @@ static CHIPS: &[Row] = chips! {
     "gfx1013" [] Gfx10 0x42 GFX10_1 + BVH;
     "gfx1030" [] Gfx10 0x36 GFX10_3;
     "gfx1031" [] Gfx10 0x37 GFX10_3;
-    "gfx1032" [] Gfx10 0x38 GFX10_3;
-    "gfx1033" [] Gfx10 0x39 GFX10_3;
+    "gfx1032" [] Gfx10 0x38 GFX10_3 + IMAGE_LOAD_DCC_BUG;
+    "gfx1033" [] Gfx10 0x39 GFX10_3 + IMAGE_LOAD_DCC_BUG;
     "gfx1034" [] Gfx10 0x3e GFX10_3;
-    "gfx1035" [] Gfx10 0x3d GFX10_3;
+    "gfx1035" [] Gfx10 0x3d GFX10_3 + IMAGE_LOAD_DCC_BUG;
     "gfx1036" [] Gfx10 0x45 GFX10_3;
     "gfx1100" [] Gfx11 0x41 GFX11 + GFX11_0_BUGS + LARGE_VGPR_FILE + USER_SGPR_INIT16_BUG;
     "gfx1101" [] Gfx11 0x46 GFX11 + GFX11_0_BUGS + LARGE_VGPR_FILE;
@@ -174,7 +176,7 @@ static CHIPS: &[Row] = chips! {
     "gfx9-generic" [] Gfx9 0x51 GFX9;
     "gfx9-4-generic" [] Gfx9 0x5f CDNA + NO_IMAGES;
     "gfx10-1-generic" [] Gfx10 0x52 GFX10_1;
-    "gfx10-3-generic" [] Gfx10 0x53 GFX10_3;
+    "gfx10-3-generic" [] Gfx10 0x53 GFX10_3 + IMAGE_LOAD_DCC_BUG;
     "gfx11-generic" [] Gfx11 0x54 GFX11 + GFX11_0_BUGS + USER_SGPR_INIT16_BUG + POINT_SAMPLE_ACCEL
         + EXPORT_PRIORITY;
     "gfx12-generic" [] Gfx12 0x59 GFX12;

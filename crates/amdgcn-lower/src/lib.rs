@@ -4,7 +4,7 @@
 //!
 //! | You have | Use | Links LLVM |
 //! |---|---|---|
-//! | Your own IR and register allocator | [`image`]: one operation to its layout and its bytes | no |
+//! | Your own IR and register allocator | [`texture`] for the fix-ups, and [`image`] for the layout and the bytes | no |
 //! | Your own front end | [`shader`]: a whole shader, through a builder | no |
 //! | LLVM IR | `Compiler::compile_ir` and its relatives, with the feature `llvm22` | yes |
 //!
@@ -29,6 +29,7 @@ pub mod image;
 mod llvm;
 pub mod shader;
 mod target;
+pub mod texture;
 
 pub use amdgcn_driver::{Diagnostic, Error, Severity};
 pub use amdgcn_ir::{FloatRules, Options};

@@ -22,9 +22,8 @@ pub fn inline_calls(function: &mut Function, cx: &mut Context<'_>) -> Result<(),
         return Ok(());
     }
     check_calls(cx.module, function)?;
-    let last_call = cx.calls.last().map(|call| call.location);
     let mut inliner = Inliner {
-        last_location: last_location(function).max(last_call.unwrap_or_default()),
+        last_location: cx.last_location(function),
         function,
         shared_slots: FxHashMap::default(),
         replacements: Replacements::default(),
@@ -38,10 +37,6 @@ pub fn inline_calls(function: &mut Function, cx: &mut Context<'_>) -> Result<(),
     inliner.replacements.apply(inliner.function);
     function.sort_blocks();
     Ok(())
-}
-
-fn last_location(function: &Function) -> Location {
-    function.all_insts().map(|inst| function.location(inst)).max().unwrap_or_default()
 }
 
 struct Inliner<'f> {
@@ -136,7 +131,7 @@ impl Inliner<'_> {
     ) -> Result<Instance<'m>, Error> {
         let function = &mut *self.function;
         let first_location = self.last_location.0.checked_add(1);
-        let last = first_location.and_then(|first| first.checked_add(last_location(callee).0));
+        let last = first_location.and_then(|first| first.checked_add(callee.last_location().0));
         let (first_location, last) = first_location
             .zip(last)
             .ok_or_else(|| Error::at(function.location(call), "the inlined code has too many locations"))?;

@@ -148,7 +148,8 @@ impl Selector<'_> {
             | Op::AddrSpaceCast { .. }
             | Op::FatAccess(..)
             | Op::MemCopy { .. }
-            | Op::MemSet(_) => Err(self.illegal(inst)),
+            | Op::MemSet(_)
+            | Op::Texture(_) => Err(self.illegal(inst)),
             Op::Phi => Err(Error::internal("selection", "a phi is among a block's other instructions")),
         }
     }

@@ -13,6 +13,7 @@ pub(super) const PIPELINE: Pipeline = Pipeline {
     shader: &[
         pass!(required "inline", opt::inline_calls),
         pass!(required "relax-math", opt::relax_math),
+        pass!(required "lower-textures", opt::lower_textures),
         pass!(required "prune-branches", opt::prune_branches),
         pass!(required "fix-irreducible", opt::fix_irreducible),
         pass!(required "check-nesting", opt::check_nesting),

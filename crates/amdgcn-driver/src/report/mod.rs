@@ -4,6 +4,7 @@
 
 mod svg;
 mod text;
+mod texture;
 
 use amdgcn_codegen::Live;
 use amdgcn_codegen::object::Code;
@@ -14,6 +15,7 @@ use amdgcn_isa::Target;
 use amdgcn_isa::image::ImageInst;
 use serde::Serialize;
 
+use self::texture::TextureReport;
 use crate::lowered::Lowered;
 use crate::shader::Remarks;
 
@@ -35,6 +37,7 @@ struct FunctionReport {
     /// Why there is no code.
     refusal: Option<String>,
     calls: Vec<CallReport>,
+    textures: Vec<TextureReport>,
     /// The SGPRs and VGPRs that are live at each instruction, before allocation.
     #[serde(skip)]
     pressure: Vec<Live>,
@@ -155,6 +158,7 @@ impl FunctionReport {
             code: None,
             refusal: remarks.refusals.first().map(|refusal| refusal.message.clone()),
             calls: remarks.calls.iter().filter_map(call).collect(),
+            textures: TextureReport::all_of(remarks),
             pressure: Vec::new(),
         }
     }

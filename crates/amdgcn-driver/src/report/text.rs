@@ -4,6 +4,7 @@ use std::fmt::{self, Formatter};
 
 use amdgcn_image::rewrite::Saving;
 
+use super::texture::TextureReport;
 use super::{CallReport, CodeReport, FunctionReport, InstReport, Report, RewriteReport, Shape};
 
 impl fmt::Display for Report {
@@ -17,6 +18,7 @@ impl fmt::Display for Report {
                 function.name.escape_debug(),
                 function.summary()
             )?;
+            function.textures.iter().try_for_each(|texture| write_texture(f, texture))?;
             function.calls.iter().enumerate().try_for_each(|(index, call)| write_call(f, index, call))?;
         }
         Ok(())
@@ -45,6 +47,14 @@ impl CallReport {
             self.line.map_or_else(|| format!("location {}", self.location), |line| format!("line {line}"));
         format!("call {index}, {place}: {}", self.intrinsic)
     }
+}
+
+fn write_texture(f: &mut Formatter<'_>, texture: &TextureReport) -> fmt::Result {
+    writeln!(f, "\n  location {}: {}", texture.location, texture.operation)?;
+    for fix_up in &texture.fix_ups {
+        row(f, "fix-up", format_args!("{}: {}", fix_up.name, fix_up.reason))?;
+    }
+    texture.calls.iter().try_for_each(|call| row(f, "becomes", format_args!("call {call}")))
 }
 
 fn write_call(f: &mut Formatter<'_>, index: usize, call: &CallReport) -> fmt::Result {

@@ -70,6 +70,7 @@ fn instruction_uniformity(op: Op) -> InstructionUniformity {
         }
         Op::Load(access) if access.flags.contains(MemoryFlags::UNIFORM) => AlwaysUniform,
         Op::Image(desc) if desc.base.writes_memory() || desc.base.has_implicit_derivatives() => NeverUniform,
+        Op::Texture(desc) if desc.kind.writes() || desc.has_implicit_derivatives() => NeverUniform,
         Op::Lane(LaneOp::Ballot | LaneOp::ReadFirstLane | LaneOp::Read)
         | Op::Opaque(RegisterFile::Scalar) => AlwaysUniform,
         Op::Lane(LaneOp::Reduce(_) | LaneOp::QuadMask | LaneOp::WqmMask | LaneOp::BitReplicate) => {

@@ -94,6 +94,11 @@ impl Op {
                     | E::FENCE.when(desc.cache.volatile)
                     | E::QUAD.when(desc.base.has_implicit_derivatives())
             }
+            Self::Texture(desc) => {
+                E::LOAD.when(!desc.kind.is_query())
+                    | E::STORE.when(desc.kind.writes())
+                    | E::QUAD.when(desc.has_implicit_derivatives())
+            }
             Self::Lane(LaneOp::MbcntLo | LaneOp::MbcntHi) => E::empty(),
             Self::Lane(LaneOp::Wqm) => E::QUAD,
             Self::Lane(_) => E::CONVERGENT,

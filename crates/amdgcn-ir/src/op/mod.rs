@@ -11,6 +11,7 @@ mod wave;
 
 pub use alu::*;
 use amdgcn_image::ImageDesc;
+use amdgcn_image::texture::TextureDesc;
 pub use ap_int::ApIntOp;
 pub use counter::*;
 pub use effects::Effects;
@@ -116,6 +117,8 @@ pub enum Op {
     Fence(Fence),
     /// Operands and results as [`ImageDesc`] lists them. Each has any type of the width that it states.
     Image(ImageDesc),
+    /// An operation of the graphics APIs, with the operands and results that [`TextureDesc`] lists.
+    Texture(TextureDesc),
 
     /// An update of a counter in LDS or GDS.
     Counter(CounterOp),

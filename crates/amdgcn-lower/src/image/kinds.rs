@@ -1,7 +1,4 @@
-//! The shapes of images, and the atomic operations.
-
-use amdgcn_image::AtomicOp;
-use amdgcn_isa::{Generation, Target};
+//! The shapes of images, and the ray of a ray query.
 
 /// The shape of an image. Each variant lists the coordinates that it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,72 +23,19 @@ pub enum Dim {
     D2ArrayMsaa,
 }
 
-/// How an atomic operation changes a texel.
+/// What a ray query intersects with a node. All its values are floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Atomic {
-    /// Stores the data.
-    Swap,
-    /// Stores the first half of the data if the texel equals the second half.
-    CompareSwap,
-    /// Adds an integer.
-    Add,
-    /// Subtracts an integer.
-    Sub,
-    /// Keeps the signed minimum.
-    SignedMin,
-    /// Keeps the unsigned minimum.
-    UnsignedMin,
-    /// Keeps the signed maximum.
-    SignedMax,
-    /// Keeps the unsigned maximum.
-    UnsignedMax,
-    /// Bitwise and.
-    And,
-    /// Bitwise or.
-    Or,
-    /// Bitwise exclusive or.
-    Xor,
-    /// Adds 1, but stores 0 if the texel is at least the data.
-    Increment,
-    /// Subtracts 1, but stores the data if the texel is 0 or above the data.
-    Decrement,
-    /// Adds a float; GFX12 only.
-    FloatAdd,
-    /// Keeps the smaller float; not on GFX8, GFX9 and GFX11.
-    FloatMin,
-    /// Keeps the larger float; not on GFX8, GFX9 and GFX11.
-    FloatMax,
+pub struct Ray<V> {
+    /// Where it starts.
+    pub origin: [V; 3],
+    /// Where it points.
+    pub direction: [V; 3],
+    /// How far it reaches, in multiples of the direction.
+    pub extent: V,
 }
 
 impl Dim {
     pub(crate) fn hardware(self) -> amdgcn_image::Dim {
         amdgcn_image::Dim::ALL[self as usize]
-    }
-}
-
-impl Atomic {
-    pub(super) fn hardware(self, target: Target) -> AtomicOp {
-        let is_gfx12 = target.generation() >= Generation::Gfx12;
-        match self {
-            Self::Swap => AtomicOp::Swap,
-            Self::CompareSwap => AtomicOp::CmpSwap,
-            Self::Add => AtomicOp::Add,
-            Self::Sub => AtomicOp::Sub,
-            Self::SignedMin => AtomicOp::SMin,
-            Self::UnsignedMin => AtomicOp::UMin,
-            Self::SignedMax => AtomicOp::SMax,
-            Self::UnsignedMax => AtomicOp::UMax,
-            Self::And => AtomicOp::And,
-            Self::Or => AtomicOp::Or,
-            Self::Xor => AtomicOp::Xor,
-            Self::Increment => AtomicOp::Inc,
-            Self::Decrement => AtomicOp::Dec,
-            Self::FloatAdd => AtomicOp::AddFlt,
-            Self::FloatMin if is_gfx12 => AtomicOp::MinFlt,
-            Self::FloatMin => AtomicOp::FMin,
-            Self::FloatMax if is_gfx12 => AtomicOp::MaxFlt,
-            Self::FloatMax => AtomicOp::FMax,
-        }
     }
 }

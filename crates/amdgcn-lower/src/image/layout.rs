@@ -1,20 +1,18 @@
-//! An operation on one chip: what its registers hold, and its bytes once they are chosen.
+//! An operation on one chip: what its registers hold.
 
 use std::ops::Range;
 
 use amdgcn_driver::{Diagnostic, Error, Options, error, image_error};
 use amdgcn_image::rewrite::{self, Outcome, Plan, Record, Rules, Saving, Site};
 use amdgcn_image::{ImageDesc, Lowering};
-use amdgcn_isa::RegRange;
-use amdgcn_isa::image::ImageInst;
 
 use super::{Host, ImageOp, Operand, Origin, Usage};
 use crate::Target;
 
 /// What the registers of an image instruction must hold, and what it leaves in them.
 ///
-/// A *tuple* is consecutive VGPRs. The resource descriptor takes 8 SGPRs and the sampler's 4, each from a
-/// multiple of 4.
+/// A *tuple* is consecutive VGPRs. The resource descriptor takes 8 SGPRs, or 4 for a ray query, and the sampler's
+/// 4, each from a multiple of 4.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layout<V> {
@@ -25,6 +23,9 @@ pub struct Layout<V> {
     /// The tuple that is written, with the results that were passed in. An atomic's starts where its data does.
     /// With [`Options::demote_d16`], a float result may arrive rounded to a half.
     pub results: Vec<Dword<V>>,
+    /// The tuples of [`Self::address`] that are overwritten too, by their place in it, each with the results that
+    /// it then holds. Only the ray queries of GFX12 have any.
+    pub updated: Vec<(usize, Vec<Dword<V>>)>,
     /// The registers of [`Self::results`] that must be zero beforehand, as the hardware may not write them.
     pub zeroed: Range<usize>,
     /// Whether the results must not share a register with the address.
@@ -35,7 +36,9 @@ pub struct Layout<V> {
     pub needs_helper_lanes: bool,
     /// The rewrites that were made, and those that nearly applied.
     pub notes: Vec<Note>,
-    lowering: Lowering,
+    pub(super) lowering: Lowering,
+    /// For each operand, the first one with the same value.
+    pub(super) value_numbers: Vec<usize>,
 }
 
 /// What one register holds.
@@ -62,29 +65,6 @@ pub struct Note {
     pub reason: String,
     /// The address and data registers that it saves.
     pub dwords_saved: i32,
-}
-
-/// The first register of each operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Registers<'a> {
-    /// The VGPR of [`Layout::data`] and [`Layout::results`].
-    pub data: u16,
-    /// The VGPR of each tuple of [`Layout::address`].
-    pub address: &'a [u16],
-    /// The SGPR of the resource descriptor.
-    pub resource: u16,
-    /// The SGPR of the sampler descriptor; ignored without a sampler.
-    pub sampler: u16,
-}
-
-/// One encoded instruction.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Instruction {
-    /// The machine code.
-    pub bytes: Vec<u8>,
-    /// The same in llvm-mc's syntax.
-    pub assembly: String,
 }
 
 impl<V: Copy + Eq + std::hash::Hash> ImageOp<V> {
@@ -179,12 +159,16 @@ impl<V: Copy + Eq + std::hash::Hash> Form<V> {
         let result = |index: usize| self.results.iter().find(|(at, _)| *at == index).map(|(_, value)| *value);
         let (target, base) = (lowering.target, lowering.desc.base);
         let may_replay = target.may_replay() && !lowering.result.is_empty();
+        let ray = |axis: usize| result(lowering.result.len() + axis).map_or(Dword::Spare, Dword::Whole);
+        let number = |operand| self.operands.iter().take_while(|&other| other != operand).count();
         Layout {
+            updated: lowering.updated_slots().zip([0..3, 3..6].map(|axes| axes.map(ray).collect())).collect(),
+            value_numbers: self.operands.iter().map(number).collect(),
             address: lowering.slot_dwords().map(|slot| tuple(slot, operand)).collect(),
             data: tuple(&lowering.data, operand),
             results: tuple(&lowering.result, result),
             zeroed: lowering.zeroed.start.into()..lowering.zeroed.end.into(),
-            early_clobber: !lowering.zeroed.is_empty() || may_replay,
+            early_clobber: !lowering.zeroed.is_empty() || may_replay || !lowering.updated_slots().is_empty(),
             alignment: if target.needs_aligned_vgprs() { 2 } else { 1 },
             needs_helper_lanes: base.has_implicit_derivatives(),
             notes: self.record.notes.iter().map(Note::new).collect(),
@@ -214,45 +198,5 @@ impl Note {
             reason: note.reason(),
             dwords_saved: address + data,
         }
-    }
-}
-
-impl<V> Layout<V> {
-    /// The instruction with these registers. A choice that breaks a rule of the layout is an error.
-    pub fn encode(&self, registers: &Registers<'_>) -> Result<Instruction, Error> {
-        let (target, mods) = (self.lowering.target, self.lowering.mods);
-        let refuse = |cause: &str| error(cause, "choose the registers as the layout says");
-        if registers.address.len() != self.address.len() {
-            let cause =
-                format!("the address has {} tuples, not {}", self.address.len(), registers.address.len());
-            return Err(refuse(&cause).into());
-        }
-        let range = |make: fn(u16, u8) -> RegRange, first: u16, count: usize, limit: u16| {
-            let fits = usize::from(first) + count <= limit.into();
-            fits.then(|| make(first, count as u8))
-                .ok_or_else(|| refuse("a register is beyond the end of its file"))
-        };
-        let vgprs = |first, count| range(RegRange::vgprs, first, count, target.max_vgprs());
-        let sgprs = |first, count| range(RegRange::sgprs, first, count, target.max_sgprs());
-
-        let reserved = vgprs(registers.data, self.data.len().max(self.results.len()))?;
-        let address =
-            registers.address.iter().zip(&self.address).map(|(&first, tuple)| vgprs(first, tuple.len()));
-        let mut inst = ImageInst {
-            mods,
-            data: Some(RegRange::new(reserved.first, target.image_unit().data_dwords(&mods))),
-            address: address.collect::<Result<_, _>>()?,
-            resource: sgprs(registers.resource, 8)?,
-            sampler: mods.base.has_sampler().then(|| sgprs(registers.sampler, 4)).transpose()?,
-        };
-        let written = RegRange::new(reserved.first, self.results.len() as u8);
-        if self.early_clobber && inst.address.iter().any(|tuple| tuple.overlaps(written)) {
-            return Err(refuse("the results overlap the address").into());
-        }
-        inst.shorten(target);
-        let words = inst.encode(target).map_err(|cause| refuse(&cause.message))?;
-        let mut assembly = String::new();
-        inst.print(target, &mut assembly);
-        Ok(Instruction { bytes: words.iter().flat_map(|word| word.to_le_bytes()).collect(), assembly })
     }
 }

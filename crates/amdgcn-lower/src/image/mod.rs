@@ -1,4 +1,6 @@
-//! One image operation, for a compiler that has its own IR and register allocator.
+//! One image instruction, for a compiler that has its own IR and register allocator.
+//!
+//! This is the bare instruction. For what a graphics API means by a sample, start at [`texture`](crate::texture).
 //!
 //! Describe the operation over your own values as an [`ImageOp`], and answer two questions about them as a
 //! [`Host`]. You get a [`Layout`]: the cheapest form of the operation, and what each register must hold.
@@ -40,12 +42,16 @@
 //! What surrounds the instruction stays your job: uniform descriptors, whole-quad mode, the wait for the
 //! result, and hazards.
 
+mod encode;
 mod kinds;
 mod layout;
 mod op;
+mod ray;
 
+pub use amdgcn_image::Atomic;
 pub use amdgcn_image::rewrite::{Host, Operand, Origin, Usage};
 
-pub use self::kinds::{Atomic, Dim};
-pub use self::layout::{Dword, Instruction, Layout, Note, Registers};
+pub use self::encode::{Instruction, Registers};
+pub use self::kinds::{Dim, Ray};
+pub use self::layout::{Dword, Layout, Note};
 pub use self::op::ImageOp;

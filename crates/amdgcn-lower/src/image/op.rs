@@ -1,7 +1,7 @@
 //! An image operation as its user writes it.
 
 use amdgcn_driver::{Diagnostic, error, image_error};
-use amdgcn_image::{BaseOp, CachePolicy, Dmask, ImageDesc, Level, Part, Sampling};
+use amdgcn_image::{BaseOp, CachePolicy, Dmask, ImageDesc, Level, Part, Sampling, atomic_opcode};
 use amdgcn_isa::Target;
 
 use super::{Atomic, Dim};
@@ -32,8 +32,8 @@ enum Kind {
     Load,
     Store,
     Atomic(Atomic),
-    Size,
-    QueryLod,
+    /// One whose options choose no other opcode.
+    Fixed(BaseOp),
 }
 
 impl<V: Copy> ImageOp<V> {
@@ -44,13 +44,24 @@ impl<V: Copy> ImageOp<V> {
 
     /// Reads one channel, from 0 to 3, of the four texels that a bilinear sample would blend: four results.
     pub fn gather(dim: Dim, coordinates: &[V], channel: u8) -> Self {
-        Self::new(Kind::Gather, dim, coordinates, &[])
-            .channels(1u8.checked_shl(channel.into()).unwrap_or(u8::MAX))
+        Self::new(Kind::Gather, dim, coordinates, &[]).channel(channel)
     }
 
     /// Reads a texel. It has a result for each [channel](Self::channels).
     pub fn load(dim: Dim, coordinates: &[V]) -> Self {
         Self::new(Kind::Load, dim, coordinates, &[])
+    }
+
+    /// Reads one channel, from 0 to 3, of four samples of a multisampled texel: four results. The sample index among
+    /// the coordinates is a multiple of 4. From GFX11 on.
+    pub fn msaa_load(dim: Dim, coordinates: &[V], channel: u8) -> Self {
+        Self::new(Kind::Fixed(BaseOp::MsaaLoad), dim, coordinates, &[]).channel(channel)
+    }
+
+    /// GFX10.3's form of [`Self::msaa_load`], which is LLVM's `msaa.load.x`. It has a result for each bit of
+    /// [`Self::channels`].
+    pub fn msaa_load_x(dim: Dim, coordinates: &[V]) -> Self {
+        Self::new(Kind::Fixed(BaseOp::MsaaLoadX), dim, coordinates, &[])
     }
 
     /// Writes a texel: one to four channels from the first, or else those of [`Self::channels`].
@@ -65,12 +76,12 @@ impl<V: Copy> ImageOp<V> {
 
     /// Reads the width, the height and the depth or layers of a mip level, and the number of levels.
     pub fn size(dim: Dim, mip: V) -> Self {
-        Self::new(Kind::Size, dim, &[], &[]).mip(mip)
+        Self::new(Kind::Fixed(BaseOp::ResInfo), dim, &[], &[]).mip(mip)
     }
 
     /// Computes the level of detail that a sample would use: clamped, then not clamped.
     pub fn query_lod(dim: Dim, coordinates: &[V]) -> Self {
-        Self::new(Kind::QueryLod, dim, coordinates, &[]).channels(0b11)
+        Self::new(Kind::Fixed(BaseOp::GetLod), dim, coordinates, &[]).channels(0b11)
     }
 
     /// Samples or gathers at this level of detail, and not at the one that the quad's coordinates imply.
@@ -165,6 +176,30 @@ impl<V: Copy> ImageOp<V> {
         }
     }
 
+    /// The operation with all that `desc` says, and its operands by their parts.
+    pub(crate) fn described(
+        desc: ImageDesc,
+        data: &[V],
+        address: impl IntoIterator<Item = (Part, V)>,
+    ) -> Self {
+        let (coordinates, options): (Vec<_>, _) =
+            address.into_iter().partition(|(part, _)| is_coordinate(part));
+        Self {
+            kind: Kind::Fixed(desc.base),
+            fields: desc,
+            channels: Some(desc.dmask.bits()),
+            is_level_zero: false,
+            cache_policy: desc.cache.operand(),
+            data: data.to_vec(),
+            coordinates: coordinates.into_iter().map(|(_, value)| value).collect(),
+            options,
+        }
+    }
+
+    fn channel(self, channel: u8) -> Self {
+        self.channels(1u8.checked_shl(channel.into()).unwrap_or(u8::MAX))
+    }
+
     fn with(mut self, part: Part, value: V) -> Self {
         self.options.push((part, value));
         self
@@ -180,6 +215,9 @@ impl<V: Copy> ImageOp<V> {
         let address = self.address(&desc)?;
         if self.is_level_zero && base.sampling().is_none() {
             return Err(error(format!("`{base}` has no level of detail"), "leave that option out"));
+        }
+        if base.is_bvh() && desc != (ImageDesc { a16: desc.a16, ..ImageDesc::new(base, desc.dim) }) {
+            return Err(error("a ray query has no option but `a16`", "leave the others out"));
         }
         desc.validate(target).map_err(|cause| image_error(&cause))?;
         if self.data.len() != desc.data_range().len() {
@@ -210,9 +248,8 @@ impl<V: Copy> ImageOp<V> {
             Kind::Load => BaseOp::LOAD,
             Kind::Store if has(Part::Mip) => BaseOp::STORE_MIP,
             Kind::Store => BaseOp::STORE,
-            Kind::Atomic(operation) => BaseOp::Atomic(operation.hardware(target)),
-            Kind::Size => BaseOp::ResInfo,
-            Kind::QueryLod => BaseOp::GetLod,
+            Kind::Atomic(operation) => BaseOp::Atomic(atomic_opcode(operation, target)),
+            Kind::Fixed(base) => base,
         }
     }
 
@@ -228,8 +265,6 @@ impl<V: Copy> ImageOp<V> {
     }
 
     fn address(&self, desc: &ImageDesc) -> Result<Vec<V>, Diagnostic> {
-        let is_coordinate =
-            |part: &Part| matches!(part, Part::Coord(_) | Part::Slice | Part::Face | Part::Sample);
         let (parts, name) = (desc.address_parts(), format!("`{}` of a {} image", desc.base, desc.dim.name()));
         let coordinates = parts.iter().copied().filter(is_coordinate);
         let (expected, found) = (coordinates.clone().count(), self.coordinates.len());
@@ -254,4 +289,8 @@ impl<V: Copy> ImageOp<V> {
             None => Ok(address),
         }
     }
+}
+
+fn is_coordinate(part: &Part) -> bool {
+    matches!(part, Part::Coord(_) | Part::Slice | Part::Face | Part::Sample)
 }

@@ -36,6 +36,7 @@ mod control;
 mod finished;
 mod memory;
 mod stage;
+mod texture;
 mod types;
 
 pub use self::builder::Builder;

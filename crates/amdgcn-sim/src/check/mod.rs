@@ -46,6 +46,10 @@ pub fn verify_each(
 ) -> Vec<Result<Report, Failure>> {
     let _span = tracing::debug_span!("verify").entered();
     let function = &*match crate::frames::with_frames(module, function) {
+        Ok(whole) if whole.has_textures() => {
+            let cause = "it has a texture operation that has not been expanded";
+            return vec![Err(Failure::unchecked(function, cause.into())); elves.len()];
+        }
         Ok(whole) => whole,
         Err(error) => return vec![Err(Failure::unchecked(function, error.to_string())); elves.len()],
     };
