@@ -102,9 +102,7 @@ struct Runner {
 
 impl Runner {
     fn run(&mut self, job: &Job) -> Result<Outcome, Diagnostic> {
-        let unstarted = |cause| error(format!("cannot start a process: {cause}"), "try a smaller -j");
-        let mut worker =
-            self.worker.take().map_or_else(|| Worker::start(self.threads).map_err(unstarted), Ok)?;
+        let mut worker = self.worker.take().map_or_else(|| Worker::start(self.threads), Ok)?;
         let outcome = worker.run(job)?;
         self.worker = Some(worker);
         Ok(outcome)

@@ -97,7 +97,7 @@ fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
             (plan, "verified")
         }
     };
-    files::handle_signals().map_err(broken)?;
+    amdgcn_files::output::handle_signals().map_err(broken)?;
     batch::run(&plan, build, verb)?.then_some(()).ok_or(Failure::Reported)
 }
 

@@ -5,10 +5,11 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use amdgcn_driver::{Diagnostic, error};
+use amdgcn_files::output::{Identities, is_device};
 use walkdir::WalkDir;
 
 use crate::args::Emit;
-use crate::files::{display_name, follow_links, is_standard_stream, unreadable};
+use crate::files::{display_name, is_standard_stream, unreadable};
 
 /// One input file.
 pub struct Entry {
@@ -152,30 +153,4 @@ fn find(input: &Path) -> Vec<Entry> {
 
 fn is_folder(path: &Path) -> bool {
     path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/")
-}
-
-/// Whether a path leads to something that is neither file nor folder, such as `/dev/null` or a pipe.
-fn is_device(path: &Path) -> bool {
-    path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
-
-/// Finds one spelling for all the paths of a file. Each folder is resolved once.
-#[derive(Default)]
-struct Identities(HashMap<PathBuf, PathBuf>);
-
-impl Identities {
-    fn of(&mut self, path: &Path) -> PathBuf {
-        let resolve = |path: &Path| {
-            path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-        };
-        let path = follow_links(path);
-        match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) => self
-                .0
-                .entry(folder.to_owned())
-                .or_insert_with(|| resolve(&Path::new(".").join(folder)))
-                .join(name),
-            _ => resolve(&path),
-        }
-    }
 }

@@ -10,13 +10,13 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus};
 
 use amdgcn_driver::{Diagnostic, error};
+use amdgcn_files::output::{INTERRUPTS, interrupted};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, clock_gettime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::SIGXCPU;
 
-use crate::files;
 use crate::timing::PassTimes;
 
 /// Set in a worker's environment, to the number of its threads.
@@ -48,7 +48,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(threads: usize) -> io::Result<Self> {
+    pub fn start(threads: usize) -> Result<Self, Diagnostic> {
+        Self::spawn(threads)
+            .map_err(|cause| error(format!("cannot start a process: {cause}"), "try a smaller -j"))
+    }
+
+    fn spawn(threads: usize) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).env(MARK, threads.to_string()).stdin(OwnedFd::from(theirs));
@@ -79,7 +84,7 @@ fn cause_of_death(status: Option<ExitStatus>) -> Diagnostic {
     let help = "if `opt -passes=verify` takes the file, this is a fault in amdgcn-lower; please report it";
     let signal = status.and_then(|status| status.signal());
     match signal {
-        Some(signal) if files::INTERRUPTS.contains(&signal) => files::interrupted(signal),
+        Some(signal) if INTERRUPTS.contains(&signal) => interrupted(signal),
         Some(SIGXCPU) => error("the input took too long; it is damaged or nests too deeply", help),
         Some(signal) => {
             let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
