@@ -19,6 +19,8 @@ mod lod;
 mod sample;
 mod sampler;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod texel;
 mod transfer;
 

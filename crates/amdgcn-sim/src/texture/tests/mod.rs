@@ -1,0 +1,6 @@
+mod bench;
+mod buffers;
+mod filtering;
+mod formats;
+mod instructions;
+mod model;
