@@ -2,17 +2,18 @@
 //! interface changes without notice.
 //!
 //! The interpreter runs the IR and the wave simulator the encoded bytes, in the same simulated world and on
-//! the same seeded inputs. [`verify`] compares what they leave.
+//! the same seeded inputs. [`verify`] compares what they leave. The [`device`] runs the same waves on real memory.
 
 mod check;
 pub mod device;
 mod frames;
+mod grid;
 mod hardware;
 mod inputs;
 mod interp;
+mod loader;
 mod math;
 mod search;
-#[allow(dead_code, unused_imports)]
 mod texture;
 mod wave;
 mod world;

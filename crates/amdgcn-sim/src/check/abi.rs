@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use amdgcn_ir::{CallingConvention, Function, Type, Value};
 use amdgcn_isa::{Generation, Reg, Target};
 
-use super::config::Config;
 use crate::interp::Datum;
+use crate::loader::Config;
 use crate::math::ModeBits;
 use crate::world::Word;
 

@@ -2,9 +2,8 @@
 
 use amdgcn_isa::{Reg, Target};
 
-use super::object::Loaded;
-use crate::math::{ModeBits, low_bits};
-use crate::wave::{Launch, Program, Wave};
+use super::image;
+use crate::wave::{Launch, Wave};
 use crate::world::{TextureModel, Word, World};
 
 const STEP_BUDGET: u64 = 1 << 22;
@@ -27,27 +26,12 @@ pub fn execute(
     arguments: &Registers,
     results: u16,
 ) -> Result<Vec<Vec<Option<u32>>>, String> {
-    let object = Loaded::new(elf, name, target.chip().elf_machine()).map_err(|error| error.to_string())?;
+    let object = image::load(elf, name, target).map_err(|error| error.to_string())?;
     let rsrc1 = object.config.rsrc1.ok_or("the object has no settings for the function")?;
     let lanes = target.wave_size().lanes();
-    let launch = Launch {
-        exec: low_bits(lanes),
-        helpers: 0,
-        killed: 0,
-        float_mode: ModeBits::of_rsrc1(rsrc1),
-        code_address: object.address,
-        sgpr_count: (rsrc1 as u16 >> 6 & 0xf) * target.sgpr_encoding_granule()
-            + target.sgpr_encoding_granule(),
-        vgpr_count: (rsrc1 as u16 & 0x3f) * target.vgpr_encoding_granule() + target.vgpr_encoding_granule(),
-        own_code: true,
-        undefined_derivatives: false,
-        undefined_uses: false,
-        step_budget: STEP_BUDGET,
-        prefers_long_addresses: false,
-        seed: 0,
-    };
+    let launch = Launch::of_rsrc1(target, rsrc1, object.address, STEP_BUDGET);
     let (mut wave, mut world) = (Wave::new(target, &launch), World::new(0, TextureModel::default()));
-    object.preload(&mut world.memory);
+    image::preload(&object, &mut world.memory);
     // The wave's offset into scratch memory follows the arguments.
     for (index, &bits) in (0..).zip(arguments.sgprs.iter().chain(&[0])) {
         wave.write(Reg::sgpr(index), 0, Word::exact(bits));
@@ -58,7 +42,7 @@ pub fn execute(
             .enumerate()
             .for_each(|(lane, &bits)| wave.write(Reg::vgpr(index), lane, Word::exact(bits)));
     }
-    wave.run(&Program::decode(target, &object.code), &mut world).map_err(|stop| stop.to_string())?;
+    wave.run(&object.program, &mut world).map_err(|stop| stop.to_string())?;
     let defined = |word: Word| (word.unknown == 0).then_some(word.bits);
     let vgpr = |index| (0..lanes as usize).map(|lane| defined(wave.read(Reg::vgpr(index), lane))).collect();
     Ok((0..results).map(vgpr).collect())

@@ -5,15 +5,15 @@ use amdgcn_isa::{Generation, Reg};
 
 use super::abi::Abi;
 use super::compare::{Comparison, Tally};
-use super::descriptor::Descriptor;
-use super::lds;
-use super::object::Loaded;
 use super::reference::Reference;
 use super::report::{Failure, Report, Settings, Verdict};
+use super::{image, lds};
+use crate::inputs::dispatch::POINTERS;
 use crate::inputs::{Demand, Inputs};
 use crate::interp::Plan;
+use crate::loader::{Descriptor, Loaded, set_wave_id};
 use crate::math::{lanes, low_bits, whole_quads};
-use crate::wave::{Launch, Program, Wave};
+use crate::wave::{Launch, Wave};
 use crate::world::{Address, SCRATCH_BASE, SCRATCH_DESCRIPTOR, Word, World};
 
 pub struct Machine<'a> {
@@ -21,7 +21,6 @@ pub struct Machine<'a> {
     demand: &'a Demand,
     abi: Abi,
     object: Loaded<'a>,
-    program: Program,
     settings: &'a Settings,
     /// What the runs so far have seen.
     pub report: Report,
@@ -36,9 +35,7 @@ impl<'a> Machine<'a> {
         settings: &'a Settings,
     ) -> Self {
         let abi = Abi::new(&module.triple, plan.function, plan.target, &object.config);
-        let mut program = Program::decode(plan.target, &object.code);
-        program.entry = object.entry;
-        Self { plan, demand, abi, object, program, settings, report: Report::default() }
+        Self { plan, demand, abi, object, settings, report: Report::default() }
     }
 
     fn inputs<'t>(&'t self, reference: &'t Reference) -> Inputs<'t> {
@@ -80,6 +77,8 @@ impl<'a> Machine<'a> {
             sgpr_count: self.abi.sgprs,
             vgpr_count: self.abi.vgprs,
             own_code: !self.settings.foreign,
+            checks_timing: true,
+            tracks_undefined: true,
             undefined_derivatives: outcome.undef_derivatives,
             undefined_uses: outcome.undef_addresses,
             // A loop over the lanes, or a long expansion, may stand for one instruction of the IR.
@@ -91,10 +90,13 @@ impl<'a> Machine<'a> {
 
     fn compare(&self, reference: &Reference, wave: &mut Wave) -> Result<Tally, Failure> {
         let (mut world, mut tally) = (reference.world.replay(), Tally::default());
-        self.object.preload(&mut world.memory);
+        image::preload(&self.object, &mut world.memory);
         match self.inputs(reference).dispatch() {
             Some(dispatch) => {
-                self.descriptor(reference)?.start(wave, self.plan.target, &dispatch, &world.memory)
+                let descriptor = self.descriptor(reference)?;
+                let sgprs =
+                    descriptor.user_sgprs(POINTERS, |address| world.memory.load(Address::global(address)));
+                descriptor.rsrc2.start_compute(wave, &sgprs, &dispatch.position);
             }
             None => {
                 self.pass_arguments(reference, wave);
@@ -105,16 +107,14 @@ impl<'a> Machine<'a> {
             wave.follow_part();
         }
         if self.plan.target.generation() >= Generation::Gfx12 {
-            // Kernels and shaders alike find the wave's number in five bits of this register.
-            let word = Word { unknown: !(31 << 25), ..Word::exact(world.wave_id() << 25) };
-            wave.write(Reg::TTMP0.offset(8), 0, word);
+            set_wave_id(wave, world.wave_id());
         }
-        let end = wave.run(&self.program, &mut world).map_err(|stop| Failure {
+        let end = wave.run(&self.object.program, &mut world).map_err(|stop| Failure {
             verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },
             lane: stop.lane(),
             ..Failure::mismatch(self.plan.function, reference.trial.seed, stop.to_string())
         })?;
-        let (plan, abi, program) = (self.plan, &self.abi, &self.program);
+        let (plan, abi, program) = (self.plan, &self.abi, &self.object.program);
         Comparison { plan, abi, program, reference, wave, world: &world, tally: &mut tally }.run(end)?;
         let declared = self
             .object

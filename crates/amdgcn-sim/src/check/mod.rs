@@ -2,12 +2,10 @@
 
 mod abi;
 mod compare;
-mod config;
-mod descriptor;
 mod execute;
+mod image;
 mod lds;
 mod machine;
-mod object;
 mod reference;
 mod report;
 mod schedule;
@@ -18,7 +16,6 @@ pub use execute::{Registers, execute};
 pub use report::{Failure, Report, Settings, Verdict};
 
 use self::machine::Machine;
-use self::object::Loaded;
 use self::schedule::Schedule;
 use crate::inputs::Demand;
 use crate::interp::Plan;
@@ -54,7 +51,7 @@ pub fn verify_each(
         Err(error) => return vec![Err(Failure::unchecked(function, error.to_string())); elves.len()],
     };
     let load = |elf| {
-        Loaded::new(elf, &function.name, target.chip().elf_machine())
+        image::load(elf, &function.name, target)
             .map_err(|error| Failure::unchecked(function, error.to_string()))
     };
     let objects: Vec<_> = elves.iter().copied().map(load).collect();

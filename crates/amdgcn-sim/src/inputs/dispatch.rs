@@ -3,7 +3,9 @@
 
 use amdgcn_ir::{Function, Kernel};
 
-use crate::math::{low_bits, mix};
+use crate::grid::{MOST_ITEMS_IN_A_GROUP, Packet, Position, put, queue};
+use crate::loader::Pointers;
+use crate::math::mix;
 use crate::world::{Address, Memory, PRIVATE_APERTURE, SHARED_APERTURE};
 
 /// Apart from where pointer arguments and the code lie.
@@ -11,17 +13,15 @@ pub const KERNARG_SEGMENT: u64 = 0x5a00_1234_0000;
 pub const DISPATCH_PACKET: u64 = 0x5b00_2345_0040;
 pub const QUEUE: u64 = 0x5c00_3456_0000;
 pub const DISPATCH_ID: u64 = 0x1_0000_0007;
+pub const POINTERS: Pointers =
+    Pointers { packet: DISPATCH_PACKET, queue: QUEUE, kernarg: KERNARG_SEGMENT, dispatch_id: DISPATCH_ID };
 
 const GROUP_SIZES: [[u32; 3]; 7] =
     [[8, 8, 1], [16, 16, 1], [4, 4, 4], [64, 1, 1], [8, 4, 2], [5, 3, 2], [16, 8, 8]];
-const MOST_ITEMS: u32 = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
-    pub group_size: [u32; 3],
-    pub group_id: [u32; 3],
-    /// The flat number of the work-item in lane 0. The other lanes count up from it.
-    first_item: u32,
+    pub position: Position,
     global_offset: [u64; 3],
 }
 
@@ -37,12 +37,14 @@ impl Dispatch {
         let (kernel, required_size) =
             (function.attributes.kernel.as_ref(), function.attributes.required_size());
         let random = |salt: usize| (mix(mix(seed, 0xd15), salt as u64) >> 32) as u32;
-        let (least, most) = function.attributes.workgroup_size.unwrap_or((1, MOST_ITEMS));
+        let (least, most) = function.attributes.workgroup_size.unwrap_or((1, MOST_ITEMS_IN_A_GROUP));
         let mut sizes =
             GROUP_SIZES.into_iter().cycle().skip(random(0) as usize % 4 * 2).take(GROUP_SIZES.len());
         let fitting = sizes.find(|size| (least..=most).contains(&size.iter().product()));
-        let group_size =
-            required_size.or(fitting).unwrap_or([most, 1, 1]).map(|size| size.clamp(1, MOST_ITEMS));
+        let group_size = required_size
+            .or(fitting)
+            .unwrap_or([most, 1, 1])
+            .map(|size| size.clamp(1, MOST_ITEMS_IN_A_GROUP));
         // The first workgroup is the likeliest to pass a check of bounds.
         let is_first = seed % 4 != 1;
         let limits = kernel.and_then(|it| it.max_workgroups).unwrap_or([u32::MAX; 3]);
@@ -59,43 +61,29 @@ impl Dispatch {
         let is_aligned = required_size.is_some() || most <= lane_count || chosen[3..] == [None; 3];
         let first_item = if is_aligned { first_item / lane_count * lane_count } else { first_item };
         let global_offset = [0, 1, 2].map(|axis| if is_first { 0 } else { u64::from(random(5 + axis) % 4) });
-        Self { group_size, group_id, first_item, global_offset }
-    }
-
-    /// The lanes that have a work-item.
-    pub fn lanes(&self) -> u64 {
-        low_bits(self.group_size.iter().product::<u32>() - self.first_item)
-    }
-
-    pub fn item_id(&self, lane: usize) -> [u32; 3] {
-        let (item, [x, y, z]) = (self.first_item + lane as u32, self.group_size);
-        [item % x, item / x % y, item / (x * y) % z]
+        Self { position: Position { group_size, group_id, first_item }, global_offset }
     }
 
     /// Writes the hidden arguments, the dispatch packet and the queue. The grid is whole workgroups.
     pub fn describe(&self, kernel: &Kernel, memory: &mut Memory) {
-        let groups = self.group_id.map(|id| id + 1);
-        let (mut hidden, mut packet, mut queue) = ([0; 256], [0; 64], [0; 72]);
-        for (axis, groups) in groups.into_iter().enumerate() {
-            put(&mut hidden, 4 * axis, 4, groups.into());
-            put(&mut hidden, 12 + 2 * axis, 2, self.group_size[axis].into());
+        let Position { group_size, group_id, .. } = self.position;
+        let mut hidden = [0; 256];
+        for axis in 0..3 {
+            put(&mut hidden, 4 * axis, 4, (group_id[axis] + 1).into());
+            put(&mut hidden, 12 + 2 * axis, 2, group_size[axis].into());
             put(&mut hidden, 40 + 8 * axis, 8, self.global_offset[axis]);
-            put(&mut packet, 4 + 2 * axis, 2, self.group_size[axis].into());
-            put(&mut packet, 12 + 4 * axis, 4, (groups * self.group_size[axis]).into());
         }
         put(&mut hidden, 64, 2, 3);
         put(&mut hidden, 192, 4, PRIVATE_APERTURE.into());
         put(&mut hidden, 196, 4, SHARED_APERTURE.into());
         put(&mut hidden, 200, 8, QUEUE);
-        put(&mut packet, 0, 4, 3 << 16 | 2);
-        put(&mut packet, 40, 8, KERNARG_SEGMENT);
-        put(&mut queue, 64, 4, SHARED_APERTURE.into());
-        put(&mut queue, 68, 4, PRIVATE_APERTURE.into());
+        let grid = [0, 1, 2].map(|axis| (group_id[axis] + 1) * group_size[axis]);
+        let packet = Packet { dimensions: 3, grid, group_size, kernarg: KERNARG_SEGMENT, lds_bytes: 0 };
         // The buffers of the runtime's services, from 72 to 120, are inputs like any other pointer.
         memory.preload(Address::global(hidden_arguments(kernel)), &hidden[..72]);
         memory.preload(Address::global(hidden_arguments(kernel) + 192), &hidden[192..]);
-        memory.preload(Address::global(DISPATCH_PACKET), &packet);
-        memory.preload(Address::global(QUEUE), &queue);
+        memory.preload(Address::global(DISPATCH_PACKET), &packet.bytes(0));
+        memory.preload(Address::global(QUEUE), &queue());
     }
 }
 
@@ -103,8 +91,4 @@ impl Dispatch {
 pub fn hidden_arguments(kernel: &Kernel) -> u64 {
     let end = kernel.arguments.iter().map(|argument| argument.offset + argument.size).max().unwrap_or(0);
     KERNARG_SEGMENT + u64::from(end.next_multiple_of(8))
-}
-
-fn put(bytes: &mut [u8], offset: usize, size: usize, number: u64) {
-    bytes[offset..offset + size].copy_from_slice(&number.to_le_bytes()[..size]);
 }

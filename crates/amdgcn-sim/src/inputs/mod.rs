@@ -147,7 +147,7 @@ impl<'a> Inputs<'a> {
     pub fn exec(&self) -> u64 {
         if let Some(dispatch) = self.dispatch() {
             let is_alone = self.trial.steering.as_ref().is_some_and(|steering| !steering.has_companions);
-            return dispatch.lanes() & low_bits(if is_alone { self.group_size } else { self.lane_count });
+            return dispatch.position.lanes(if is_alone { self.group_size } else { self.lane_count });
         }
         if let Some(steering) = &self.trial.steering {
             let companions = if steering.has_companions { 0xff << (self.lane_count - 8) } else { 0 };

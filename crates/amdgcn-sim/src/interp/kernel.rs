@@ -41,8 +41,8 @@ pub fn system_value(
     lane: usize,
 ) -> Option<u64> {
     Some(match value {
-        SystemValue::WorkgroupId(axis) => dispatch.group_id[usize::from(axis)].into(),
-        SystemValue::WorkitemId(axis) => dispatch.item_id(lane)[usize::from(axis)].into(),
+        SystemValue::WorkgroupId(axis) => dispatch.position.group_id[usize::from(axis)].into(),
+        SystemValue::WorkitemId(axis) => dispatch.position.item_id(lane)[usize::from(axis)].into(),
         _ if kernel.is_none() => return None,
         SystemValue::KernargSegment => KERNARG_SEGMENT,
         SystemValue::HiddenArguments => hidden_arguments(kernel?),

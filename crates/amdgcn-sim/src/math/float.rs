@@ -247,10 +247,10 @@ fn sum_to_odd(a: f64, b: f64) -> f64 {
     let sum = a + b;
     let b_part = sum - a;
     let error = (a - (sum - b_part)) + (b - b_part);
-    if error == 0.0 || !sum.is_finite() || sum.to_bits() & 1 == 1 {
-        return sum;
-    }
-    if error > 0.0 { sum.next_up() } else { sum.next_down() }
+    // Without branches, which would go either way at random. The error of a sum that is not finite is a NaN.
+    let is_inexact = error.abs() > 0.0;
+    let overshoots = is_inexact & ((error < 0.0) != (sum < 0.0));
+    f64::from_bits((sum.to_bits() - u64::from(overshoots)) | u64::from(is_inexact))
 }
 
 #[cfg(test)]

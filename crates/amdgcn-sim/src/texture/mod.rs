@@ -26,5 +26,5 @@ mod transfer;
 
 pub use access::Access;
 pub use buffer::{Buffer, BufferPlace};
-pub use error::{Cause, Error};
+pub use error::Error;
 pub use execute::{dimension, execute};

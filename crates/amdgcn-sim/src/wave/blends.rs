@@ -38,6 +38,9 @@ impl Blend {
                 _ => {}
             }
         }
+        if terms.is_empty() && self.terms.is_empty() && self.pairs.is_empty() {
+            return None;
+        }
         let is_kept = |range: RegRange| !step.footprint.writes.meets([range].into_iter().collect());
         for new in &terms {
             let opposites = self.terms.iter().filter(|old| {

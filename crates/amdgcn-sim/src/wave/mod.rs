@@ -1,4 +1,4 @@
-//! The wave simulator: decodes machine code and runs it for one wave.
+//! The wave simulator: decodes machine code and runs it, for a wave or for the waves of a workgroup.
 //!
 //! An instruction takes effect at once. Timing is judged apart from values: [`counters`] knows which
 //! results the hardware might not have delivered yet, and [`hazards`] which sequences it gets wrong.
@@ -9,13 +9,19 @@
 mod bits;
 mod blends;
 mod counters;
+mod destination;
 mod execute;
 mod footprint;
+mod group;
 mod hazards;
 mod mode;
+mod operation;
+mod outside;
+mod pairs;
 mod program;
 mod registers;
 mod semantics;
+mod source;
 mod state;
 mod stop;
 mod swaps;
@@ -24,9 +30,11 @@ mod tests;
 
 use amdgcn_isa::{Generation, Reg};
 
+pub use self::group::{Fault, Workgroup};
 pub use self::hazards::Hazard;
+pub use self::outside::Outside;
 pub use self::program::Program;
-pub use self::state::{Launch, Wave};
+pub use self::state::{End, Launch, Wave};
 pub use self::stop::{Cause, Stop};
 
 use self::blends::Blend;
@@ -34,51 +42,65 @@ use self::execute::Flow;
 use self::footprint::Footprint;
 use self::hazards::Found;
 use self::program::Step;
+use self::state::Pause;
 use self::swaps::Swap;
 use crate::world::World;
 
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    /// By `s_endpgm`.
-    Program,
-    /// By running past the last instruction, into the epilog that a driver appends.
-    Return,
-}
-
 impl Wave {
-    /// Runs `program` from its first instruction.
+    /// Runs `program` to its end, with no other wave to wait for.
     pub fn run(&mut self, program: &Program, world: &mut World) -> Result<End, Stop> {
-        let (mut offset, mut previous) = (program.entry, program.entry);
-        for _ in 0..self.launch.step_budget {
-            if offset == program.size() {
-                self.check_return(program, previous).map_err(|cause| program.stop(previous, cause))?;
-                return Ok(End::Return);
+        loop {
+            let budget = self.launch.step_budget;
+            match self.resume(program, &mut Outside::World(world), budget - self.steps)? {
+                Pause::End(end) => return Ok(end),
+                Pause::Barrier => {}
+                Pause::Turn => return Err(program.stop(self.previous, Cause::StepBudget(budget))),
             }
-            let step = program.at(offset).map_err(|cause| program.stop(offset, cause))?;
-            world.memory.origin = offset;
-            let flow = self.step(program, step, world).map_err(|cause| program.stop(offset, cause))?;
-            previous = offset;
-            offset = match flow {
-                Flow::Next => step.end(),
-                Flow::Jump(to) => program.check_jump(to).map_err(|cause| program.stop(offset, cause))?,
-                Flow::End => return Ok(End::Program),
-            };
         }
-        Err(program.stop(previous, Cause::StepBudget(self.launch.step_budget)))
     }
 
-    fn step(&mut self, program: &Program, step: &Step, world: &mut World) -> Result<Flow, Cause> {
-        let resolved = self.resolve(step, world)?;
+    /// Goes on from where the wave paused, for at most `steps` instructions.
+    fn resume(&mut self, program: &Program, outside: &mut Outside, steps: u64) -> Result<Pause, Stop> {
+        for _ in 0..steps {
+            let offset = *self.next.get_or_insert(program.entry);
+            if offset == program.size() {
+                self.check_return(program, self.previous)
+                    .map_err(|cause| program.stop(self.previous, cause))?;
+                return Ok(Pause::End(End::Return));
+            }
+            let stop = |cause| program.stop(offset, cause);
+            let step = program.at(offset).map_err(stop)?;
+            let flow = self.step(program, step, outside).map_err(stop)?;
+            (self.previous, self.next, self.steps) = (offset, Some(step.end()), self.steps + 1);
+            match flow {
+                Flow::Next => {}
+                Flow::Jump(to) => self.next = Some(program.check_jump(step, to).map_err(stop)?),
+                Flow::Barrier => return Ok(Pause::Barrier),
+                Flow::End => return Ok(Pause::End(End::Program)),
+            }
+        }
+        Ok(Pause::Turn)
+    }
+
+    fn step(&mut self, program: &Program, step: &Step, outside: &mut Outside) -> Result<Flow, Cause> {
+        let resolved = self.resolve(step, outside)?;
         let step = resolved.as_deref().unwrap_or(step);
         self.check_declared(&step.footprint, program.uses_vcc())?;
-        self.counters.issue(step)?;
-        let found = self.hazards.issue(step, self.target, &self.counters);
-        self.report(found, program, step.offset)?;
-        world.signals.note_machine_inst(&step.inst, self.registers.m0().into(), self.target);
+        if self.launch.checks_timing {
+            self.counters.issue(step)?;
+            let found = self.hazards.issue(step, self.target, &self.counters);
+            self.report(found, program, step.offset)?;
+        }
+        if let (Outside::World(world), None) = (&mut *outside, &step.arithmetic) {
+            world.memory.origin = step.offset;
+            world.signals.note_machine_inst(&step.inst, self.registers.m0().into(), self.target);
+        }
+        if !self.launch.tracks_undefined {
+            return self.execute(step, outside);
+        }
         self.swap = Swap::follow(self.swap.take(), step, &self.registers);
         let blended = self.blend.follow(step, &self.registers);
-        let flow = self.execute(step, world)?;
+        let flow = self.execute(step, outside)?;
         blended.into_iter().for_each(|blended| Blend::complete(blended, &mut self.registers));
         Swap::complete(&mut self.swap, &mut self.registers);
         self.registers.note_writes(step.footprint.writes, step.offset);

@@ -1,31 +1,53 @@
 //! A function's machine code, decoded once for any number of runs.
 
-use amdgcn_isa::{Inst, Target};
+use amdgcn_isa::{Inst, Opcode, Target, Unit};
 
 use super::footprint::{Footprint, RegSet};
-use super::semantics::Semantics;
-use super::{Cause, Stop};
+use super::operation::{Operation, VectorOperation};
+use super::pairs;
+use super::stop::{Cause, Stop};
 
 /// One instruction, with what follows from it alone.
-#[derive(Clone, Debug)]
 pub(super) struct Step {
     pub inst: Inst,
     pub offset: u32,
     pub size: u32,
     pub footprint: Footprint,
     /// For an instruction that only computes.
-    pub semantics: Option<Semantics>,
+    pub arithmetic: Option<Arithmetic>,
+}
+
+pub(super) enum Arithmetic {
+    Scalar(Operation),
+    Vector(Box<[VectorOperation; 1]>),
+    /// A dual instruction, or one on two f32s.
+    Pair(Result<Box<[VectorOperation; 2]>, Cause>),
+}
+
+impl Arithmetic {
+    fn of(inst: &Inst, target: Target) -> Option<Self> {
+        let unknown = |op: Opcode| Cause::Unknown(op.name(target));
+        let pair = |halves: Result<[Inst; 2], Cause>| {
+            let [x, y] =
+                halves?.map(|half| VectorOperation::new(&half, target).ok_or_else(|| unknown(half.op)));
+            Ok(Box::new([x?, y?]))
+        };
+        Some(match inst.unit() {
+            Unit::Salu => Self::Scalar(Operation::new(inst)?),
+            Unit::Valu if inst.op == Opcode::VDual => {
+                Self::Pair(pair(inst.split_dual().ok_or_else(|| unknown(inst.op))))
+            }
+            Unit::Valu if let Some(halves) = pairs::halves(inst) => Self::Pair(pair(halves)),
+            Unit::Valu => Self::Vector(Box::new([VectorOperation::new(inst, target)?])),
+            _ => return None,
+        })
+    }
 }
 
 impl Step {
     pub fn new(inst: Inst, offset: u32, size: u32, target: Target) -> Self {
-        Self {
-            footprint: Footprint::of(&inst, target),
-            semantics: Semantics::of(inst.op),
-            inst,
-            offset,
-            size,
-        }
+        let (footprint, arithmetic) = (Footprint::of(&inst, target), Arithmetic::of(&inst, target));
+        Self { inst, offset, size, footprint, arithmetic }
     }
 
     /// The offset of the next instruction.
@@ -43,7 +65,6 @@ enum Dword {
     Undecodable(Box<str>),
 }
 
-#[derive(Clone, Debug)]
 pub struct Program {
     target: Target,
     steps: Vec<Step>,
@@ -84,9 +105,13 @@ impl Program {
         self.steps.push(step);
     }
 
-    #[cfg(test)]
     pub fn target(&self) -> Target {
         self.target
+    }
+
+    /// Whether it jumps to addresses that it computes, as a call does.
+    pub fn may_call(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.inst.op, Opcode::SSwappcB64 | Opcode::SSetpcB64))
     }
 
     /// The instruction at a byte offset, as assembly.
@@ -102,6 +127,7 @@ impl Program {
         self.uses_vcc
     }
 
+    #[inline]
     pub(super) fn at(&self, offset: u32) -> Result<&Step, Cause> {
         match self.dwords.get(offset as usize / 4) {
             Some(Dword::Start(index)) => Ok(&self.steps[*index as usize]),
@@ -111,13 +137,16 @@ impl Program {
     }
 
     /// A jump's destination, if it is an instruction or the end of the code.
-    pub(super) fn check_jump(&self, to: i64) -> Result<u32, Cause> {
+    pub(super) fn check_jump(&self, jump: &Step, to: i64) -> Result<u32, Cause> {
         let lands =
             |&to: &u32| to % 4 == 0 && (to == self.size() || !matches!(self.at(to), Err(Cause::WildJump)));
-        u32::try_from(to).ok().filter(lands).ok_or(Cause::WildJump)
+        u32::try_from(to).ok().filter(lands).ok_or_else(|| match jump.inst.op {
+            Opcode::SSwappcB64 => Cause::Unsupported("calls of code that is not loaded"),
+            _ => Cause::WildJump,
+        })
     }
 
-    pub(super) fn stop(&self, offset: u32, cause: Cause) -> Stop {
+    pub fn stop(&self, offset: u32, cause: Cause) -> Stop {
         Stop { offset, instruction: self.disassemble(offset), cause }
     }
 }

@@ -4,7 +4,7 @@ use amdgcn_isa::{Operand, Reg, RegRange, Target};
 
 use super::bits::Bits;
 use super::footprint::RegSet;
-use crate::math::mix;
+use crate::math::{MAX_LANES, Row, lanes, low_bits, mix};
 use crate::world::{PRIVATE_APERTURE, SHARED_APERTURE, Word};
 
 /// SGPRs, `vcc`, the trap temporaries, `m0` and `exec`.
@@ -16,11 +16,15 @@ struct Dword {
     unknown: u32,
 }
 
-impl Dword {
-    fn garbage(seed: u64, index: usize) -> Self {
-        Self { value: ((seed | 1).wrapping_mul(index as u64 + 1) >> 24) as u32, unknown: u32::MAX }
-    }
+/// A VGPR.
+struct Vector {
+    values: Row,
+    /// The lanes that have unknown bits. Only their entries of `unknown` count.
+    doubtful: u64,
+    unknown: Row,
+}
 
+impl Dword {
     #[inline]
     fn new(bits: Bits) -> Self {
         Self { value: bits.dword(), unknown: bits.unknown as u32 }
@@ -41,8 +45,8 @@ pub struct Write {
 
 pub struct Registers {
     scalars: [Dword; SCALARS],
-    /// The lanes of `v0`, then those of `v1`, and so on for the declared registers.
-    vectors: Vec<Dword>,
+    /// The declared ones.
+    vectors: Vec<Vector>,
     last_writes: Vec<Option<Write>>,
     lanes: usize,
     exec: RegRange,
@@ -51,16 +55,23 @@ pub struct Registers {
 }
 
 impl Registers {
-    pub fn new(target: Target, vgprs: u16, seed: u64) -> Self {
-        let (lanes, seed) = (target.wave_size().lanes() as usize, mix(seed, 0));
-        let vector_dwords = usize::from(vgprs.min(target.max_vgprs())) * lanes;
+    /// Every register holds garbage that follows from the seed. `are_unknown` says whether that is noted.
+    pub fn new(target: Target, vgprs: u16, seed: u64, are_unknown: bool) -> Self {
+        let garbage = |index: usize| mix(seed, index as u64) as u32;
+        let doubtful = if are_unknown { u64::MAX } else { 0 };
+        let lanes: Row = std::array::from_fn(garbage);
+        let vector = |reg: u16| {
+            let own = garbage(Reg::vgpr(reg).index());
+            Vector { values: lanes.map(|lane| lane ^ own), doubtful, unknown: [u32::MAX; MAX_LANES] }
+        };
+        let scalar = |index| Dword { value: garbage(MAX_LANES + index), unknown: doubtful as u32 };
         Self {
-            scalars: std::array::from_fn(|index| Dword::garbage(seed, index)),
-            vectors: (0..vector_dwords).map(|index| Dword::garbage(seed, SCALARS + index)).collect(),
-            last_writes: vec![None; Reg::vgpr(vgprs).index()],
-            lanes,
+            scalars: std::array::from_fn(scalar),
+            vectors: (0..vgprs.min(target.max_vgprs())).map(vector).collect(),
+            last_writes: vec![None; if are_unknown { Reg::vgpr(vgprs).index() } else { 0 }],
+            lanes: target.wave_size().lanes() as usize,
             exec: target.exec(),
-            scc: Bits::new(seed, false).low(1),
+            scc: Bits::new(mix(seed, u64::MAX), !are_unknown).low(1),
         }
     }
 
@@ -118,28 +129,62 @@ impl Registers {
         }
     }
 
+    #[inline]
+    fn vector(&self, reg: Reg) -> Option<&Vector> {
+        self.vectors.get(reg.index().wrapping_sub(Reg::VGPR0.index()))
+    }
+
+    #[inline]
+    fn vector_mut(&mut self, reg: Reg) -> Option<&mut Vector> {
+        self.vectors.get_mut(reg.index().wrapping_sub(Reg::VGPR0.index()))
+    }
+
     /// One lane of a VGPR; unknown beyond the declared ones.
     #[inline]
     pub fn lane(&self, reg: Reg, lane: usize) -> Bits {
-        self.vectors.get(self.position(reg, lane)).map_or(Bits::UNKNOWN.low(32), |dword| dword.bits())
+        self.vector(reg).map_or(Bits::UNKNOWN.low(32), |vector| {
+            let unknown = if vector.doubtful >> lane & 1 == 1 { vector.unknown[lane] } else { 0 };
+            Dword { value: vector.values[lane], unknown }.bits()
+        })
     }
 
     #[inline]
     pub fn set_lane(&mut self, reg: Reg, lane: usize, bits: Bits) {
-        let position = self.position(reg, lane);
-        if let Some(dword) = self.vectors.get_mut(position) {
-            *dword = Dword::new(bits);
+        if let Some(vector) = self.vector_mut(reg) {
+            let Dword { value, unknown } = Dword::new(bits);
+            (vector.values[lane], vector.unknown[lane]) = (value, unknown);
+            vector.doubtful = vector.doubtful & !(1 << lane) | u64::from(unknown != 0) << lane;
+        }
+    }
+
+    /// What the lanes of a VGPR hold, known or not.
+    #[inline]
+    pub fn row(&self, reg: Reg) -> &Row {
+        self.vector(reg).map_or(&[0; MAX_LANES], |vector| &vector.values)
+    }
+
+    /// Whether a VGPR is wholly known in these lanes.
+    #[inline]
+    pub fn is_known(&self, reg: Reg, lanes: u64) -> bool {
+        self.vector(reg).is_some_and(|vector| vector.doubtful & lanes == 0)
+    }
+
+    /// Gives the lanes of `mask` known values.
+    #[inline]
+    pub fn set_row(&mut self, reg: Reg, mask: u64, row: &Row) {
+        let is_whole = mask == low_bits(self.lanes as u32);
+        let Some(vector) = self.vector_mut(reg) else { return };
+        vector.doubtful &= !mask;
+        if is_whole {
+            vector.values = *row;
+        } else {
+            lanes(mask).for_each(|lane| vector.values[lane] = row[lane]);
         }
     }
 
     /// Writes `width` bits of a lane, from bit `first` on, and keeps the others.
     pub fn set_lane_field(&mut self, reg: Reg, lane: usize, first: u32, width: u32, bits: Bits) {
         self.set_lane(reg, lane, self.lane(reg, lane).with_field(first, width, bits));
-    }
-
-    #[inline]
-    fn position(&self, reg: Reg, lane: usize) -> usize {
-        reg.index().wrapping_sub(Reg::VGPR0.index()).wrapping_mul(self.lanes).wrapping_add(lane)
     }
 
     /// The first 64 bits of any operand, as one lane sees it. One that is left out is zero.

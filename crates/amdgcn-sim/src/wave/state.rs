@@ -10,7 +10,7 @@ use super::mode::Mode;
 use super::registers::Registers;
 use super::stop::Stop;
 use super::swaps::Swap;
-use crate::math::ModeBits;
+use crate::math::{ModeBits, Row, low_bits};
 use crate::world::Word;
 
 /// How a wave starts, and what it is held to.
@@ -30,6 +30,10 @@ pub struct Launch {
     pub vgpr_count: u16,
     /// Whether a missing precaution that only Mesa takes is a fault, and not a warning.
     pub own_code: bool,
+    /// Whether missing waits and hazards are looked for.
+    pub checks_timing: bool,
+    /// Whether registers start out undefined. Otherwise their garbage counts as a value.
+    pub tracks_undefined: bool,
     /// The source itself takes derivatives of undefined values, so doing that is no fault.
     pub undefined_derivatives: bool,
     /// The source itself branches on undefined values or uses them as addresses.
@@ -42,10 +46,58 @@ pub struct Launch {
     pub seed: u64,
 }
 
+impl Launch {
+    /// A wave without helpers that has the registers and modes of a `PGM_RSRC1`, and is held to everything.
+    pub fn of_rsrc1(target: Target, rsrc1: u32, code_address: u64, step_budget: u64) -> Self {
+        let declared = |field: u32, granule: u16| (field as u16 + 1) * granule;
+        Self {
+            exec: low_bits(target.wave_size().lanes()),
+            helpers: 0,
+            killed: 0,
+            float_mode: ModeBits::of_rsrc1(rsrc1),
+            code_address,
+            sgpr_count: declared(rsrc1 >> 6 & 0xf, target.sgpr_encoding_granule()),
+            vgpr_count: declared(rsrc1 & 0x3f, target.vgpr_encoding_granule()).min(target.max_vgprs()),
+            own_code: true,
+            checks_timing: true,
+            tracks_undefined: true,
+            undefined_derivatives: false,
+            undefined_uses: false,
+            step_budget,
+            prefers_long_addresses: false,
+            seed: 0,
+        }
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// By `s_endpgm`.
+    Program,
+    /// By running past the last instruction, into the epilog that a driver appends.
+    Return,
+}
+
+/// Why a wave is not running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pause {
+    /// It has had its turn.
+    Turn,
+    Barrier,
+    End(End),
+}
+
 /// One wave's registers, and what is in flight.
 pub struct Wave {
     pub(super) target: Target,
     pub(super) launch: Launch,
+    /// The offsets of the last instruction and, once the wave has begun, of the next.
+    pub(super) previous: u32,
+    pub(super) next: Option<u32>,
+    pub(super) steps: u64,
+    /// Whether it has told the other waves that it has come to the next barrier.
+    pub(super) has_arrived: bool,
     pub(super) registers: Registers,
     pub(super) mode: Mode,
     pub(super) counters: Counters,
@@ -61,11 +113,15 @@ pub struct Wave {
 impl Wave {
     /// A wave in which nothing but `exec` is defined.
     pub fn new(target: Target, launch: &Launch) -> Self {
-        let mut registers = Registers::new(target, launch.vgpr_count, launch.seed);
+        let mut registers = Registers::new(target, launch.vgpr_count, launch.seed, launch.tracks_undefined);
         registers.write_scalar(target.exec(), Bits::known(launch.exec));
         Self {
             target,
             launch: *launch,
+            previous: 0,
+            next: None,
+            steps: 0,
+            has_arrived: false,
             registers,
             mode: Mode::new(launch.float_mode),
             counters: Counters::new(target),
@@ -91,6 +147,25 @@ impl Wave {
         } else {
             self.registers.write_scalar(reg.into(), word.into());
         }
+    }
+
+    /// Defines some lanes of a VGPR.
+    pub fn write_row(&mut self, reg: Reg, lanes: u64, row: &Row) {
+        self.registers.set_row(reg, lanes, row);
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// How many instructions it has run.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The offset of the last of them.
+    pub fn last_offset(&self) -> u32 {
+        self.previous
     }
 
     pub fn read(&self, reg: Reg, lane: usize) -> Word {

@@ -6,6 +6,7 @@ use amdgcn_isa::Reg;
 
 use super::counters::Conflict;
 use super::hazards::Hazard;
+use crate::texture;
 
 /// A fault in the code, or a limit of the simulator.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,6 +48,11 @@ pub enum Cause {
     Hazard(Hazard),
     #[error("hazard if another shader part is joined to this one: {0} ({0:?})")]
     HazardAcrossParts(Hazard),
+    /// The device's memory or texture unit refuses it.
+    #[error("{why}")]
+    Refused { lane: Option<usize>, why: String },
+    #[error("the workgroup waits at this barrier, but lane {lane} {instead}")]
+    MissedBarrier { lane: usize, instead: &'static str },
     #[error("the jump does not land on an instruction of this function")]
     WildJump,
     #[error("the wave traps or halts")]
@@ -69,6 +75,19 @@ impl From<Conflict> for Cause {
     }
 }
 
+impl From<texture::Error> for Cause {
+    fn from(error: texture::Error) -> Self {
+        Self::Refused { lane: error.lane, why: error.cause.to_string() }
+    }
+}
+
+impl Cause {
+    #[cold]
+    pub fn refused(lane: Option<usize>, why: impl fmt::Display) -> Self {
+        Self::Refused { lane, why: why.to_string() }
+    }
+}
+
 impl Stop {
     /// Whether the code is wrong. Otherwise it could not be checked.
     pub fn is_fault(&self) -> bool {
@@ -81,9 +100,10 @@ impl Stop {
             Cause::MissingDerivative { lane, .. }
             | Cause::HelperWrite { lane }
             | Cause::DroppedAtomic { lane, .. }
+            | Cause::MissedBarrier { lane, .. }
             | Cause::LdsLimit { lane }
             | Cause::LdsAlignment { lane } => Some(lane),
-            Cause::Undefined { lane, .. } => lane,
+            Cause::Undefined { lane, .. } | Cause::Refused { lane, .. } => lane,
             _ => None,
         }
     }

@@ -26,6 +26,9 @@ pub struct Memory {
     /// Where the dwords lie that atomics go to. Like the contents, this is chosen by the reference.
     residences: Arc<FxHashMap<Address, Residence>>,
     written: FxHashMap<Address, Written>,
+    /// The wave whose private memory is in `written`, and that of the others.
+    wave: usize,
+    parked: FxHashMap<usize, Vec<(Address, Written)>>,
     /// The running instruction (an IR index or a byte offset), noted with each write for reports.
     pub origin: u32,
 }
@@ -41,6 +44,8 @@ impl Memory {
             chosen: Arc::default(),
             residences: Arc::default(),
             written: FxHashMap::default(),
+            wave: 0,
+            parked: FxHashMap::default(),
             origin: 0,
         }
     }
@@ -52,6 +57,16 @@ impl Memory {
             residences: Arc::clone(&self.residences),
             written,
             ..Self::new(self.seed)
+        }
+    }
+
+    /// Puts the private memory of another wave of the workgroup in place.
+    pub fn enter_wave(&mut self, wave: usize) {
+        if wave != self.wave {
+            let private =
+                self.written.extract_if(|address, _| matches!(address.space, Space::Scratch { .. }));
+            self.parked.insert(std::mem::replace(&mut self.wave, wave), private.collect());
+            self.written.extend(self.parked.remove(&wave).unwrap_or_default());
         }
     }
 
@@ -176,9 +191,8 @@ impl Memory {
         compare: &[Word],
     ) -> [Word; 2] {
         let old = [self.load(address), if data.len() > 1 { self.load(address.plus(4)) } else { Word::ZERO }];
-        let join = |words: &[Word]| words.iter().rev().fold(0, |all, word| all << 32 | u64::from(word.bits));
         let known = old.iter().chain(data).chain(compare).all(|word| word.is_exact());
-        let new = op.apply(32 * data.len() as u32, join(&old), join(data), join(compare));
+        let new = op.apply(32 * data.len() as u32, Word::join(&old), Word::join(data), Word::join(compare));
         for (index, &operand) in (0..).zip(data) {
             let computed = Word::new((new >> (32 * index)) as u32, known);
             self.store(lane, address.plus(4 * index), if op == AtomicOp::Swap { operand } else { computed });

@@ -29,7 +29,7 @@ use rustc_hash::FxHashMap;
 use crate::math::{mix, mix_all, unit_float};
 
 /// The export target that writes nothing, which compilers add as they need.
-const NULL_EXPORT: u8 = 9;
+pub const NULL_EXPORT: u8 = 9;
 
 #[derive(Clone, Debug)]
 pub struct World {

@@ -64,6 +64,11 @@ impl Word {
         actual.unknown == 0 && rank(self.bits).abs_diff(rank(actual.bits)) <= self.ulps as u64
     }
 
+    /// The bits of at most two dwords, the low one first.
+    pub fn join(words: &[Self]) -> u64 {
+        words.iter().rev().fold(0, |all, word| all << 32 | u64::from(word.bits))
+    }
+
     /// The half in the low 16 bits as an f32: a16 and g16 addresses, and d16 store data.
     pub fn widen_half(self) -> Self {
         self.convert(Format::Half, Format::Single)

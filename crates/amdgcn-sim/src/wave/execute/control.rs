@@ -29,8 +29,8 @@ impl Wave {
                 });
             }
             SEndpgm => return Ok(Flow::End),
-            SSwappcB64 => return Err(Cause::Unsupported("calls")),
-            SSetpcB64 => {
+            SSetpcB64 | SSwappcB64 => {
+                self.define(inst, next_address);
                 self.require_known(source.is_known(), "the destination of a jump", None)?;
                 return Ok(Flow::Jump(
                     (source - Bits::known(self.launch.code_address)).sign_extend(48).value as i64,
@@ -56,8 +56,12 @@ impl Wave {
             // No debugger is there to take it.
             STrap if inst.imm() == DEBUG_TRAP => {}
             STrap | SSethalt | SSendmsghalt | SCodeEnd => return Err(Cause::Trap),
-            // A lone wave has nobody to wait for, and nothing listens to its messages.
-            SBarrier | SBarrierSignal | SBarrierWait | SWaitEvent | SSendmsg => {}
+            SBarrier | SBarrierSignal | SBarrierWait => {
+                self.has_arrived |= inst.op != SBarrierWait;
+                return Ok(if inst.op == SBarrierSignal { Flow::Next } else { Flow::Barrier });
+            }
+            // Nothing listens to the messages.
+            SWaitEvent | SSendmsg => {}
             SNop | SSleep | SSetprio | SClause | SDelayAlu | SInstPrefetch | SIcacheInv | SWaitAlu
             | SWaitIdle => {}
             op if op.info().has(OpFlags::WAIT) => {}

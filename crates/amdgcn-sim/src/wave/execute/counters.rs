@@ -5,15 +5,15 @@ use amdgcn_isa::{DsMods, Generation, Inst, Reg};
 
 use crate::math::{AtomicOp, lanes};
 use crate::wave::bits::Bits;
-use crate::wave::{Cause, Wave};
-use crate::world::{Address, OrderedCount, Word, World};
+use crate::wave::{Cause, Outside, Wave};
+use crate::world::{Address, OrderedCount, Word};
 
 impl Wave {
     pub(super) fn update_counter(
         &mut self,
         inst: &Inst,
         mods: DsMods,
-        world: &mut World,
+        outside: &mut Outside,
     ) -> Result<(), Cause> {
         let (exec, m0) = (self.exec(), self.registers.m0());
         let (Some(first), Some(def)) = (lanes(exec).next(), inst.defs.first().map(|def| def.first)) else {
@@ -22,8 +22,8 @@ impl Wave {
         let is_placed = m0.is_known() || !matches!(inst.op, DsAppend | DsConsume);
         lanes(exec).try_for_each(|lane| self.check_write(lane, is_placed))?;
         let data = |lane| Word::from(self.registers.read(inst.src(0), lane));
-        match inst.op {
-            DsOrderedCount => {
+        match (inst.op, &mut *outside) {
+            (DsOrderedCount, Outside::World(world)) => {
                 let [index, flags] = mods.offset.to_le_bytes().map(u32::from);
                 let dwords =
                     if self.target.generation() >= Generation::Gfx10 { (flags >> 6) as usize + 1 } else { 1 };
@@ -32,7 +32,7 @@ impl Wave {
                 let old = world.memory.ordered_count(&count, exec, data);
                 self.set_lanes(def, |lane| old[lane]);
             }
-            DsAddGsRegRtn | DsSubGsRegRtn => {
+            (DsAddGsRegRtn | DsSubGsRegRtn, Outside::World(world)) => {
                 let old = world.memory.update_gs_register(
                     first,
                     mods.offset,
@@ -46,14 +46,14 @@ impl Wave {
                     );
                 }
             }
-            _ => {
+            (DsAppend | DsConsume, _) => {
                 let address = m0.dword().wrapping_add(mods.offset.into());
                 let address = if mods.gds { Address::gds(address) } else { Address::lds(address) };
                 let op = if inst.op == DsAppend { AtomicOp::Add } else { AtomicOp::Sub };
-                let [old, _] =
-                    world.memory.atomic(first, address, op, &[Word::exact(exec.count_ones())], &[]);
+                let [old, _] = outside.atomic(first, address, op, &[Word::exact(exec.count_ones())], &[])?;
                 self.set_lanes(def, |_| old);
             }
+            _ => return Err(Cause::Unsupported("GDS")),
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Carries out one instruction on the registers and the world.
+//! Carries out one instruction on the registers and what lies outside the wave.
 
 mod control;
 mod counters;
@@ -7,24 +7,26 @@ mod graphics;
 mod image;
 mod indexing;
 mod memory;
-mod mode;
-mod pairs;
 mod results;
 mod scalar;
 mod vector;
 
-use amdgcn_isa::{Format, Mods, Opcode, Unit};
+use amdgcn_isa::{Mods, Unit};
 
 use super::bits::Bits;
-use super::program::Step;
+use super::operation::Operation;
+use super::outside::Outside;
+use super::program::{Arithmetic, Step};
+use super::semantics::Args;
 use super::{Cause, Wave};
-use crate::math::lanes;
-use crate::world::World;
+use crate::math::{Float, Format, lanes};
 
 /// Where the wave goes on.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Flow {
     Next,
+    /// To the next instruction, once the workgroup's other waves have come.
+    Barrier,
     /// To a byte offset in the function.
     Jump(i64),
     End,
@@ -32,36 +34,37 @@ pub(super) enum Flow {
 
 impl Wave {
     /// The instruction with the registers that it really uses, where those depend on the wave's state.
-    pub(super) fn resolve(&mut self, step: &Step, world: &World) -> Result<Option<Box<Step>>, Cause> {
+    #[inline]
+    pub(super) fn resolve(&mut self, step: &Step, outside: &Outside) -> Result<Option<Box<Step>>, Cause> {
         let inst = match step.inst.mods {
-            Mods::Image(mods) => self.resolve_image(&step.inst, mods, world),
-            Mods::Flat(_) if !self.launch.own_code => self.resolve_flat(&step.inst),
+            _ if step.arithmetic.is_some() && !self.mode.indexes_vgprs => return Ok(None),
+            Mods::Image(mods) => self.resolve_image(&step.inst, mods, outside)?,
+            Mods::Flat(_) if !self.launch.own_code && self.launch.checks_timing => {
+                self.resolve_flat(&step.inst)
+            }
             _ => self.resolve_indexing(&step.inst)?,
         };
         Ok(inst.map(|inst| Box::new(Step::new(inst, step.offset, step.size, self.target))))
     }
 
-    pub(super) fn execute(&mut self, step: &Step, world: &mut World) -> Result<Flow, Cause> {
+    pub(super) fn execute(&mut self, step: &Step, outside: &mut Outside) -> Result<Flow, Cause> {
         let inst = &step.inst;
-        match (step.footprint.unit, step.semantics) {
-            (Unit::Salu, Some(semantics)) => self.scalar_alu(inst, semantics)?,
-            (Unit::Salu | Unit::Control, _) => return self.control(step),
-            (Unit::Valu, Some(semantics)) => self.vector_alu(inst, semantics)?,
-            (Unit::Valu, None) if inst.op == Opcode::VDual => {
-                self.both(&inst.split_dual().ok_or_else(|| Cause::Unknown(inst.op.name(self.target)))?)?;
+        match (&step.arithmetic, step.footprint.unit) {
+            (Some(Arithmetic::Scalar(operation)), _) => self.scalar_alu(inst, operation)?,
+            (Some(Arithmetic::Vector(operation)), _) => self.vector_alu(operation)?,
+            (Some(Arithmetic::Pair(halves)), _) => self.vector_alu(halves.as_ref().map_err(Cause::clone)?)?,
+            (None, Unit::Salu | Unit::Control) => return self.control(step),
+            (None, Unit::Valu) if inst.op.info().format == amdgcn_isa::Format::Valu => {
+                self.move_between_lanes(inst)?
             }
-            (Unit::Valu, None) if let Some(op) = pairs::single_form(inst.op) => {
-                self.both(&[pairs::half_of(inst, op, 0)?, pairs::half_of(inst, op, 1)?])?;
-            }
-            (Unit::Valu, None) if inst.op.info().format == Format::Valu => self.move_between_lanes(inst)?,
-            (Unit::Valu, None) => self.interpolate(inst, world)?,
-            (Unit::LdsDir, _) => self.load_parameter(inst, world)?,
-            (Unit::Export, _) => self.export(inst, world),
-            (Unit::Smem, _) => self.scalar_memory(inst, world)?,
-            (Unit::Lds, _) => self.lds(inst, world)?,
-            (Unit::Vmem, _) => match inst.mods {
-                Mods::Image(mods) => self.image(inst, mods, world)?,
-                _ => self.vector_memory(inst, world)?,
+            (None, Unit::Valu) => self.interpolate(inst, outside)?,
+            (None, Unit::LdsDir) => self.load_parameter(inst, outside)?,
+            (None, Unit::Export) => self.export(inst, outside)?,
+            (None, Unit::Smem) => self.scalar_memory(inst, outside)?,
+            (None, Unit::Lds) => self.lds(inst, outside)?,
+            (None, Unit::Vmem) => match inst.mods {
+                Mods::Image(mods) => self.image(inst, mods, outside)?,
+                _ => self.vector_memory(inst, outside)?,
             },
         }
         if step.footprint.writes_exec() {
@@ -69,6 +72,25 @@ impl Wave {
             self.registers.write_scalar(self.target.exec(), Bits::known(exec));
         }
         Ok(Flow::Next)
+    }
+
+    /// A format under the current modes.
+    fn float(&self, format: Format) -> Float {
+        self.mode.float.float(format, self.target)
+    }
+
+    fn require_modelled_rounding(&self, format: Format) -> Result<(), Cause> {
+        if self.mode.float.is_modelled(format) {
+            Ok(())
+        } else {
+            Err(Cause::Unsupported("this rounding mode"))
+        }
+    }
+
+    #[inline]
+    fn args(&self, operation: &Operation) -> Result<Args, Cause> {
+        operation.rounded.map_or(Ok(()), |format| self.require_modelled_rounding(format))?;
+        Ok(operation.args(self.mode.float, self.target))
     }
 
     /// Faults unless the source, too, made such a use of an undefined value.

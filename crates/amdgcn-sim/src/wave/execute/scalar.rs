@@ -3,16 +3,17 @@
 use amdgcn_isa::{CmpType, Format, Inst, OpFlags, Opcode, Reg, RegRange};
 
 use crate::wave::bits::Bits;
-use crate::wave::semantics::{Semantics, element_width};
+use crate::wave::operation::Operation;
+use crate::wave::semantics::element_width;
 use crate::wave::{Cause, Wave};
 
 impl Wave {
-    pub(super) fn scalar_alu(&mut self, inst: &Inst, semantics: Semantics) -> Result<(), Cause> {
-        let info = inst.op.info();
+    pub(super) fn scalar_alu(&mut self, inst: &Inst, operation: &Operation) -> Result<(), Cause> {
+        let (info, semantics) = (inst.op.info(), operation.semantics);
         let old_exec = self.registers.scalar(self.target.exec());
         let named = info.srcs.iter().zip(&inst.srcs);
         let named = named.map(|(&ty, &source)| self.registers.read(source, 0).low(element_width(ty)));
-        let mut args = self.args(inst)?;
+        let mut args = self.args(operation)?;
         let exec = RegRange::new(Reg::EXEC_LO, if args.width == 64 { 2 } else { 1 });
         let implied = [
             (info.format == Format::Sopk).then(|| immediate(inst)),

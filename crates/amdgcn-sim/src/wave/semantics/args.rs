@@ -1,8 +1,10 @@
 //! One lane's sources, and the ways to make a result of them.
 
+use std::ops::Range;
+
 use amdgcn_isa::{Generation, Opcode};
 
-use crate::math::{Float, low_bits, sign_extend};
+use crate::math::{Float, Format, MAX_LANES, Row, low_bits, sign_extend};
 use crate::wave::bits::Bits;
 
 /// The sources in the order of the assembly, zero-extended. A scalar instruction's immediate, `exec` and
@@ -28,9 +30,34 @@ pub struct Args {
     pub generation: Generation,
 }
 
-pub type Eval = fn(&Args) -> Bits;
+pub type Eval = &'static dyn LaneFunction;
+
+/// What an instruction computes for one lane. Each function is compiled a second time, into a loop over rows.
+pub trait LaneFunction: Fn(&Args) -> Bits + Sync {
+    /// The low dword of the result in each of `lanes`, for [plain](Args::are_plain) arguments and sources that are
+    /// known dwords. With those as constants, most functions come down to a few instructions of the host.
+    fn over_rows(&self, shared: &Args, sources: &[Row; 4], lanes: Range<usize>, results: &mut Row);
+}
+
+impl<F: Fn(&Args) -> Bits + Sync> LaneFunction for F {
+    fn over_rows(&self, shared: &Args, sources: &[Row; 4], lanes: Range<usize>, results: &mut Row) {
+        let single = Float { format: Format::Single, toward_zero: false, ..shared.single };
+        let plain = Args { width: 32, clamp: false, float: single, single, ..*shared };
+        for lane in lanes.start..lanes.end.min(MAX_LANES) {
+            let source = |index: usize| Bits::from(sources[index][lane]);
+            let (a, b, c, d) = (source(0), source(1), source(2), source(3));
+            results[lane] = self(&Args { a, b, c, d, lane: lane as u32, ..plain }).dword();
+        }
+    }
+}
 
 impl Args {
+    /// Whether the operation is on dwords or f32s, rounds to nearest, and does not clamp.
+    #[inline]
+    pub fn are_plain(&self) -> bool {
+        self.width == 32 && !self.clamp && self.float.format == Format::Single && !self.single.toward_zero
+    }
+
     #[inline]
     pub(super) fn all_known(&self) -> bool {
         self.a.unknown | self.b.unknown | self.c.unknown | self.d.unknown == 0

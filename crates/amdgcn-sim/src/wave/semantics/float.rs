@@ -14,13 +14,13 @@ use crate::wave::bits::Bits;
 /// An operation on the sources' bits, in the format of `Args::float` or in the one that a method gives.
 macro_rules! float {
     (|$float:ident, $($source:ident),+| $body:expr) => {
-        |x| {
+        &|x| {
             let ($float, [$($source,)+ ..]) = (x.float, x.values());
             x.opaque($body)
         }
     };
     ($method:ident: |$float:ident, $($source:ident),+| $body:expr) => {
-        |x| {
+        &|x| {
             let ($float, [$($source,)+ ..]) = (x.$method(), x.values());
             x.opaque($body)
         }
@@ -65,7 +65,7 @@ pub fn flag(op: Opcode) -> Option<Eval> {
     match op {
         VDivScaleF32 => Some(float!(|f, a, b, c| math::div_scale(f, a, b, c).1)),
         // GFX6 gets this one wrong.
-        VDivScaleF64 => Some(|x| {
+        VDivScaleF64 => Some(&|x| {
             let [a, b, c] = x.values();
             x.opaque(math::div_scale(x.float, a, b, c).1).known_if(x.generation > Generation::Gfx6)
         }),
@@ -91,27 +91,27 @@ fn arithmetic(op: Opcode) -> Option<Eval> {
         VMadLegacyF32 | VMacLegacyF32 => {
             float!(|f, a, b, c| f.flushing().add(f.flushing().mul_legacy(a, b), c))
         }
-        VFmaMixloF16 | VFmaMixhiF16 => |x| narrowed(x, Float::fma),
-        VMadMixloF16 | VMadMixhiF16 => |x| narrowed(x, Float::mad),
-        VDot2F32F16 | VDot2cF32F16 => |x| dot(x, x.single.flushing()),
-        VDot2F16F16 => |x| dot(x, x.half),
-        VDot2F32Bf16 => |x| dot_into_single(x, [Field::Bfloat; 2]),
-        VDot2Bf16Bf16 => |x| {
+        VFmaMixloF16 | VFmaMixhiF16 => &|x| narrowed(x, Float::fma),
+        VMadMixloF16 | VMadMixhiF16 => &|x| narrowed(x, Float::mad),
+        VDot2F32F16 | VDot2cF32F16 => &|x| dot(x, x.single.flushing()),
+        VDot2F16F16 => &|x| dot(x, x.half),
+        VDot2F32Bf16 => &|x| dot_into_single(x, [Field::Bfloat; 2]),
+        VDot2Bf16Bf16 => &|x| {
             let [a, b, c] = x.values();
             x.opaque(round_to_bfloat(
                 products([Field::Bfloat; 2], a, b).sum::<f64>() + Field::Bfloat.decode(c as u16),
             ))
         },
-        VDot4F32Fp8Fp8 => |x| dot_into_single(x, [Field::Fp8, Field::Fp8]),
-        VDot4F32Fp8Bf8 => |x| dot_into_single(x, [Field::Fp8, Field::Bf8]),
-        VDot4F32Bf8Fp8 => |x| dot_into_single(x, [Field::Bf8, Field::Fp8]),
-        VDot4F32Bf8Bf8 => |x| dot_into_single(x, [Field::Bf8, Field::Bf8]),
+        VDot4F32Fp8Fp8 => &|x| dot_into_single(x, [Field::Fp8, Field::Fp8]),
+        VDot4F32Fp8Bf8 => &|x| dot_into_single(x, [Field::Fp8, Field::Bf8]),
+        VDot4F32Bf8Fp8 => &|x| dot_into_single(x, [Field::Bf8, Field::Fp8]),
+        VDot4F32Bf8Bf8 => &|x| dot_into_single(x, [Field::Bf8, Field::Bf8]),
         VDivScaleF32 | VDivScaleF64 => float!(|f, a, b, c| math::div_scale(f, a, b, c).0),
-        VDivFmasF32 | VDivFmasF64 => |x| x.opaque(math::div_fmas(x.float, x.values(), x.d.value == 1)),
+        VDivFmasF32 | VDivFmasF64 => &|x| x.opaque(math::div_fmas(x.float, x.values(), x.d.value == 1)),
         VDivFixupF32 | VDivFixupF64 | VDivFixupF16 | VDivFixupLegacyF16 => {
             float!(|f, a, b, c| math::div_fixup(f, a, b, c))
         }
-        VLdexpF32 | VLdexpF64 | VLdexpF16 => |x| x.opaque(x.float.ldexp(x.a.value, x.signed()[1] as i32)),
+        VLdexpF32 | VLdexpF64 | VLdexpF16 => &|x| x.opaque(x.float.ldexp(x.a.value, x.signed()[1] as i32)),
         VTrigPreopF64 => float!(|f, a, b| math::trig_preop(f, a, b)),
         VCubeidF32 => float!(|f, a, b, c| math::cube(f, a, b, c).id),
         VCubescF32 => float!(|f, a, b, c| math::cube(f, a, b, c).sc),
@@ -155,8 +155,8 @@ fn functions(op: Opcode) -> Option<Eval> {
             float!(|f, a| f.map(a, f64::round_ties_even))
         }
         VFractF32 | VFractF64 | VFractF16 => float!(|f, a| f.fract(a)),
-        VFrexpMantF32 | VFrexpMantF16 | VFrexpMantF64 => |x| x.opaque(x.frexp().0),
-        VFrexpExpI32F32 | VFrexpExpI16F16 | VFrexpExpI32F64 => |x| x.opaque(x.frexp().1 as u32),
+        VFrexpMantF32 | VFrexpMantF16 | VFrexpMantF64 => &|x| x.opaque(x.frexp().0),
+        VFrexpExpI32F32 | VFrexpExpI16F16 | VFrexpExpI32F64 => &|x| x.opaque(x.frexp().1 as u32),
         VExpF32 | VExpF16 | VSExpF32 | VSExpF16 => float!(|f, a| f.exp2(a)),
         VLogF32 | VLogF16 | VSLogF32 | VSLogF16 => float!(|f, a| f.log2(a)),
         VRcpF32 | VRcpF64 | VRcpIflagF32 | VRcpF16 | VSRcpF32 | VSRcpF16 => float!(|f, a| f.rcp(a)),
@@ -175,36 +175,36 @@ fn functions(op: Opcode) -> Option<Eval> {
 
 fn conversions(op: Opcode) -> Option<Eval> {
     Some(match op {
-        VCvtI32F32 | VCvtI32F64 | SCvtI32F32 => |x| x.opaque(x.real() as i32 as u32),
-        VCvtU32F32 | VCvtU32F64 | SCvtU32F32 => |x| x.opaque(x.real() as u32),
-        VCvtRpiI32F32 => |x| x.opaque((x.real() + 0.5).floor() as i32 as u32),
-        VCvtFlrI32F32 => |x| x.opaque(x.real().floor() as i32 as u32),
-        VCvtI16F16 => |x| x.opaque(x.real() as i16 as u16),
-        VCvtU16F16 => |x| x.opaque(x.real() as u16),
-        VCvtNormI16F16 => |x| x.opaque(math::snorm16(x.real())),
-        VCvtNormU16F16 => |x| x.opaque(math::unorm16(x.real())),
-        VCvtF32I32 | SCvtF32I32 | VCvtF16I16 => |x| x.rounded(x.signed()[0] as i32),
-        VCvtF64I32 => |x| x.rounded(x.a.dword() as i32),
-        VCvtF32U32 | VCvtF64U32 | SCvtF32U32 | VCvtF16U16 => |x| x.rounded(x.a.dword()),
-        VCvtF32Ubyte0 => |x| from_part(x, 0, 8, |byte| byte as f64),
-        VCvtF32Ubyte1 => |x| from_part(x, 8, 8, |byte| byte as f64),
-        VCvtF32Ubyte2 => |x| from_part(x, 16, 8, |byte| byte as f64),
-        VCvtF32Ubyte3 => |x| from_part(x, 24, 8, |byte| byte as f64),
-        VCvtOffF32I4 => |x| from_part(x, 0, 4, |nibble| sign_extend(nibble, 4) as f64 / 16.0),
-        VCvtF32F16 | SCvtF32F16 => |x| from_part(x, 0, 16, |half| x.half.read(half)),
-        SCvtHiF32F16 => |x| from_part(x, 16, 16, |half| x.half.read(half)),
-        VCvtF16F32 | SCvtF16F32 => |x| x.opaque(x.half.round(x.real())),
-        VCvtF32F64 => |x| x.opaque(x.single.round(x.real())),
-        VCvtF64F32 => |x| x.opaque(x.double.round(x.real())),
+        VCvtI32F32 | VCvtI32F64 | SCvtI32F32 => &|x| x.opaque(x.real() as i32 as u32),
+        VCvtU32F32 | VCvtU32F64 | SCvtU32F32 => &|x| x.opaque(x.real() as u32),
+        VCvtRpiI32F32 => &|x| x.opaque((x.real() + 0.5).floor() as i32 as u32),
+        VCvtFlrI32F32 => &|x| x.opaque(x.real().floor() as i32 as u32),
+        VCvtI16F16 => &|x| x.opaque(x.real() as i16 as u16),
+        VCvtU16F16 => &|x| x.opaque(x.real() as u16),
+        VCvtNormI16F16 => &|x| x.opaque(math::snorm16(x.real())),
+        VCvtNormU16F16 => &|x| x.opaque(math::unorm16(x.real())),
+        VCvtF32I32 | SCvtF32I32 | VCvtF16I16 => &|x| x.rounded(x.signed()[0] as i32),
+        VCvtF64I32 => &|x| x.rounded(x.a.dword() as i32),
+        VCvtF32U32 | VCvtF64U32 | SCvtF32U32 | VCvtF16U16 => &|x| x.rounded(x.a.dword()),
+        VCvtF32Ubyte0 => &|x| from_part(x, 0, 8, |byte| byte as f64),
+        VCvtF32Ubyte1 => &|x| from_part(x, 8, 8, |byte| byte as f64),
+        VCvtF32Ubyte2 => &|x| from_part(x, 16, 8, |byte| byte as f64),
+        VCvtF32Ubyte3 => &|x| from_part(x, 24, 8, |byte| byte as f64),
+        VCvtOffF32I4 => &|x| from_part(x, 0, 4, |nibble| sign_extend(nibble, 4) as f64 / 16.0),
+        VCvtF32F16 | SCvtF32F16 => &|x| from_part(x, 0, 16, |half| x.half.read(half)),
+        SCvtHiF32F16 => &|x| from_part(x, 16, 16, |half| x.half.read(half)),
+        VCvtF16F32 | SCvtF16F32 => &|x| x.opaque(x.half.round(x.real())),
+        VCvtF32F64 => &|x| x.opaque(x.single.round(x.real())),
+        VCvtF64F32 => &|x| x.opaque(x.double.round(x.real())),
         VCvtPkrtzF16F32 | SCvtPkrtzF16F32 => {
-            |x| pair_of(x, |a| Format::Half.encode_toward_zero(x.float.read(a.into())) as u32)
+            &|x| pair_of(x, |a| Format::Half.encode_toward_zero(x.float.read(a.into())) as u32)
         }
-        VCvtPknormI16F32 | VCvtPknormI16F16 => |x| pair_of(x, |a| math::snorm16(x.float.read(a.into()))),
-        VCvtPknormU16F32 | VCvtPknormU16F16 => |x| pair_of(x, |a| math::unorm16(x.float.read(a.into()))),
-        VCvtPkI16F32 => |x| pair_of(x, |a| x.float.read(a.into()) as i16 as u32),
-        VCvtPkU16F32 => |x| pair_of(x, |a| (x.float.read(a.into()) as u16).into()),
+        VCvtPknormI16F32 | VCvtPknormI16F16 => &|x| pair_of(x, |a| math::snorm16(x.float.read(a.into()))),
+        VCvtPknormU16F32 | VCvtPknormU16F16 => &|x| pair_of(x, |a| math::unorm16(x.float.read(a.into()))),
+        VCvtPkI16F32 => &|x| pair_of(x, |a| x.float.read(a.into()) as i16 as u32),
+        VCvtPkU16F32 => &|x| pair_of(x, |a| (x.float.read(a.into()) as u16).into()),
         VCvtPkU8F32 => float!(|f, a, b, c| math::insert_u8(f.read(a), b as u32, c as u32)),
-        VPackB32F16 => |x| match x.half.flushes_any() || x.half.ieee {
+        VPackB32F16 => &|x| match x.half.flushes_any() || x.half.ieee {
             true => pair_of(x, |a| packed_half(x.half, a.into()) as u32),
             false => pair(x.a, x.b),
         },

@@ -14,10 +14,11 @@ pub use self::args::Args;
 use self::args::Eval;
 pub use self::float::is_selection;
 use super::bits::Bits;
+use crate::math::Format;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Semantics {
-    value: Eval,
+    pub value: Eval,
     /// The carry or SCC. Without one, SCC says whether the value is nonzero.
     pub flag: Option<Eval>,
 }
@@ -49,19 +50,29 @@ pub fn element_width(ty: OperandType) -> u32 {
     }
 }
 
+pub fn float_format(ty: OperandType) -> Option<Format> {
+    match ty {
+        OperandType::F16 | OperandType::PkF16 => Some(Format::Half),
+        OperandType::F32 | OperandType::Mix => Some(Format::Single),
+        OperandType::F64 => Some(Format::Double),
+        _ => None,
+    }
+}
+
 fn comparison(op: Opcode) -> Option<Eval> {
     use Opcode::*;
     Some(match op {
-        VCmp(..) | VCmpx(..) | SCmp(..) | SCmpk(..) => compare,
+        VCmp(..) | VCmpx(..) | SCmp(..) | SCmpk(..) => &compare,
         VCmpClassF32 | VCmpxClassF32 | VCmpClassF16 | VCmpxClassF16 | VCmpClassF64 | VCmpxClassF64 => {
-            |x| (x.b & x.float.format.class(x.a.value).into()).any().known_if(x.a.is_known())
+            &|x| (x.b & x.float.format.class(x.a.value).into()).any().known_if(x.a.is_known())
         }
-        SBitcmp0B32 | SBitcmp0B64 => |x| !integer::shifted(x.b, x.width, |by| x.a >> by),
-        SBitcmp1B32 | SBitcmp1B64 => |x| integer::shifted(x.b, x.width, |by| x.a >> by),
+        SBitcmp0B32 | SBitcmp0B64 => &|x| !integer::shifted(x.b, x.width, |by| x.a >> by),
+        SBitcmp1B32 | SBitcmp1B64 => &|x| integer::shifted(x.b, x.width, |by| x.a >> by),
         _ => return None,
     })
 }
 
+#[inline]
 fn compare(x: &Args) -> Bits {
     let (Opcode::VCmp(cond, ty) | Opcode::VCmpx(cond, ty) | Opcode::SCmp(cond, ty) | Opcode::SCmpk(cond, ty)) =
         x.op
@@ -91,7 +102,7 @@ mod tests {
 
     use super::Opcode::*;
     use super::*;
-    use crate::math::{Float, Format};
+    use crate::math::Float;
 
     fn evaluate(op: Opcode, [a, b, c]: [Bits; 3], clamp: bool) -> Bits {
         let c = if op.info().srcs.len() > 2 { c } else { Bits::ZERO };

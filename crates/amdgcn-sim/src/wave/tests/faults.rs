@@ -100,7 +100,7 @@ fn a_run_that_cannot_go_on_says_why() {
         ("s_branch 1 | s_mov_b32 s0, 0x12345", WildJump, true),
         ("s_load_dword s20, s[0:1], 0", ReturnBeforeWait(S20), true),
         ("s_branch -1", StepBudget(LAUNCH.step_budget), false),
-        ("s_swappc_b64 s[0:1], s[2:3]", Unsupported("calls"), false),
+        ("s_swappc_b64 s[0:1], s[2:3]", Unsupported("calls of code that is not loaded"), false),
     ];
     let programs =
         assemble("gfx900", cases.iter().map(|case| case.0.to_owned()).chain([".long -1".to_owned()]));

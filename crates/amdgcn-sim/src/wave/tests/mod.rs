@@ -28,6 +28,8 @@ const LAUNCH: Launch = Launch {
     sgpr_count: 64,
     vgpr_count: 32,
     own_code: true,
+    checks_timing: true,
+    tracks_undefined: true,
     undefined_derivatives: false,
     undefined_uses: false,
     step_budget: 1000,

@@ -4,6 +4,7 @@ use amdgcn_isa::image::{self, BaseOp, ImageFlags, ImageMods};
 use amdgcn_isa::{Generation, Reg, RegRange};
 use smallvec::SmallVec;
 
+use crate::math::Row;
 use crate::wave::registers::Registers;
 use crate::world::{Dim, ImageRequest, Level, Query, Sampling, Word};
 
@@ -21,6 +22,14 @@ impl Part {
             None => dword.into(),
             Some(first) if is_float => Word::from(dword.field(first, 16)).widen_half(),
             Some(first) => dword.field(first, 16).into(),
+        }
+    }
+
+    /// The part in all lanes.
+    pub fn row(self, registers: &Registers, is_float: bool) -> Row {
+        match self.half {
+            None => *registers.row(self.reg),
+            Some(_) => std::array::from_fn(|lane| self.read(registers, lane, is_float).bits),
         }
     }
 }
@@ -69,14 +78,14 @@ impl<'a> Cursor<'a> {
 pub struct Layout {
     mods: ImageMods,
     pub dim: Dim,
-    offset: Option<Part>,
-    bias: Option<Part>,
-    compare: Option<Part>,
-    horizontal: Parts,
-    vertical: Parts,
-    coordinates: Parts,
+    pub offset: Option<Part>,
+    pub bias: Option<Part>,
+    pub compare: Option<Part>,
+    pub horizontal: Parts,
+    pub vertical: Parts,
+    pub coordinates: Parts,
     /// The LOD, the clamp or the mip level.
-    last: Option<Part>,
+    pub last: Option<Part>,
     pub registers: SmallVec<[RegRange; 12]>,
 }
 

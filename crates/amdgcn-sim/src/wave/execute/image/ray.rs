@@ -5,7 +5,7 @@ use amdgcn_isa::{Generation, ImageSrc, Inst, Reg};
 use smallvec::SmallVec;
 
 use super::address::{Cursor, Part, Parts};
-use super::{address_slots, data_register};
+use super::operands::{address_slots, data_register};
 use crate::math::lanes;
 use crate::wave::Wave;
 use crate::wave::bits::Bits;

@@ -6,6 +6,7 @@ use amdgcn_isa::Generation;
 use rmpv::Value;
 
 use super::descriptor::Descriptor;
+use super::start::Rsrc2;
 
 /// The addresses of `PGM_RSRC1` for each stage, and PAL's names for the stages.
 const RSRC1: [u32; 7] = [0xb028, 0xb128, 0xb228, 0xb328, 0xb428, 0xb528, 0xb848];
@@ -67,9 +68,8 @@ impl Config {
 
     /// The bytes of LDS that a compute shader or a kernel asks for.
     pub fn declared_lds(&self, generation: Generation) -> Option<u64> {
-        let granule = if generation == Generation::Gfx6 { 256 } else { 512 };
         let in_register =
-            self.registers.get(&COMPUTE_RSRC2).map(|rsrc2| u64::from(rsrc2 >> 15 & 0x1ff) * granule);
+            self.registers.get(&COMPUTE_RSRC2).map(|&it| Rsrc2(it).lds_bytes(generation).into());
         self.descriptor
             .as_ref()
             .map(|descriptor| descriptor.lds_bytes.into())

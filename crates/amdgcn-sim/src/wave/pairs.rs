@@ -2,21 +2,22 @@
 
 use amdgcn_isa::{Inst, Mods, Opcode, Operand, RegRange, ValuMods};
 
-use crate::wave::Cause;
+use super::stop::Cause;
 
-/// What an instruction does for each of its two results, if it is one of those.
-pub fn single_form(op: Opcode) -> Option<Opcode> {
-    match op {
-        Opcode::VPkAddF32 => Some(Opcode::VAddF32),
-        Opcode::VPkMulF32 => Some(Opcode::VMulF32),
-        Opcode::VPkFmaF32 => Some(Opcode::VFmaF32),
-        Opcode::VPkMovB32 => Some(Opcode::VMovB32),
-        _ => None,
-    }
+/// The two plain instructions that such an instruction stands for, if it is one.
+pub fn halves(inst: &Inst) -> Option<Result<[Inst; 2], Cause>> {
+    let op = match inst.op {
+        Opcode::VPkAddF32 => Opcode::VAddF32,
+        Opcode::VPkMulF32 => Opcode::VMulF32,
+        Opcode::VPkFmaF32 => Opcode::VFmaF32,
+        Opcode::VPkMovB32 => Opcode::VMovB32,
+        _ => return None,
+    };
+    Some(half_of(inst, op, 0).and_then(|low| Ok([low, half_of(inst, op, 1)?])))
 }
 
 /// The plain instruction, with the opcode `op`, that gives result `half`.
-pub fn half_of(inst: &Inst, op: Opcode, half: usize) -> Result<Inst, Cause> {
+fn half_of(inst: &Inst, op: Opcode, half: usize) -> Result<Inst, Cause> {
     let mods = inst.valu_mods();
     // A move takes each result from a source of its own.
     let (sources, picks) = match op {
