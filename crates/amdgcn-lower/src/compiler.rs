@@ -24,7 +24,7 @@ impl Compiler {
             .clone()
             .compile(&self.options, Goal::Code, 1)
             .map_err(|cause| shader.locations.explain(cause))?;
-        compiled.relocate(|_, location| (shader.locations.tag(location), None));
+        compiled.relocate(|_, location| shader.locations.tag(location));
         Ok(Binary::new(compiled))
     }
 }

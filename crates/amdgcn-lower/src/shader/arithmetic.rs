@@ -1,149 +1,184 @@
-//! Arithmetic, comparisons and conversions.
+//! Arithmetic and comparisons.
 
 use amdgcn_ir::{self as ir, ConvertOp, FloatPredicate, IntPredicate, Op, TernaryOp};
 
-use super::types::Class;
-use super::{BinaryOp, Builder, Type, UnaryOp, Value};
+use super::builder::Builder;
+use super::lanes;
+use super::operand::Operand;
+use super::ops::{BinaryOp, UnaryOp};
+use super::types::{Class, Type, Value};
 
 impl Builder {
     /// Computes `op` of a value.
     pub fn unary(&mut self, op: UnaryOp, x: Value) -> Value {
-        use Class::*;
-        use UnaryOp::*;
-        let plain = match (op, x.ty.class()) {
-            (Neg, Float) => ir::UnaryOp::FNeg,
-            (Neg, Signed | Unsigned) => {
-                let zero = self.constant(x.ty, 0);
-                return self.binary(BinaryOp::Sub, zero, x);
-            }
-            (Abs, Float) => ir::UnaryOp::FAbs,
-            (Abs, Signed) => ir::UnaryOp::Abs,
-            (Abs, Unsigned) => return x,
-            (Not, Bool | Signed | Unsigned) => {
-                let ones = self.constant(x.ty, u64::MAX);
-                return self.binary(BinaryOp::Xor, x, ones);
-            }
-            (CountOnes, Signed | Unsigned) => ir::UnaryOp::PopCount,
-            (LeadingZeros, Signed | Unsigned) => ir::UnaryOp::LeadingZeros,
-            (TrailingZeros, Signed | Unsigned) => ir::UnaryOp::TrailingZeros,
-            (ReverseBits, Signed | Unsigned) => ir::UnaryOp::BitReverse,
-            (Floor, Float) => ir::UnaryOp::Floor,
-            (Ceil, Float) => ir::UnaryOp::Ceil,
-            (Trunc, Float) => ir::UnaryOp::Trunc,
-            (Round, Float) => ir::UnaryOp::RoundEven,
-            (Fract, Float) => ir::UnaryOp::Fract,
-            (Sqrt, Float) => ir::UnaryOp::HwSqrt,
-            (InverseSqrt, Float) => ir::UnaryOp::Rsq,
-            (Exp2, Float) => ir::UnaryOp::HwExp2,
-            (Log2, Float) => ir::UnaryOp::HwLog2,
-            (Sin, Float) => ir::UnaryOp::Sin,
-            (Cos, Float) => ir::UnaryOp::Cos,
-            (DerivativeX, _) if x.ty == Type::F32 => return self.derivative(x, [0, 0, 2, 2], [1, 1, 3, 3]),
-            (DerivativeY, _) if x.ty == Type::F32 => return self.derivative(x, [0, 1, 0, 1], [2, 3, 2, 3]),
-            _ => return self.undefined_for(op, x.ty),
-        };
-        self.emit(Op::Unary(plain), &[x], x.ty)
+        self.begin("unary");
+        let (id, target) = (self.own(x), self.target.machine);
+        match unary(&mut self.raw(), op, id, x.ty, target) {
+            Some(id) => self.wrap(id, x.ty),
+            None => self.undefined_for(op, x.ty),
+        }
     }
 
-    /// Computes `op` of two values of one type.
+    /// Computes `op` of two values of one type. Only the amount of a shift may be another type of integer.
     pub fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
-        let id = self.expect(b, a.ty, "the second operand");
-        let (b, class) = (self.wrap(id, a.ty), a.ty.class());
-        if let Some(compare) = comparison(op, class) {
-            return self.emit(compare, &[a, b], Type::Bool);
-        }
-        match (op, arithmetic(op, class)) {
-            (BinaryOp::Eq, None) => {
-                let differ = self.binary(BinaryOp::Xor, a, b);
-                self.unary(UnaryOp::Not, differ)
-            }
-            (BinaryOp::Shl | BinaryOp::Shr, Some(shift)) if a.ty.bits() == 16 => {
-                let mask = self.constant(a.ty, 15);
-                let by = self.binary(BinaryOp::And, b, mask);
-                self.emit(Op::Binary(shift), &[a, by], a.ty)
-            }
-            (_, Some(plain)) => self.emit(Op::Binary(plain), &[a, b], a.ty),
-            (_, None) => self.undefined_for(op, a.ty),
-        }
+        self.apply("binary", op, a, b.into())
     }
 
     /// `a * b + c` of floats, rounded once.
     pub fn fma(&mut self, a: Value, b: Value, c: Value) -> Value {
-        if a.ty.class() != Class::Float {
-            return self.undefined_for(TernaryOp::Fma, a.ty);
+        self.begin("fma");
+        if !a.ty.is_float() {
+            return self.mistyped("each operand", a.ty, "a float", a.ty);
         }
         let operands = [a, b, c].map(|operand| self.expect(operand, a.ty, "each operand"));
-        let id = self.inst(Op::Ternary(TernaryOp::Fma), &operands, &[a.ty.ir()]).at(0);
-        self.wrap(id, a.ty)
+        self.emit(Op::Ternary(TernaryOp::Fma), &operands, a.ty)
+    }
+
+    /// `a * b + c` of numbers. Floats are rounded once or twice, whichever is faster.
+    pub fn mul_add(&mut self, a: Value, b: impl Into<Operand>, c: impl Into<Operand>) -> Value {
+        self.begin("mul_add");
+        let [x, y, z] = self.numbers(a, b.into(), c.into());
+        self.build(a.ty, |b| match a.ty.class() {
+            Class::Float => b.ternary(TernaryOp::FMulAdd, x, y, z),
+            _ => {
+                let product = b.binary(ir::BinaryOp::Mul, x, y);
+                b.binary(ir::BinaryOp::Add, product, z)
+            }
+        })
+    }
+
+    /// `min(max(x, low), high)`.
+    pub fn clamp(&mut self, x: Value, low: impl Into<Operand>, high: impl Into<Operand>) -> Value {
+        self.begin("clamp");
+        let operands = self.numbers(x, low.into(), high.into());
+        self.build(x.ty, |b| clamp(b, operands, x.ty))
+    }
+
+    /// A float times 2 to the power of an `I32`.
+    pub fn ldexp(&mut self, x: Value, exponent: impl Into<Operand>) -> Value {
+        self.begin("ldexp");
+        if !x.ty.is_float() {
+            return self.mistyped("the number", x.ty, "a float", x.ty);
+        }
+        let operands = [self.own(x), self.operand(exponent.into(), Type::I32, "the exponent")];
+        self.emit(Op::Binary(ir::BinaryOp::Ldexp), &operands, x.ty)
+    }
+
+    /// The `I32` with which [`Self::ldexp`] gives a float back from its [`UnaryOp::Mantissa`].
+    pub fn exponent(&mut self, x: Value) -> Value {
+        self.begin("exponent");
+        if !x.ty.is_float() {
+            return self.mistyped("the number", x.ty, "a float", Type::I32);
+        }
+        let (id, ty) = (self.own(x), if x.ty == Type::F16 { ir::Type::I16 } else { ir::Type::I32 });
+        self.build(Type::I32, |b| {
+            let exponent = b.convert(ConvertOp::FrexpExp, id, ty);
+            b.resize(exponent, ir::Type::I32, true)
+        })
     }
 
     /// One of two values of one type, for each lane.
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        self.begin("select");
         let ty = if_true.ty;
-        let condition = self.expect(condition, Type::Bool, "a condition");
+        let condition = self.expect(condition, Type::Bool, "the condition");
         let operands = [condition, self.own(if_true), self.expect(if_false, ty, "the second choice")];
-        let id = self.inst(Op::Select, &operands, &[ty.ir()]).at(0);
-        self.wrap(id, ty)
+        self.emit(Op::Select, &operands, ty)
     }
 
-    /// The same number as another type. Integers wrap, and a float is rounded towards zero to an integer, which
-    /// saturates at 32 bits. A condition is 0 or 1, and any number but zero is true.
-    pub fn convert(&mut self, x: Value, ty: Type) -> Value {
-        use Class::*;
-        let op = match (x.ty.class(), ty.class()) {
-            _ if x.ty.ir() == ty.ir() => return Value { ty, ..x },
-            (_, Bool) => {
-                let zero = self.constant(x.ty, 0);
-                return self.binary(BinaryOp::Ne, x, zero);
-            }
-            (Bool, Float) => {
-                let number = self.convert(x, Type::U32);
-                return self.convert(number, ty);
-            }
-            (Float, Float) if ty == Type::F32 => ConvertOp::FpExt,
-            (Float, Float) => ConvertOp::FpTrunc,
-            (Float, Signed) => ConvertOp::FpToSi,
-            (Float, Unsigned) => ConvertOp::FpToUi,
-            (Signed, Float) => ConvertOp::SiToFp,
-            (Unsigned, Float) => ConvertOp::UiToFp,
-            _ if ty.bits() < x.ty.bits() => ConvertOp::Trunc,
-            (Signed, _) => ConvertOp::SExt,
-            (Bool | Unsigned, _) => ConvertOp::ZExt,
-        };
-        self.emit(Op::Convert(op), &[x], ty)
-    }
-
-    /// The same bits as another type of the same width.
-    pub fn bitcast(&mut self, x: Value, ty: Type) -> Value {
-        match x.ty {
-            from if from.ir() == ty.ir() => Value { ty, ..x },
-            from if from.bits() == ty.bits() => self.emit(Op::BITCAST, &[x], ty),
-            from => self.mistyped("the value to cast", from, &format!("{} bits wide", ty.bits()), ty),
+    /// A binary operation as the step of this name.
+    pub(super) fn apply(&mut self, step: &'static str, op: BinaryOp, a: Value, b: Operand) -> Value {
+        self.begin(step);
+        let (x, ty, is_shift) = (self.own(a), a.ty, matches!(op, BinaryOp::Shl | BinaryOp::Shr));
+        let second = b.ty().filter(|amount| is_shift && amount.is_integer()).unwrap_or(ty);
+        let y = self.operand(b, second, "the second operand");
+        match (comparison(op, ty), arithmetic(op, ty)) {
+            (Some(compare), _) => self.emit(compare, &[x, y], Type::Bool),
+            (_, None) if op == BinaryOp::Eq => self.build(ty, |b| {
+                let differ = b.binary(ir::BinaryOp::Xor, x, y);
+                b.binary_const(ir::BinaryOp::Xor, differ, 1)
+            }),
+            (_, Some(shift)) if is_shift => self.build(ty, |b| {
+                let by = b.resize(y, ty.ir(), false);
+                // The wider shifts wrap their amount by themselves.
+                let by = if ty.bits() < 32 {
+                    b.binary_const(ir::BinaryOp::And, by, (ty.bits() - 1).into())
+                } else {
+                    by
+                };
+                b.binary(shift, x, by)
+            }),
+            (_, Some(plain)) => self.emit(Op::Binary(plain), &[x, y], ty),
+            (_, None) => self.undefined_for(op, ty),
         }
     }
 
-    /// The coordinates of [`Dim::Cube`](crate::image::Dim::Cube) for a direction, all `F32`.
-    pub fn cube_coordinates(&mut self, direction: [Value; 3]) -> [Value; 3] {
-        let direction = direction.map(|axis| self.expect(axis, Type::F32, "a direction"));
-        let [s, t, major, face] =
-            [TernaryOp::CubeSc, TernaryOp::CubeTc, TernaryOp::CubeMa, TernaryOp::CubeId].map(|op| {
-                let id = self.inst(Op::Ternary(op), &direction, &[ir::Type::F32]).at(0);
-                self.wrap(id, Type::F32)
-            });
-        let (major, centre) = (self.unary(UnaryOp::Abs, major), self.f32(1.5));
-        let scale = self.emit(Op::Unary(ir::UnaryOp::Rcp), &[major], Type::F32);
-        let [x, y] =
-            [s, t].map(|axis| self.emit(Op::Ternary(TernaryOp::FMulAdd), &[axis, scale, centre], Type::F32));
-        [x, y, face]
-    }
-
-    fn undefined_for(&mut self, op: impl std::fmt::Debug, ty: Type) -> Value {
-        self.refuse(format!("{op:?} does not take {ty:?}"), "convert the operands");
-        self.constant(ty, 0)
+    /// Three numbers of the first one's type.
+    fn numbers(&mut self, a: Value, b: Operand, c: Operand) -> [ir::Value; 3] {
+        if a.ty == Type::Bool {
+            return [self.mistyped("each operand", a.ty, "a number", a.ty).id; 3];
+        }
+        [self.own(a), self.operand(b, a.ty, "the second operand"), self.operand(c, a.ty, "the third operand")]
     }
 }
 
-fn comparison(op: BinaryOp, class: Class) -> Option<Op> {
+fn unary(
+    b: &mut ir::Builder<'_>,
+    op: UnaryOp,
+    x: ir::Value,
+    ty: Type,
+    target: amdgcn_isa::Target,
+) -> Option<ir::Value> {
+    use {Class::*, UnaryOp::*};
+    let [zero, one] = [0.0, 1.0].map(|number| b.constant(ty.ir(), ty.ir().encode(number).unwrap_or(0)));
+    let plain = match (op, ty.class()) {
+        (Neg, Float) => ir::UnaryOp::FNeg,
+        (Neg, Signed | Unsigned) => return Some(b.binary(ir::BinaryOp::Sub, zero, x)),
+        (Abs, Float) => ir::UnaryOp::FAbs,
+        (Abs, Signed) => ir::UnaryOp::Abs,
+        (Abs, Unsigned) => return Some(x),
+        (Not, Bool | Signed | Unsigned) => return Some(b.binary_const(ir::BinaryOp::Xor, x, u64::MAX)),
+        (CountOnes, Signed | Unsigned) => ir::UnaryOp::PopCount,
+        (LeadingZeros, Signed | Unsigned) => ir::UnaryOp::LeadingZeros,
+        (TrailingZeros, Signed | Unsigned) => ir::UnaryOp::TrailingZeros,
+        (ReverseBits, Signed | Unsigned) => ir::UnaryOp::BitReverse,
+        (SwapBytes, _) if ty.bits() == 8 => return Some(x),
+        (SwapBytes, Signed | Unsigned) => ir::UnaryOp::ByteSwap,
+        (Floor, Float) => ir::UnaryOp::Floor,
+        (Ceil, Float) => ir::UnaryOp::Ceil,
+        (Trunc, Float) => ir::UnaryOp::Trunc,
+        (Round, Float) => ir::UnaryOp::RoundEven,
+        (Fract, Float) => ir::UnaryOp::Fract,
+        (Mantissa, Float) => ir::UnaryOp::FrexpMant,
+        (Saturate, Float) => return Some(clamp(b, [x, zero, one], ty)),
+        (Reciprocal, Float) => return Some(b.binary(ir::BinaryOp::FDiv, one, x)),
+        (Sqrt, Float) => ir::UnaryOp::Sqrt,
+        // The hardware's estimate has only half the digits of a double.
+        (InverseSqrt, _) if ty == Type::F64 => {
+            let root = b.unary(ir::UnaryOp::Sqrt, x);
+            return Some(b.binary(ir::BinaryOp::FDiv, one, root));
+        }
+        (InverseSqrt, Float) => ir::UnaryOp::Rsq,
+        (Exp2 | Log2 | Sin | Cos, _) if ty == Type::F64 => return None,
+        (Exp2, Float) => ir::UnaryOp::HwExp2,
+        (Log2, Float) => ir::UnaryOp::HwLog2,
+        (Sin, Float) => ir::UnaryOp::Sin,
+        (Cos, Float) => ir::UnaryOp::Cos,
+        (DerivativeX, Float) => return Some(lanes::difference(b, x, [0, 0, 2, 2], [1, 1, 3, 3], target)),
+        (DerivativeY, Float) => return Some(lanes::difference(b, x, [0, 1, 0, 1], [2, 3, 2, 3], target)),
+        (CoarseDerivativeX, Float) => return Some(lanes::difference(b, x, [0; 4], [1; 4], target)),
+        (CoarseDerivativeY, Float) => return Some(lanes::difference(b, x, [0; 4], [2; 4], target)),
+        _ => return None,
+    };
+    Some(b.unary(plain, x))
+}
+
+fn clamp(b: &mut ir::Builder<'_>, [x, low, high]: [ir::Value; 3], ty: Type) -> ir::Value {
+    let limits = [(BinaryOp::Max, low), (BinaryOp::Min, high)];
+    limits.into_iter().fold(x, |x, (op, limit)| arithmetic(op, ty).map_or(x, |op| b.binary(op, x, limit)))
+}
+
+pub(super) fn comparison(op: BinaryOp, ty: Type) -> Option<Op> {
     use {FloatPredicate as F, IntPredicate as I};
     let (unsigned, signed, float) = match op {
         BinaryOp::Eq => (I::Eq, I::Eq, F::Oeq),
@@ -154,7 +189,7 @@ fn comparison(op: BinaryOp, class: Class) -> Option<Op> {
         BinaryOp::Ge => (I::Uge, I::Sge, F::Oge),
         _ => return None,
     };
-    match class {
+    match ty.class() {
         Class::Bool => None,
         Class::Unsigned => Some(Op::ICmp(unsigned)),
         Class::Signed => Some(Op::ICmp(signed)),
@@ -162,9 +197,11 @@ fn comparison(op: BinaryOp, class: Class) -> Option<Op> {
     }
 }
 
-fn arithmetic(op: BinaryOp, class: Class) -> Option<ir::BinaryOp> {
+pub(super) fn arithmetic(op: BinaryOp, ty: Type) -> Option<ir::BinaryOp> {
     use ir::BinaryOp::*;
     let numbers = |unsigned, signed, float| [None, Some(unsigned), Some(signed), Some(float)];
+    let integers = |unsigned, signed| [None, Some(unsigned), Some(signed), None];
+    let floats = |op| [None, None, None, Some(op)];
     let bits = |op| [Some(op), Some(op), Some(op), None];
     let by_class = match op {
         BinaryOp::Add => numbers(Add, Add, FAdd),
@@ -174,13 +211,17 @@ fn arithmetic(op: BinaryOp, class: Class) -> Option<ir::BinaryOp> {
         BinaryOp::Rem => numbers(URem, SRem, FRem),
         BinaryOp::Min => numbers(UMin, SMin, FMin),
         BinaryOp::Max => numbers(UMax, SMax, FMax),
-        BinaryOp::Pow => [None, None, None, Some(Pow)],
+        BinaryOp::Pow if ty != Type::F64 => floats(Pow),
+        BinaryOp::CopySign => floats(CopySign),
         BinaryOp::And => bits(And),
         BinaryOp::Or => bits(Or),
         BinaryOp::Xor | BinaryOp::Ne => bits(Xor),
-        BinaryOp::Shl => [None, Some(Shl), Some(Shl), None],
-        BinaryOp::Shr => [None, Some(LShr), Some(AShr), None],
+        BinaryOp::Shl => integers(Shl, Shl),
+        BinaryOp::Shr => integers(LShr, AShr),
+        BinaryOp::MulHigh if ty.bits() == 32 => integers(UMulHigh, SMulHigh),
+        BinaryOp::SaturatingAdd => integers(UAddSat, SAddSat),
+        BinaryOp::SaturatingSub => integers(USubSat, SSubSat),
         _ => [None; 4],
     };
-    by_class[class as usize]
+    by_class[ty.class() as usize]
 }

@@ -1,12 +1,17 @@
-//! The builder's state, its checks, and its start and end.
+//! The builder's state, and the checks that all its steps share.
+//!
+//! A public step calls [`Builder::begin`], checks its operands, and then builds through [`Builder::raw`]. It calls no
+//! other public step in between, so an error always names the step that the user took.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use amdgcn_driver::{Diagnostic, Error, Unit, error, only_warnings};
-use amdgcn_ir::{self as ir, Flags, Location, Op, Terminator};
+use amdgcn_driver::{Diagnostic, error};
+use amdgcn_ir::{self as ir, Location, Op, Terminator, ValueDef};
 
-use super::finished::Locations;
-use super::{Output, Shader, Stage, Type, Value};
+use super::bounds::Bounds;
+use super::locations::{Locations, Tag};
+use super::stage::Stage;
+use super::types::{Type, Value};
 use crate::Target;
 
 /// Builds one shader. See the [module](super) for an example.
@@ -19,116 +24,120 @@ pub struct Builder {
     pub(super) stage: Stage,
     pub(super) target: Target,
     pub(super) function: ir::Function,
+    /// Holds the arrays in LDS.
+    pub(super) module: ir::Module,
+    /// What the shader reads and writes, for the launch data.
+    pub(super) interface: ir::Interface,
     /// Gets the next instruction.
     pub(super) block: ir::Block,
+    /// Of a primitive shader: where the lanes without a vertex wait for the others.
+    pub(super) exit: Option<ir::Block>,
     pub(super) variables: ir::SsaUpdater,
-    locations: Locations,
-    errors: Vec<Diagnostic>,
+    pub(super) bounds: Bounds,
+    /// The SGPRs of the user data so far.
+    pub(super) user_dwords: u32,
+    /// The bytes of all arrays in LDS, and of all private ones.
+    pub(super) lds_bytes: u64,
+    pub(super) private_bytes: u64,
+    /// Whether these are sound shows only when all blocks have ended.
+    pub(super) far_uses: Vec<FarUse>,
+    pub(super) locations: Locations,
+    pub(super) errors: Vec<Diagnostic>,
+}
+
+/// A use of a value outside the block that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct FarUse {
+    pub(super) made_in: ir::Block,
+    pub(super) used_in: ir::Block,
+    pub(super) location: Location,
 }
 
 impl Builder {
-    /// Starts a shader with this symbol name, in its first block.
-    pub fn new(name: &str, stage: Stage, target: &Target) -> Self {
+    /// A builder that has taken no step, and knows nothing yet of its stage's conventions.
+    pub(super) fn empty(function: ir::Function, stage: Stage, target: Target) -> Self {
         static BUILDERS: AtomicU32 = AtomicU32::new(0);
-        let mut builder = Self {
+        Self {
             id: BUILDERS.fetch_add(1, Ordering::Relaxed),
+            module: ir::Module {
+                triple: target.request.triple.clone().unwrap_or_default(),
+                ..Default::default()
+            },
             stage,
-            target: target.clone(),
-            function: ir::Function::new(name, ir::CallingConvention::Pixel),
+            target,
+            function,
+            interface: ir::Interface::default(),
             block: ir::Function::ENTRY,
+            exit: None,
             variables: ir::SsaUpdater::default(),
-            locations: Locations(vec![0]),
+            bounds: Bounds::new(stage.workgroup_size().unwrap_or_default()),
+            user_dwords: 0,
+            lds_bytes: 0,
+            private_bytes: 0,
+            far_uses: Vec::new(),
+            locations: Locations::default(),
             errors: Vec::new(),
-        };
-        if name.is_empty() || name.contains('\0') {
-            builder.refuse("a symbol's name cannot be empty or hold a NUL", "choose another name");
         }
-        builder.function.attributes.float_mode.denormals_f32 = ir::DenormalMode::FLUSH;
-        builder.start_stage();
-        builder
     }
 
-    /// Gives the following steps a number of your choice, such as a source line. Errors and the report have it.
+    /// Gives the following steps a number of your choice. Errors and the report have it.
     pub fn set_location(&mut self, location: u32) {
-        self.locations.0.push(location);
+        self.locations.next = Tag { number: location, is_line: false };
     }
 
-    /// Ends the current block, and with it the shader. A compute shader has no outputs.
-    ///
-    /// Every other block that can be reached must have ended in a jump or a branch.
-    pub fn finish(mut self, outputs: &[Output]) -> Result<Shader, Error> {
-        self.write_outputs(outputs);
-        self.terminate(Terminator::Return(Vec::new()));
-        self.check_blocks_end();
-        self.check_user_data();
-        let mut replacements = ir::Replacements::default();
-        self.variables.finish(&mut self.function, &mut replacements);
-        replacements.apply(&mut self.function);
-        self.function.sort_blocks();
-        if let (true, Err(fault)) = (self.errors.is_empty(), ir::verify(&self.function)) {
-            let mut fault_at = self.diagnostic(fault.cause, "carry a value between blocks in a variable");
-            fault_at.location = fault.location.map(|location| location.0);
-            self.errors.push(fault_at);
-        }
-        only_warnings(self.errors).map_err(|cause| self.locations.explain(cause))?;
-        let module =
-            ir::Module { triple: self.target.request.triple.unwrap_or_default(), ..Default::default() };
-        Ok(Shader {
-            unit: Unit::of_function(module, self.function, self.target.machine),
-            locations: self.locations,
-        })
+    /// As [`Self::set_location`], for a line of a source text, from 1. Errors and the report then call it that.
+    pub fn set_line(&mut self, line: u32) {
+        self.locations.next = Tag { number: line, is_line: true };
     }
 
-    /// The constant with the low bits of `bits`.
-    pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
-        let id = self.function.constant(ty.ir(), bits);
-        self.wrap(id, ty)
+    /// Starts the step of this name.
+    pub(super) fn begin(&mut self, step: &'static str) {
+        self.locations.push(step);
     }
 
-    /// A `U32` constant.
-    pub fn u32(&mut self, value: u32) -> Value {
-        self.constant(Type::U32, value.into())
-    }
-
-    /// An `F32` constant.
-    pub fn f32(&mut self, value: f32) -> Value {
-        self.constant(Type::F32, value.to_bits().into())
-    }
-
-    pub(super) fn wrap(&self, id: ir::Value, ty: Type) -> Value {
-        Value { owner: self.id, id, ty }
-    }
-
-    fn location(&self) -> Location {
-        Location(self.locations.0.len() as u32 - 1)
-    }
-
-    /// Gives the next instruction a location that no earlier one has.
-    pub(super) fn renew_location(&mut self) {
-        self.set_location(self.locations.tag(self.location().0));
+    /// A cursor for instructions that need no more checks.
+    pub(super) fn raw(&mut self) -> ir::Builder<'_> {
+        self.check_block_is_open();
+        ir::Builder { location: self.locations.current(), ..ir::Builder::new(&mut self.function, self.block) }
     }
 
     /// Appends an instruction, and gives its results.
     pub(super) fn inst(&mut self, op: Op, operands: &[ir::Value], results: &[ir::Type]) -> ir::Values {
-        self.check_block_is_open();
-        let is_float = results.first().is_some_and(|ty| ty.is_float());
-        let flags =
-            if is_float { Flags::CONTRACT | Flags::APPROXIMATE | Flags::RECIPROCAL } else { Flags::empty() };
-        let inst = self.function.create_inst(op, operands, results, flags, self.location());
-        self.function.append(self.block, inst);
-        self.function.results(inst)
+        self.raw().values(op, operands, results)
     }
 
     /// Appends an instruction with one result.
-    pub(super) fn emit(&mut self, op: Op, operands: &[Value], ty: Type) -> Value {
-        let operands: Vec<_> = operands.iter().map(|&operand| self.own(operand)).collect();
-        let id = self.inst(op, &operands, &[ty.ir()]).at(0);
+    pub(super) fn emit(&mut self, op: Op, operands: &[ir::Value], ty: Type) -> Value {
+        self.build(ty, |b| b.value(op, operands, ty.ir()))
+    }
+
+    /// Appends the instructions that compute a value of type `ty`.
+    pub(super) fn build(&mut self, ty: Type, code: impl FnOnce(&mut ir::Builder<'_>) -> ir::Value) -> Value {
+        let id = code(&mut self.raw());
+        self.wrap(id, ty)
+    }
+
+    pub(super) fn wrap(&self, id: ir::Value, ty: Type) -> Value {
+        let is_computed = matches!(self.function.def(id), ValueDef::Inst(_));
+        Value { owner: self.id, id, ty, block: if is_computed { self.block } else { ir::Function::ENTRY } }
+    }
+
+    /// What a wrong step gives.
+    pub(super) fn stand_in(&mut self, ty: Type) -> Value {
+        let id = self.function.constant(ty.ir(), 0);
         self.wrap(id, ty)
     }
 
     /// The IR's value, or a stand-in for one of another builder.
     pub(super) fn own(&mut self, value: Value) -> ir::Value {
-        if self.owns(value.owner, "value") { value.id } else { self.function.undef(value.ty.ir()) }
+        if !self.owns(value.owner, "value") {
+            return self.stand_in(value.ty).id;
+        }
+        let far = FarUse { made_in: value.block, used_in: self.block, location: self.locations.current() };
+        if ![ir::Function::ENTRY, self.block].contains(&value.block) && self.far_uses.last() != Some(&far) {
+            self.far_uses.push(far);
+        }
+        value.id
     }
 
     pub(super) fn owns(&mut self, owner: u32, what: &str) -> bool {
@@ -149,18 +158,41 @@ impl Builder {
 
     /// As [`Self::expect`], for a value of any type that is as wide as `ty`.
     pub(super) fn expect_width(&mut self, value: Value, ty: Type, role: &str) -> ir::Value {
-        let expected = || format!("{} bits wide", ty.bits());
         if value.ty.bits() == ty.bits() {
             self.own(value)
         } else {
-            self.mistyped(role, value.ty, &expected(), ty).id
+            self.mistyped(role, value.ty, &format!("{} bits wide", ty.bits()), ty).id
         }
+    }
+
+    /// The dwords of a descriptor.
+    pub(super) fn dwords(&mut self, descriptor: &[Value]) -> Vec<ir::Value> {
+        descriptor.iter().map(|&dword| self.expect(dword, Type::U32, "a descriptor's dword")).collect()
+    }
+
+    pub(super) fn check_block_is_open(&mut self) -> bool {
+        let is_open = *self.function.terminator(self.block) == Terminator::Unreachable;
+        if !is_open {
+            self.refuse("the current block has ended", "switch to another block after a jump or a branch");
+        }
+        is_open
     }
 
     /// Notes the error, and gives a stand-in of the type `stand_in`.
     pub(super) fn mistyped(&mut self, role: &str, found: Type, expected: &str, stand_in: Type) -> Value {
         self.refuse(format!("{role} must be {expected}, not {found:?}"), "convert it, or cast its bits");
-        self.constant(stand_in, 0)
+        self.stand_in(stand_in)
+    }
+
+    /// Notes that an operation does not exist for a type, and gives a stand-in of that type.
+    pub(super) fn undefined_for(&mut self, op: impl std::fmt::Debug, ty: Type) -> Value {
+        self.refuse(format!("{op:?} does not take {ty:?}"), "convert the operands");
+        self.stand_in(ty)
+    }
+
+    /// Notes that the stage has no such thing.
+    pub(super) fn lacks(&mut self, what: impl std::fmt::Display, help: &str) {
+        self.refuse(format!("{} has no {what}", self.stage.noun()), help);
     }
 
     pub(super) fn refuse(&mut self, cause: impl ToString, help: &str) {
@@ -168,16 +200,11 @@ impl Builder {
     }
 
     pub(super) fn report(&mut self, cause: Diagnostic) {
-        let placed = self.diagnostic(cause.message, &cause.help.unwrap_or_default());
-        if self.errors.last() != Some(&placed) {
-            self.errors.push(placed);
-        }
+        self.report_at(self.locations.current(), cause);
     }
 
-    fn diagnostic(&self, cause: String, help: &str) -> Diagnostic {
-        let mut diagnostic = error(cause, help);
-        (diagnostic.function, diagnostic.location) =
-            (Some(self.function.name.clone()), Some(self.location().0));
-        diagnostic
+    pub(super) fn report_at(&mut self, location: Location, mut cause: Diagnostic) {
+        (cause.function, cause.location) = (Some(self.function.name.clone()), Some(location.0));
+        self.errors.push(cause);
     }
 }

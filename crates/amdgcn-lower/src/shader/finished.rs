@@ -2,6 +2,7 @@
 
 use amdgcn_driver::{Error, Unit};
 
+use super::locations::Locations;
 use crate::Binary;
 
 /// A finished shader, for [`Compiler::compile`](crate::Compiler::compile).
@@ -22,24 +23,5 @@ impl Shader {
             1,
         );
         verified.map(drop).map_err(|cause| self.locations.explain(cause))
-    }
-}
-
-/// The user's number for each of the IR's locations, of which every image operation needs its own.
-#[derive(Clone, Debug)]
-pub(crate) struct Locations(pub(super) Vec<u32>);
-
-impl Locations {
-    pub(crate) fn tag(&self, location: u32) -> u32 {
-        self.0.get(location as usize).copied().unwrap_or_default()
-    }
-
-    /// The error with the user's numbers.
-    pub(crate) fn explain(&self, mut cause: Error) -> Error {
-        cause
-            .diagnostics
-            .iter_mut()
-            .for_each(|it| it.location = it.location.map(|location| self.tag(location)));
-        cause
     }
 }

@@ -1,118 +1,178 @@
-//! Descriptors, buffers and images.
+//! The kinds of memory, and how an offset into one becomes the address of an access.
 
-use amdgcn_image::{ImageDesc, Scalar};
-use amdgcn_ir::{self as ir, AddressSpace, BufferAccess, MemoryAccess, Op};
+use amdgcn_ir::{self as ir, AddressSpace, BinaryOp, MemoryAccess, MemoryFlags, Op};
 
-use super::types::Class;
-use super::{Builder, Type, Value};
-use crate::image::ImageOp;
+use super::builder::Builder;
+use super::operand::Operand;
+use super::types::{Type, Value};
 
-/// Offsets are `U32` bytes, and multiples of 4. Neighbouring accesses are merged into wide ones.
+/// The alignment of an array, which lets four dwords move at once.
+const ARRAY_ALIGN: u32 = 16;
+/// Every chip has this much scratch memory for a lane, and nearly as much again for spilled values.
+const PRIVATE_BYTES: u32 = 64 << 10;
+
+/// Bytes to [`read`](Builder::read) and [`write`](Builder::write) at an offset.
+///
+/// Offsets are `U32` bytes. They are multiples of the value's size, or of 4 for a 64-bit value that is not accessed
+/// atomically. Neighbouring accesses are merged into wide ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Memory {
+    place: Place,
+    is_coherent: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Place {
+    Buffer {
+        descriptor: [Value; 4],
+        index: Option<Value>,
+    },
+    UniformBuffer([Value; 4]),
+    Pointer(AddressSpace, Value),
+    /// `start` gives its address.
+    Array {
+        owner: u32,
+        space: AddressSpace,
+        start: Op,
+        bytes: u32,
+    },
+}
+
+/// The operands that say where an access goes.
+pub(super) struct Address {
+    pub(super) operands: Vec<ir::Value>,
+    /// `None` in a uniform buffer, which has an operation of its own.
+    pub(super) access: Option<MemoryAccess>,
+}
+
+impl Memory {
+    /// The buffer of a descriptor, which may differ between lanes. Past its end a read gives 0 and a write is dropped.
+    pub fn buffer(descriptor: [Value; 4]) -> Self {
+        Self::at(Place::Buffer { descriptor, index: None })
+    }
+
+    /// A buffer that does not change while the shader runs. Where all lanes read one place, the scalar unit does it.
+    pub fn uniform_buffer(descriptor: [Value; 4]) -> Self {
+        Self::at(Place::UniformBuffer(descriptor))
+    }
+
+    /// One element, by its `U32` index, of a buffer whose descriptor has a stride.
+    pub fn structured_buffer(descriptor: [Value; 4], index: Value) -> Self {
+        Self::at(Place::Buffer { descriptor, index: Some(index) })
+    }
+
+    /// The memory at a `U64` address. Nothing checks its range.
+    pub fn global(address: Value) -> Self {
+        Self::at(Place::Pointer(AddressSpace::Global, address))
+    }
+
+    /// As [`Self::global`], for memory that does not change while the shader runs.
+    pub fn constant(address: Value) -> Self {
+        Self::at(Place::Pointer(AddressSpace::Constant, address))
+    }
+
+    /// The same buffer or global memory, read and written past the caches that other workgroups do not share.
+    pub fn coherent(self) -> Self {
+        Self { is_coherent: true, ..self }
+    }
+
+    fn at(place: Place) -> Self {
+        Self { place, is_coherent: false }
+    }
+}
+
 impl Builder {
-    /// Reads a dword of memory that does not change while the shader runs, such as a table of descriptors.
-    /// `address` is a `U64`, and `ty` is 32 bits wide.
-    pub fn load_constant(&mut self, ty: Type, address: Value, offset: Value) -> Value {
-        let (address, offset) =
-            (self.expect(address, Type::U64, "an address"), self.expect(offset, Type::U32, "an offset"));
-        let offset = self.convert(self.wrap(offset, Type::U32), Type::U64).id;
-        let sum = self.inst(Op::Binary(ir::BinaryOp::Add), &[address, offset], &[ir::Type::I64]).at(0);
-        self.load_dword(Op::Load(MemoryAccess::new(AddressSpace::Constant, 4)), &[sum], ty)
-    }
-
-    /// Reads a dword of a buffer that does not change while the shader runs. Past its end, the dword is 0.
-    pub fn load_uniform(&mut self, ty: Type, buffer: [Value; 4], offset: Value) -> Value {
-        let mut operands = self.descriptor(&buffer);
-        operands.push(self.expect(offset, Type::U32, "an offset"));
-        self.load_dword(Op::ScalarBufferLoad { cache_policy: 0 }, &operands, ty)
-    }
-
-    /// Reads a dword of a buffer that the shader may write.
-    pub fn load(&mut self, ty: Type, buffer: [Value; 4], offset: Value) -> Value {
-        let operands = self.buffer_address(buffer, offset);
-        self.load_dword(Op::BufferLoad(BufferAccess::RAW), &operands, ty)
-    }
-
-    /// Writes a dword of a buffer.
-    pub fn store(&mut self, buffer: [Value; 4], offset: Value, value: Value) {
-        let mut operands = self.buffer_address(buffer, offset);
-        operands.push(self.expect_width(value, Type::U32, "the value to store"));
-        self.inst(Op::BufferStore(BufferAccess::RAW), &operands, &[]);
-    }
-
-    /// Runs an image operation, and gives its results. `channel` is the type in which the image's format gives
-    /// them; it is 16 bits wide exactly with [`ImageOp::d16`].
+    /// A new array in LDS, which the lanes of a workgroup share. It starts with any contents.
     ///
-    /// The descriptors are `U32`s, and may differ between lanes. After an error there are five stand-ins.
-    pub fn image(
-        &mut self,
-        op: &ImageOp<Value>,
-        resource: [Value; 8],
-        sampler: Option<[Value; 4]>,
-        channel: Type,
-    ) -> Vec<Value> {
-        let (desc, values) = match op.resolve(self.target.machine) {
-            Ok(resolved) => resolved,
-            Err(cause) => {
-                self.report(cause);
-                return vec![self.constant(channel, 0); 5];
+    /// No access leaves it: an offset past its end is taken as the last that fits, and one that is not aligned is
+    /// rounded down. That costs nothing where the builder sees that the offset is in range.
+    pub fn lds(&mut self, bytes: u32) -> Memory {
+        self.begin("lds");
+        if self.stage.workgroup_size().is_none() {
+            self.lacks("LDS", "use a private array");
+        }
+        self.lds_bytes = self.grown(self.lds_bytes, bytes, self.target.machine.lds_size(), "LDS");
+        let name = format!("{}.lds{}", self.function.name, self.module.globals.len());
+        let mut global = ir::Global::new(name, AddressSpace::Lds, bytes, ARRAY_ALIGN);
+        global.linkage.binding = ir::Binding::Internal;
+        let start = Op::GlobalAddress(self.module.globals.push(global));
+        Memory::at(Place::Array { owner: self.id, space: AddressSpace::Lds, start, bytes })
+    }
+
+    /// A new array for each lane, with any contents and the same care for offsets as in [`Self::lds`].
+    ///
+    /// It lives in registers if it is small or all its offsets are constant, and otherwise in scratch memory. All
+    /// of a shader's arrays may take 64 KiB.
+    pub fn private(&mut self, bytes: u32) -> Memory {
+        self.begin("private");
+        self.private_bytes = self.grown(self.private_bytes, bytes, PRIVATE_BYTES, "private memory");
+        let start = Op::StackAddress(
+            self.function.stack_slots.push(ir::SlotLayout { size: bytes, align: ARRAY_ALIGN }),
+        );
+        Memory::at(Place::Array { owner: self.id, space: AddressSpace::Private, start, bytes })
+    }
+
+    /// The address of `size` bytes at an offset that is a multiple of `align`.
+    pub(super) fn address(&mut self, memory: Memory, offset: Operand, size: u32, align: u32) -> Address {
+        let offset = self.operand(offset, Type::U32, "the offset");
+        if let Some(bytes) = self.function.as_const(offset).filter(|bytes| bytes % u64::from(align) != 0) {
+            self.refuse(format!("the offset {bytes} is no multiple of {align}"), "offsets count bytes");
+        }
+        let (operands, mut access) = match memory.place {
+            Place::UniformBuffer(descriptor) => {
+                return Address { operands: [self.dwords(&descriptor), vec![offset]].concat(), access: None };
+            }
+            Place::Buffer { descriptor, index } => {
+                let index = index.map(|index| self.expect(index, Type::U32, "the index"));
+                let space = if index.is_some() { AddressSpace::StridedBuffer } else { AddressSpace::Buffer };
+                let operands = [offset].into_iter().chain(index).chain(self.dwords(&descriptor)).collect();
+                (operands, MemoryAccess::new(space, align))
+            }
+            Place::Pointer(space, address) => {
+                let address = self.expect(address, Type::U64, "the address");
+                let mut b = self.raw();
+                let offset = b.resize(offset, ir::Type::I64, false);
+                (vec![b.binary(BinaryOp::Add, address, offset)], MemoryAccess::new(space, align))
+            }
+            Place::Array { owner, space, start, bytes } => {
+                self.owns(owner, "array");
+                let (offset, align) = self.confine(offset, size, align, bytes);
+                let mut b = self.raw();
+                let start = b.value(start, &[], ir::Type::I32);
+                b.flags = ir::Flags::IN_BOUNDS | ir::Flags::NO_UNSIGNED_WRAP;
+                let operands = vec![b.binary(BinaryOp::Add, start, offset)];
+                return Address { operands, access: Some(MemoryAccess::new(space, align)) };
             }
         };
-        if desc.base.has_sampler() != sampler.is_some() {
-            let verb = if sampler.is_some() { "takes no" } else { "needs a" };
-            self.refuse(
-                format!("`{}` {verb} sampler", desc.base),
-                "pass one exactly to a sample, a gather or a LOD query",
-            );
+        access.flags.set(MemoryFlags::VOLATILE, memory.is_coherent && !access.space.is_constant());
+        Address { operands, access: Some(access) }
+    }
+
+    /// An aligned offset at which `size` bytes lie within an array, and the largest alignment that it is known to have.
+    fn confine(&mut self, mut offset: ir::Value, size: u32, align: u32, array: u32) -> (ir::Value, u32) {
+        if size > array {
+            self.refuse(format!("{size} bytes do not fit an array of {array}"), "make the array larger");
         }
-        let data_type = if desc.d16 { Type::F16 } else { Type::U32 };
-        if desc.result_lanes() > 0 && channel.bits() != data_type.bits() {
-            self.mistyped("a channel", channel, &format!("{} bits wide", data_type.bits()), channel);
+        let (bound, last) =
+            (self.bounds.of(&self.function, offset), array.saturating_sub(size) / align * align);
+        if bound.zeros < align.ilog2() {
+            offset = self.raw().binary_const(BinaryOp::And, offset, align.wrapping_neg().into());
         }
-        let (data, address) = values.split_at(desc.data_range().len());
-        let mut operands: Vec<_> =
-            data.iter().map(|&lane| self.expect_width(lane, data_type, "the data")).collect();
-        operands.extend(self.image_address(&desc, address));
-        operands.extend(self.descriptor(&resource));
-        operands.extend(sampler.iter().flat_map(|sampler| self.descriptor(sampler)));
-
-        let types: Vec<_> =
-            std::iter::repeat_n(channel, desc.result_lanes()).chain(desc.tfe.then_some(Type::U32)).collect();
-        self.renew_location();
-        let results =
-            self.inst(Op::Image(desc), &operands, &types.iter().map(|ty| ty.ir()).collect::<Vec<_>>());
-        results.zip(types).map(|(id, ty)| self.wrap(id, ty)).collect()
-    }
-
-    fn image_address(&mut self, desc: &ImageDesc, address: &[Value]) -> Vec<ir::Value> {
-        let operand = |(part, &value): (_, &Value)| {
-            let ty = match (desc.part_type(part), value.ty.class() == Class::Signed) {
-                (Scalar::F16, _) => Type::F16,
-                (Scalar::F32, _) => Type::F32,
-                (Scalar::I16, true) => Type::I16,
-                (Scalar::I16, false) => Type::U16,
-                (Scalar::I32, true) => Type::I32,
-                (Scalar::I32, false) => Type::U32,
-            };
-            self.expect(value, ty, &format!("`{part}`"))
-        };
-        desc.address_parts().into_iter().zip(address).map(operand).collect()
-    }
-
-    fn descriptor(&mut self, dwords: &[Value]) -> Vec<ir::Value> {
-        dwords.iter().map(|&dword| self.expect(dword, Type::U32, "a descriptor's dword")).collect()
-    }
-
-    fn buffer_address(&mut self, buffer: [Value; 4], offset: Value) -> Vec<ir::Value> {
-        let (mut operands, zero) = (self.descriptor(&buffer), self.u32(0).id);
-        operands.extend([zero, self.expect(offset, Type::U32, "an offset"), zero]);
-        operands
-    }
-
-    fn load_dword(&mut self, op: Op, operands: &[ir::Value], ty: Type) -> Value {
-        if ty.bits() != 32 {
-            return self.mistyped("the type to load", ty, "32 bits wide", ty);
+        if bound.most / align * align > last {
+            return (self.raw().binary_const(BinaryOp::UMin, offset, last.into()), align);
         }
-        let id = self.inst(op, operands, &[ty.ir()]).at(0);
-        self.wrap(id, ty)
+        (offset, align.max(1 << bound.zeros.min(ARRAY_ALIGN.ilog2())))
+    }
+
+    /// The bytes that all arrays of a kind take with one more.
+    fn grown(&mut self, so_far: u64, bytes: u32, limit: u32, kind: &str) -> u64 {
+        let total = so_far + u64::from(bytes).next_multiple_of(ARRAY_ALIGN.into());
+        if bytes == 0 {
+            self.refuse("an array cannot be empty", "give it at least one element");
+        } else if total > limit.into() && so_far <= limit.into() {
+            let cause = format!("the arrays take {total} bytes of {kind}, and there are only {limit}");
+            self.refuse(cause, "make them smaller, or use a buffer");
+        }
+        total
     }
 }

@@ -1,4 +1,4 @@
-//! A whole pixel or compute shader, through a typed builder.
+//! A whole shader or kernel, through a typed builder.
 //!
 //! Values are scalars, one for each lane. Control flow is blocks and branches, and [`Variable`]s carry values
 //! between them. The builder checks each step, and [`Builder::finish`] reports all that was wrong.
@@ -27,20 +27,45 @@
 //! # Ok::<(), amdgcn_lower::Error>(())
 //! ```
 //!
-//! Arithmetic has the precision that Vulkan asks of a shader: `F32` denormals are flushed, a product may be
-//! fused with a sum, and division and the transcendental functions use the hardware's approximations.
+//! `F32` denormals are flushed. Otherwise sums, products, quotients and square roots are correctly rounded, unless
+//! [`Options::float_rules`](crate::Options) allows what Vulkan does. The other functions have the hardware's precision.
 
+mod access;
 mod arithmetic;
+mod bits;
+mod bounds;
 mod builder;
+mod builtin;
 mod control;
+mod convert;
+mod export;
+mod finish;
 mod finished;
+mod image;
+mod interpolate;
+mod lanes;
+mod locations;
 mod memory;
+mod ngg;
+mod operand;
+mod ops;
+mod pixel_outputs;
+mod scan;
+mod shorthand;
 mod stage;
+mod start;
+mod subgroup;
 mod texture;
 mod types;
+mod user_data;
+mod vertex_outputs;
+
+pub use amdgcn_ir::ExportFormat;
 
 pub use self::builder::Builder;
 pub use self::finished::Shader;
-pub use self::types::{
-    BinaryOp, Block, Builtin, Interpolation, Output, Stage, Type, UnaryOp, Value, Variable,
-};
+pub use self::memory::Memory;
+pub use self::operand::Operand;
+pub use self::ops::{AtomicOp, BinaryOp, Packing, Scope, UnaryOp};
+pub use self::stage::{Argument, Builtin, Interpolation, Output, Stage};
+pub use self::types::{Block, Type, Value, Variable};

@@ -4,7 +4,9 @@ use amdgcn_driver::texture_error;
 use amdgcn_image::texture::{self, Channel, Kind, Role, TextureDesc, TextureOp};
 use amdgcn_ir::{self as ir, ConvertOp, Op};
 
-use super::{Builder, Stage, Type, Value};
+use super::builder::Builder;
+use super::stage::Stage;
+use super::types::{Type, Value};
 
 /// The most results that an operation has: four channels and the residency code.
 const MOST_RESULTS: usize = 5;
@@ -15,7 +17,7 @@ impl Builder {
     /// Floats are `F32`, and integers `U32` or `I32`. The data of an atomic may also be 64 bits wide, and its result
     /// then is too. Descriptors may differ between lanes. After an error there are five stand-ins.
     pub fn texture(&mut self, op: &TextureOp<Value>) -> Vec<Value> {
-        self.renew_location();
+        self.begin("texture");
         let (desc, values) = match texture::resolve(op, self.target.machine) {
             Ok(resolved) => resolved,
             Err(cause) => {

@@ -134,12 +134,12 @@ fn every_wrong_step_is_reported_with_its_location() {
         step(&mut b);
     }
     let expected = [
-        "the second operand must be F32, not U32",
-        "Sqrt does not take U32",
-        "the value belongs to another builder",
-        "this stage has no FrontFacing",
-        "`x` must be U32, not F32",
-        "`image_sample` needs a sampler",
+        "`binary`: the second operand must be F32, not U32",
+        "`unary`: Sqrt does not take U32",
+        "`unary`: the value belongs to another builder",
+        "`builtin`: a compute shader has no FrontFacing",
+        "`image`: `x` must be U32, not F32",
+        "`image`: `image_sample` needs a sampler",
     ];
     let expected: Vec<_> = (10..).map(Some).zip(expected.map(String::from)).collect();
     assert_eq!(faults(b.finish(&[]).unwrap_err()), expected);
