@@ -12,6 +12,7 @@ mod float_op;
 pub mod hoist_m0;
 pub mod info;
 pub mod isel;
+pub mod launch;
 mod limits;
 mod liveness;
 pub mod machine;

@@ -36,7 +36,7 @@ impl RegisterLimit {
         let for_waves = |waves: u32| registers_for_waves(file, waves.min(64) as u16, cx.target);
         let (mut max, mut cause) = (for_waves(1), "the chip");
         let stricter = [
-            (Some(for_waves(workgroup_waves(function, cx.target))), "the size of the workgroup"),
+            (Some(for_waves(workgroup_waves(function, cx.target).div_ceil(simds_of_a_workgroup(cx.target)))), "the size of the workgroup"),
             // LLVM takes 0 for no limit.
             (attribute.0.filter(|&count| count > 0).and_then(|count| count.try_into().ok()), attribute.1),
             option,
@@ -58,12 +58,16 @@ impl RegisterLimit {
     }
 }
 
-/// How many waves of one workgroup share a SIMD.
-fn workgroup_waves(function: &FunctionInfo, target: Target) -> u32 {
+/// The waves of the largest workgroup.
+pub fn workgroup_waves(function: &FunctionInfo, target: Target) -> u32 {
     let default = if function.convention.is_compute() { MAX_WORKGROUP } else { 1 };
     let lanes = function.attributes.workgroup_size.map_or(default, |(_, most)| most.min(MAX_WORKGROUP));
-    let simds = if target.generation() >= Generation::Gfx10 && target.cu_mode() { 2 } else { 4 };
-    lanes.div_ceil(target.wave_size().lanes()).div_ceil(simds)
+    lanes.div_ceil(target.wave_size().lanes())
+}
+
+/// How many SIMDs the waves of a workgroup spread over.
+pub fn simds_of_a_workgroup(target: Target) -> u32 {
+    if target.generation() >= Generation::Gfx10 && target.cu_mode() { 2 } else { 4 }
 }
 
 /// The most registers with which `waves` waves fit a SIMD.

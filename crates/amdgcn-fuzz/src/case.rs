@@ -136,7 +136,7 @@ impl Case {
             let compiled = unit.clone().compile(&self.options, Goal::Code, 1);
             compiled.map_err(|error| (Fault::Refused, error.to_string()))?.code_object.object()
         };
-        let settings = Settings { seed: self.seed, runs: RUNS, foreign: self.uses_llc };
+        let settings = Settings { seed: self.seed, runs: RUNS, foreign: self.uses_llc, registers: None };
         let unit = unit.relaxed(self.options.float_rules);
         match unit.verdicts(&object, &settings, 1).into_iter().find_map(|(_, verdict)| verdict.err()) {
             None => Ok(Outcome::Passed),

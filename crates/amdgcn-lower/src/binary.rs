@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use amdgcn_codegen::object::Code;
+use amdgcn_codegen::object::{Code, CodeObject};
 use amdgcn_driver::{Compiled, Diagnostic, FloatRules};
+
+use crate::launch::Launch;
 
 /// The machine code of a shader, or of all the functions of an LLVM module.
 #[derive(Clone, Debug)]
@@ -20,7 +22,7 @@ pub struct Function {
     pub name: String,
     /// The instructions, to be placed at a multiple of 256 bytes.
     pub code: Vec<u8>,
-    /// Whether [`Self::code`] has holes for addresses. Then load [`Binary::object`], which says how to fill them.
+    /// Whether [`Self::code`] has holes for addresses. [`Launch::relocations`] lists them.
     pub needs_relocation: bool,
     /// The scalar registers to declare, with `vcc` and the like.
     pub sgprs: u16,
@@ -36,6 +38,8 @@ pub struct Function {
     pub ps_input_ena: u32,
     /// Whether it can discard pixels.
     pub discards: bool,
+    /// All that it takes to start it.
+    pub launch: Launch,
 }
 
 /// What became of each image operation, and why. It displays as text for people.
@@ -44,7 +48,8 @@ pub struct Report(pub(crate) amdgcn_driver::Report);
 
 impl Binary {
     pub(crate) fn new(compiled: Compiled) -> Self {
-        Self { functions: compiled.code_object.functions().iter().map(Function::new).collect(), compiled }
+        let object = &compiled.code_object;
+        Self { functions: object.functions().iter().map(|code| Function::new(code, object)).collect(), compiled }
     }
 
     pub(crate) fn float_rules(&self) -> FloatRules {
@@ -78,7 +83,7 @@ impl Binary {
 }
 
 impl Function {
-    fn new(code: &Code) -> Self {
+    fn new(code: &Code, object: &CodeObject) -> Self {
         let (abi, usage) = (&code.info.abi, &code.resources.usage);
         Self {
             name: code.info.name.clone(),
@@ -91,6 +96,7 @@ impl Function {
             ps_input_addr: abi.inputs.pixel.allocated,
             ps_input_ena: abi.inputs.pixel.enabled,
             discards: usage.kills,
+            launch: object.launch(code),
         }
     }
 }

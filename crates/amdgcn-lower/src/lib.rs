@@ -25,6 +25,7 @@ mod binary;
 mod compiler;
 pub mod descriptor;
 pub mod image;
+pub mod launch;
 #[cfg(feature = "llvm22")]
 mod llvm;
 pub mod shader;

@@ -12,6 +12,7 @@ mod kernel;
 mod lds;
 mod scratch_source;
 mod shader;
+mod slots;
 mod uses;
 
 use amdgcn_ir::{Context, Error, FloatMode, Function, Os};
@@ -22,6 +23,7 @@ pub use self::inputs::{Home, Inputs, PixelInputs, Preload, lanes_per_register};
 pub use self::kernel::{HIDDEN_LDS_APERTURE, HIDDEN_PRIVATE_APERTURE, KernargSegment};
 pub use self::lds::LdsLayout;
 pub use self::scratch_source::{DescriptorSource, SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1, ScratchSource};
+use self::slots::Slots;
 use self::uses::Uses;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +31,9 @@ use self::uses::Uses;
 pub struct Abi {
     pub os: Os,
     pub inputs: Inputs,
+    /// The same as a list. No pass reads it, so the text form leaves it out.
+    #[serde(skip)]
+    pub(crate) slots: Slots,
     /// Where each part of the returned value leaves.
     pub results: Vec<Home>,
     /// Of a kernel.
@@ -66,6 +71,7 @@ impl Abi {
             scratch: ScratchSource::new(function, &inputs, os, target),
             lds: LdsLayout::new(function, &uses, cx.module, target)?,
             float_mode: function.attributes.float_mode,
+            slots: Slots::new(function, &inputs, target),
             inputs,
             kernarg,
             frame,

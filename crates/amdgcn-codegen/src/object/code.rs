@@ -88,10 +88,14 @@ impl Resources {
         self.target.occupancy(self.sgprs, self.vgprs)
     }
 
+    /// The unit of a wave's scratch memory, in bytes.
+    pub(super) fn scratch_granule(&self) -> u32 {
+        if self.target.generation() >= Gfx11 { 256 } else { 1024 }
+    }
+
     /// The `WAVESIZE` field of `TMPRING_SIZE`.
     pub(super) fn scratch_blocks(&self) -> u32 {
-        let granule = if self.target.generation() >= Gfx11 { 256 } else { 1024 };
-        self.usage.scratch_bytes.saturating_mul(self.target.wave_size().lanes()).div_ceil(granule)
+        self.usage.scratch_bytes.saturating_mul(self.target.wave_size().lanes()).div_ceil(self.scratch_granule())
     }
 
     fn scratch_fits(&self) -> bool {

@@ -9,7 +9,7 @@ use object::elf;
 
 use super::code::Code;
 use super::document::Node;
-use super::registers::ConfigRegister;
+use crate::launch::ConfigRegister;
 use crate::abi::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
 use crate::info::symbol_name;
 

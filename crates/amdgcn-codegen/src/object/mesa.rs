@@ -4,7 +4,7 @@ use amdgcn_ir::CallingConvention;
 
 use super::code::Code;
 use super::contents::{Body, Chunk, Section};
-use super::registers::ConfigRegister;
+use crate::launch::ConfigRegister;
 
 pub fn config(code: &Code) -> Option<Chunk> {
     Some(Chunk::new(Section::unloaded(".AMDGPU.config"), 1, Body::Config(registers(code))))
@@ -12,13 +12,13 @@ pub fn config(code: &Code) -> Option<Chunk> {
 
 /// As with llc, a graphics stage leaves its modes to the driver, unless the shader is a built one.
 pub fn registers(code: &Code) -> Vec<ConfigRegister> {
-    let (scratch, usage) = (code.resources.scratch_blocks() << 12, &code.resources.usage);
+    let usage = &code.resources.usage;
     let is_built = code.info.attributes.interface.is_some();
     let mut registers = if code.info.convention.is_compute() {
-        vec![code.rsrc1(), code.rsrc2(), ConfigRegister::new("COMPUTE_TMPRING_SIZE", 0xb860, scratch)]
+        vec![code.rsrc1(), code.rsrc2(), code.tmpring_size()]
     } else {
         let rsrc1 = if is_built { code.rsrc1() } else { code.rsrc1_without_modes() };
-        vec![rsrc1, ConfigRegister::new("SPI_TMPRING_SIZE", 0x2_86e8, scratch)]
+        vec![rsrc1, code.tmpring_size()]
     };
     if code.info.convention == CallingConvention::Pixel {
         registers.push(code.rsrc2());

@@ -11,13 +11,16 @@ mod elf;
 mod error;
 mod far_branches;
 mod hsa;
+mod launch;
 mod layout;
 mod listing;
 mod mesa;
+mod padding;
 mod pal;
 mod piece;
 mod registers;
 mod sections;
+mod state;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -27,6 +30,7 @@ use amdgcn_isa::Target;
 
 pub use self::code::{Code, Resources, encode};
 use self::contents::Contents;
+use crate::launch::Launch;
 
 /// The contents of one output file.
 #[derive(Clone, Debug)]
@@ -61,6 +65,11 @@ impl CodeObject {
     /// In the order of the module.
     pub fn functions(&self) -> &[Code] {
         &self.0.functions
+    }
+
+    /// What it takes to start one of [`Self::functions`].
+    pub fn launch(&self, function: &Code) -> Launch {
+        launch::launch(function, &self.0)
     }
 
     /// Text that `llvm-mc` turns into [`Self::object`].

@@ -11,7 +11,8 @@ use amdgcn_isa::Generation::{Gfx10, Gfx12};
 use super::code::Code;
 use super::contents::{Body, Chunk, Item, Note, Section};
 use super::document::Node;
-use super::registers::{ConfigRegister, Stage};
+use super::registers::Stage;
+use crate::launch::ConfigRegister;
 
 /// The version of a document that states none.
 const DEFAULT_VERSION: [u64; 2] = [2, 6];

@@ -1,23 +1,11 @@
 //! The hardware registers that a driver must set before it starts a function.
 
 use amdgcn_ir::{CallingConvention, DenormalMode, Os};
+use amdgcn_isa::Features;
 use amdgcn_isa::Generation::{Gfx6, Gfx9, Gfx10, Gfx11, Gfx12};
 
 use super::code::Code;
-
-/// A register's name and byte address, and the value for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ConfigRegister {
-    pub name: &'static str,
-    pub address: u32,
-    pub value: u32,
-}
-
-impl ConfigRegister {
-    pub fn new(name: &'static str, address: u32, value: u32) -> Self {
-        Self { name, address, value }
-    }
-}
+use crate::launch::ConfigRegister;
 
 impl Code {
     /// `PGM_RSRC1`, with the register counts alone.
@@ -35,15 +23,16 @@ impl Code {
     pub(super) fn rsrc1(&self) -> ConfigRegister {
         let (target, mode, stage) =
             (self.resources.target, self.info.abi.float_mode, Stage::of(self.info.convention));
-        let denormals =
-            |mode: DenormalMode| u32::from(!mode.flush_inputs) | u32::from(!mode.flush_outputs) << 1;
         let mut register = self.rsrc1_without_modes();
-        register.value |= denormals(mode.denormals_f32) << 16 | denormals(mode.denormals_f16) << 18;
+        register.value |= denormal_bits(mode.denormals_f32) << 16 | denormal_bits(mode.denormals_f16) << 18;
         if target.generation() < Gfx12 {
             register.value |= u32::from(mode.dx10_clamp) << 21 | u32::from(mode.ieee) << 23;
         }
         if target.generation() >= Gfx10 {
-            register.value |= stage.ordering | if target.cu_mode() { 0 } else { stage.wgp_mode };
+            // GFX12 has dropped `MEM_ORDERED` from the graphics stages, though llc still sets it.
+            let is_dropped = target.generation() >= Gfx12 && !self.info.convention.is_compute();
+            let ordering = if is_dropped && self.info.attributes.interface.is_some() { 0 } else { stage.ordering };
+            register.value |= ordering | if target.cu_mode() { 0 } else { stage.wgp_mode };
         }
         if self.info.convention == CallingConvention::Vertex {
             register.value |= u32::from(self.info.abi.inputs.last_vertex_input) << 24;
@@ -79,6 +68,34 @@ impl Code {
         ConfigRegister::new(stage.rsrc_names[1], stage.rsrc1 + 4, value)
     }
 
+    /// `COMPUTE_PGM_RSRC3`, where the stage and the chip have it.
+    pub(super) fn rsrc3(&self) -> Option<ConfigRegister> {
+        let target = self.resources.target;
+        // The hardware prefetches this many cache lines of the code when the wave starts.
+        let lines = size_of_val(self.words()).div_ceil(128) as u32;
+        let (address, value) = match target.generation() {
+            _ if !self.info.convention.is_compute() => return None,
+            // The accumulation registers start after the VGPRs. We use none.
+            _ if target.has_feature(Features::GFX90A) => {
+                (0xb8b4, u32::from(self.resources.vgprs.max(1).div_ceil(4) - 1))
+            }
+            Gfx10 => (0xb8a0, 0),
+            Gfx11 => (0xb8a0, lines.min(0x3f) << 4),
+            Gfx12 => (0xb8a0, lines.min(0xff) << 4),
+            _ => return None,
+        };
+        Some(ConfigRegister::new("COMPUTE_PGM_RSRC3", address, value))
+    }
+
+    /// The scratch memory of a wave. The driver adds how many waves it has room for.
+    pub(super) fn tmpring_size(&self) -> ConfigRegister {
+        let wave_size = self.resources.scratch_blocks() << 12;
+        match self.info.convention.is_compute() {
+            true => ConfigRegister::new("COMPUTE_TMPRING_SIZE", 0xb860, wave_size),
+            false => ConfigRegister::new("SPI_TMPRING_SIZE", 0x2_86e8, wave_size),
+        }
+    }
+
     pub(super) fn pixel_inputs(&self) -> [ConfigRegister; 2] {
         let inputs = self.info.abi.inputs.pixel;
         [
@@ -104,6 +121,11 @@ impl Code {
     pub(super) fn extra_lds_blocks(&self) -> u32 {
         self.info.abi.lds.bytes.div_ceil(self.extra_lds_granule())
     }
+}
+
+/// Half of the `FP_DENORM` field.
+pub(super) fn denormal_bits(mode: DenormalMode) -> u32 {
+    u32::from(!mode.flush_inputs) | u32::from(!mode.flush_outputs) << 1
 }
 
 /// Where a hardware stage keeps its settings.

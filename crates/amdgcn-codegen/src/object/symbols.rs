@@ -1,18 +1,17 @@
 //! What every object holds: the functions, the variables that anything can reach, and the aliases.
 
 use amdgcn_ir::{AddressSpace, Binding, Error, Global, Linkage, Module, Os, SymbolOffset};
-use amdgcn_isa::{Features, Generation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Code;
-use super::contents::{Body, Chunk, Contents, Item, S_NOP, Section, Symbol};
+use super::contents::{Body, Chunk, Contents, Item, Section, Symbol};
+use super::padding::Padding;
 use super::sections;
 use crate::abi::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
 use crate::info::symbol_name;
 
 /// The hardware takes a function's address in units of this many bytes.
 const FUNCTION_ALIGNMENT: u32 = 256;
-const S_CODE_END: u32 = 0xbf9f_0000;
 
 /// `describe` gives the chunk in which a driver finds a function's settings.
 pub fn items(
@@ -169,19 +168,13 @@ fn variable(global: &Global, symbol: Symbol, os: Os, names: &Names<'_>) -> Resul
 
 /// What keeps the instruction prefetcher from running off the end of each section. Mesa's loader adds its own.
 fn end_padding(contents: &Contents) -> Vec<Chunk> {
-    let target = contents.target;
-    let (word, lines) = match contents.os {
-        Os::Unknown | Os::Mesa => return Vec::new(),
-        _ if target.has_feature(Features::GFX90A) => (S_NOP, 16),
-        _ if target.generation() >= Generation::Gfx10 => (S_CODE_END, 3),
-        _ => return Vec::new(),
-    };
-    let line = if target.generation() >= Generation::Gfx11 { 128 } else { 64 };
+    let padding = Padding::of(contents.target).filter(|_| !matches!(contents.os, Os::Unknown | Os::Mesa));
+    let Some(Padding { word, cache_line, bytes }) = padding else { return Vec::new() };
     let mut sections: Vec<Section> = contents.functions.iter().map(sections::of_function).collect();
     sections.sort_by(|a, b| a.name.cmp(&b.name));
     sections.dedup();
     sections
         .into_iter()
-        .map(|section| Chunk::new(section, line, Body::Padding { word, bytes: lines * line }))
+        .map(|section| Chunk::new(section, cache_line, Body::Padding { word, bytes }))
         .collect()
 }

@@ -8,7 +8,7 @@ use amdgcn_isa::{Inst, Opcode, Operand, RegRange, Target};
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection};
 
-use super::registers::ConfigRegister;
+use crate::launch::ConfigRegister;
 use super::{Code, CodeObject, mesa, pal};
 use crate::abi::Abi;
 use crate::info::FunctionInfo;

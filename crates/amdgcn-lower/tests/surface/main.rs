@@ -54,13 +54,14 @@ fn the_json_is_as_listed() {
     for report in serde_json::Deserializer::from_str(&text).into_iter() {
         list_fields("", &report.unwrap(), &mut fields);
     }
-    let manual = std::fs::read_to_string(in_crate("../../docs/cli.md")).unwrap();
+    let pages = ["cli", "launch"].map(|page| in_crate(&format!("../../docs/{page}.md")));
+    let manual = pages.map(|page| std::fs::read_to_string(page).unwrap()).concat();
     for field in &fields {
         let name = field
             .split([':', '['])
             .flat_map(|part| part.split('.'))
             .rfind(|it| it.starts_with(char::is_alphabetic));
-        assert!(manual.contains(&format!("`{}`", name.unwrap())), "docs/cli.md does not describe {field}");
+        assert!(manual.contains(&format!("`{}`", name.unwrap())), "the manual does not describe {field}");
     }
     check("json.txt", &fields.into_iter().collect::<String>());
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use amdgcn_ir::{CallingConvention, Function, Type, Value};
 use amdgcn_isa::{Generation, Reg, Target};
 
+use super::built::Start;
 use crate::interp::Datum;
 use crate::loader::Config;
 use crate::math::ModeBits;
@@ -57,10 +58,12 @@ pub struct Abi {
     pub sgprs: u16,
     pub vgprs: u16,
     pub float_mode: ModeBits,
+    /// Why the hardware would not start a built shader as its source needs.
+    pub fault: Option<&'static str>,
 }
 
 impl Abi {
-    pub fn new(triple: &str, function: &Function, target: Target, config: &Config) -> Self {
+    pub fn new(triple: &str, function: &Function, target: Target, config: &Config, start: Option<&Start>) -> Self {
         let is_for = |os| triple.split('-').any(|part| part == os);
         let has_scratch_pointer = is_for("mesa3d");
         // Such a stage has eight registers of the hardware's among its first arguments.
@@ -68,7 +71,14 @@ impl Abi {
             && matches!(function.convention, CallingConvention::Hull | CallingConvention::Geometry);
         let allotter = |sgprs| Allotter { next: [0, sgprs], has_16bit_insts: target.has_16bit_insts() };
         let mut registers = allotter(2 * u16::from(has_scratch_pointer));
-        let arguments = arguments(function, &config.registers, &mut registers);
+        let arguments = match start {
+            Some(start) => {
+                let reserved = u16::from(is_for("amdpal")) + 2 * u16::from(has_scratch_pointer && !is_merged);
+                let home = |(value, reg)| (value, Home { reg, shift: 0, is_promoted: false });
+                start.arguments(reserved).into_iter().map(home).collect()
+            }
+            None => arguments(function, &config.registers, &mut registers),
+        };
         let mut returned = allotter(0);
         let results = function.returns.iter().flat_map(|part| {
             returned
@@ -84,19 +94,22 @@ impl Abi {
         let ring = TMPRING_SIZES.iter().find_map(|address| config.registers.get(address));
         Self {
             arguments,
+            fault: start.and_then(Start::fault),
             results: results.collect(),
             has_scratch_pointer,
-            scratch_offset: Reg::sgpr(if is_merged { 5 } else { registers.next[1] }),
+            scratch_offset: start
+.map_or(Reg::sgpr(if is_merged { 5 } else { registers.next[1] }), Start::scratch_offset),
             pal_table: is_for("amdpal").then_some(Reg::sgpr(if is_merged { 8 } else { 0 })),
             scratch_bytes: ring
                 .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
-                .or(config.scratch_bytes),
+                .or(config.scratch_bytes)
+.map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 }),
             sgprs: declared(|bits| bits >> 6 & 0xf, target.sgpr_encoding_granule())
                 .unwrap_or(Reg::VCC_LO.0 + 2),
             vgprs: declared(|bits| bits & 0x3f, target.vgpr_encoding_granule()).unwrap_or(256).min(256),
-            // For the graphics stages, the driver sets the mode that it asked the compiler for.
+            // For a graphics stage in LLVM IR, the driver sets the mode that it asked the compiler for.
             float_mode: rsrc1
-                .filter(|_| is_compute)
+                .filter(|_| is_compute || start.is_some())
                 .map_or_else(|| ModeBits::of(function.attributes.float_mode), ModeBits::of_rsrc1),
         }
     }

@@ -4,6 +4,7 @@ use amdgcn_ir::{Module, Promise, Type};
 use amdgcn_isa::{Generation, Reg};
 
 use super::abi::Abi;
+use super::built::Start;
 use super::compare::{Comparison, Tally};
 use super::reference::Reference;
 use super::report::{Failure, Report, Settings, Verdict};
@@ -11,7 +12,7 @@ use super::{image, lds};
 use crate::inputs::dispatch::POINTERS;
 use crate::inputs::{Demand, Inputs};
 use crate::interp::Plan;
-use crate::loader::{Descriptor, Loaded, set_wave_id};
+use crate::loader::{Config, Descriptor, Loaded, set_wave_id};
 use crate::math::{lanes, low_bits, whole_quads};
 use crate::wave::{Launch, Wave};
 use crate::world::{Address, SCRATCH_BASE, SCRATCH_DESCRIPTOR, Word, World};
@@ -31,10 +32,15 @@ impl<'a> Machine<'a> {
         module: &Module,
         plan: &'a Plan<'a>,
         demand: &'a Demand,
-        object: Loaded<'a>,
+        mut object: Loaded<'a>,
         settings: &'a Settings,
     ) -> Self {
-        let abi = Abi::new(&module.triple, plan.function, plan.target, &object.config);
+        let is_built = plan.function.attributes.interface.is_some();
+        if let Some(registers) = settings.registers.as_ref().filter(|_| is_built) {
+            object.config = Config::from_registers(registers.clone());
+        }
+        let start = Start::new(plan.function, plan.target, &object.config.registers, settings.registers.is_some());
+        let abi = Abi::new(&module.triple, plan.function, plan.target, &object.config, is_built.then_some(&start));
         Self { plan, demand, abi, object, settings, report: Report::default() }
     }
 
@@ -91,7 +97,15 @@ impl<'a> Machine<'a> {
     fn compare(&self, reference: &Reference, wave: &mut Wave) -> Result<Tally, Failure> {
         let (mut world, mut tally) = (reference.world.replay(), Tally::default());
         image::preload(&self.object, &mut world.memory);
+        if let Some(cause) = self.abi.fault {
+            return Err(Failure::mismatch(self.plan.function, reference.trial.seed, cause.into()));
+        }
         match self.inputs(reference).dispatch() {
+            Some(dispatch) if self.plan.function.attributes.kernel.is_none() => {
+                self.object.config.compute_rsrc2().start_compute(wave, &[], &dispatch.position);
+                self.pass_arguments(reference, wave);
+                self.provide_scratch(wave, &mut world);
+            }
             Some(dispatch) => {
                 let descriptor = self.descriptor(reference)?;
                 let sgprs =
@@ -100,7 +114,8 @@ impl<'a> Machine<'a> {
             }
             None => {
                 self.pass_arguments(reference, wave);
-                self.provide_system_values(wave, &mut world);
+                self.provide_scratch(wave, &mut world);
+                self.provide_workgroup_ids(wave, &mut world);
             }
         }
         if self.plan.may_follow_part() {
@@ -163,8 +178,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The workgroup's position, and the ways to scratch memory that each kind of driver offers.
-    fn provide_system_values(&self, wave: &mut Wave, world: &mut World) {
+    /// The ways to scratch memory that each kind of driver offers.
+    fn provide_scratch(&self, wave: &mut Wave, world: &mut World) {
         let descriptor = SCRATCH_DESCRIPTOR;
         let bytes = descriptor.map(u32::to_le_bytes);
         // An argument may stand for either register, and then gives its value.
@@ -180,6 +195,10 @@ impl<'a> Machine<'a> {
                 Address::global(self.object.address & !low_bits(32) | u64::from(wave.read(reg, 0).bits & !3));
             world.memory.preload(table, [bytes, bytes].as_flattened().as_flattened());
         }
+    }
+
+    /// From GFX12 on, even a shader in LLVM IR finds these in registers that are no arguments.
+    fn provide_workgroup_ids(&self, wave: &mut Wave, world: &mut World) {
         if self.plan.target.generation() >= Generation::Gfx12 {
             let [x, y, z] = [0, 1, 2].map(|axis| world.workgroup_id(axis));
             wave.write(Reg::TTMP0.offset(9), 0, x.into());

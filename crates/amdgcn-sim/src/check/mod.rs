@@ -1,6 +1,7 @@
 //! Runs a function's IR and its machine code on the same inputs, and compares what they leave.
 
 mod abi;
+mod built;
 mod compare;
 mod execute;
 mod image;

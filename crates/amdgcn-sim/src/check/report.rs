@@ -1,5 +1,6 @@
 //! What a check is asked for, and what it finds.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use amdgcn_ir::{Function, Location};
@@ -12,11 +13,13 @@ pub struct Settings {
     pub runs: u32,
     /// The code is another compiler's, so a missing precaution that only Mesa takes is a warning.
     pub foreign: bool,
+    /// The launch data of a built shader, by address. It takes the place of what the object says.
+    pub registers: Option<BTreeMap<u32, u32>>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seed: 0, runs: 8, foreign: false }
+        Self { seed: 0, runs: 8, foreign: false, registers: None }
     }
 }
 

@@ -40,8 +40,10 @@ impl Config {
             functions += usize::from(RSRC1.contains(&register));
             functions == rank + 1
         };
-        let registers: BTreeMap<_, _> =
-            pairs.map(|pair| (pair as u32, (pair >> 32) as u32)).filter(is_own).collect();
+        Self::from_registers(pairs.map(|pair| (pair as u32, (pair >> 32) as u32)).filter(is_own).collect())
+    }
+
+    pub fn from_registers(registers: BTreeMap<u32, u32>) -> Self {
         let rsrc1 = RSRC1.iter().find_map(|address| registers.get(address)).copied();
         Self { registers, rsrc1, ..Self::default() }
     }
@@ -64,6 +66,10 @@ impl Config {
         let [scratch_bytes, lds_bytes] =
             [".scratch_memory_size", ".lds_size"].map(|key| stages[own][key].as_u64());
         Some(Self { registers, rsrc1, scratch_bytes, lds_bytes, descriptor: None })
+    }
+
+    pub fn compute_rsrc2(&self) -> Rsrc2 {
+        Rsrc2(self.registers.get(&COMPUTE_RSRC2).copied().unwrap_or(0))
     }
 
     /// The bytes of LDS that a compute shader or a kernel asks for.

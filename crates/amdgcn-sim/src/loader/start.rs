@@ -28,7 +28,7 @@ impl Rsrc2 {
     }
 
     /// From GFX9 on the count has a sixth bit.
-    pub fn user_sgprs_of_pixel_shader(self, generation: Generation) -> usize {
+    pub fn user_sgprs_of_graphics(self, generation: Generation) -> usize {
         let has_32 = match generation {
             Generation::Gfx6 | Generation::Gfx7 | Generation::Gfx8 => false,
             Generation::Gfx9 => self.has(28),

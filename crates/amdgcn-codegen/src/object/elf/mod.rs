@@ -8,7 +8,7 @@ use object::elf;
 use object::write::elf::FileHeader;
 use rustc_hash::FxHashMap;
 
-use self::serialize::{Definition, File, Relocation, SectionData, SymbolEntry};
+use self::serialize::{Definition, File, RelocationEntry, SectionData, SymbolEntry};
 use super::contents::{Body, Chunk, Contents, Item, S_NOP, Section, Symbol};
 
 const R_AMDGPU_ABS64: u32 = 3;
@@ -202,7 +202,7 @@ impl<'a> Builder<'a> {
             if !self.file.has_addends {
                 data.bytes[offset..offset + bytes].copy_from_slice(&addend.to_le_bytes()[..bytes]);
             }
-            data.relocations.push(Relocation { offset, symbol, kind, addend });
+            data.relocations.push(RelocationEntry { offset, symbol, kind, addend });
         }
         self.file
     }

@@ -20,7 +20,7 @@ pub struct SectionData<'a> {
     pub section: &'a Section,
     pub align: usize,
     pub bytes: Vec<u8>,
-    pub relocations: Vec<Relocation>,
+    pub relocations: Vec<RelocationEntry>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub enum Definition {
     Section(usize),
 }
 
-pub struct Relocation {
+pub struct RelocationEntry {
     pub offset: usize,
     /// One of [`File::symbols`].
     pub symbol: usize,
@@ -162,7 +162,7 @@ impl File<'_> {
         writer.write_strtab();
         for (_, data) in relocated() {
             writer.write_align_relocation();
-            for &Relocation { offset, symbol, kind, addend } in &data.relocations {
+            for &RelocationEntry { offset, symbol, kind, addend } in &data.relocations {
                 let entry =
                     Rel { r_offset: offset as u64, r_sym: entries[symbol].0, r_type: kind, r_addend: addend };
                 writer.write_relocation(rela, &entry);

@@ -47,26 +47,13 @@ fn words(code: &Code) -> Option<[u32; 16]> {
     words[GROUP_SEGMENT_SIZE] = abi.lds.bytes;
     words[PRIVATE_SEGMENT_SIZE] = code.resources.usage.scratch_bytes;
     words[KERNARG_SIZE] = abi.kernarg?.bytes;
-    words[RSRC3] = rsrc3(code);
+    words[RSRC3] = code.rsrc3().map_or(0, |register| register.value);
     words[RSRC1] = code.rsrc1().value;
     words[RSRC2] = code.rsrc2().value;
     let enables =
         (0..).zip(USER_SGPRS).map(|(bit, value)| u32::from(abi.inputs.sgpr_of(value).is_some()) << bit);
     words[PROPERTIES] = enables.sum::<u32>() | if code.resources.target.is_wave64() { 0 } else { WAVE32 };
     Some(words)
-}
-
-fn rsrc3(code: &Code) -> u32 {
-    let target = code.resources.target;
-    // The hardware prefetches this many cache lines of the code when the wave starts.
-    let lines = (4 * code.words().len()).div_ceil(128) as u32;
-    match target.generation() {
-        // The accumulation registers start after the VGPRs. We use none.
-        _ if target.has_feature(Features::GFX90A) => u32::from(code.resources.vgprs.max(1).div_ceil(4) - 1),
-        Gfx11 => lines.min(0x3f) << 4,
-        Gfx12 => lines.min(0xff) << 4,
-        _ => 0,
-    }
 }
 
 /// Each field that the chip has, but for those that are always the assembler's default.

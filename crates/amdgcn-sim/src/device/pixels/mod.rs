@@ -31,7 +31,7 @@ impl Rectangle<'_> {
     pub(super) fn draw(&self, setup: &Setup, memory: &Memory, options: &Options) -> Result<Counts, Error> {
         let target = setup.code.target();
         self.check()?;
-        setup.check(setup.rsrc2.user_sgprs_of_pixel_shader(target.generation()))?;
+        setup.check(setup.rsrc2.user_sgprs_of_graphics(target.generation()))?;
         let wave_size = target.wave_size().lanes();
         let resources =
             Resources { lds_bytes: 0, scratch_bytes: setup.granted_scratch(), wave_size, waves: 1 };
