@@ -7,6 +7,7 @@ mod fuzz;
 mod listing;
 mod oracle;
 mod quality;
+mod registers;
 mod tool;
 
 use clap::Parser;
@@ -16,6 +17,8 @@ use clap::Parser;
 enum Task {
     /// Check the tool against a folder of conformance data and real shaders
     Conformance(conformance::Args),
+    /// Check the fields of descriptors and launch registers against Mesa's register files
+    Registers(registers::Args),
     /// Check that the tool ends well on damaged text and bitcode
     Corrupt(corrupt::Args),
     /// Measure time and memory beside llc's
@@ -33,6 +36,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Conformance(args) => conformance::run(&args),
+        Task::Registers(args) => registers::run(&args),
         Task::Corrupt(args) => corrupt::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Quality(args) => quality::run(&args),

@@ -46,4 +46,6 @@ pub use self::target::Target;
 /// Runs the examples of the manual.
 #[cfg(all(doctest, feature = "llvm22"))]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/descriptors.md")]
+#[doc = include_str!("../../../docs/launch.md")]
 struct Manual;

@@ -177,23 +177,3 @@ fn the_report_has_the_builders_locations() {
         calls.map(|call| (call["location"].as_u64(), call["instructions"][0]["dmask"].as_u64())).collect();
     assert_eq!(found, [(Some(42), Some(1)), (Some(42), Some(4))]);
 }
-
-#[test]
-fn rsrc2_counts_the_user_data_and_enables_the_ids() {
-    let assembly = stored(|b| b.builtin(Builtin::WorkgroupId(2)));
-    let rsrc2 = 4 << 1 | 0b111 << 7;
-    assert!(assembly.contains(&format!(".long 0xb84c, {rsrc2:#x} ")), "{assembly}");
-}
-
-#[test]
-fn mesas_pointer_counts_against_the_user_sgprs() {
-    let with_user_data = |dwords| {
-        let mesa = target("gfx1030").with_triple("amdgcn-mesa-mesa3d").unwrap();
-        let mut b = Builder::new("main", Stage::Compute([64, 1, 1]), &mesa);
-        (0..dwords).for_each(|_| _ = b.user_data(Type::U32));
-        b.finish(&[])
-    };
-    let assembly = Compiler::default().compile(&with_user_data(14).unwrap()).unwrap().assembly();
-    assert!(assembly.contains(".long 0xb84c, 0x3a0 "), "{assembly}");
-    assert!(faults(with_user_data(15).unwrap_err())[0].1.contains("loads only 14"));
-}

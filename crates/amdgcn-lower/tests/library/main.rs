@@ -1,6 +1,8 @@
 //! The library as a host uses it.
 
 mod builder;
+mod descriptors;
+mod launch;
 #[cfg(feature = "llvm22")]
 mod llvm;
 mod misuse;
