@@ -36,7 +36,12 @@ impl RegisterLimit {
         let for_waves = |waves: u32| registers_for_waves(file, waves.min(64) as u16, cx.target);
         let (mut max, mut cause) = (for_waves(1), "the chip");
         let stricter = [
-            (Some(for_waves(workgroup_waves(function, cx.target).div_ceil(simds_of_a_workgroup(cx.target)))), "the size of the workgroup"),
+            (
+                Some(for_waves(
+                    workgroup_waves(function, cx.target).div_ceil(simds_of_a_workgroup(cx.target)),
+                )),
+                "the size of the workgroup",
+            ),
             // LLVM takes 0 for no limit.
             (attribute.0.filter(|&count| count > 0).and_then(|count| count.try_into().ok()), attribute.1),
             option,

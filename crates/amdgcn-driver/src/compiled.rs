@@ -1,6 +1,6 @@
 //! A module on its way out.
 
-use amdgcn_codegen::object::{Code, CodeObject};
+use amdgcn_codegen::object::CodeObject;
 use amdgcn_ir::{FloatRules, Module};
 use amdgcn_isa::Target;
 
@@ -47,8 +47,7 @@ impl Compiled {
 
     /// What became of each image call, and why.
     pub fn report(&self) -> Report {
-        let code = |index: &Option<usize>| -> Option<&Code> { self.code_object.functions().get((*index)?) };
-        Report::of_compiled(self.functions.iter().map(|(function, index)| (function, code(index))))
+        Report::of_compiled(&self.functions, &self.code_object)
     }
 
     /// Passes the location of each image call and texture operation through `map`, which may give a call a line too.

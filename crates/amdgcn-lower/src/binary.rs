@@ -49,7 +49,10 @@ pub struct Report(pub(crate) amdgcn_driver::Report);
 impl Binary {
     pub(crate) fn new(compiled: Compiled) -> Self {
         let object = &compiled.code_object;
-        Self { functions: object.functions().iter().map(|code| Function::new(code, object)).collect(), compiled }
+        Self {
+            functions: object.functions().iter().map(|code| Function::new(code, object)).collect(),
+            compiled,
+        }
     }
 
     pub(crate) fn float_rules(&self) -> FloatRules {

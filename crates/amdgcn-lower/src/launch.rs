@@ -18,6 +18,7 @@
 //! ```
 
 pub use amdgcn_codegen::launch::{
-    ConfigRegister, HardwareStage, Input, Launch, Modes, Pixel, RegisterSlot, Relocation, RelocationKind, Vertex,
+    ConfigRegister, HardwareStage, Input, Launch, Modes, Pixel, RegisterSlot, Relocation, RelocationKind,
+    Vertex,
 };
 pub use amdgcn_ir::{ExportFormat, StageInput};

@@ -27,8 +27,10 @@ pub struct Field {
 impl Database {
     /// Adds what a file says of the generation that it calls `chip`.
     pub fn add(&mut self, path: &Path, chip: &str) -> Result<()> {
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let file: Value = serde_json::from_str(&text).with_context(|| format!("cannot parse {}", path.display()))?;
+        let text =
+            std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let file: Value =
+            serde_json::from_str(&text).with_context(|| format!("cannot parse {}", path.display()))?;
         let is_own = |mapping: &&Value| list(&mapping["chips"]).any(|it| it == chip);
         for mapping in list(&file["register_mappings"]).filter(is_own) {
             let fields = list(&file["register_types"][string(&mapping["type_ref"])]["fields"]).map(|field| {
@@ -51,9 +53,16 @@ impl Database {
     /// A dword without fields goes by the name that `whole` has for its number.
     pub fn descriptor(&self, prefix: &str, whole: &[(u32, &str)]) -> Vec<Field> {
         let mut fields: Vec<Field> = Vec::new();
-        for (dword, register) in (0..).map_while(|dword| Some((dword, self.register(&format!("{prefix}{dword}"))?))) {
+        for (dword, register) in
+            (0..).map_while(|dword| Some((dword, self.register(&format!("{prefix}{dword}"))?)))
+        {
             let plain = whole.iter().filter(|&&(own, _)| own == dword && register.fields.is_empty());
-            let plain = plain.map(|&(_, name)| Field { name: name.into(), first: 0, bits: 32, values: BTreeMap::new() });
+            let plain = plain.map(|&(_, name)| Field {
+                name: name.into(),
+                first: 0,
+                bits: 32,
+                values: BTreeMap::new(),
+            });
             for field in register.fields.iter().cloned().chain(plain) {
                 let name = field.name.trim_end_matches("_LO").trim_end_matches("_HI").to_owned();
                 let first = 32 * dword + field.first;

@@ -99,8 +99,10 @@ impl Check {
         let target = self.target.clone();
         for &format in Format::ALL {
             let layout = Image::new(Dim::D2, format, [1; 3]).layout(&target);
-            let of_image = layout.and_then(|it| it.descriptor(0, &View::default())).map(|it| it.fields(&target));
-            let of_buffer = Buffer::Texels { format, elements: 1 }.descriptor(0, &target).map(|it| it.fields(&target));
+            let of_image =
+                layout.and_then(|it| it.descriptor(0, &View::default())).map(|it| it.fields(&target));
+            let of_buffer =
+                Buffer::Texels { format, elements: 1 }.descriptor(0, &target).map(|it| it.fields(&target));
             ensure!(of_image.is_ok() || of_buffer.is_ok(), "{format:?} has no descriptor");
             // AMD names the parts from the high bits down.
             let bits = format.channel_bits().iter().rev().map(u8::to_string).collect::<Vec<_>>().join("_");
@@ -131,7 +133,9 @@ impl Check {
             let mut image = Image::new(dim, Format::Bgra8Unorm, [1; 3]);
             image.samples = if name.contains("MSAA") { 2 } else { 1 };
             let fields = image.layout(&self.target)?.descriptor(0, &View::default())?.fields(&self.target);
-            for (field, ending) in [("TYPE", name), ("DST_SEL_X", "Z"), ("DST_SEL_W", "W"), ("BC_SWIZZLE", "ZYXW")] {
+            for (field, ending) in
+                [("TYPE", name), ("DST_SEL_X", "Z"), ("DST_SEL_W", "W"), ("BC_SWIZZLE", "ZYXW")]
+            {
                 self.value(&fields, mesa, field, &format!("_{ending}"));
             }
         }
@@ -187,7 +191,8 @@ impl Check {
             let binary = Compiler::default().compile(&b.finish(&outputs)?)?;
             for ours in &binary.functions()[0].launch.registers {
                 let agrees = database.register(ours.name).is_some_and(|theirs| {
-                    let known = theirs.fields.iter().fold(0, |known, it| known | ((1u64 << it.bits) - 1) << it.first);
+                    let known =
+                        theirs.fields.iter().fold(0, |known, it| known | ((1u64 << it.bits) - 1) << it.first);
                     theirs.address == ours.address.into() && u64::from(ours.value) & !known == 0
                 });
                 self.expect(agrees, format!("{ours:x?} is not Mesa's"));

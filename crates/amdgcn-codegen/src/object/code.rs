@@ -95,7 +95,10 @@ impl Resources {
 
     /// The `WAVESIZE` field of `TMPRING_SIZE`.
     pub(super) fn scratch_blocks(&self) -> u32 {
-        self.usage.scratch_bytes.saturating_mul(self.target.wave_size().lanes()).div_ceil(self.scratch_granule())
+        self.usage
+            .scratch_bytes
+            .saturating_mul(self.target.wave_size().lanes())
+            .div_ceil(self.scratch_granule())
     }
 
     fn scratch_fits(&self) -> bool {

@@ -9,9 +9,9 @@ use object::elf;
 
 use super::code::Code;
 use super::document::Node;
-use crate::launch::ConfigRegister;
 use crate::abi::{SCRATCH_RSRC_DWORD0, SCRATCH_RSRC_DWORD1};
 use crate::info::symbol_name;
+use crate::launch::ConfigRegister;
 
 #[derive(Clone, Debug)]
 pub struct Contents {

@@ -6,8 +6,8 @@ use amdgcn_isa::{Features, Reloc, SymbolRef};
 
 use super::code::Code;
 use super::contents::Contents;
-use super::registers::denormal_bits;
 use super::padding::Padding;
+use super::registers::denormal_bits;
 use super::state;
 use crate::abi::Home;
 use crate::launch::{HardwareStage, Input, Launch, Modes, Pixel, Relocation, RelocationKind, Vertex};
@@ -103,8 +103,9 @@ fn pixel(code: &Code, interface: &Interface) -> Pixel {
 }
 
 fn vertex(interface: &Interface) -> Vertex {
-    let Interface { positions, parameters, point_size, layer, viewport, clip_distances, cull_distances, .. } =
-        *interface;
+    let Interface {
+        positions, parameters, point_size, layer, viewport, clip_distances, cull_distances, ..
+    } = *interface;
     Vertex { positions, parameters, point_size, layer, viewport, clip_distances, cull_distances }
 }
 
@@ -133,5 +134,10 @@ fn relocation(word: usize, symbol: SymbolRef, contents: &Contents) -> Relocation
         Reloc::GotPcRel32Lo => RelocationKind::GotPcRel32Lo,
         Reloc::GotPcRel32Hi => RelocationKind::GotPcRel32Hi,
     };
-    Relocation { offset: 4 * word as u32, kind, symbol: contents.name_of(symbol.id).to_owned(), addend: symbol.addend }
+    Relocation {
+        offset: 4 * word as u32,
+        kind,
+        symbol: contents.name_of(symbol.id).to_owned(),
+        addend: symbol.addend,
+    }
 }

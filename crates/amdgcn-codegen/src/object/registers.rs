@@ -31,7 +31,8 @@ impl Code {
         if target.generation() >= Gfx10 {
             // GFX12 has dropped `MEM_ORDERED` from the graphics stages, though llc still sets it.
             let is_dropped = target.generation() >= Gfx12 && !self.info.convention.is_compute();
-            let ordering = if is_dropped && self.info.attributes.interface.is_some() { 0 } else { stage.ordering };
+            let ordering =
+                if is_dropped && self.info.attributes.interface.is_some() { 0 } else { stage.ordering };
             register.value |= ordering | if target.cu_mode() { 0 } else { stage.wgp_mode };
         }
         if self.info.convention == CallingConvention::Vertex {

@@ -55,7 +55,12 @@ fn of_pixel_shader(code: &Code, pixel: &Pixel) -> [ConfigRegister; 4] {
     // GFX12 has the count in one register with the vertex shader's.
     let attributes = if target.generation() < Gfx12 { bit_width(pixel.attributes) } else { 0 };
     [
-        register(code, "SPI_PS_IN_CONTROL", [0x2_86d8, 0x2_8640], attributes | u32::from(!target.is_wave64()) << 15),
+        register(
+            code,
+            "SPI_PS_IN_CONTROL",
+            [0x2_86d8, 0x2_8640],
+            attributes | u32::from(!target.is_wave64()) << 15,
+        ),
         register(code, "SPI_SHADER_Z_FORMAT", [0x2_8710, 0x2_8650], pixel.depth as u32),
         register(code, "SPI_SHADER_COL_FORMAT", [0x2_8714, 0x2_8654], colors),
         register(code, "CB_SHADER_MASK", [0x2_823c, 0x2_8854], nibbles(channels)),
@@ -70,8 +75,13 @@ fn of_vertex_shader(code: &Code, vertex: &Vertex) -> Vec<ConfigRegister> {
         registers.push(register(code, "SPI_SHADER_IDX_FORMAT", [0x2_8708, 0x2_8648], ONE_COMPONENT));
     }
     if generation < Gfx12 {
-        let (last, has_none) = (bit_width(vertex.parameters >> 1), vertex.parameters == 0 && generation >= Gfx10);
-        registers.push(ConfigRegister::new("SPI_VS_OUT_CONFIG", 0x2_86c4, last << 1 | u32::from(has_none) << 7));
+        let (last, has_none) =
+            (bit_width(vertex.parameters >> 1), vertex.parameters == 0 && generation >= Gfx10);
+        registers.push(ConfigRegister::new(
+            "SPI_VS_OUT_CONFIG",
+            0x2_86c4,
+            last << 1 | u32::from(has_none) << 7,
+        ));
     }
     registers
 }

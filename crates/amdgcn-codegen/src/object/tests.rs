@@ -8,10 +8,10 @@ use amdgcn_isa::{Inst, Opcode, Operand, RegRange, Target};
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection};
 
-use crate::launch::ConfigRegister;
 use super::{Code, CodeObject, mesa, pal};
 use crate::abi::Abi;
 use crate::info::FunctionInfo;
+use crate::launch::ConfigRegister;
 use crate::machine::{Block, Program, Usage};
 
 fn code_object(chip: &str, blocks: Vec<Vec<Inst>>) -> CodeObject {

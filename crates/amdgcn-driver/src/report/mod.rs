@@ -7,7 +7,8 @@ mod text;
 mod texture;
 
 use amdgcn_codegen::Live;
-use amdgcn_codegen::object::Code;
+use amdgcn_codegen::launch::Launch;
+use amdgcn_codegen::object::{Code, CodeObject};
 use amdgcn_image::rewrite::{Note, Outcome, Saving};
 use amdgcn_image::{Dword, ImageDesc, Intrinsic, Lowering};
 use amdgcn_ir::CallRecord;
@@ -34,6 +35,7 @@ struct FunctionReport {
     chip: &'static str,
     wave_size: u32,
     code: Option<CodeReport>,
+    launch: Option<Launch>,
     /// Why there is no code.
     refusal: Option<String>,
     calls: Vec<CallReport>,
@@ -102,8 +104,15 @@ struct InstReport {
 impl Report {
     const VERSION: u32 = 1;
 
-    pub(crate) fn of_compiled<'a>(functions: impl Iterator<Item = (&'a Lowered, Option<&'a Code>)>) -> Self {
-        Self::new(functions.map(|(function, code)| FunctionReport::of_compiled(function, code)))
+    /// Each function comes with the place of its code in `object`.
+    pub(crate) fn of_compiled(functions: &[(Lowered, Option<usize>)], object: &CodeObject) -> Self {
+        Self::new(functions.iter().map(|(function, index)| {
+            let code = index.and_then(|index| object.functions().get(index));
+            FunctionReport {
+                launch: code.map(|code| object.launch(code)),
+                ..FunctionReport::of_compiled(function, code)
+            }
+        }))
     }
 
     #[cfg(feature = "llvm")]
@@ -156,6 +165,7 @@ impl FunctionReport {
             chip: remarks.target.chip().name(),
             wave_size: remarks.target.wave_size().lanes(),
             code: None,
+            launch: None,
             refusal: remarks.refusals.first().map(|refusal| refusal.message.clone()),
             calls: remarks.calls.iter().filter_map(call).collect(),
             textures: TextureReport::all_of(remarks),

@@ -52,7 +52,8 @@ fn levels_and_layers_lie_where_each_generation_looks() {
         let layout = image(Dim::D2Array, [100, 50, 1], 3, 3).layout(&target(chip)).unwrap();
         let at = |level, texel| layout.offset(level, texel, 0).unwrap();
         let small = at(2, [0; 3]);
-        let found = [at(0, [0; 3]), small, at(2, [0, 1, 0]) - small, at(2, [0, 0, 1]) - small, layout.bytes()];
+        let found =
+            [at(0, [0; 3]), small, at(2, [0, 1, 0]) - small, at(2, [0, 0, 1]) - small, layout.bytes()];
         assert_eq!(found, places, "{chip}");
         assert_eq!([[25, 0, 0], [0, 12, 0], [0, 0, 3]].map(|texel| layout.offset(2, texel, 0)), [None; 3]);
     }
@@ -63,13 +64,19 @@ fn a_view_has_the_type_and_the_depth_that_its_generation_expects() {
     let (cubes, volume) = (image(Dim::Cube, [8, 8, 1], 18, 1), image(Dim::D3, [8, 8, 5], 1, 1));
     let (whole, mut storage, mut second) = (View::default(), View::default(), View::default());
     (storage.storage, second.layers) = (true, Some(6..12));
-    assert_eq!(fields("gfx803", cubes, &second, ["TYPE", "DEPTH", "BASE_ARRAY", "LAST_ARRAY"]), [11, 2, 6, 11]);
+    assert_eq!(
+        fields("gfx803", cubes, &second, ["TYPE", "DEPTH", "BASE_ARRAY", "LAST_ARRAY"]),
+        [11, 2, 6, 11]
+    );
     assert_eq!(fields("gfx900", cubes, &second, ["TYPE", "DEPTH", "BASE_ARRAY"]), [11, 11, 6]);
     assert_eq!(fields("gfx803", cubes, &storage, ["TYPE", "DEPTH"]), [13, 17]);
     assert_eq!(fields("gfx803", volume, &storage, ["TYPE", "DEPTH", "LAST_ARRAY"]), [13, 4, 4]);
     assert_eq!(fields("gfx900", volume, &storage, ["TYPE", "DEPTH"]), [10, 4]);
     let row = image(Dim::D1, [8, 1, 1], 1, 1);
-    assert_eq!(["gfx803", "gfx900", "gfx1010"].map(|chip| fields(chip, row, &whole, ["TYPE"])), [[8], [9], [8]]);
+    assert_eq!(
+        ["gfx803", "gfx900", "gfx1010"].map(|chip| fields(chip, row, &whole, ["TYPE"])),
+        [[8], [9], [8]]
+    );
     let mut multisampled = image(Dim::D2Msaa, [8, 8, 1], 1, 1);
     multisampled.samples = 4;
     assert_eq!(fields("gfx1100", multisampled, &whole, ["TYPE", "LAST_LEVEL", "MAX_MIP"]), [14, 2, 2]);
@@ -80,7 +87,12 @@ fn a_swizzle_applies_after_the_format() {
     let mut view = View::default();
     view.swizzle = Some([Select::B, Select::R, Select::A, Select::Zero]);
     let selectors = |format| {
-        fields("gfx1100", Image::new(Dim::D2, format, [1; 3]), &view, ["DST_SEL_X", "DST_SEL_Y", "DST_SEL_Z", "DST_SEL_W"])
+        fields(
+            "gfx1100",
+            Image::new(Dim::D2, format, [1; 3]),
+            &view,
+            ["DST_SEL_X", "DST_SEL_Y", "DST_SEL_Z", "DST_SEL_W"],
+        )
     };
     assert_eq!(selectors(Format::Rgba8Unorm), [6, 4, 7, 0]);
     assert_eq!(selectors(Format::Bgra8Unorm), [4, 6, 7, 0]);
@@ -102,7 +114,8 @@ fn a_sampler_has_these_dwords() {
 #[test]
 fn a_buffer_has_these_dwords() {
     let dwords = |buffer: Buffer, chip| buffer.descriptor(0x12_3456_7890, &target(chip)).unwrap().0;
-    let (raw, texels) = (Buffer::Raw { bytes: 100 }, Buffer::Texels { format: Format::Rg16Float, elements: 10 });
+    let (raw, texels) =
+        (Buffer::Raw { bytes: 100 }, Buffer::Texels { format: Format::Rg16Float, elements: 10 });
     assert_eq!(dwords(raw, "gfx900"), [0x3456_7890, 0x12, 100, 0x0002_7fac]);
     assert_eq!(dwords(raw, "gfx1030")[3], 0x3101_6fac);
     assert_eq!(dwords(raw, "gfx1100")[3], 0x3001_6fac);
@@ -113,7 +126,8 @@ fn a_buffer_has_these_dwords() {
 #[test]
 fn the_listing_hides_no_bit() {
     let text = ImageDescriptor([1, 0xc000_0000, 1, 0, 0, 0, 0, 9]).fields(&target("gfx1200")).to_string();
-    let lines: Vec<_> = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let lines: Vec<_> =
+        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     for line in ["BASE_ADDRESS 0x1", "WIDTH 7", "other bits of dword 7: 0x00000009"] {
         assert!(lines.iter().any(|it| it == line), "{text}");
     }
@@ -125,11 +139,18 @@ fn what_the_hardware_cannot_hold_is_refused() {
     let layout = image(Dim::Cube, [8, 8, 1], 12, 2).layout(&chip).unwrap();
     let (mut levels, mut faces, mut minimum, mut nan) =
         (View::default(), View::default(), Sampler::default(), Sampler::default());
-    (levels.levels, faces.layers, minimum.reduction, nan.lod_bias) = (Some(1..3), Some(0..5), Reduction::Min, f32::NAN);
+    (levels.levels, faces.layers, minimum.reduction, nan.lod_bias) =
+        (Some(1..3), Some(0..5), Reduction::Min, f32::NAN);
     let refusals = [
-        (image(Dim::D2, [0, 1, 1], 1, 1).layout(&chip).err(), "width of this D2 image must be 1 to 16384, not 0"),
+        (
+            image(Dim::D2, [0, 1, 1], 1, 1).layout(&chip).err(),
+            "width of this D2 image must be 1 to 16384, not 0",
+        ),
         (image(Dim::D2, [8, 8, 1], 2, 1).layout(&chip).err(), "layers of this D2 image must be 1, not 2"),
-        (image(Dim::D2, [8, 8, 1], 1, 5).layout(&chip).err(), "levels of this D2 image must be 1 to 4, not 5"),
+        (
+            image(Dim::D2, [8, 8, 1], 1, 5).layout(&chip).err(),
+            "levels of this D2 image must be 1 to 4, not 5",
+        ),
         (image(Dim::D2Msaa, [8, 8, 1], 1, 1).layout(&chip).err(), "cannot have 1 samples"),
         (image(Dim::Cube, [8, 4, 1], 6, 1).layout(&chip).err(), "six square faces"),
         (Image::new(Dim::D1, Format::Rgb32Float, [1; 3]).layout(&chip).err(), "for buffers only"),
@@ -140,7 +161,10 @@ fn what_the_hardware_cannot_hold_is_refused() {
         (nan.descriptor(&chip).err(), "NaN"),
         (Buffer::Raw { bytes: 4 }.descriptor(1 << 48, &chip).err(), "BASE_ADDRESS"),
         (Buffer::Structured { stride: 1 << 14, elements: 1 }.descriptor(0, &chip).err(), "at most 16383"),
-        (Buffer::Texels { format: Format::Rgba8Srgb, elements: 1 }.descriptor(0, &chip).err(), "for images only"),
+        (
+            Buffer::Texels { format: Format::Rgba8Srgb, elements: 1 }.descriptor(0, &chip).err(),
+            "for images only",
+        ),
     ];
     for (error, expected) in refusals {
         let message = &faults(error.expect(expected))[0].1;
@@ -151,7 +175,9 @@ fn what_the_hardware_cannot_hold_is_refused() {
 #[test]
 fn the_largest_images_have_descriptors() {
     for chip in GENERATIONS {
-        for image in [image(Dim::D2Array, [16384, 16384, 1], 8192, 15), image(Dim::D3, [16383, 16383, 8191], 1, 14)] {
+        for image in
+            [image(Dim::D2Array, [16384, 16384, 1], 8192, 15), image(Dim::D3, [16383, 16383, 8191], 1, 14)]
+        {
             assert_eq!(fields(chip, image, &View::default(), ["WIDTH"]), [u64::from(image.size[0] - 1)]);
         }
     }

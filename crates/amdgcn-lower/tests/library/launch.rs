@@ -72,7 +72,8 @@ fn map(slots: &[RegisterSlot]) -> Vec<(u16, Input)> {
 fn a_shader_that_spills_starts_under_every_driver() {
     for chip in ["gfx600", "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1200"] {
         for triple in ["amdgcn--", MESA, PAL] {
-            let stages: &[fn(&Target) -> Shader] = if chip == "gfx90a" { &[compute] } else { &[compute, pixel] };
+            let stages: &[fn(&Target) -> Shader] =
+                if chip == "gfx90a" { &[compute] } else { &[compute, pixel] };
             for shader in stages.iter().map(|stage| stage(&on(chip, triple))) {
                 let binary = compiled(&shader, Some(12));
                 assert!(binary.functions()[0].launch.scratch_bytes_per_wave > 0);
@@ -143,14 +144,23 @@ fn the_drivers_own_sgprs_count_against_the_limit() {
 #[test]
 fn system_values_follow_the_padding() {
     let padded = launch(&compute(&target("gfx1100")), None);
-    assert_eq!(map(&padded.sgprs)[4..7], [(4, Input::Argument(4)), (5, Input::Padding), (16, Input::WorkgroupId(0))]);
+    assert_eq!(
+        map(&padded.sgprs)[4..7],
+        [(4, Input::Argument(4)), (5, Input::Padding), (16, Input::WorkgroupId(0))]
+    );
     assert_eq!(map(&padded.vgprs), [(0, Input::PackedLocalIds)]);
     assert_eq!(launch(&compute(&target("gfx1101")), None).user_sgprs, 0..5);
 
     let spilling = launch(&pixel(&target("gfx900")), Some(12));
     let mask = Input::Stage(StageInput::PrimitiveMask);
-    assert_eq!(map(&spilling.sgprs), [(0, Input::Argument(0)), (1, Input::Padding), (2, mask), (3, Input::ScratchOffset)]);
-    assert_eq!(map(&spilling.vgprs), [(0, Input::Stage(StageInput::LinearCenter)), (2, Input::Stage(StageInput::PositionY))]);
+    assert_eq!(
+        map(&spilling.sgprs),
+        [(0, Input::Argument(0)), (1, Input::Padding), (2, mask), (3, Input::ScratchOffset)]
+    );
+    assert_eq!(
+        map(&spilling.vgprs),
+        [(0, Input::Stage(StageInput::LinearCenter)), (2, Input::Stage(StageInput::PositionY))]
+    );
 }
 
 #[test]
@@ -159,7 +169,10 @@ fn colours_are_compacted_but_their_mask_is_not() {
     let names = ["SPI_SHADER_COL_FORMAT", "CB_SHADER_MASK", "SPI_SHADER_Z_FORMAT"];
     assert_eq!(names.map(|name| launch.register(name).unwrap()), [0x99, 0xf0f0, 1]);
     let pixel = launch.pixel.unwrap();
-    assert_eq!((pixel.colors[3], pixel.attributes, pixel.flat_attributes), (ExportFormat::Abgr32, 0b101, 0b100));
+    assert_eq!(
+        (pixel.colors[3], pixel.attributes, pixel.flat_attributes),
+        (ExportFormat::Abgr32, 0b101, 0b100)
+    );
 }
 
 #[test]
@@ -168,7 +181,10 @@ fn relocations_name_the_holes_in_the_code() {
     let function = &binary.functions()[0];
     let relocations = &function.launch.relocations;
     let names: Vec<_> = relocations.iter().map(|it| (it.symbol.as_str(), it.kind)).collect();
-    assert_eq!(names, ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"].map(|name| (name, RelocationKind::Abs32Lo)));
+    assert_eq!(
+        names,
+        ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"].map(|name| (name, RelocationKind::Abs32Lo))
+    );
     assert!(relocations.iter().all(|it| function.code[it.offset as usize..][..4] == [0; 4]));
 }
 
@@ -176,7 +192,8 @@ fn relocations_name_the_holes_in_the_code() {
 fn the_padding_covers_three_cache_lines() {
     for (chip, line) in [("gfx900", 0), ("gfx1030", 64), ("gfx1100", 128)] {
         let binary = compiled(&compute(&target(chip)), None);
-        let (code, padding) = (binary.functions()[0].code.len() as u32, binary.functions()[0].launch.padding_bytes);
+        let (code, padding) =
+            (binary.functions()[0].code.len() as u32, binary.functions()[0].launch.padding_bytes);
         assert_eq!(code + padding, code.next_multiple_of(line.max(1)) + 3 * line);
     }
 }

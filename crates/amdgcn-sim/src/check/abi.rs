@@ -63,7 +63,13 @@ pub struct Abi {
 }
 
 impl Abi {
-    pub fn new(triple: &str, function: &Function, target: Target, config: &Config, start: Option<&Start>) -> Self {
+    pub fn new(
+        triple: &str,
+        function: &Function,
+        target: Target,
+        config: &Config,
+        start: Option<&Start>,
+    ) -> Self {
         let is_for = |os| triple.split('-').any(|part| part == os);
         let has_scratch_pointer = is_for("mesa3d");
         // Such a stage has eight registers of the hardware's among its first arguments.
@@ -98,12 +104,12 @@ impl Abi {
             results: results.collect(),
             has_scratch_pointer,
             scratch_offset: start
-.map_or(Reg::sgpr(if is_merged { 5 } else { registers.next[1] }), Start::scratch_offset),
+                .map_or(Reg::sgpr(if is_merged { 5 } else { registers.next[1] }), Start::scratch_offset),
             pal_table: is_for("amdpal").then_some(Reg::sgpr(if is_merged { 8 } else { 0 })),
             scratch_bytes: ring
                 .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
                 .or(config.scratch_bytes)
-.map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 }),
+                .map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 }),
             sgprs: declared(|bits| bits >> 6 & 0xf, target.sgpr_encoding_granule())
                 .unwrap_or(Reg::VCC_LO.0 + 2),
             vgprs: declared(|bits| bits & 0x3f, target.vgpr_encoding_granule()).unwrap_or(256).min(256),

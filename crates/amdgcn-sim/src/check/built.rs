@@ -130,14 +130,21 @@ impl<'a> Start<'a> {
     /// Why the hardware would not start the shader as its source needs.
     pub fn fault(&self) -> Option<&'static str> {
         let (stage, target, count) = (self.function.convention, self.target, self.user_sgprs());
-        let needs_sixteen =
-            matches!(stage, Compute | Pixel) && target.has_feature(Features::USER_SGPR_INIT16_BUG) && !target.is_wave64();
+        let needs_sixteen = matches!(stage, Compute | Pixel)
+            && target.has_feature(Features::USER_SGPR_INIT16_BUG)
+            && !target.is_wave64();
         let enabled = self.register(PS_INPUT_ENA);
         let lacks_barycentrics = enabled & 0x7f == 0 || enabled & 0xf == 0 && enabled & 1 << 11 != 0;
         let faults = [
-            (count > if stage != Compute && target.generation() >= Gfx9 { 32 } else { 16 }, "RSRC2 asks for more user SGPRs than the hardware loads"),
+            (
+                count > if stage != Compute && target.generation() >= Gfx9 { 32 } else { 16 },
+                "RSRC2 asks for more user SGPRs than the hardware loads",
+            ),
             (needs_sixteen && count < 16, "RSRC2 asks for fewer than the 16 user SGPRs that this chip needs"),
-            (stage == Pixel && lacks_barycentrics, "SPI_PS_INPUT_ENA lacks the barycentrics without which the GPU hangs"),
+            (
+                stage == Pixel && lacks_barycentrics,
+                "SPI_PS_INPUT_ENA lacks the barycentrics without which the GPU hangs",
+            ),
         ];
         first(faults).or_else(|| self.is_launch_data.then(|| self.fault_of_state())?)
     }
@@ -146,12 +153,19 @@ impl<'a> Start<'a> {
         let interface = self.function.attributes.interface.as_ref()?;
         let threads = [0, 4, 8].map(|step| self.register([NUM_THREAD_X + step; 2]));
         let (is_pixel, control) = (self.function.convention == Pixel, self.register(PS_IN_CONTROL));
-        let lacks_attribute = self.target.generation() < Gfx12 && interface.attributes.unbounded_shr(control & 0x3f) != 0;
+        let lacks_attribute =
+            self.target.generation() < Gfx12 && interface.attributes.unbounded_shr(control & 0x3f) != 0;
         first([
             (threads != interface.workgroup_size, "COMPUTE_NUM_THREAD is not the size of the workgroup"),
-            (is_pixel && (control >> 15 & 1 == 1) == self.target.is_wave64(), "SPI_PS_IN_CONTROL asks for the other wave size"),
+            (
+                is_pixel && (control >> 15 & 1 == 1) == self.target.is_wave64(),
+                "SPI_PS_IN_CONTROL asks for the other wave size",
+            ),
             (lacks_attribute, "SPI_PS_IN_CONTROL has too few attributes"),
-            (is_pixel && self.register(COL_FORMAT) | self.register(Z_FORMAT) == 0, "a pixel shader gets no export memory"),
+            (
+                is_pixel && self.register(COL_FORMAT) | self.register(Z_FORMAT) == 0,
+                "a pixel shader gets no export memory",
+            ),
             (!self.exports_fit(), "an export does not fit its format"),
         ])
     }

@@ -39,8 +39,10 @@ impl<'a> Machine<'a> {
         if let Some(registers) = settings.registers.as_ref().filter(|_| is_built) {
             object.config = Config::from_registers(registers.clone());
         }
-        let start = Start::new(plan.function, plan.target, &object.config.registers, settings.registers.is_some());
-        let abi = Abi::new(&module.triple, plan.function, plan.target, &object.config, is_built.then_some(&start));
+        let start =
+            Start::new(plan.function, plan.target, &object.config.registers, settings.registers.is_some());
+        let abi =
+            Abi::new(&module.triple, plan.function, plan.target, &object.config, is_built.then_some(&start));
         Self { plan, demand, abi, object, settings, report: Report::default() }
     }
 
