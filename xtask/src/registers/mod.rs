@@ -193,7 +193,7 @@ impl Check {
                 let agrees = database.register(ours.name).is_some_and(|theirs| {
                     let known =
                         theirs.fields.iter().fold(0, |known, it| known | ((1u64 << it.bits) - 1) << it.first);
-                    theirs.address == ours.address.into() && u64::from(ours.value) & !known == 0
+                    theirs.address == u64::from(ours.address) && u64::from(ours.value) & !known == 0
                 });
                 self.expect(agrees, format!("{ours:x?} is not Mesa's"));
             }
