@@ -1,6 +1,8 @@
 //! A module on its way in: each function with its target and its image calls.
 
-use amdgcn_ir::{Function, Module};
+use std::collections::BTreeMap;
+
+use amdgcn_ir::{ArgumentKind, Function, Module, Param, Type};
 use amdgcn_isa::Target;
 
 use crate::shader::{Remarks, Shader};
@@ -33,6 +35,24 @@ impl Unit {
             controls: Controls::default(),
             diagnostics: remarks.illegal_calls().collect(),
             shaders: vec![Shader { remarks, body: Some(function) }],
+        }
+    }
+
+    /// Lets `rename` replace the type's name that the metadata will have for each scalar or vector that a kernel
+    /// takes. It gets the name from the source, the size, and the type and number of the lanes.
+    pub fn rename_argument_types(&mut self, rename: impl Fn(&str, u32, Type, usize) -> Option<String>) {
+        for function in self.shaders.iter_mut().filter_map(|shader| shader.body.as_mut()) {
+            let typed =
+                |it: &Param| Some((it.kernarg_offset?, (function.ty(*it.values.first()?), it.values.len())));
+            let types: BTreeMap<_, _> = function.params.iter().filter_map(typed).collect();
+            let arguments = function.attributes.kernel.iter_mut().flat_map(|kernel| &mut kernel.arguments);
+            for argument in arguments.filter(|argument| argument.kind == ArgumentKind::Value) {
+                if let Some(&(ty, lanes)) = types.get(&argument.offset)
+                    && let Some(name) = rename(&argument.type_name, argument.size, ty, lanes)
+                {
+                    argument.type_name = name;
+                }
+            }
         }
     }
 

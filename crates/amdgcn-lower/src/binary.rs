@@ -40,6 +40,7 @@ pub struct Function {
     pub discards: bool,
     /// All that it takes to start it.
     pub launch: Launch,
+    pub(crate) machine: amdgcn_isa::Target,
 }
 
 /// What became of each image operation, and why. It displays as text for people.
@@ -99,6 +100,7 @@ impl Function {
             ps_input_addr: abi.inputs.pixel.allocated,
             ps_input_ena: abi.inputs.pixel.enabled,
             discards: usage.kills,
+            machine: code.resources.target,
             launch: object.launch(code),
         }
     }

@@ -14,9 +14,10 @@
 //! # Features
 //!
 //! - `llvm22` reads and rewrites LLVM IR, and re-exports `inkwell`. It links LLVM 22 statically.
+//! - `files` lets [`run`] load and save `.png` and `.npy` files. It needs Unix, but no LLVM.
 //! - `cli` builds the `amdgcn-lower` tool.
 //!
-//! Both are on by default.
+//! All are on by default.
 
 #![warn(missing_docs, unreachable_pub, clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
@@ -28,6 +29,7 @@ pub mod image;
 pub mod launch;
 #[cfg(feature = "llvm22")]
 mod llvm;
+pub mod run;
 pub mod shader;
 mod target;
 pub mod texture;
@@ -49,3 +51,7 @@ pub use self::target::Target;
 #[doc = include_str!("../../../docs/descriptors.md")]
 #[doc = include_str!("../../../docs/launch.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/run.md")]
+struct RunManual;

@@ -2,6 +2,7 @@
 //!
 //! A shared machine changes its speed from second to second, so whatever is compared takes turns.
 
+mod blur;
 mod large;
 mod usage;
 
@@ -15,6 +16,7 @@ use tempfile::TempDir;
 
 use crate::oracle;
 use crate::tool::{Tool, files_in};
+use blur::Blur;
 use usage::{Cost, Usage};
 
 /// What a compiler spends on this is its fixed cost. On an empty module llc would skip setting up its passes.
@@ -34,6 +36,9 @@ pub struct Args {
     /// Leave out llc, which takes most of the time
     #[arg(long)]
     no_llc: bool,
+    /// A Python that has numpy and pyopencl, for the blur
+    #[arg(long, value_name = "PATH", default_value = "python3")]
+    python: PathBuf,
     #[command(flatten)]
     tool: Tool,
 }
@@ -48,6 +53,8 @@ enum Part {
     Threads,
     /// Ten times the calls, and ten times the blocks, in one function
     Scaling,
+    /// A 3x3 blur of 1920x1080 pixels on the simulated device, beside PoCL
+    Blur,
 }
 
 struct Bench<'a> {
@@ -71,6 +78,14 @@ pub fn run(args: &Args) -> Result<()> {
             )?,
             Part::Threads => bench.threads(&corpus)?,
             Part::Scaling => bench.scaling()?,
+            Part::Blur => Blur {
+                tool: &args.tool,
+                tools: &args.shared.join("tools"),
+                python: &args.python,
+                scratch: bench.scratch.path(),
+                rounds: args.rounds.get(),
+            }
+            .run()?,
         }
     }
     Ok(())
@@ -82,17 +97,6 @@ impl Bench<'_> {
         let mut command = self.args.tool.command()?;
         command.args([format!("-mcpu={cpu}"), format!("-j{threads}")]).arg(input).arg("-o").arg(output);
         Ok(command)
-    }
-
-    /// The medians of two commands that take turns.
-    fn in_turns(&self, mut commands: [Command; 2]) -> Result<[Usage; 2]> {
-        let mut runs = [Vec::new(), Vec::new()];
-        for _ in 0..self.args.rounds.get() {
-            for (command, runs) in commands.iter_mut().zip(&mut runs) {
-                runs.push(Usage::of(command)?);
-            }
-        }
-        Ok(runs.map(|runs| Usage::median(&runs)))
     }
 
     /// Like for like: both sides get the same text, and start a process for each file.
@@ -140,8 +144,10 @@ impl Bench<'_> {
     }
 
     fn threads(&self, corpus: &Path) -> Result<()> {
-        let [one, two] =
-            self.in_turns([self.command(corpus, "gfx1030", 1)?, self.command(corpus, "gfx1030", 2)?])?;
+        let [one, two] = Usage::in_turns(
+            [self.command(corpus, "gfx1030", 1)?, self.command(corpus, "gfx1030", 2)?],
+            self.args.rounds.get(),
+        )?;
         println!("  -j1  {one}\n  -j2  {two}\n  two threads are {:.2} times as fast", one.wall / two.wall);
         Ok(())
     }
@@ -153,7 +159,7 @@ impl Bench<'_> {
                 std::fs::write(&input, module(count))?;
                 self.command(&input, "gfx1030", 1)
             });
-            let [small, big] = self.in_turns([small?, big?])?;
+            let [small, big] = Usage::in_turns([small?, big?], self.args.rounds.get())?;
             println!("    5000 {what:<6}  {small}\n   50000 {what:<6}  {big}");
             println!(
                 "  ten times the {what}: {:.1} times the time, {:.1} times the memory",

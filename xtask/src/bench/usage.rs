@@ -25,6 +25,17 @@ impl Usage {
         Ok(Self { cpu, wall, megabytes: ended.rusage.maxrss as f64 / 1e6 })
     }
 
+    /// The medians of commands that take turns.
+    pub fn in_turns<const N: usize>(mut commands: [Command; N], rounds: usize) -> Result<[Self; N]> {
+        let mut runs = [const { Vec::new() }; N];
+        for _ in 0..rounds {
+            for (command, runs) in commands.iter_mut().zip(&mut runs) {
+                runs.push(Self::of(command)?);
+            }
+        }
+        Ok(runs.map(|runs| Self::median(&runs)))
+    }
+
     /// Each figure's median. There must be a run.
     pub fn median(runs: &[Self]) -> Self {
         let median = |figure: fn(&Self) -> f64| {

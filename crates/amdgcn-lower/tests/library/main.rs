@@ -2,6 +2,7 @@
 
 mod builder;
 mod descriptors;
+mod device;
 mod launch;
 #[cfg(feature = "llvm22")]
 mod llvm;

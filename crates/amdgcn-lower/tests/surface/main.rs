@@ -41,8 +41,8 @@ fn the_api_is_as_listed() {
 
 #[test]
 fn the_flags_are_as_listed() {
-    let commands: [&[&str]; 7] =
-        [&[], &["asm"], &["disasm"], &["verify"], &["chips"], &["passes"], &["completions"]];
+    let commands: [&[&str]; 8] =
+        [&[], &["asm"], &["disasm"], &["verify"], &["run"], &["chips"], &["passes"], &["completions"]];
     check("flags.txt", &commands.map(|command| tool(&[command, &["-h"]].concat())).join("\n"));
 }
 

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use crate::passes::{Selection, any_pass, optional_pass, passes_or_all};
 use amdgcn_driver::{Controls, PassInfo};
 use amdgcn_driver::{Diagnostic, Error, Feature, FloatRules, Options, Request, check_triple, find_chip};
+use amdgcn_lower::run::Settings;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
 const EXAMPLES: &str = "\
@@ -19,6 +20,21 @@ Examples:
 Long options take one dash, as in llc, or two. RUST_LOG=debug logs each pass with its time.
 Exit status: 0 done, 1 bad or unsupported input or a failed verify, 2 wrong usage.";
 
+const VALUES: &str = "\
+A VALUE is one of:
+  7  0.5  -2,1            a scalar or vector
+  in:FILE[+FILE...]       an image, a buffer or a struct; further files are smaller mip levels
+  out:FILE:SHAPE[:TYPE]   zeros at the start. SHAPE is W, WxH or WxHxD, or a buffer's element count.
+                          TYPE is float32, float16, unorm8, uint32 or int32
+  inout:FROM:TO           starts as FROM, and is written to TO
+  local:BYTES             local memory
+  sampler:WORD,...        nearest, linear, mip-nearest, mip-linear, clamp-to-edge, repeat, mirror, border, unnormalized
+
+Example:
+  amdgcn-lower run blur.ll --global 640,480 --arg in:photo.png --arg out:blurred.png:640x480";
+
+const RUN_INPUT: &str = "A .ll, .bc or .sir file, an ELF object from any compiler, or - for standard input";
+const LAUNCH: &str = "Launch";
 const DEBUGGING: &str = "Debugging";
 
 /// Compiles LLVM IR shaders to AMD GPU machine code
@@ -40,6 +56,8 @@ pub enum Command {
     Disasm(Listing),
     /// Compile, then run the code on a simulated wave and compare it with the IR
     Verify(Verify),
+    /// Run a kernel on a simulated GPU, with .png and .npy files for its images and buffers
+    Run(Run),
     /// List the chips
     Chips,
     /// List the target features, and what becomes of each
@@ -79,6 +97,31 @@ pub struct Verify {
     /// How many sets of inputs each function runs on
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), display_order = 5)]
     pub runs: Option<u32>,
+}
+
+#[derive(Args)]
+#[command(after_help = VALUES, mut_arg("inputs", |input| input.value_name("FILE").help(RUN_INPUT)))]
+pub struct Run {
+    #[command(flatten)]
+    pub build: Build,
+    /// The kernel, if there are several
+    #[arg(long, value_name = "NAME", help_heading = LAUNCH)]
+    pub kernel: Option<String>,
+    /// The work-items on each axis
+    #[arg(long, value_name = "X[,Y[,Z]]", help_heading = LAUNCH)]
+    pub global: String,
+    /// The work-items of a workgroup [default: what the kernel requires, or a size that divides --global]
+    #[arg(long, value_name = "X[,Y[,Z]]", help_heading = LAUNCH)]
+    pub local: Option<String>,
+    /// One for each of the kernel's arguments, in order
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, help_heading = LAUNCH)]
+    pub arguments: Vec<String>,
+    /// Chooses the order of the waves
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = LAUNCH)]
+    pub seed: u64,
+    /// The most instructions that one workgroup may execute
+    #[arg(long, value_name = "N", default_value_t = Settings::default().budget, help_heading = LAUNCH)]
+    pub budget: u64,
 }
 
 #[derive(Args)]

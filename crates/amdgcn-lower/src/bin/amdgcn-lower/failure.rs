@@ -1,6 +1,6 @@
 //! The ways in which the program fails.
 
-use amdgcn_driver::Diagnostic;
+use amdgcn_driver::{Diagnostic, Error};
 
 /// Why the program ends without success.
 pub enum Failure {
@@ -8,6 +8,12 @@ pub enum Failure {
     Reported,
     Input(Vec<Diagnostic>),
     Usage(Vec<Diagnostic>),
+}
+
+impl From<Error> for Failure {
+    fn from(cause: Error) -> Self {
+        Self::Input(cause.diagnostics)
+    }
 }
 
 impl From<Diagnostic> for Failure {

@@ -10,8 +10,9 @@ use amdgcn_driver::{
 use amdgcn_llvm::Source;
 use amdgcn_sim::Settings;
 
-use crate::args::{Compile, Emit, Verify};
+use crate::args::{Compile, Emit, Run, Verify};
 use crate::console::{Excerpts, printable};
+use crate::run::numbers;
 use crate::worker::{Job, Outcome, with_compiler_limits, with_reader_limits};
 use crate::{files, timing};
 
@@ -19,6 +20,7 @@ use crate::{files, timing};
 pub enum Task<'a> {
     Compile(&'a Compile),
     Verify(&'a Verify),
+    Run(&'a Run),
 }
 
 /// All that is the same for each file.
@@ -42,6 +44,7 @@ impl Setup<'_> {
             }
             Task::Compile(compile) => self.emit(job, &source, compile.emit),
             Task::Verify(verify) => self.verify(job, &source, verify),
+            Task::Run(_) => self.object_to_run(job, &source),
         };
         let succeeded = product.is_ok();
         let (output, diagnostics) = product.unwrap_or_else(|cause| (Vec::new(), cause.diagnostics));
@@ -119,6 +122,13 @@ impl Setup<'_> {
         };
         output.extend(body);
         Ok((output, compiled.warnings))
+    }
+
+    fn object_to_run(&self, job: &Job, source: &Source<'_>) -> Result<Product, Error> {
+        let mut unit = self.read(job, source)?;
+        unit.rename_argument_types(numbers::better_type_name);
+        let compiled = self.compile(job, source, unit, Goal::Code)?;
+        Ok((compiled.code_object.object(), compiled.warnings))
     }
 
     fn verify(&self, job: &Job, source: &Source<'_>, verify: &Verify) -> Result<Product, Error> {

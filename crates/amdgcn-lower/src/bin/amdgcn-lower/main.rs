@@ -12,6 +12,7 @@ mod listing;
 mod llc;
 mod passes;
 mod plan;
+mod run;
 mod timing;
 mod worker;
 
@@ -46,8 +47,9 @@ fn command_line() -> Result<Cli, Failure> {
 
 fn run(cli: &Cli) -> Result<(), Failure> {
     match &cli.command {
-        None => run_batch(&cli.compile.build, Task::Compile(&cli.compile)),
-        Some(Command::Verify(verify)) => run_batch(&verify.build, Task::Verify(verify)),
+        None => run_task(&cli.compile.build, Task::Compile(&cli.compile)),
+        Some(Command::Verify(verify)) => run_task(&verify.build, Task::Verify(verify)),
+        Some(Command::Run(run)) => run_task(&run.build, Task::Run(run)),
         Some(Command::Asm(listing)) => {
             listing::translate(&listing.input, &request(&listing.machine)?, amdgcn_isa::image::assemble)
         }
@@ -70,7 +72,7 @@ fn run(cli: &Cli) -> Result<(), Failure> {
     }
 }
 
-fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
+fn run_task(build: &Build, task: Task<'_>) -> Result<(), Failure> {
     let request = request(&build.machine)?;
     let broken =
         |cause| error(format!("cannot set up the process: {cause}"), "check its limits, with ulimit -a");
@@ -96,13 +98,14 @@ fn run_batch(build: &Build, task: Task<'_>) -> Result<(), Failure> {
             }
             (plan, "verified")
         }
+        Task::Run(run) => return run::run(run, &request),
     };
     amdgcn_files::output::handle_signals().map_err(broken)?;
     batch::run(&plan, build, verb)?.then_some(()).ok_or(Failure::Reported)
 }
 
 fn request(machine: &Machine) -> Result<Request, Failure> {
-    let (request, warnings) = machine.request().map_err(|cause| Failure::Input(cause.diagnostics))?;
+    let (request, warnings) = machine.request()?;
     warn(&warnings);
     Ok(request)
 }
