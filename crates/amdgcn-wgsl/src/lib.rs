@@ -1,98 +1,40 @@
-//! An example of embedding `amdgcn-lower`: WGSL fragment and compute shaders, through naga and the builder.
+//! Compiles WGSL to machine code for AMD GPUs. naga reads the source, and the public builder of `amdgcn-lower` does the
+//! rest. Nothing here links LLVM.
 //!
-//! It uses only the public API, and links no LLVM.
+//! ```
+//! use amdgcn_lower::{Compiler, Target};
+//! use amdgcn_wgsl::{Module, Pipeline, UserData};
 //!
-//! # Binding layout
+//! let module = Module::parse(
+//!     "@group(0) @binding(0) var<storage, read_write> numbers: array<f32>;
+//!      @compute @workgroup_size(64) fn halve(@builtin(global_invocation_id) id: vec3u) { numbers[id.x] /= 2; }",
+//! )?;
+//! let translation = module.translate("halve", &Target::new("gfx1100")?, &Pipeline::default())?;
+//! assert_eq!(translation.layout.user_data, [UserData::Group(0)]);
 //!
-//! - The user data is one 64-bit address for each group, from 0 to the highest that the module names.
-//! - The descriptor of `@binding(n)` is at byte `32 * n` from its group's address: 8 dwords for a texture,
-//!   4 for a sampler or a buffer.
-//! - The input `@location(n)` is attribute `n`, and the output `@location(n)` is colour target `n`.
+//! let binary = Compiler::new(translation.options()).compile(&translation.shader)?;
+//! assert!(binary.assembly().contains("buffer_store_b32"));
+//! # Ok::<(), amdgcn_wgsl::Error>(())
+//! ```
+//!
+//! naga recurses on the nesting of its input. Give a thread [`STACK_BYTES`] for source that you do not know.
 
-mod entry;
-mod expression;
-mod math;
-mod place;
-mod statement;
-mod texture;
-mod tree;
+#![warn(missing_docs, clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-use amdgcn_lower::Target;
-use amdgcn_lower::shader::{Builder, Shader, Value, Variable};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Arena, Expression, GlobalVariable, Handle, Module};
+mod error;
+mod layout;
+mod lines;
+mod module;
+mod pipeline;
+mod prepare;
+mod reflect;
+mod translate;
 
-use self::place::Place;
-use self::statement::Exits;
-use self::tree::{Data, Tree};
-
-/// A message for the user.
-pub type Result<T> = std::result::Result<T, String>;
-
-/// Builds a shader for each entry point. Locations in errors and reports are lines of the source.
-pub fn translate(source: &str, target: &Target) -> Result<Vec<Shader>> {
-    let module = naga::front::wgsl::parse_str(source).map_err(|cause| cause.emit_to_string(source))?;
-    let mut validator =
-        Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::LINEAR_INTERPOLATION);
-    validator.validate(&module).map_err(|cause| cause.emit_to_string(source))?;
-    let line_starts: Vec<_> = source.match_indices('\n').map(|(at, _)| at + 1).collect();
-    module.entry_points.iter().map(|entry| entry::translate(&module, entry, &line_starts, target)).collect()
-}
-
-/// The state of one entry point's translation.
-struct Translator<'m> {
-    module: &'m Module,
-    b: Builder,
-    /// The address of each group's descriptors.
-    groups: Vec<Value>,
-    /// For each global, its variables if it is `var<private>`.
-    privates: Vec<Option<Tree<Variable>>>,
-    /// Where each line but the first starts.
-    line_starts: &'m [usize],
-    line: u32,
-}
-
-/// One call of a function. Every call is inlined.
-struct Frame<'m> {
-    expressions: &'m Arena<Expression>,
-    /// What each expression gave when it was emitted.
-    items: Vec<Option<Item>>,
-    arguments: Vec<Item>,
-    locals: Vec<Tree<Variable>>,
-    exits: Exits,
-}
-
-/// What an expression gives.
-#[derive(Clone)]
-enum Item {
-    Data(Data),
-    Pointer(Place),
-    /// A texture or a sampler.
-    Resource(Handle<GlobalVariable>),
-}
-
-impl<'m> Frame<'m> {
-    fn new(expressions: &'m Arena<Expression>, arguments: Vec<Item>) -> Self {
-        Self {
-            expressions,
-            items: vec![None; expressions.len()],
-            arguments,
-            locals: Vec::new(),
-            exits: Exits::default(),
-        }
-    }
-}
-
-impl Translator<'_> {
-    fn locate(&mut self, span: naga::Span) {
-        if let Some(range) = span.to_range() {
-            self.line = 1 + self.line_starts.partition_point(|&start| start <= range.start) as u32;
-            self.b.set_location(self.line);
-        }
-    }
-}
-
-fn unsupported<T>(what: impl std::fmt::Debug) -> Result<T> {
-    let text = format!("{what:?}");
-    Err(format!("this example does not support {}", text.split([' ', '(']).next().unwrap_or(&text)))
-}
+pub use self::error::Error;
+pub use self::layout::{
+    Binding, Count, Dimension, Layout, Location, Resource, SLOT_BYTES, Scalar, Stage, UserData,
+};
+pub use self::module::{Module, Translation};
+pub use self::pipeline::Pipeline;
+pub use self::prepare::{SOURCE_BYTES, STACK_BYTES};
