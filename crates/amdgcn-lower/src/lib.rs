@@ -50,6 +50,7 @@ pub use self::target::Target;
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/descriptors.md")]
 #[doc = include_str!("../../../docs/launch.md")]
+#[doc = include_str!("../../../docs/textures.md")]
 struct Manual;
 
 #[cfg(doctest)]

@@ -1,6 +1,7 @@
 //! Bare image instructions.
 
-use amdgcn_image::{ImageDesc, Scalar};
+use amdgcn_driver::error;
+use amdgcn_image::{BaseOp, ImageDesc, Scalar};
 use amdgcn_ir::{self as ir, Op, TernaryOp, UnaryOp};
 
 use super::builder::Builder;
@@ -27,6 +28,10 @@ impl Builder {
                 return vec![self.constant(channel, 0); 5];
             }
         };
+        if desc.base.is_bvh() {
+            self.refuse("a ray query takes no image descriptor", "call `ray_query`");
+            return vec![self.constant(channel, 0); desc.result_count()];
+        }
         if desc.base.has_sampler() != sampler.is_some() {
             let verb = if sampler.is_some() { "takes no" } else { "needs a" };
             self.refuse(
@@ -45,11 +50,25 @@ impl Builder {
         operands.extend(self.dwords(&resource));
         operands.extend(sampler.iter().flat_map(|sampler| self.dwords(sampler)));
 
-        let types: Vec<_> =
-            std::iter::repeat_n(channel, desc.result_lanes()).chain(desc.tfe.then_some(Type::U32)).collect();
-        let results =
-            self.inst(Op::Image(desc), &operands, &types.iter().map(|ty| ty.ir()).collect::<Vec<_>>());
-        results.zip(types).map(|(id, ty)| self.wrap(id, ty)).collect()
+        let types = std::iter::repeat_n(channel, desc.result_lanes()).chain(desc.tfe.then_some(Type::U32));
+        self.image_inst(desc, &operands, types.collect())
+    }
+
+    /// Runs a ray query, such as [`ImageOp::intersect_ray`], on the BVH with this descriptor. The results are `U32`s,
+    /// but for a ray's new origin and direction, which are `F32`s. After an error there are sixteen stand-ins.
+    pub fn ray_query(&mut self, op: &ImageOp<Value>, bvh: [Value; 4]) -> Vec<Value> {
+        self.begin("ray_query");
+        let (desc, query, address) = match op.resolve(self.target.machine) {
+            Ok((desc @ ImageDesc { base: BaseOp::Bvh(query), .. }, address)) => (desc, query, address),
+            other => {
+                let no_query = || error("the operation is no ray query", "call `image`");
+                self.report(other.err().unwrap_or_else(no_query));
+                return vec![self.u32(0); 16];
+            }
+        };
+        let operands = [self.image_address(&desc, &address), self.dwords(&bvh)].concat();
+        let ty = |index| if index < query.result_dwords().into() { Type::U32 } else { Type::F32 };
+        self.image_inst(desc, &operands, (0..desc.result_count()).map(ty).collect())
     }
 
     /// The coordinates of [`Dim::Cube`](crate::image::Dim::Cube) for a direction, all `F32`.
@@ -64,6 +83,12 @@ impl Builder {
         let scale = b.unary(UnaryOp::Rcp, major);
         let [s, t] = [s, t].map(|axis| b.ternary(TernaryOp::FMulAdd, axis, scale, centre));
         [s, t, face].map(|id| self.wrap(id, Type::F32))
+    }
+
+    fn image_inst(&mut self, desc: ImageDesc, operands: &[ir::Value], types: Vec<Type>) -> Vec<Value> {
+        let results =
+            self.inst(Op::Image(desc), operands, &types.iter().map(|ty| ty.ir()).collect::<Vec<_>>());
+        results.zip(types).map(|(id, ty)| self.wrap(id, ty)).collect()
     }
 
     fn image_address(&mut self, desc: &ImageDesc, address: &[Value]) -> Vec<ir::Value> {

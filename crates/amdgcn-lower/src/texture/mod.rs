@@ -5,13 +5,13 @@
 //! lists the fix-ups, and what they assume of the descriptors.
 //!
 //! ```
-//! use amdgcn_lower::shader::{Builder, Interpolation, Output, Stage, Type};
+//! use amdgcn_lower::shader::{Builder, Interpolation, Output, Stage};
 //! use amdgcn_lower::texture::{Channel, Shape, Texture};
 //! use amdgcn_lower::{Compiler, Target};
 //!
 //! let mut b = Builder::new("sky", Stage::Pixel, &Target::new("gfx803")?);
-//! let sky = Texture::new(Shape::CubeArray, Channel::Float, [(); 8].map(|()| b.user_data(Type::U32)));
-//! let sampler = [(); 4].map(|()| b.user_data(Type::U32));
+//! let sky = Texture::new(Shape::CubeArray, Channel::Float, b.user_descriptor());
+//! let sampler = b.user_descriptor();
 //! let [x, y, z, layer] = [0, 1, 2, 3].map(|channel| b.interpolate(0, channel, Interpolation::Perspective));
 //!
 //! let texel = b.texture(&sky.sample(sampler, &[x, y, z]).layer(layer));

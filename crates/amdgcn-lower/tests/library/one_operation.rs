@@ -1,7 +1,7 @@
 //! The first way in. The expected bytes are llvm-mc's.
 
 use amdgcn_lower::image::Operand::{Constant, Value};
-use amdgcn_lower::image::{Atomic, Dim, Dword, Host, ImageOp, Layout, Origin, Registers, Usage};
+use amdgcn_lower::image::{Atomic, Dim, Dword, Host, ImageOp, Layout, Origin, Ray, Registers, Usage};
 use amdgcn_lower::{Error, Options};
 
 use crate::{faults, target};
@@ -155,4 +155,75 @@ fn registers_that_break_the_layout_are_refused() {
     ] {
         assert!(layout.encode(&registers).is_err(), "{registers:?}");
     }
+}
+
+#[test]
+fn a_register_holds_one_value() {
+    let sample = |coordinates| layout("gfx1030", ImageOp::sample(Dim::D2, coordinates), RGBA);
+    assert_eq!(refusal(sample(&["u", "v"]).encode(&at(0, &[4, 4]))), "v4 cannot hold both `x` and `y`");
+    assert!(sample(&["u", "u"]).encode(&at(0, &[4, 4])).is_ok());
+    let overlapping = Registers { sampler: 4, ..at(0, &[4, 5]) };
+    assert_eq!(
+        refusal(sample(&["u", "v"]).encode(&overlapping)),
+        "the sampler overlaps the resource descriptor"
+    );
+
+    let store = layout("gfx900", ImageOp::store(Dim::D2, &["x", "y"], &["y", "g"]), &[]);
+    assert_eq!(refusal(store.encode(&at(0, &[1]))), "v1 cannot hold both `x` and the data");
+    assert!(store.encode(&at(1, &[0])).is_ok());
+
+    let halves = layout("gfx1030", ImageOp::sample(Dim::D2, &["u", "v"]).a16().lod("u"), RGBA);
+    assert!(halves.encode(&at(0, &[4, 4])).is_ok());
+    let halves = layout("gfx1030", ImageOp::sample(Dim::D2, &["u", "v"]).a16().lod("v"), RGBA);
+    assert_eq!(refusal(halves.encode(&at(0, &[4, 4]))), "v4 cannot hold both `x|y` and `lod|-`");
+}
+
+#[test]
+fn four_samples_come_in_one_load() {
+    let text = |chip, op, address: &[u16]| layout(chip, op, RGBA).encode(&at(4, address)).unwrap().assembly;
+    let load = || ImageOp::msaa_load(Dim::D2Msaa, &["x", "y", "sample"], 1);
+    let tail = "dim:SQ_RSRC_IMG_2D_MSAA unorm";
+    assert_eq!(
+        text("gfx1100", load(), &[0, 1, 2]),
+        format!("image_msaa_load v[4:7], v[0:2], s[0:7] dmask:0x2 {tail}")
+    );
+    let older = ImageOp::msaa_load_x(Dim::D2Msaa, &["x", "y", "sample"]);
+    assert_eq!(
+        text("gfx1030", older, &[0, 1, 2]),
+        format!("image_msaa_load v[4:7], v[0:2], s[0:7] dmask:0xf {tail}")
+    );
+    assert!(refusal(lower("gfx900", load(), RGBA)).contains("gfx900 does not have"));
+}
+
+const RAY: Ray<Name> = Ray { origin: ["ox", "oy", "oz"], direction: ["dx", "dy", "dz"], extent: "t" };
+
+#[test]
+fn a_ray_query_has_a_tuple_for_each_vector() {
+    let query = || ImageOp::intersect_ray64(["low", "high"], RAY, ["ix", "iy", "iz"]);
+    let layout = layout("gfx1100", query(), RGBA);
+    assert_eq!(layout.address[2], RAY.origin.map(|axis| Dword::Whole(Value(axis))));
+    assert_eq!(
+        layout.encode(&at(0, &[4, 9, 10, 20, 30])).unwrap().assembly,
+        "image_bvh64_intersect_ray v[0:3], [v[4:5], v9, v[10:12], v[20:22], v[30:32]], s[0:3]"
+    );
+    assert_eq!(refusal(lower("gfx1100", query().channels(1), RGBA)), "a ray query has no option but `a16`");
+    assert!(refusal(lower("gfx1010", query(), RGBA)).contains("gfx1010 does not have"));
+}
+
+#[test]
+fn a_ray_query_of_gfx12_overwrites_its_ray() {
+    let results =
+        ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "o0", "o1", "o2", "d0", "d1", "d2"];
+    let ray = Ray { direction: RAY.origin, ..RAY };
+    let layout =
+        layout("gfx1201", ImageOp::intersect_ray_bvh8(["low", "high"], "offset", ray, "mask"), &results);
+    let whole = |names: &[Name]| names.iter().copied().map(Dword::Whole).collect::<Vec<_>>();
+    assert_eq!(layout.results, whole(&results[..10]));
+    assert_eq!(layout.updated, [(2, whole(&results[10..13])), (3, whole(&results[13..]))]);
+    assert_eq!(
+        layout.encode(&at(0, &[10, 12, 14, 17, 20])).unwrap().assembly,
+        "image_bvh8_intersect_ray v[0:9], [v[10:11], v[12:13], v[14:16], v[17:19], v20], s[0:3]"
+    );
+    assert!(refusal(layout.encode(&at(0, &[10, 12, 14, 14, 20]))).contains("is overwritten"));
+    assert_eq!(refusal(layout.encode(&at(5, &[0, 2, 14, 17, 20]))), "the results overlap the address");
 }
