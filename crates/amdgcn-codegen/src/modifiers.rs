@@ -107,7 +107,7 @@ pub fn with_sdwa(srcs: &[Src], output: Output) -> Mods {
     Mods::Sdwa(mods, Sdwa { src_sel: [part(0), part(1)], ..Sdwa::default() })
 }
 
-fn valu_mods(srcs: &[Src], output: Output) -> ValuMods {
+pub fn valu_mods(srcs: &[Src], output: Output) -> ValuMods {
     let mask = |is_set: fn(&Src) -> bool| srcs.iter().rfold(0, |mask, src| mask << 1 | u8::from(is_set(src)));
     ValuMods {
         neg: mask(|src| src.neg),

@@ -142,6 +142,11 @@ fn sites(function: &Function, calls: usize) -> (Vec<Inst>, Vec<Site<Piece>>) {
 }
 
 fn apply(function: &mut Function, insts: &[Inst], plans: &[Plan<Piece>]) {
+    // A read that serves other calls too may assume only what all of them may.
+    let mut flags: Vec<Flags> = insts.iter().map(|&inst| function.flags(inst)).collect();
+    for (&inst, plan) in insts.iter().zip(plans) {
+        plan.results.iter().flatten().for_each(|source| flags[source.site] &= function.flags(inst));
+    }
     let mut editor = Editor { function, edits: Edits::default(), halves: Vec::new() };
     // The instructions of each plan are a run of `made`.
     let (mut made, mut starts) = (Vec::with_capacity(insts.len()), Vec::with_capacity(insts.len()));
@@ -156,6 +161,10 @@ fn apply(function: &mut Function, insts: &[Inst], plans: &[Plan<Piece>]) {
             editor.replace(old, result, source.map(|source| (made[starts[source.site] + source.op], source)));
         }
         editor.edits.remove(old);
+    }
+    for (site, &start) in starts.iter().enumerate() {
+        let end = starts.get(site + 1).copied().unwrap_or(made.len());
+        made[start..end].iter().for_each(|&inst| editor.function.set_flags(inst, flags[site]));
     }
     editor.finish();
 }

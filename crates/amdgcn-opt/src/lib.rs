@@ -3,6 +3,7 @@
 //! No pass changes a result bit that the instruction's [`Flags`](amdgcn_ir::Flags) do not leave open, apart from
 //! the payload of a NaN. Each takes and leaves reachable blocks in reverse postorder.
 
+mod alignment;
 mod canonical;
 mod check_nesting;
 mod combine;
@@ -35,6 +36,7 @@ mod vectorize;
 mod waterfalls;
 mod widen_loads;
 
+pub use self::alignment::infer_alignment;
 pub use self::check_nesting::check_nesting;
 pub use self::combine::{combine, combine_legal};
 pub use self::dce::eliminate_dead_code;
@@ -57,6 +59,6 @@ pub use self::prune_branches::prune_branches;
 pub use self::relax_math::relax_math;
 pub use self::simplify_cfg::simplify_cfg;
 pub use self::textures::lower_textures;
-pub use self::vectorize::vectorize;
+pub use self::vectorize::{pair_halves, vectorize};
 pub use self::waterfalls::simplify_waterfalls;
 pub use self::widen_loads::widen_loads;

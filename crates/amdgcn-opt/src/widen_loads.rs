@@ -6,13 +6,11 @@
 use amdgcn_ir::BinaryOp::{Add, And, LShr, Shl};
 use amdgcn_ir::analysis::{CfgInfo, Uniformity};
 use amdgcn_ir::{
-    Builder, Context, ConvertOp, Error, Flags, Function, Inst, MemoryAccess, Module, Op, Replacements,
-    SystemValue, Type, Value, ValueDef,
+    Builder, Context, ConvertOp, Error, Flags, Function, Inst, MemoryAccess, Op, Replacements, Type, Value,
 };
 use amdgcn_isa::{Access, Opcode};
 
-/// How many sums deep the alignment of a pointer is looked for.
-const DEPTH: u32 = 3;
+use crate::alignment::alignment_log2;
 
 /// Runs the pass.
 pub fn widen_loads(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
@@ -57,7 +55,7 @@ fn widen(build: &mut Builder<'_>, load: Inst, access: MemoryAccess, cx: &Context
             Type::I32,
         )
     };
-    let shifted = if access.align() >= 4 || is_dword_aligned(function, cx.module, base, DEPTH) {
+    let shifted = if access.align() >= 4 || alignment_log2(function, cx.module, base) >= 2 {
         build.flags = flags & (Flags::IN_BOUNDS | Flags::NO_UNSIGNED_WRAP);
         let start = if offset & !3 == 0 { base } else { build.binary_const(Add, base, offset & !3) };
         build.flags = Flags::empty();
@@ -77,21 +75,4 @@ fn widen(build: &mut Builder<'_>, load: Inst, access: MemoryAccess, cx: &Context
     };
     let bits = build.resize(shifted, ty.as_int(), false);
     Some(build.bitcast(bits, ty))
-}
-
-fn is_dword_aligned(function: &Function, module: &Module, pointer: Value, depth: u32) -> bool {
-    use SystemValue::{DispatchPacket, HiddenArguments, KernargSegment, Queue};
-    match (function.def(pointer), function.def_op(pointer)) {
-        (ValueDef::Param(index), _) => {
-            function.params[index as usize].pointer.is_some_and(|facts| facts.align >= 4)
-        }
-        (_, Some((Op::System(KernargSegment | HiddenArguments | DispatchPacket | Queue), _))) => true,
-        (_, Some((Op::GlobalAddress(id), _))) => {
-            module.globals.get(id).is_some_and(|global| global.align >= 4)
-        }
-        (_, Some((Op::Binary(Add), terms))) if depth > 0 => {
-            terms.iter().all(|&term| is_dword_aligned(function, module, term, depth - 1))
-        }
-        _ => function.possible_bits(pointer) & 3 == 0,
-    }
 }

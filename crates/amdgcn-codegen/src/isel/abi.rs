@@ -45,8 +45,9 @@ impl Selector<'_> {
         self.inputs[usize::from(file != RegFile::Sgpr)][usize::from(register)].into()
     }
 
-    pub(super) fn is_input_sgpr(&self, value: mir::Value) -> bool {
-        self.inputs[0].contains(&value)
+    /// The number of the SGPR in which a value arrives, if it is an input.
+    pub(super) fn input_sgpr(&self, value: mir::Value) -> Option<usize> {
+        self.inputs[0].iter().position(|&input| input == value)
     }
 
     fn define_param(&mut self, param: &Param, file: RegFile, first: u16) {

@@ -1,6 +1,6 @@
 //! Conditions, as a test of the scalar unit or as a lane mask, and the choices that they make.
 
-use amdgcn_ir::{self as ir, IntPredicate, Op, Type};
+use amdgcn_ir::{self as ir, BinaryOp, IntPredicate, Op, Type};
 use amdgcn_isa::{CmpType, Cond, Opcode};
 
 use super::location::{Condition, ScalarTest, ValueLocation};
@@ -29,6 +29,9 @@ impl Selector<'_> {
                 Some(self.compare(IntPredicate::Ne, flag.into(), Word::ZERO))
             }
             _ if self.uniformity.is_divergent(value) => None,
+            (_, Some((Op::ICmp(predicate), &[a, b]))) if let Some(test) = self.bit_test(predicate, a, b) => {
+                Some(Condition::Scalar(test))
+            }
             (_, Some((Op::ICmp(predicate), &[a, b]))) if self.ir.ty(a) == Type::I32 => {
                 let (a, b) = (self.word(a), self.word(b));
                 all_scalar(&[a, b]).then(|| self.compare(predicate, a, b))
@@ -36,6 +39,20 @@ impl Selector<'_> {
             _ => None,
         };
         scalar.unwrap_or_else(|| Condition::of_mask(self.mask(value)))
+    }
+
+    /// `x & bit` against zero, for a scalar `x`.
+    fn bit_test(&self, predicate: IntPredicate, masked: ir::Value, zero: ir::Value) -> Option<ScalarTest> {
+        let (Op::Binary(BinaryOp::And), &[x, bit]) = self.ir.def_op(masked)? else { return None };
+        let bit = self.ir.as_const(bit).filter(|bit| bit.is_power_of_two())?;
+        let op = match predicate {
+            _ if self.ir.as_const(zero) != Some(0) || self.ir.ty(x) != Type::I32 => return None,
+            IntPredicate::Eq => Opcode::SBitcmp0B32,
+            IntPredicate::Ne => Opcode::SBitcmp1B32,
+            _ => return None,
+        };
+        let srcs = [self.word(x).into(), Operand::constant(bit.trailing_zeros())];
+        (self.uses[masked] == 1 && self.word(x).is_scalar()).then_some(ScalarTest { op, srcs })
     }
 
     /// Compares two 32-bit integers.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::word::Word;
-use crate::mir::{self, Inst, RegFile};
+use super::word::{Pair, Word};
+use crate::mir::{self, Inst, Operand, RegFile};
 
 /// The copies of constants and registers that the current block has made.
 #[derive(Default)]
@@ -15,8 +15,10 @@ pub(super) struct Copies {
     /// Words of two halves, by those.
     pub joined: FxHashMap<[(Word, bool); 2], Made>,
     pub placeholders: FxHashMap<u32, mir::Value>,
-    /// For an argument, the move of its high dword.
-    pub high_dwords: Vec<(mir::Value, Inst)>,
+    /// The addresses that are made of an argument and a constant, with their registers.
+    pub addresses: Vec<(Pair, Operand)>,
+    /// The moves that make those.
+    pub initial: Vec<Inst>,
 }
 
 pub(super) struct Made {
@@ -35,8 +37,9 @@ impl Made {
 
 impl Copies {
     /// The moves that belong right after `Op::Entry`.
-    pub fn into_initial(self) -> impl Iterator<Item = Inst> {
-        self.high_dwords.into_iter().map(|(_, set)| Inst { side_effect_free: true, ..set })
+    pub fn into_initial(mut self) -> impl Iterator<Item = Inst> {
+        self.initial.sort_by_key(|set| set.constant().is_some());
+        self.initial.into_iter()
     }
 
     pub fn forget(&mut self) {

@@ -106,7 +106,7 @@ impl Selector<'_> {
         parameters
     }
 
-    fn has_whole_quads(&self) -> bool {
+    pub(super) fn has_whole_quads(&self) -> bool {
         !self.has_killed && self.cfg.is_top_level(self.block)
     }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::selector::Selector;
 use super::word::{Word, all_scalar};
 use crate::Error;
-use crate::mir::{ExecMode, Inst, Motion, Operand, RegFile};
+use crate::mir::{ExecMode, Inst, Motion, Operand};
 
 impl Selector<'_> {
     pub(super) fn image(&mut self, source: ir::Inst, desc: ImageDesc) -> Result<(), Error> {
@@ -31,7 +31,7 @@ impl Selector<'_> {
         }
         self.add_image_results(&mut inst, &lowering);
         let defs = inst.defs.clone();
-        self.push_image(inst, desc);
+        self.push_image(inst, desc, self.read_motion(source));
         self.define_image_results(&lowering, &defs, results);
         Ok(())
     }
@@ -67,10 +67,7 @@ impl Selector<'_> {
             Dword::Spare => Word::UNDEF,
         });
         let words: SmallVec<[Word; 12]> = words.collect();
-        match words[..] {
-            [Word::Const(bits)] if self.vector_file() == RegFile::Vgpr => self.placeholder(bits).into(),
-            _ => self.vgpr_tuple(&words),
-        }
+        self.vgpr_tuple(&words)
     }
 
     /// The data of a store or an atomic, or what the result must hold beforehand.
@@ -104,7 +101,7 @@ impl Selector<'_> {
         }
     }
 
-    fn push_image(&mut self, mut inst: Inst, desc: ImageDesc) {
+    fn push_image(&mut self, mut inst: Inst, desc: ImageDesc, read_motion: Motion) {
         let base = desc.base;
         let takes_derivatives = base.has_implicit_derivatives()
             && self.ir.convention == CallingConvention::Pixel
@@ -120,7 +117,7 @@ impl Selector<'_> {
         } else if desc.cache.volatile {
             self.push(inst.with_motion(Motion::Store));
         } else if self.options.optimize {
-            self.push_side_effect_free(inst.with_motion(Motion::Load));
+            self.push_side_effect_free(inst.with_motion(read_motion));
         } else {
             self.push(inst);
         }

@@ -114,6 +114,10 @@ impl Selector<'_> {
                 let mask = self.mask_op([SLshlB32, SLshlB64], &[Operand::constant(1), lane.into()]);
                 self.choose(Condition::Mask(mask), x, old)
             }
+            (LaneOp::Dpp(_), _) if let Some((x, mods)) = self.quad_read(inst) => {
+                let read = self.on_vgprs(VMovB32, &[x]).with_mods(mods);
+                self.push_for_result(read)
+            }
             (LaneOp::Dpp(dpp), &[old, x]) => self.row_move(inst, dpp, old, x)?,
             (LaneOp::Dpp8(select), &[x]) if self.target.has_dpp8() => {
                 let [select @ .., _] = select.to_le_bytes();

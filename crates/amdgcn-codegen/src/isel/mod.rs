@@ -19,6 +19,7 @@ mod location;
 mod m0;
 mod memory;
 mod pattern;
+mod quad;
 mod salu;
 mod selector;
 mod valu;

@@ -3,6 +3,7 @@
 use amdgcn_ir::{self as ir, BinaryOp, Op};
 
 use super::selector::Selector;
+use crate::mir::Motion;
 
 impl<'a> Selector<'a> {
     pub(super) fn is_used(&self, value: ir::Value) -> bool {
@@ -23,6 +24,11 @@ impl<'a> Selector<'a> {
     /// The flags of the instruction that defines a value.
     pub(super) fn flags_of(&self, value: ir::Value) -> ir::Flags {
         self.ir.def_inst(value).map_or(ir::Flags::empty(), |inst| self.ir.flags(inst))
+    }
+
+    /// How far a buffer or image read may move.
+    pub(super) fn read_motion(&self, read: ir::Inst) -> Motion {
+        if self.ir.flags(read).contains(ir::Flags::INVARIANT) { Motion::Free } else { Motion::Load }
     }
 
     /// What a value is the bitwise negation of, with true; or else the value, with false.

@@ -8,7 +8,7 @@ use super::copies::Made;
 use super::location::ValueLocation;
 use super::selector::Selector;
 use super::word::{Pair, Word, all_scalar, pair_as_const};
-use crate::mir::{self, Inst, Operand, RegFile};
+use crate::mir::{self, Inst, Motion, Operand, RegFile};
 
 /// Reading and defining IR values.
 impl Selector<'_> {
@@ -137,7 +137,7 @@ impl Selector<'_> {
     }
 
     /// A constant in a tuple of VGPRs.
-    pub(super) fn placeholder(&mut self, bits: u32) -> mir::Value {
+    fn placeholder(&mut self, bits: u32) -> mir::Value {
         *self.copies.placeholders.entry(bits).or_insert_with(|| self.out.values.constant(RegFile::Vgpr, bits))
     }
 
@@ -165,23 +165,22 @@ impl Selector<'_> {
     /// A scalar address. The constant high dword of an argument is set once, when the function starts.
     pub(super) fn scalar_address(&mut self, address: Pair) -> Operand {
         let [Word::Reg(low), Word::Const(bits)] = address else { return self.sgpr_tuple(&address) };
-        if !self.is_input_sgpr(low) {
-            return self.sgpr_tuple(&address);
+        let Some(register) = self.input_sgpr(low) else { return self.sgpr_tuple(&address) };
+        if let Some(&(_, known)) = self.copies.addresses.iter().find(|(of, _)| *of == address) {
+            return known;
         }
-        let values = &mut self.out.values;
-        let known = self
-            .copies
-            .high_dwords
-            .iter()
-            .find(|(of, set)| *of == low && set.srcs[0] == Operand::constant(bits));
-        let high = known.map(|(_, set)| values.of(&set.defs[0])[0]).unwrap_or_else(|| {
-            let high = values.fresh(RegFile::Sgpr);
-            self.copies
-                .high_dwords
-                .push((low, Inst::machine(Opcode::SMovB32, &[high.into()], &[Operand::constant(bits)])));
-            high
-        });
-        values.operand(&[low, high])
+        let mut set = |source: Operand, motion| {
+            let value = self.out.values.fresh(RegFile::Sgpr);
+            let set = Inst::machine(Opcode::SMovB32, &[value.into()], &[source]).with_motion(motion);
+            self.copies.initial.push(Inst { side_effect_free: true, ..set });
+            value
+        };
+        // A pair starts at an even register. Leaving an odd one at once frees it for the pair below.
+        let low = if register % 2 == 1 { set(low.into(), Motion::Fixed) } else { low };
+        let high = set(Operand::constant(bits), Motion::Free);
+        let pair = self.out.values.operand(&[low, high]);
+        self.copies.addresses.push((address, pair));
+        pair
     }
 
     /// Whether getting the word in `file` would cost no instruction.

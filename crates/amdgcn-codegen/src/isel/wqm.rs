@@ -16,6 +16,8 @@ pub(super) struct WqmAnalysis {
     pub needs_helpers: bool,
     /// The instructions that run with more than the active lanes. Empty if there are none.
     regions: EntityMap<ir::Inst, ExecMode>,
+    /// The instructions that lead to a `wqm` by arithmetic alone. Empty if there are none.
+    before_wqm: EntityMap<ir::Inst, bool>,
 }
 
 impl WqmAnalysis {
@@ -42,7 +44,10 @@ impl WqmAnalysis {
             Op::Export(export) if is_dual_source(export) => {
                 strict.extend(operands().iter().map(|&value| (value, ExecMode::StrictWqm)));
             }
-            Op::Lane(LaneOp::Wqm) => self.needs_helpers = true,
+            Op::Lane(LaneOp::Wqm) => {
+                self.needs_helpers = true;
+                self.mark_before_wqm(function, operands()[0]);
+            }
             op @ Op::Image(_) if function.convention == CallingConvention::Pixel => {
                 self.needs_helpers |= op.effects().contains(Effects::NEEDS_HELPERS);
             }
@@ -64,6 +69,26 @@ impl WqmAnalysis {
             }
             _ => {}
         }
+    }
+
+    fn mark_before_wqm(&mut self, function: &ir::Function, operand: ir::Value) {
+        if self.before_wqm.is_empty() {
+            self.before_wqm = EntityMap::filled(function.inst_count(), false);
+        }
+        let mut work = vec![operand];
+        while let Some(value) = work.pop() {
+            if let Some(inst) = function.def_inst(value)
+                && !std::mem::replace(&mut self.before_wqm[inst], true)
+                && matches!(function.op(inst), Op::Unary(_) | Op::Binary(_) | Op::Ternary(_) | Op::Convert(_))
+            {
+                work.extend(function.operands(inst));
+            }
+        }
+    }
+
+    /// Whether the instruction is sure to run in the helper lanes.
+    pub fn is_before_wqm(&self, inst: ir::Inst) -> bool {
+        self.before_wqm.get(inst) == Some(&true)
     }
 
     /// Marks all that computes the operands of `strict.wwm` and `strict.wqm`.

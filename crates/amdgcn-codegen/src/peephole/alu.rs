@@ -6,13 +6,15 @@ use smallvec::SmallVec;
 
 use crate::float_op::mad_with_literal;
 use crate::mir::{Inst, Operand, RegFile, Value};
-use crate::modifiers::{Output, Src, with_op_sel};
+use crate::modifiers::{Output, Src, valu_mods, with_op_sel};
 
 /// A pure function of virtual registers and constants, with one result that matters.
 #[derive(Clone, Debug)]
 pub struct Alu {
     pub op: Opcode,
     pub srcs: SmallVec<[Src; 3]>,
+    /// For mixed precision, a bit for each source that is a half.
+    pub halves: u8,
     pub output: Output,
     pub flags: Flags,
 }
@@ -20,7 +22,7 @@ pub struct Alu {
 impl Alu {
     pub fn new(op: Opcode, srcs: &[Src]) -> Self {
         let srcs = srcs.iter().zip(op.info().srcs).map(|(src, &ty)| src.folded(ty)).collect();
-        Self { op, srcs, output: Output::PLAIN, flags: Flags::empty() }
+        Self { op, srcs, halves: 0, output: Output::PLAIN, flags: Flags::empty() }
     }
 
     pub fn with_output(self, output: Output) -> Self {
@@ -49,7 +51,13 @@ impl Alu {
                 .filter(|src| operand.file().is_some() || src.as_const().is_some())
         };
         let srcs = inst.srcs.iter().enumerate().map(source).collect::<Option<_>>()?;
-        Some(Self { op, srcs, output: Output { clamp: mods.clamp, omod: mods.omod }, flags: inst.flags })
+        Some(Self {
+            op,
+            srcs,
+            halves: 0,
+            output: Output { clamp: mods.clamp, omod: mods.omod },
+            flags: inst.flags,
+        })
     }
 
     pub fn is_scalar(&self) -> bool {
@@ -102,7 +110,7 @@ impl Alu {
                 && literals <= 1
                 && info.tied_src().is_none_or(|tied| self.srcs[tied].as_const().is_none())
         } else {
-            let halves = isa::selectable_halves(self.op, target);
+            let halves = isa::selectable_halves(self.op, target) | self.halves;
             let reaches = |(index, src): (usize, &Src)| !src.high || halves >> index & 1 == 1;
             self.srcs.iter().enumerate().all(reaches)
                 && on_bus <= isa::constant_bus_limit(self.op, target)
@@ -114,8 +122,11 @@ impl Alu {
     /// The instruction that computes `result` in the place of `old`.
     pub fn into_inst(self, result: Operand, old: &Inst) -> Inst {
         let operands: SmallVec<[Operand; 3]> = self.srcs.iter().map(|src| src.operand).collect();
-        let mut inst =
-            Inst::machine(self.op, &[result], &operands).with_mods(with_op_sel(&self.srcs, self.output));
+        let mods = match self.halves {
+            0 => with_op_sel(&self.srcs, self.output),
+            op_sel_hi => Mods::Valu(ValuMods { op_sel_hi, ..valu_mods(&self.srcs, self.output) }),
+        };
+        let mut inst = Inst::machine(self.op, &[result], &operands).with_mods(mods);
         inst.tied[0] = self.op.info().tied_src().map(|src| src as u8);
         Inst { flags: self.flags, exec_mode: old.exec_mode, side_effect_free: true, ..inst }
     }

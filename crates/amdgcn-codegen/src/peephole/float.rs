@@ -1,14 +1,15 @@
 //! The rules for floating-point instructions.
 
 use amdgcn_ir::{DenormalMode, Flags, Type};
-use amdgcn_isa::Omod;
+use amdgcn_isa::{Omod, Opcode};
 
 use super::alu::Alu;
 use super::matcher::Matcher;
 use crate::float_op::FloatOp::{self, *};
 use crate::modifiers::{Output, Src, plain_factors};
 
-/// `a * b + c`. `v_mad` rounds as the two would, if they flush denormals. `v_fma` needs `contract` on both.
+/// `a * b + c`. `v_mad` rounds as the two would, if they flush denormals. `v_fma` needs `contract` on both,
+/// unless the product's rounding cannot show.
 pub fn multiply_add(sum: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     let (op, ty) = FloatOp::of(sum.op)?;
     let [x, y] = match (op, &sum.srcs[..]) {
@@ -22,11 +23,50 @@ pub fn multiply_add(sum: &Alu, m: &Matcher<'_>) -> Option<Alu> {
         let [a, b] = sources(&product, Mul, ty).filter(|_| product.is_scalar() == sum.is_scalar())?;
         let [a, b] = plain_factors([a.negated_if(term.neg), b]);
         let flushes = m.mode.denormals(ty) == DenormalMode::FLUSH;
-        let may_fuse = (sum.flags & product.flags).contains(Flags::CONTRACT)
+        let may_fuse = ((sum.flags & product.flags).contains(Flags::CONTRACT)
+            || ty == Type::F32 && [a, b].into_iter().any(|factor| is_exact(factor, addend, m)))
             && (ty != Type::F32 || m.target.has_fast_fma());
         let forms = [(Mad, flushes), (Fma, may_fuse)].into_iter().filter(|&(_, is_allowed)| is_allowed);
         forms.filter_map(|(op, _)| like(sum, op, ty, &[a, b, addend])).find(|fused| m.fits_with_copy(fused))
     })
+}
+
+/// Whether an f32 product with this factor gives the same sum with `addend` whether it is rounded or not.
+fn is_exact(factor: Src, addend: Src, m: &Matcher<'_>) -> bool {
+    let magnitude = |src: Src| Some(f32::from_bits(src.as_const()? as u32).abs());
+    // A power of two rounds only where the product overflows or underflows, far from such an addend.
+    if let (Some(factor), Some(addend)) = (magnitude(factor), magnitude(addend)) {
+        return factor.is_normal()
+            && factor.to_bits().trailing_zeros() >= 23
+            && (1e-18..1e18).contains(&addend);
+    }
+    let is_unit = |&arm: &Src| matches!(magnitude(arm), Some(0.0 | 1.0));
+    // In a mode that flushes only results, even a product with one can change a denormal.
+    let denormals = m.mode.denormals(Type::F32);
+    (denormals == DenormalMode::FLUSH || denormals.keeps_outputs())
+        && m.def(factor).is_some_and(|def| def.op == Opcode::VCndmaskB32 && def.srcs[..2].iter().all(is_unit))
+}
+
+/// An f32 sum, product or fma of halves that have been widened for it alone.
+pub fn mixed_precision(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
+    let mut srcs = match (alu.op, &alu.srcs[..]) {
+        (Opcode::VFmaF32, &[a, b, c]) => [a, b, c],
+        (Opcode::VAddF32, &[a, c]) => [a, Src::constant(1f32.to_bits()), c],
+        (Opcode::VSubF32, &[a, c]) => [a, Src::constant(1f32.to_bits()), c.negated()],
+        (Opcode::VMulF32, &[a, b]) => [a, b, Src::constant(0).negated()],
+        _ => return None,
+    };
+    let mut halves = 0;
+    for (index, src) in srcs.iter_mut().enumerate() {
+        let widened = m.def(*src).filter(|def| def.op == Opcode::VCvtF32F16 && m.use_count(*src) == 1);
+        if let Some(half) = widened.map(|def| def.srcs[0]).filter(|half| half.as_const().is_none()) {
+            *src = Src { neg: src.neg ^ (half.neg && !src.abs), abs: src.abs || half.abs, ..half };
+            halves |= 1 << index;
+        }
+    }
+    let is_same = m.mode.denormals(Type::F16) == DenormalMode::IEEE && alu.output.omod == Omod::None;
+    let mixed = Alu { op: Opcode::VFmaMixF32, srcs: srcs.into(), halves, ..*alu };
+    Some(mixed).filter(|mixed| halves != 0 && is_same && mixed.is_legal(m.target))
 }
 
 /// A minimum and a maximum with constants are a median, or a clamp.

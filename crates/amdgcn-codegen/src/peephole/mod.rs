@@ -127,6 +127,8 @@ impl Walk<'_> {
             self.drop(insts, position);
             self.uses.set_position(self.values, insts[def].defs[0], None);
             self.replace(insts, def, modified, result);
+        } else if let Some(mixed) = float::mixed_precision(&alu, &self.matcher(insts)) {
+            self.replace(insts, position, mixed, result);
         }
     }
 

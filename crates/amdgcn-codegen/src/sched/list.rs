@@ -7,8 +7,6 @@
 
 use std::cmp::Reverse;
 
-use amdgcn_isa::Target;
-
 use super::clock::{Clock, Cycle};
 use super::graph::{BlockGraph, Graph, NodeId, PerFile, SGPRS, VGPRS};
 use super::pressure::Pressure;
@@ -16,7 +14,7 @@ use super::timing::Pipe;
 use crate::mir::Motion;
 
 /// A bit for each node of the window, by its place in the old order modulo the number of bits.
-type Members = u32;
+type Members = u64;
 const WINDOW: usize = Members::BITS as usize;
 
 /// For this many cycles a clause waits for the sources of its next load.
@@ -37,8 +35,6 @@ pub struct ListScheduler<'a> {
     pressure: &'a mut Pressure,
     clock: Clock,
     limits: PerFile,
-    /// How much of the window is used.
-    lookahead: usize,
     /// By node: the cycles from its issue to the end of the block, on the longest path.
     heights: Vec<Cycle>,
     /// The block's nodes in their old order.
@@ -72,14 +68,12 @@ fn members(mut set: Members) -> impl Iterator<Item = usize> {
 }
 
 impl<'a> ListScheduler<'a> {
-    pub fn new(graph: &'a Graph, pressure: &'a mut Pressure, limits: PerFile, target: Target) -> Self {
+    pub fn new(graph: &'a Graph, pressure: &'a mut Pressure, limits: PerFile) -> Self {
         Self {
             graph,
             pressure,
             clock: Clock::new(graph),
             limits,
-            // An instruction of a wave64 takes two cycles, so half as many hide a latency.
-            lookahead: if target.is_wave64() { WINDOW / 2 } else { WINDOW },
             heights: heights(graph),
             old: &[],
             places: vec![0; graph.nodes.len()],
@@ -110,7 +104,7 @@ impl<'a> ListScheduler<'a> {
     fn fill_window(&mut self) {
         let (graph, old) = (self.graph, self.old);
         let is_barrier = |place: usize| graph[old[place]].motion == Motion::Barrier;
-        let end = old.len().min(self.head + self.lookahead);
+        let end = old.len().min(self.head + WINDOW);
         while self.end < end && !(self.end > self.head && is_barrier(self.end - 1)) {
             self.admit();
         }

@@ -5,7 +5,7 @@
 //! 1. `sink` lowers the register pressure, which then decides how many waves the function has.
 //! 2. `hoist` issues loads early and in clauses, within the registers of those waves. If loads lack
 //!    registers it tries again with fewer waves, and `budget` says which order wins.
-//! 3. `list` interleaves the arithmetic by its latencies, within the registers that are needed anyway.
+//! 3. `list` interleaves the arithmetic by its latencies, with a few registers more at most.
 //!
 //! LLVM's counterpart is `GCNScheduleDAGMILive`.
 
@@ -19,7 +19,7 @@ mod sink;
 mod timing;
 
 use amdgcn_ir::Context;
-use amdgcn_isa::{Generation, Target};
+use amdgcn_isa::Generation;
 
 use self::budget::{Budget, frequency, is_worth_the_waves};
 use self::graph::{Graph, NodeId, PerFile, SGPRS, VGPRS};
@@ -30,6 +30,9 @@ use self::sink::Sinker;
 use crate::liveness::LiveIntervals;
 use crate::mir::{Function, Inst, Op, RegFile};
 use crate::{Error, Live};
+
+/// Chains of arithmetic overlap only if each has a register. So many may be added, where that costs no wave.
+const VGPRS_TO_INTERLEAVE: i32 = 4;
 
 /// The nodes of all blocks in some order, each block in the range that it has in the graph.
 struct Schedule {
@@ -45,7 +48,7 @@ pub fn schedule(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> 
     // Before GFX10 an ALU result is ready when the wave next issues.
     let order = match cx.target.generation() < Generation::Gfx10 {
         true => hoisted.order,
-        false => interleave(&graph, &mut pressure, &budget, &hoisted, cx.target),
+        false => interleave(&graph, &mut pressure, &budget, &hoisted),
     };
     for (block, nodes) in function.blocks.iter_mut().zip(&graph.blocks) {
         let order = &order[nodes.nodes.clone()];
@@ -98,16 +101,10 @@ fn hoist(graph: &Graph, pressure: &mut Pressure, budget: &Budget, old: &Schedule
     if is_worth_the_waves(scores) { wide } else { narrow }
 }
 
-fn interleave(
-    graph: &Graph,
-    pressure: &mut Pressure,
-    budget: &Budget,
-    old: &Schedule,
-    target: Target,
-) -> Vec<NodeId> {
+fn interleave(graph: &Graph, pressure: &mut Pressure, budget: &Budget, old: &Schedule) -> Vec<NodeId> {
     let most = budget.at_least(old.peaks, budget.waves(old.peaks));
-    let vgprs = old.peaks[VGPRS].min(most[VGPRS]);
-    let mut scheduler = ListScheduler::new(graph, pressure, [most[SGPRS], vgprs], target);
+    let vgprs = (old.peaks[VGPRS] + VGPRS_TO_INTERLEAVE).min(most[VGPRS]);
+    let mut scheduler = ListScheduler::new(graph, pressure, [most[SGPRS], vgprs]);
     graph.blocks.iter().for_each(|block| scheduler.order_block(block, &old.order[block.nodes.clone()]));
     scheduler.order
 }

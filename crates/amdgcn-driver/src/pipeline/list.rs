@@ -42,6 +42,8 @@ pub(super) const PIPELINE: Pipeline = Pipeline {
         pass!(optional "licm", opt::hoist_invariants),
         pass!(optional "annotate-no-clobber", opt::annotate_no_clobber),
         pass!(optional "widen-loads", opt::widen_loads),
+        pass!(optional "infer-alignment", opt::infer_alignment),
+        pass!(optional "pair-halves", opt::pair_halves),
         pass!(optional "vectorize", opt::vectorize),
         pass!(optional "final-dce", opt::eliminate_dead_code),
         pass!(required "lcssa", opt::lcssa),

@@ -1,6 +1,6 @@
 //! The buffer intrinsics: raw and struct, with a vector or a pointer as the descriptor.
 
-use amdgcn_ir::{AtomicOp, BinaryOp, BufferAccess, BufferFormat, ConvertOp, Op, Type};
+use amdgcn_ir::{AtomicOp, BinaryOp, BufferAccess, BufferFormat, ConvertOp, Flags, Op, Type, Value, Values};
 use smallvec::SmallVec;
 
 use super::bits::Scalars;
@@ -141,8 +141,22 @@ impl<'m> Walker<'_, 'm> {
                 Op::BufferAtomic(op, access)
             }
         };
-        let results = self.build.values(op, &operands, &results);
+        let results = self.resource_access(call, op, &operands, &results);
         Ok(self.join(results))
+    }
+
+    /// Appends the operation of a buffer or image call, with what the call's metadata promises.
+    pub(super) fn resource_access(
+        &mut self,
+        call: Node<'m>,
+        op: Op,
+        operands: &[Value],
+        results: &[Type],
+    ) -> Values {
+        let is_invariant =
+            call.llvm.has_metadata() && call.llvm.metadata(self.shared.kinds.invariant_load).is_some();
+        let flags = if is_invariant { Flags::INVARIANT } else { Flags::empty() };
+        self.with_flags(flags, |walker| walker.build.values(op, operands, results))
     }
 
     fn scalar_buffer_load(&mut self, call: Node<'m>) -> Result<SplitValue> {

@@ -99,7 +99,7 @@ impl<'m> Walker<'_, 'm> {
         if let Some((data, _)) = leaves.first() {
             types[..desc.result_lanes()].iter_mut().for_each(|ty| *ty = data.piece_type(ty.bits()));
         }
-        let mut results = self.build.values(Op::Image(desc), &operands, &types);
+        let mut results = self.resource_access(call, Op::Image(desc), &operands, &types);
         let status = if desc.has_status() { results.next_back() } else { None };
         // The first member may have lanes to spare, and the status may have no member to go to.
         let status = status.filter(|_| leaves.len() == 2);

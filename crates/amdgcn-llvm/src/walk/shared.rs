@@ -29,6 +29,7 @@ pub(super) struct Shared<'m> {
 /// LLVM's numbers for the metadata and the attributes that we read.
 pub(super) struct Kinds {
     pub fpmath: u32,
+    pub invariant_load: u32,
     pub memory_hints: [(u32, MemoryFlags); 6],
     pub other_spaces: u32,
     pub uniform: u32,
@@ -50,6 +51,7 @@ impl<'m> Shared<'m> {
         let attribute = inkwell::attributes::Attribute::get_named_enum_kind_id;
         let kinds = Kinds {
             fpmath: module.metadata_kind("fpmath"),
+            invariant_load: module.metadata_kind("invariant.load"),
             memory_hints: [
                 ("invariant.load", MemoryFlags::INVARIANT),
                 ("amdgpu.noclobber", MemoryFlags::NO_CLOBBER),

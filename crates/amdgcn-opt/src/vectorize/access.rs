@@ -1,4 +1,4 @@
-//! A load or store seen as a run of dwords at a constant offset from a base.
+//! A load or store seen as a run of bytes at a constant offset from a base.
 
 use amdgcn_isa::Target;
 
@@ -21,7 +21,7 @@ pub(super) struct Access {
     pub base: Base,
     /// Bytes from the base.
     pub offset: i64,
-    pub dwords: u32,
+    pub bytes: u32,
     /// Adding the offset to the base does not wrap around.
     pub stays_in_range: bool,
 }
@@ -45,8 +45,8 @@ pub(super) fn same_kind(a: Op, b: Op) -> bool {
 }
 
 impl Access {
-    /// `None` unless `inst` is a plain, unformatted access to whole dwords.
-    pub fn new(function: &Function, inst: Inst, target: Target) -> Option<Self> {
+    /// `None` unless `inst` is a plain, unformatted access to values of this many bits.
+    pub fn new(function: &Function, inst: Inst, bits: u32, target: Target) -> Option<Self> {
         let op = function.op(inst);
         let swizzled = BufferAccess::swizzle_bit(target);
         let is_mergeable = match op {
@@ -65,18 +65,22 @@ impl Access {
         let (position, address_len) = layout(op);
         let (address, stored) = function.operands(inst).split_at(address_len);
         let mut data = function.results(inst).chain(stored.iter().copied());
-        if function.ty(data.next()?).bits() != 32 {
+        if function.ty(data.next()?).bits() != bits {
             return None;
         }
         let (variable, offset, stays_in_range) = split_offset(function, address[position]);
         let mut operands = std::array::from_fn(|index| address.get(index).copied());
         operands[position] = variable;
-        let dwords = 1 + data.count() as u32;
-        Some(Self { inst, base: Base { operands }, offset, dwords, stays_in_range })
+        let bytes = bits / 8 * (1 + data.count() as u32);
+        Some(Self { inst, base: Base { operands }, offset, bytes, stays_in_range })
     }
 
     pub fn end(&self) -> i64 {
-        self.offset + 4 * i64::from(self.dwords)
+        self.offset + i64::from(self.bytes)
+    }
+
+    pub fn dwords(&self) -> u32 {
+        self.bytes / 4
     }
 
     /// The variable part of the offset or address.

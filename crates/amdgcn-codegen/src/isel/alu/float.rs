@@ -66,6 +66,7 @@ impl Selector<'_> {
         match (self.ir.op(inst), self.ir.operands(inst)) {
             (Op::Unary(UnaryOp::FNeg | UnaryOp::FAbs), _) => self.change_sign(result),
             (Op::Binary(BinaryOp::CopySign), &[magnitude, sign]) => self.copy_sign(result, magnitude, sign),
+            _ if let Some(word) = self.with_quad_read(inst) => self.define(result, word),
             _ if self.ir.ty(result) == Type::F16x2 => self.packed(inst).ok_or_else(|| self.illegal(inst))?,
             _ => self.float_instruction(inst).ok_or_else(|| self.illegal(inst))?,
         }

@@ -1,6 +1,6 @@
 //! Arithmetic on two halves at once, and dot products.
 
-use amdgcn_ir::{self as ir, BinaryOp, DotOp, Op, PackOp, Type, UnaryOp};
+use amdgcn_ir::{self as ir, BinaryOp, DotOp, Flags, Op, PackOp, Type, UnaryOp};
 use amdgcn_isa::Opcode::{self, *};
 use amdgcn_isa::{Mods, ValuMods};
 use smallvec::SmallVec;
@@ -31,9 +31,29 @@ impl Selector<'_> {
             }
             op => instruction_for(op)?,
         };
+        let op = if op == FloatOp::Add && self.fuse_product(inst, &mut srcs) { FloatOp::Fma } else { op };
         let word = self.packed_op(op.vector(Type::F16x2).filter(|&op| self.target.has(op))?, &srcs);
         self.define(self.ir.result(inst), word);
         Some(())
+    }
+
+    /// Turns the terms of a sum into the sources of an fma, if one is a product that may be contracted.
+    fn fuse_product(&mut self, sum: ir::Inst, terms: &mut SmallVec<[Halves; 3]>) -> bool {
+        let product = |(index, &term): (usize, &ir::Value)| match self.foldable(term)? {
+            (Op::Binary(BinaryOp::FMul), &[a, b])
+                if (self.ir.flags(sum) & self.flags_of(term)).contains(Flags::CONTRACT) =>
+            {
+                Some((index, a, b))
+            }
+            _ => None,
+        };
+        let Some((index, a, b)) = self.ir.operands(sum).iter().enumerate().find_map(product) else {
+            return false;
+        };
+        let is_subtracted = terms[index][0].neg;
+        let (a, b) = (self.halves(a).map(|half| half.negated_if(is_subtracted)), self.halves(b));
+        *terms = [a, b, terms[1 - index]].into();
+        true
     }
 
     fn halves(&mut self, value: ir::Value) -> Halves {

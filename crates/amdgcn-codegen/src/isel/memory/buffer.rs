@@ -100,7 +100,7 @@ impl Selector<'_> {
     pub(in crate::isel) fn buffer_load(&mut self, inst: ir::Inst, access: BufferAccess) -> Result<(), Error> {
         let place = Place::new(BufferOperands::new(self.ir.operands(inst)), access);
         if access.format == BufferFormat::Untyped && !access.status {
-            return self.untyped_load(inst, access, place, Motion::Load);
+            return self.untyped_load(inst, access, place, self.read_motion(inst));
         }
         let results = self.ir.results(inst);
         let (ty, all) = (self.ir.ty(results.at(0)), results.len() - usize::from(access.status));
@@ -121,7 +121,7 @@ impl Selector<'_> {
             load.tie(0, BufferSrc::Data);
             self.define(results.at(all), self.out.values.of(&loaded)[dwords]);
         }
-        self.push_buffer_load(load, access, Motion::Load);
+        self.push_buffer_load(load, access, self.read_motion(inst));
         let per_register = count.div_ceil(dwords);
         for (index, result) in results.take(count).enumerate() {
             let register = self.out.values.of(&loaded)[index / per_register];
@@ -166,7 +166,7 @@ impl Selector<'_> {
         let results = self.ir.results(inst);
         let mut range = if access.volatile { 0..results.len() } else { self.used_range(results) };
         // A swizzled buffer interleaves its elements, so only the last dwords can go.
-        if motion != Motion::Free {
+        if !matches!(self.ir.op(inst), ir::Op::ScalarBufferLoad { .. }) {
             range.start = 0;
         }
         let longest = |_, left: usize| if left == 3 && self.vector_dwords(3) < 3 { 4 } else { left.min(4) };

@@ -69,6 +69,9 @@ impl Assigner<'_> {
     #[inline]
     pub fn choose(&mut self, defs: &[Value], starts: RegSet, preferred: Option<PhysReg>) -> Option<PhysReg> {
         let Self { values, position, soft_limit, .. } = *self;
+        // A result that nothing reads is free, but writing its register would wait for the load.
+        let settled = starts & (!self.in_flight.regs).runs(defs.len(), 1);
+        let starts = if settled.is_empty() { starts } else { settled };
         // A pair is not worth another register.
         let parity = self.parity.as_ref().and_then(|hints| hints.prefers_odd(defs[0]));
         let paired = parity
