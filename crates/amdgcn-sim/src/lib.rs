@@ -14,6 +14,8 @@ mod interp;
 mod loader;
 mod math;
 mod search;
+#[cfg(test)]
+mod testing;
 mod texture;
 mod wave;
 mod world;

@@ -333,6 +333,8 @@ pub struct Fence {
     pub ordering: Ordering,
     /// Who must see the order.
     pub scope: Scope,
+    /// Whether the source lets it leave out some address spaces, by a `-one-as` scope or by `!mmra`.
+    pub is_partial: bool,
 }
 
 /// How a buffer access converts its data.

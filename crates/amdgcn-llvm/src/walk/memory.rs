@@ -150,7 +150,9 @@ impl<'m> Walker<'_, 'm> {
     }
 
     pub(super) fn fence(&mut self, inst: Node<'m>) -> Result<SplitValue> {
-        let fence = Fence { ordering: ordering(inst.llvm.ordering()), scope: self.scope(inst)?.0 };
+        let (scope, one_space) = self.scope(inst)?;
+        let is_partial = one_space || inst.llvm.metadata(self.shared.kinds.relaxations).is_some();
+        let fence = Fence { ordering: ordering(inst.llvm.ordering()), scope, is_partial };
         self.build.inst(Op::Fence(fence), &[], &[]);
         Ok(SplitValue::NONE)
     }

@@ -32,6 +32,7 @@ pub(super) struct Kinds {
     pub invariant_load: u32,
     pub memory_hints: [(u32, MemoryFlags); 6],
     pub other_spaces: u32,
+    pub relaxations: u32,
     pub uniform: u32,
     pub inreg: u32,
     pub align: u32,
@@ -62,6 +63,7 @@ impl<'m> Shared<'m> {
             ]
             .map(|(name, flag)| (module.metadata_kind(name), flag)),
             other_spaces: module.metadata_kind("noalias.addrspace"),
+            relaxations: module.metadata_kind("mmra"),
             uniform: module.metadata_kind("amdgpu.uniform"),
             inreg: attribute("inreg"),
             align: attribute("align"),

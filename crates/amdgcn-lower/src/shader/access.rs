@@ -137,7 +137,7 @@ impl Builder {
     }
 
     pub(super) fn order(&mut self, ordering: Ordering, scope: ir::Scope) {
-        self.inst(Op::Fence(ir::Fence { ordering, scope }), &[], &[]);
+        self.inst(Op::Fence(ir::Fence { ordering, scope, is_partial: false }), &[], &[]);
     }
 
     fn read_as(&mut self, ordering: Ordering, ty: Type, memory: Memory, offset: Operand) -> Value {

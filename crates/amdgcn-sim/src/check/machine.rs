@@ -14,8 +14,8 @@ use crate::inputs::{Demand, Inputs};
 use crate::interp::Plan;
 use crate::loader::{Config, Descriptor, Loaded, set_wave_id};
 use crate::math::{lanes, low_bits, whole_quads};
-use crate::wave::{Launch, Wave};
-use crate::world::{Address, SCRATCH_BASE, SCRATCH_DESCRIPTOR, Word, World};
+use crate::wave::{End, Fault, Launch, Outside, Wave, Workgroup};
+use crate::world::{Address, SCRATCH_BASE, SCRATCH_DESCRIPTOR, Shared, Word, World};
 
 pub struct Machine<'a> {
     plan: &'a Plan<'a>,
@@ -52,13 +52,20 @@ impl<'a> Machine<'a> {
 
     pub fn run(&mut self, reference: &Reference) -> Result<(), Failure> {
         for prefers_long_addresses in [false, true] {
-            let mut wave = Wave::new(self.plan.target, &self.launch(reference, prefers_long_addresses));
-            let Tally { compared, undef } = match self.compare(reference, &mut wave) {
-                Err(_) if wave.has_guessed_dimension() => continue,
+            let mut world = reference.world.replay();
+            image::preload(&self.object, &mut world.memory);
+            let mut waves = Vec::new();
+            for (index, inputs) in self.inputs(reference).waves().into_iter().enumerate() {
+                world.memory.enter_wave(index);
+                let launch = self.launch(reference, inputs, prefers_long_addresses);
+                waves.push(self.start(reference, inputs, &launch, &mut world)?);
+            }
+            let Tally { compared, undef } = match self.compare(reference, &mut waves, world) {
+                Err(_) if waves.iter().any(Wave::has_guessed_dimension) => continue,
                 outcome => outcome?,
             };
             let report = &mut self.report;
-            for warning in wave.warnings().iter().map(ToString::to_string) {
+            for warning in waves.iter().flat_map(Wave::warnings).map(ToString::to_string) {
                 report.warnings.extend((!report.warnings.contains(&warning)).then_some(warning));
             }
             report.runs += 1;
@@ -71,12 +78,18 @@ impl<'a> Machine<'a> {
         Err(Failure { seed, ..Failure::unchecked(self.plan.function, cause.into()) })
     }
 
-    fn launch(&self, reference: &Reference, prefers_long_addresses: bool) -> Launch {
+    fn launch(&self, reference: &Reference, inputs: Inputs, prefers_long_addresses: bool) -> Launch {
         let (seed, outcome) = (reference.trial.seed, &reference.outcome);
+        let (started, live) = if inputs.is_whole_group() {
+            (inputs.exec(), inputs.exec())
+        } else {
+            (outcome.started, outcome.live)
+        };
+        let barriers = &reference.world.signals.barriers;
         Launch {
-            exec: if self.plan.sets_exec() { self.inputs(reference).exec() } else { outcome.started },
-            helpers: !outcome.started,
-            killed: !outcome.live,
+            exec: if self.plan.sets_exec() { inputs.exec() } else { started },
+            helpers: !started,
+            killed: !live,
             float_mode: match reference.world.flushes_dynamic_denormals() {
                 true => self.abi.float_mode.flushing_dynamic(self.plan.function.attributes.float_mode),
                 false => self.abi.float_mode,
@@ -87,52 +100,77 @@ impl<'a> Machine<'a> {
             own_code: !self.settings.foreign,
             checks_timing: true,
             tracks_undefined: true,
+            released: if barriers.passed > 0 { barriers.released() } else { Shared::default() },
             undefined_derivatives: outcome.undef_derivatives,
             undefined_uses: outcome.undef_addresses,
-            // A loop over the lanes, or a long expansion, may stand for one instruction of the IR.
-            step_budget: 10_000 + 2_000 * outcome.steps,
+            step_budget: step_budget(reference),
             prefers_long_addresses,
             seed,
         }
     }
 
-    fn compare(&self, reference: &Reference, wave: &mut Wave) -> Result<Tally, Failure> {
-        let (mut world, mut tally) = (reference.world.replay(), Tally::default());
-        image::preload(&self.object, &mut world.memory);
+    /// A wave with its registers set up.
+    fn start(
+        &self,
+        reference: &Reference,
+        inputs: Inputs,
+        launch: &Launch,
+        world: &mut World,
+    ) -> Result<Wave, Failure> {
+        let mut wave = Wave::new(self.plan.target, launch);
         if let Some(cause) = self.abi.fault {
             return Err(Failure::mismatch(self.plan.function, reference.trial.seed, cause.into()));
         }
-        match self.inputs(reference).dispatch() {
+        match inputs.dispatch() {
             Some(dispatch) if self.plan.function.attributes.kernel.is_none() => {
-                self.object.config.compute_rsrc2().start_compute(wave, &[], &dispatch.position);
-                self.pass_arguments(reference, wave);
-                self.provide_scratch(wave, &mut world);
+                self.object.config.compute_rsrc2().start_compute(&mut wave, &[], &dispatch.position);
+                self.pass_arguments(inputs, !launch.helpers, &mut wave);
+                self.provide_scratch(&mut wave, world);
             }
             Some(dispatch) => {
                 let descriptor = self.descriptor(reference)?;
                 let sgprs =
                     descriptor.user_sgprs(POINTERS, |address| world.memory.load(Address::global(address)));
-                descriptor.rsrc2.start_compute(wave, &sgprs, &dispatch.position);
+                descriptor.rsrc2.start_compute(&mut wave, &sgprs, &dispatch.position);
             }
             None => {
-                self.pass_arguments(reference, wave);
-                self.provide_scratch(wave, &mut world);
-                self.provide_workgroup_ids(wave, &mut world);
+                self.pass_arguments(inputs, !launch.helpers, &mut wave);
+                self.provide_scratch(&mut wave, world);
+                self.provide_workgroup_ids(&mut wave, world);
             }
         }
         if self.plan.may_follow_part() {
             wave.follow_part();
         }
         if self.plan.target.generation() >= Generation::Gfx12 {
-            set_wave_id(wave, world.wave_id());
+            set_wave_id(&mut wave, world.wave_id());
         }
-        let end = wave.run(&self.object.program, &mut world).map_err(|stop| Failure {
+        Ok(wave)
+    }
+
+    /// Gives how the waves ended: by a return, if any did.
+    fn finish(&self, reference: &Reference, waves: &mut [Wave], world: &mut World) -> Result<End, Failure> {
+        let (program, seed) = (&self.object.program, reference.trial.seed);
+        let ended = match waves {
+            [wave] => wave.run(program, world).map_err(|stop| (stop.to_string(), stop)),
+            _ => Workgroup { program, waves, seed, budget: step_budget(reference) }
+                .run(&mut Outside::World(world))
+                .map(|ends| if ends.contains(&End::Return) { End::Return } else { End::Program })
+                .map_err(|Fault { wave, stop }| (format!("in wave {wave}, {stop}"), stop)),
+        };
+        world.memory.enter_wave(0);
+        ended.map_err(|(cause, stop)| Failure {
             verdict: if stop.is_fault() { Verdict::Mismatch } else { Verdict::Unchecked },
             lane: stop.lane(),
-            ..Failure::mismatch(self.plan.function, reference.trial.seed, stop.to_string())
-        })?;
+            ..Failure::mismatch(self.plan.function, seed, cause)
+        })
+    }
+
+    fn compare(&self, reference: &Reference, waves: &mut [Wave], mut world: World) -> Result<Tally, Failure> {
+        let (end, mut tally) = (self.finish(reference, waves, &mut world)?, Tally::default());
         let (plan, abi, program) = (self.plan, &self.abi, &self.object.program);
-        Comparison { plan, abi, program, reference, wave, world: &world, tally: &mut tally }.run(end)?;
+        Comparison { plan, abi, program, reference, wave: &waves[0], world: &world, tally: &mut tally }
+            .run(end)?;
         let declared = self
             .object
             .config
@@ -159,8 +197,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn pass_arguments(&self, reference: &Reference, wave: &mut Wave) {
-        let (inputs, started) = (self.inputs(reference), reference.outcome.started);
+    fn pass_arguments(&self, inputs: Inputs, started: u64, wave: &mut Wave) {
         let filled = if self.plan.is_pixel_shader() { whole_quads(started) } else { started };
         for &(value, home) in &self.abi.arguments {
             for lane in lanes(if home.reg.is_vgpr() { filled } else { 1 }) {
@@ -207,4 +244,9 @@ impl<'a> Machine<'a> {
             wave.write(Reg::TTMP0.offset(7), 0, (y | z << 16).into());
         }
     }
+}
+
+/// A loop over the lanes, or a long expansion, may stand for one instruction of the IR.
+fn step_budget(reference: &Reference) -> u64 {
+    10_000 + 2_000 * reference.outcome.steps
 }

@@ -82,8 +82,12 @@ impl<'a> Source<'a> {
             no_derivatives: target.has_feature(Features::GFX90A),
         };
         let (mut exec, mut racy) = (inputs.exec(), FxHashSet::default());
-        let budget = self.budget(&trial);
-        if self.longest == 0 && budget > self.usual_budget() && trial.steering.is_none() {
+        let budget = self.budget(&trial) * inputs.waves().len() as u64;
+        if self.longest == 0
+            && budget > self.usual_budget()
+            && trial.steering.is_none()
+            && !trial.is_whole_group
+        {
             exec &= whole_quads(exec & exec.wrapping_neg());
         }
         for _ in 0..REPEATS {
@@ -98,6 +102,7 @@ impl<'a> Source<'a> {
                     return Ok(Reference { trial, outcome, world });
                 }
                 None => {}
+                Some((why, _)) if trial.is_whole_group => return Err(why),
                 Some((why, _)) if trial.steering.as_ref().is_some_and(|it| !it.has_companions) => {
                     return Err(why);
                 }

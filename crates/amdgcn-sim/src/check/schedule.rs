@@ -1,4 +1,5 @@
-//! Which runs a check is made of: first those of consecutive seeds, then those that the search finds.
+//! Which runs a check is made of: first those of consecutive seeds, then those that the search finds, and last
+//! those of a whole workgroup.
 
 use std::ops::Range;
 
@@ -12,6 +13,8 @@ use crate::search::Search;
 
 /// How many seeds may be tried for each run that is asked for.
 const SEEDS_FOR_A_RUN: u64 = 8;
+/// For so many runs that are asked for, one of a whole workgroup is added.
+const RUNS_FOR_A_GROUP: u32 = 4;
 /// The work that the search may do: so much, and so much for each instruction, times the square of the runs.
 const SEARCH_WORK: u64 = 20_000;
 const SEARCH_WORK_FOR_AN_INST: u64 = 50;
@@ -29,6 +32,9 @@ pub struct Schedule<'a> {
     search: Option<(Search<'a>, u64)>,
     /// A trial that has reached new blocks, to be run again with more lanes.
     to_widen: Option<Trial>,
+    /// The same as `seeds` for whole workgroups, and how many more are to run.
+    group_seeds: Range<u64>,
+    groups_left: u32,
     /// The blocks that a run could reach and none has.
     is_missing: EntityMap<Block, bool>,
     blocks: usize,
@@ -50,6 +56,8 @@ impl<'a> Schedule<'a> {
             fewest_steps: u64::MAX,
             search: None,
             to_widen: None,
+            group_seeds: 0..u64::from(settings.runs),
+            groups_left: if plan.runs_as_group() { settings.runs.div_ceil(RUNS_FOR_A_GROUP) } else { 0 },
             blocks: is_missing.iter().filter(|&(_, &is_missing)| is_missing).count(),
             is_missing,
         }
@@ -57,7 +65,8 @@ impl<'a> Schedule<'a> {
 
     /// The next run to hold the code to. `has_compared` says whether any so far has had a result.
     pub fn next(&mut self, has_compared: bool) -> Option<Reference> {
-        let reference = self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched())?;
+        let reference = self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched());
+        let reference = reference.or_else(|| self.whole_group())?;
         let blocks = reference.outcome.blocks_run.iter().filter(|&(_, &lanes)| lanes != 0);
         let new_blocks = blocks.filter(|&(block, _)| std::mem::take(&mut self.is_missing[block])).count();
         if let Some(steering) =
@@ -104,6 +113,20 @@ impl<'a> Schedule<'a> {
             let ending = reference.as_ref().map(|_| work).map_err(|&why| why);
             if search.note(&trial, inputs, &self.source.workspace.trace, ending) {
                 return reference.ok();
+            }
+        }
+        None
+    }
+
+    /// Only a run in which the waves meet counts.
+    fn whole_group(&mut self) -> Option<Reference> {
+        while self.groups_left > 0 && !self.source.seems_endless() {
+            let seed = self.settings.seed.wrapping_add(self.group_seeds.next()?);
+            if let Ok(reference) = self.source.run(Trial { is_whole_group: true, ..Trial::new(seed) })
+                && reference.world.signals.barriers.passed > 0
+            {
+                self.groups_left -= 1;
+                return Some(reference);
             }
         }
         None

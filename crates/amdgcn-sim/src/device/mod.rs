@@ -8,6 +8,8 @@ mod kernel;
 mod pixels;
 mod setup;
 mod shader;
+#[cfg(test)]
+mod tests;
 mod workers;
 
 pub use self::code::{Code, describe_object};

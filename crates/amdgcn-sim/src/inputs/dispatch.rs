@@ -64,6 +64,14 @@ impl Dispatch {
         Self { position: Position { group_size, group_id, first_item }, global_offset }
     }
 
+    /// The size for a run of all waves of a workgroup: 256 work-items, or as near to that as the function allows.
+    pub fn size_of_whole_group(function: &Function, seed: u64) -> [u32; 3] {
+        let (least, most) = function.attributes.workgroup_size.unwrap_or((1, MOST_ITEMS_IN_A_GROUP));
+        let items = most.min(256).max(least);
+        let chosen = if items == 256 && seed % 2 == 1 { [16, 16, 1] } else { [items, 1, 1] };
+        function.attributes.required_size().unwrap_or(chosen).map(|size| size.clamp(1, MOST_ITEMS_IN_A_GROUP))
+    }
+
     /// Writes the hidden arguments, the dispatch packet and the queue. The grid is whole workgroups.
     pub fn describe(&self, kernel: &Kernel, memory: &mut Memory) {
         let Position { group_size, group_id, .. } = self.position;

@@ -11,6 +11,7 @@ use demand::{Kind, id_index};
 use dispatch::Dispatch;
 pub use trial::{Input, Steering, Trial};
 
+use crate::grid::Position;
 use crate::math::{Format, low_bits, mix, unit_float};
 
 /// Which lanes start.
@@ -93,6 +94,8 @@ pub struct Inputs<'a> {
     lanes: Lanes,
     alike: Alike,
     numbers: Numbers,
+    /// In a run of a whole workgroup, the wave that these are for.
+    position: Option<Position>,
 }
 
 impl<'a> Inputs<'a> {
@@ -106,7 +109,22 @@ impl<'a> Inputs<'a> {
         let (seed, group_size) = (trial.seed, if uses_quads { 4 } else { 1 });
         let (lanes, alike, numbers) = RECIPES[seed as usize % RECIPES.len()];
         let numbers = if trial.steering.is_some() { Numbers::Plain(seed as u8) } else { numbers };
-        Self { function, demand, trial, seed, lane_count, group_size, lanes, alike, numbers }
+        let position = trial.is_whole_group.then(|| Position {
+            group_size: Dispatch::size_of_whole_group(function, seed),
+            group_id: [0; 3],
+            first_item: 0,
+        });
+        Self { function, demand, trial, seed, lane_count, group_size, lanes, alike, numbers, position }
+    }
+
+    /// The inputs of each wave of the run.
+    pub fn waves(self) -> Vec<Self> {
+        let Some(first) = self.position else { return vec![self] };
+        first.waves(self.lane_count).map(|position| Self { position: Some(position), ..self }).collect()
+    }
+
+    pub fn is_whole_group(&self) -> bool {
+        self.trial.is_whole_group
     }
 
     pub fn is_steered(&self) -> bool {
@@ -127,7 +145,9 @@ impl<'a> Inputs<'a> {
             let pin = self.trial.steering.as_ref()?.pins.get(&Input::once(value?))?;
             Some(*pin as u32)
         });
-        Some(Dispatch::new(self.function, self.lane_count, self.seed, chosen))
+        let mut dispatch = Dispatch::new(self.function, self.lane_count, self.seed, chosen);
+        dispatch.position = self.position.unwrap_or(dispatch.position);
+        Some(dispatch)
     }
 
     /// The input that stands for a system value, if the search may choose it.
@@ -145,6 +165,9 @@ impl<'a> Inputs<'a> {
 
     /// Never empty.
     pub fn exec(&self) -> u64 {
+        if let Some(position) = self.position {
+            return position.lanes(self.lane_count);
+        }
         if let Some(dispatch) = self.dispatch() {
             let is_alone = self.trial.steering.as_ref().is_some_and(|steering| !steering.has_companions);
             return dispatch.position.lanes(if is_alone { self.group_size } else { self.lane_count });
@@ -169,6 +192,12 @@ impl<'a> Inputs<'a> {
     pub fn argument(&self, value: Value, lane: usize) -> u64 {
         let ValueDef::Param(index) = self.function.def(value) else { return 0 };
         let param = &self.function.params[index as usize];
+        if let Some(position) = self.position.filter(|_| !param.inreg && !Dispatch::starts(self.function)) {
+            // A compute shader's VGPRs are the ids of its work-item.
+            let in_vgprs = self.function.params.iter().filter(|it| !it.inreg).flat_map(|it| &it.values);
+            let id = in_vgprs.zip(position.item_id(lane)).find_map(|(&it, id)| (it == value).then_some(id));
+            return self.fit(value, u64::from(id.unwrap_or(0)) & self.function.ty(value).mask());
+        }
         if self.is_steered() {
             return self.draw(Input::once(value), if param.inreg { 0 } else { lane }, 0);
         }

@@ -25,6 +25,8 @@ pub struct Trial {
     pub budget: Option<u64>,
     /// Without this, everything follows from the seed.
     pub steering: Option<Steering>,
+    /// Whether all waves of a workgroup run, and not just one.
+    pub is_whole_group: bool,
 }
 
 impl Trial {

@@ -75,7 +75,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn moment(&self, mobility: Mobility) -> Moment {
-        Moment { step: self.outcome.steps, exec: self.live(), mobility }
+        Moment { step: self.outcome.steps, wave: self.world.memory.wave(), exec: self.live(), mobility }
     }
 
     /// The dwords of a descriptor, padded with zeros, if all are known.

@@ -13,6 +13,7 @@ mod division;
 mod dot;
 mod float;
 mod graphics;
+mod group;
 mod image;
 mod integer;
 mod kernel;
@@ -39,7 +40,7 @@ use smallvec::SmallVec;
 
 use self::alu::Alu;
 use self::ap_int::ApInt;
-use self::order::Visit;
+use self::order::{Cursor, Visit};
 use self::plan::Reach;
 use self::races::Races;
 use self::trace::Trace;
@@ -67,6 +68,8 @@ pub enum Undefined {
     Endless,
     #[error("traps or halts the wave")]
     Halt,
+    #[error("has a barrier that not all work-items reach")]
+    Barrier,
 }
 
 /// How a run of the reference ended. Its effects are in the world.
@@ -125,6 +128,9 @@ struct Interpreter<'a> {
     terminated: u64,
     /// The helpers that did something undefined. In the machine code they run on, down any path.
     ub_helpers: u64,
+    /// Whether the wave has signalled a barrier and not yet waited there, and whether it now waits for others.
+    has_signalled: bool,
+    is_paused: bool,
     /// Room for one value in all lanes.
     scratch: Vec<Datum>,
     /// Room for what the phis of a block read.
@@ -170,6 +176,8 @@ pub fn run<'a>(
         running,
         terminated: helpers & !running,
         ub_helpers: 0,
+        has_signalled: false,
+        is_paused: false,
         scratch: vec![Datum::ZERO; MAX_LANES],
         incoming: Vec::new(),
         outcome: Outcome {
@@ -186,9 +194,14 @@ pub fn run<'a>(
             steps: 0,
         },
     };
-    interpreter.take_arguments();
-    interpreter.steer();
-    interpreter.run(budget);
+    if inputs.is_whole_group() {
+        interpreter.run_group(budget);
+    } else {
+        interpreter.take_arguments();
+        interpreter.steer();
+        interpreter.waiting[Function::ENTRY] = running;
+        interpreter.run(None, budget);
+    }
     interpreter.outcome
 }
 
@@ -243,19 +256,26 @@ impl Interpreter<'_> {
         Input { value, occurrence: block.map_or(0, |block| self.occurrences[block]) }
     }
 
-    fn run(&mut self, budget: u64) {
+    /// Runs the wave from its start or from a barrier. Gives the barrier at which it waits, unless it has ended.
+    fn run(&mut self, from: Option<Cursor>, budget: u64) -> Option<Cursor> {
         let visits = &self.plan.visits;
-        self.waiting[Function::ENTRY] = self.running;
-        let mut position = 0;
+        let (mut position, mut resumed) = (from.map_or(0, |it| it.position), from.map(|it| it.inst));
         while self.running != 0 {
             if self.outcome.work > budget {
                 // The lanes that wait behind the loop are not to blame.
                 self.spoil(self.active, Undefined::Endless, None);
                 self.outcome.undefined.get_or_insert((Undefined::Endless, None));
-                return;
+                return None;
             }
             match visits[position] {
-                Visit::Block(block) if self.waiting[block] != 0 => self.run_block(block),
+                Visit::Block(block) if resumed.is_some() || self.waiting[block] != 0 => {
+                    if resumed.is_none() {
+                        self.begin_block(block);
+                    }
+                    if let Some(inst) = self.run_insts(block, resumed.take().unwrap_or(0)) {
+                        return Some(Cursor { position, inst });
+                    }
+                }
                 Visit::Repeat(start) if matches!(visits[start], Visit::Block(header) if self.waiting[header] != 0) =>
                 {
                     position = start;
@@ -265,9 +285,10 @@ impl Interpreter<'_> {
             }
             position = (position + 1) % visits.len();
         }
+        None
     }
 
-    fn run_block(&mut self, block: Block) {
+    fn begin_block(&mut self, block: Block) {
         self.active = std::mem::take(&mut self.waiting[block]) & self.running;
         self.outcome.blocks_run[block] |= self.live();
         let cost = STEP_COST + u64::from(self.active.count_ones());
@@ -275,9 +296,13 @@ impl Interpreter<'_> {
             cost * (1 + self.function.phis(block).len() + self.function.insts(block).len()) as u64;
         self.outcome.steps += 1;
         self.races.iter_mut().for_each(|races| races.meet(self.outcome.steps, self.active));
-        for &inst in self.function.insts(block) {
+    }
+
+    /// Runs the rest of a block. If the wave pauses in it, gives the index of the next instruction.
+    fn run_insts(&mut self, block: Block, first: usize) -> Option<usize> {
+        for (index, &inst) in self.function.insts(block).iter().enumerate().skip(first) {
             if self.active == 0 {
-                return;
+                return None;
             }
             self.outcome.steps += 1;
             self.world.memory.origin = inst.index() as u32;
@@ -289,7 +314,15 @@ impl Interpreter<'_> {
             if let Some(trace) = self.trace.as_mut().filter(|_| is_traced) {
                 trace.inst(self.function, inst, self.occurrences[block], self.values);
             }
+            if std::mem::take(&mut self.is_paused) {
+                return Some(index + 1);
+            }
         }
+        self.end_block(block);
+        None
+    }
+
+    fn end_block(&mut self, block: Block) {
         self.occurrences[block] += 1;
         if let Some(trace) = self.trace.as_mut().filter(|_| self.active & 1 == 1) {
             trace.terminator(self.function, block);
@@ -467,7 +500,7 @@ impl Interpreter<'_> {
             Op::Opaque(file) => self.opaque(inst, file),
             Op::System(value) => self.system_value(inst, value),
             Op::Wave(op) => self.wave_op(inst, op),
-            Op::Fence(_) => self.wave_op(inst, WaveOp::Barrier),
+            Op::Fence(fence) => self.fence(fence),
             Op::DivScale { numerator } => self.div_scale(inst, numerator),
             Op::DivFmas => self.div_fmas(inst),
             Op::Interp(op) => self.interpolate(inst, op),
@@ -617,7 +650,8 @@ impl Interpreter<'_> {
             }
             WaveOp::End => self.running &= !std::mem::take(&mut self.active),
             WaveOp::SendMessageHalt(_) | WaveOp::Trap => self.spoil(self.active, Undefined::Halt, Some(inst)),
-            WaveOp::Barrier | WaveOp::BarrierWait(_) | WaveOp::SchedulingBarrier => {
+            WaveOp::Barrier | WaveOp::BarrierSignal(_) | WaveOp::BarrierWait(_) => self.barrier(op),
+            WaveOp::SchedulingBarrier => {
                 self.races.iter_mut().for_each(|races| races.barrier(self.outcome.steps));
             }
             _ => {}

@@ -10,6 +10,13 @@ pub enum Visit {
     Repeat(usize),
 }
 
+/// Where a wave goes on: the position of a block's visit, and the index of an instruction in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cursor {
+    pub position: usize,
+    pub inst: usize,
+}
+
 /// A topological order of the blocks in which each loop is contiguous.
 pub fn visits(function: &Function) -> Vec<Visit> {
     let order = function.reverse_postorder();

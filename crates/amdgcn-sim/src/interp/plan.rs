@@ -9,6 +9,7 @@ use amdgcn_isa::Target;
 use super::alu::Alu;
 use super::objects::Objects;
 use super::order::{Visit, loop_depths, visits};
+use crate::grid::MOST_ITEMS_IN_A_GROUP;
 use crate::inputs::{Demand, Inputs, Trial};
 
 /// The lanes in which an instruction is sure to run. Each takes in those before it.
@@ -39,6 +40,8 @@ pub struct Plan<'a> {
     pub(super) is_timed: bool,
     /// Whether it has samples that return nothing.
     pub has_feedback: bool,
+    /// Whether it has a barrier, and a workgroup can have several waves.
+    pub(super) meets_other_waves: bool,
     /// The operation that sets the first lanes, if there is one.
     pub(super) initial_exec: Option<Inst>,
     /// Whether it writes memory that other lanes see.
@@ -78,6 +81,9 @@ impl<'a> Plan<'a> {
             visits,
             is_placed: placed_values(function, &objects),
             objects,
+            meets_other_waves: function.convention.is_compute()
+                && most_items(function) > target.wave_size().lanes().into()
+                && ops().any(|op| matches!(op, Op::Wave(WaveOp::Barrier | WaveOp::BarrierWait(_)))),
             is_timed: super::signals::is_timed(function),
             uses_quads: function.attributes.wqm_outputs
                 || ops().any(|op| asks_for_helpers(op, function.convention)),
@@ -110,6 +116,24 @@ impl<'a> Plan<'a> {
     pub fn sets_exec(&self) -> bool {
         self.initial_exec.is_some()
     }
+
+    /// Whether a run of all waves of a workgroup can show more than one of a single wave. What is held to an order
+    /// within the wave, or leaves it in registers, is left to those.
+    pub fn runs_as_group(&self) -> bool {
+        let function = self.function;
+        let is_per_wave = |inst| matches!(function.op(inst), Op::Counter(_) | Op::Export(_));
+        self.meets_other_waves
+            && most_items(function) <= MOST_ITEMS_IN_A_GROUP.into()
+            && !(self.uses_quads || self.is_timed || self.has_feedback || self.sets_exec())
+            && function.returns.is_empty()
+            && !function.all_insts().any(is_per_wave)
+    }
+}
+
+/// The most work-items that a workgroup can have.
+fn most_items(function: &Function) -> u128 {
+    let stated = function.attributes.workgroup_size.map_or(MOST_ITEMS_IN_A_GROUP, |(_, most)| most);
+    function.attributes.required_size().unwrap_or([stated, 1, 1]).into_iter().map(u128::from).product()
 }
 
 fn alus(function: &Function, target: Target) -> EntityMap<Inst, Option<Alu>> {

@@ -3,6 +3,7 @@
 //! Two instructions are in order if one lane touches the place in both: no compiler may swap them then. They
 //! are also in order if their lanes have been together in between, and either a barrier lies between them, or both are of a kind
 //! that compilers never tell apart by address. Within an instruction, the lanes go in ascending order.
+//! Instructions of different waves are in order only if the waves have met at a barrier in between.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,6 +23,7 @@ pub enum Mobility {
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
     pub step: u64,
+    pub wave: usize,
     pub exec: u64,
     pub mobility: Mobility,
 }
@@ -48,7 +50,10 @@ impl Touch {
     /// Whether one lane's own program orders the two.
     fn shares_lane(self, other: Self) -> bool {
         let may_move = [self, other].iter().any(|touch| touch.moment.mobility == Mobility::Free);
-        self.lanes & other.lanes != 0 && self.bytes & other.bytes != 0 && !may_move
+        self.moment.wave == other.moment.wave
+            && self.lanes & other.lanes != 0
+            && self.bytes & other.bytes != 0
+            && !may_move
     }
 }
 
@@ -88,6 +93,11 @@ impl<'a> Races<'a> {
 
     pub fn barrier(&mut self, step: u64) {
         self.history.last_barrier = step;
+    }
+
+    /// Notes that all waves of the workgroup have come to a barrier.
+    pub fn gather(&mut self, step: u64) {
+        self.history.last_gathering = step;
     }
 
     /// Notes that these lanes start a block together.
@@ -138,7 +148,7 @@ impl<'a> Races<'a> {
             let Some(Cell { write: Some(write), pending, .. }) = self.cells.get_mut(&key) else { continue };
             // A lane that fills a dword piece by piece makes one write of it.
             let is_piece = |earlier: &Touch| {
-                earlier.lanes == write.lanes
+                (earlier.moment.wave, earlier.lanes) == (write.moment.wave, write.lanes)
                     && write.lanes.is_power_of_two()
                     && earlier.moment.mobility != Mobility::Free
             };
@@ -161,6 +171,7 @@ impl<'a> Races<'a> {
 #[derive(Default)]
 struct History {
     last_barrier: u64,
+    last_gathering: u64,
     /// The last step at which each set of lanes was together, unless a larger set has been since.
     meetings: Vec<(u64, u64)>,
 }
@@ -169,6 +180,8 @@ impl History {
     fn orders(&self, earlier: Moment, later: Moment) -> bool {
         let stays_in_order = match (earlier.mobility, later.mobility) {
             (Mobility::Free, _) | (_, Mobility::Free) => false,
+            _ if earlier.step <= self.last_gathering => return true,
+            _ if earlier.wave != later.wave => false,
             (Mobility::Fixed, Mobility::Fixed) => true,
             _ => earlier.step < self.last_barrier,
         };

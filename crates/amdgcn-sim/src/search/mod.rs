@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
     fn start(&mut self) -> Trial {
         (self.trials_since_start, self.idle_starts, self.starts) = (0, self.idle_starts + 1, self.starts + 1);
         let seed = self.random.next() << 8 | (self.starts - 1) & 0xff;
-        Trial { seed, budget: Some(self.start_budget), steering: Some(Steering::default()) }
+        Trial { budget: Some(self.start_budget), steering: Some(Steering::default()), ..Trial::new(seed) }
     }
 
     /// The newest proposal for an obstacle, with some for others that start from the same trial.

@@ -20,7 +20,7 @@ mod sample;
 mod sampler;
 mod surface;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod texel;
 mod transfer;
 

@@ -9,6 +9,7 @@ use amdgcn_isa::{Features, Format, Inst, Mods, OpFlags, Opcode, Reg, Target, Uni
 
 use super::footprint::{RegSet, image_base};
 use super::program::Step;
+use crate::world::Shared;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Queue {
@@ -81,6 +82,8 @@ pub struct Counters {
     target: Target,
     issued: [u32; QUEUES],
     done: [u32; QUEUES],
+    /// The places of the last accesses whose order other waves can see.
+    shared: [u32; QUEUES],
     in_flight: Vec<InFlight>,
     /// The union of the registers in `in_flight`.
     busy: RegSet,
@@ -88,7 +91,8 @@ pub struct Counters {
 
 impl Counters {
     pub fn new(target: Target) -> Self {
-        Self { target, issued: [0; QUEUES], done: [0; QUEUES], in_flight: Vec::new(), busy: RegSet::EMPTY }
+        let [issued, done, shared] = [[0; QUEUES]; 3];
+        Self { target, issued, done, shared, in_flight: Vec::new(), busy: RegSet::EMPTY }
     }
 
     /// Applies the instruction's waits, checks its registers, and counts what it starts.
@@ -136,6 +140,24 @@ impl Counters {
             (EXPCNT, "an export or a store's data"),
         ];
         effects.into_iter().find(|(queues, _)| self.is_pending(queues)).map(|(_, what)| what)
+    }
+
+    /// Says of the last instruction that it accessed LDS, or wrote memory that is not private.
+    pub fn note_shared_access(&mut self, is_lds: bool) {
+        for &queue in if is_lds { &[Lds, FlatLds][..] } else { &[Store] } {
+            self.shared[queue as usize] = self.issued[queue as usize];
+        }
+    }
+
+    /// What a barrier must not find outstanding, of the accesses that the source has released. Only from GFX10 on, and
+    /// not in CU mode, can the waves of a workgroup be behind different caches, so that their stores need a wait.
+    pub fn any_pending_release(&self, released: Shared) -> Option<&'static str> {
+        let is_pending = |queue: Queue| self.done[queue as usize] < self.shared[queue as usize];
+        if released.lds && (is_pending(Lds) || is_pending(FlatLds)) {
+            Some("an access to LDS")
+        } else {
+            (released.global && is_pending(Store) && !self.target.cu_mode()).then_some("a store")
+        }
     }
 
     fn is_pending(&self, queues: &[Queue]) -> bool {

@@ -11,7 +11,7 @@ use super::registers::Registers;
 use super::stop::Stop;
 use super::swaps::Swap;
 use crate::math::{ModeBits, Row, low_bits};
-use crate::world::Word;
+use crate::world::{Shared, Word};
 
 /// How a wave starts, and what it is held to.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,8 @@ pub struct Launch {
     pub checks_timing: bool,
     /// Whether registers start out undefined. Otherwise their garbage counts as a value.
     pub tracks_undefined: bool,
+    /// The accesses that must be complete at each barrier.
+    pub released: Shared,
     /// The source itself takes derivatives of undefined values, so doing that is no fault.
     pub undefined_derivatives: bool,
     /// The source itself branches on undefined values or uses them as addresses.
@@ -61,6 +63,7 @@ impl Launch {
             own_code: true,
             checks_timing: true,
             tracks_undefined: true,
+            released: Shared::default(),
             undefined_derivatives: false,
             undefined_uses: false,
             step_budget,

@@ -30,6 +30,8 @@ pub enum Cause {
     ReturnBeforeWait(Reg),
     #[error("the shader returns before the wait for {0}")]
     ReturnWhilePending(&'static str),
+    #[error("the wave signals the barrier before the wait for {0}")]
+    BarrierBeforeWait(&'static str),
     #[error("lane {lane} takes a derivative from lane {neighbour}, which did not compute the coordinate")]
     MissingDerivative { lane: usize, neighbour: usize },
     #[error("helper lane {lane} writes memory")]
@@ -51,7 +53,7 @@ pub enum Cause {
     /// The device's memory or texture unit refuses it.
     #[error("{why}")]
     Refused { lane: Option<usize>, why: String },
-    #[error("the workgroup waits at this barrier, but lane {lane} {instead}")]
+    #[error("the workgroup waits at this barrier, but a thread {instead}")]
     MissedBarrier { lane: usize, instead: &'static str },
     #[error("the jump does not land on an instruction of this function")]
     WildJump,

@@ -60,6 +60,11 @@ impl Memory {
         }
     }
 
+    /// The index of the running wave in its workgroup.
+    pub fn wave(&self) -> usize {
+        self.wave
+    }
+
     /// Puts the private memory of another wave of the workgroup in place.
     pub fn enter_wave(&mut self, wave: usize) {
         if wave != self.wave {

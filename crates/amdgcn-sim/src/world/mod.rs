@@ -5,6 +5,7 @@
 //! Both sides apply the lanes of one instruction in ascending order.
 
 mod address;
+mod barriers;
 mod counters;
 mod memory;
 mod request;
@@ -15,6 +16,7 @@ mod texture_state;
 mod word;
 
 pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
+pub use barriers::Shared;
 pub use counters::OrderedCount;
 pub use memory::Memory;
 pub use request::{Dim, ImageRequest, Level, Query, Sampling};
@@ -136,7 +138,7 @@ impl World {
     }
 
     pub fn wave_id(&self) -> u32 {
-        (mix(self.seed, 3) % 32) as u32
+        (mix(self.seed, 3) as u32).wrapping_add(self.memory.wave() as u32) % 32
     }
 
     pub fn workgroup_id(&self, axis: u8) -> u32 {

@@ -9,6 +9,7 @@ use amdgcn_isa::{Generation, Inst, Opcode, Target, Waitcnt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::{Address, Space};
+use super::barriers::Barriers;
 use super::word::Word;
 
 /// The `hwreg` number of the shader clock, or of its low dword.
@@ -22,6 +23,8 @@ pub struct Signals {
     /// an earlier shader part left outstanding, which no register shows.
     early_waits: BTreeMap<&'static str, u16>,
     has_met_barrier: bool,
+    /// The reference notes them only where a workgroup can have several waves.
+    pub barriers: Barriers,
     /// Whether the readings of the clock come in one order under every compiler.
     pub is_timed: bool,
     clock_readings: u32,
@@ -86,6 +89,7 @@ impl Signals {
     }
 
     pub fn note_access(&mut self, address: Address) {
+        self.barriers.note_access(address.space);
         self.note_access_between(address, [self.clock_readings; 2]);
     }
 
@@ -104,6 +108,7 @@ impl Signals {
     pub fn note_machine_inst(&mut self, inst: &Inst, m0: Word, target: Target) {
         use Opcode::*;
         let (imm, generation) = (inst.imm(), target.generation());
+        self.barriers.passed += u32::from(matches!(inst.op, SBarrier | SBarrierWait));
         match inst.op {
             SSendmsg | SSendmsghalt => self.note_message(imm, m0.is_exact().then_some(m0.bits), generation),
             SSendmsgRtnB32 | SSendmsgRtnB64 => self.note_message_with_result(imm),
@@ -134,6 +139,12 @@ impl Signals {
         if let Some((message, m0)) = self.messages.difference(&machine.messages).min() {
             let data = m0.map(|m0| format!(" with {m0:#x} in m0")).unwrap_or_default();
             return Some(format!("message {message:#x} is never sent{data}"));
+        }
+        let (asked, passed) = (self.barriers.passed, machine.barriers.passed);
+        if passed < asked {
+            return Some(format!(
+                "a barrier is missing: the source waits at one {asked} times, and the code {passed}"
+            ));
         }
         let is_dropped =
             |&(counter, count): &(_, &u16)| machine.early_waits.get(counter).is_none_or(|it| it > count);

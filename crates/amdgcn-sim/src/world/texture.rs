@@ -184,12 +184,16 @@ impl World {
         if !self.has_written_images() || !is_filtered {
             return 0;
         }
-        self.texture.versions.get(&(mix_all(0, &request.resource), lane)).copied().unwrap_or(0)
+        self.texture.versions.get(&self.version_key(lane, request)).copied().unwrap_or(0)
+    }
+
+    fn version_key(&self, lane: usize, request: &ImageRequest) -> (u64, usize) {
+        (mix_all(self.memory.wave() as u64, &request.resource), lane)
     }
 
     /// The texel that a lane is about to write.
     pub fn written_texel(&mut self, lane: usize, request: &ImageRequest) -> Address {
-        *self.texture.versions.entry((mix_all(0, &request.resource), lane)).or_default() += 1;
+        *self.texture.versions.entry(self.version_key(lane, request)).or_default() += 1;
         let texel = Address::new(Space::Texel(self.name(request).0), 0);
         self.signals.note_access(texel);
         texel

@@ -24,7 +24,7 @@ pub(super) fn expand(
     let MemoryAccess { ordering, scope, .. } = pointer.access;
     let buffer = buffer_access(kind, pointer.access, target);
     if ordering.releases() {
-        build.inst(Op::Fence(Fence { ordering: Ordering::Release, scope }), &[], &[]);
+        build.inst(Op::Fence(Fence { ordering: Ordering::Release, scope, is_partial: false }), &[], &[]);
     }
     let mut results = Expansion::new();
     let mut piece = |op, index: usize, data: &[Value], types: &[Type]| {
@@ -42,7 +42,7 @@ pub(super) fn expand(
         AccessKind::Atomic(op) => piece(Op::BufferAtomic(op, buffer), 0, data, types),
     }
     if ordering.acquires() {
-        build.inst(Op::Fence(Fence { ordering: Ordering::Acquire, scope }), &[], &[]);
+        build.inst(Op::Fence(Fence { ordering: Ordering::Acquire, scope, is_partial: false }), &[], &[]);
     }
     results
 }

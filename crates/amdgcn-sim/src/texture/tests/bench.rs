@@ -6,7 +6,8 @@ use amdgcn_isa::{Chip, Generation, Target};
 
 use crate::hardware::Memory;
 use crate::math::Row;
-use crate::texture::{Access, Cause, dimension, execute};
+use crate::texture::error::Cause;
+use crate::texture::{Access, dimension, execute};
 use crate::world::Dim;
 
 /// One chip for each layout of the descriptors.

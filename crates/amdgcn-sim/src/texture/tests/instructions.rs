@@ -5,7 +5,7 @@ use amdgcn_isa::image::{AtomicOp, BaseOp, Level};
 
 use super::bench::{Bench, CHIPS, Call, Codes, R32_UINT, RGBA32_FLOAT, RGBA32_UINT};
 use super::model::Picture;
-use crate::texture::Cause;
+use crate::texture::error::Cause;
 use crate::world::Dim;
 
 #[test]

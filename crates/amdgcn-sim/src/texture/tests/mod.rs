@@ -1,4 +1,4 @@
-mod bench;
+pub mod bench;
 mod buffers;
 mod filtering;
 mod formats;

@@ -56,10 +56,9 @@ impl Wave {
             // No debugger is there to take it.
             STrap if inst.imm() == DEBUG_TRAP => {}
             STrap | SSethalt | SSendmsghalt | SCodeEnd => return Err(Cause::Trap),
-            SBarrier | SBarrierSignal | SBarrierWait => {
-                self.has_arrived |= inst.op != SBarrierWait;
-                return Ok(if inst.op == SBarrierSignal { Flow::Next } else { Flow::Barrier });
-            }
+            SBarrier => return self.arrive().map(|()| Flow::Barrier),
+            SBarrierSignal => self.arrive()?,
+            SBarrierWait => return Ok(Flow::Barrier),
             // Nothing listens to the messages.
             SWaitEvent | SSendmsg => {}
             SNop | SSleep | SSetprio | SClause | SDelayAlu | SInstPrefetch | SIcacheInv | SWaitAlu
@@ -68,6 +67,13 @@ impl Wave {
             op => return Err(Cause::Unknown(op.name(self.target))),
         }
         Ok(Flow::Next)
+    }
+
+    /// Tells the other waves that this one has come to the barrier, and so that they may use what it has written.
+    fn arrive(&mut self) -> Result<(), Cause> {
+        self.has_arrived = true;
+        let pending = self.counters.any_pending_release(self.launch.released).filter(|_| self.exec() != 0);
+        pending.map_or(Ok(()), |what| Err(Cause::BarrierBeforeWait(what)))
     }
 
     fn define(&mut self, inst: &Inst, bits: Bits) {

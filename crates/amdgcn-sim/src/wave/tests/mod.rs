@@ -2,17 +2,16 @@
 
 mod faults;
 mod hazards;
+mod rows;
 mod values;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use amdgcn_isa::{Reg, Target};
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection};
 
 use super::{Cause, End, Launch, Program, Stop, Wave};
-use crate::world::{TextureModel, Word, World};
+use crate::testing::object_from;
+use crate::world::{Shared, TextureModel, Word, World};
 
 /// The registers of each file that hold a value at the start: `s<n>` is `n`, and `v<n>` is the lane
 /// plus `0x100 * n`.
@@ -30,6 +29,7 @@ const LAUNCH: Launch = Launch {
     own_code: true,
     checks_timing: true,
     tracks_undefined: true,
+    released: Shared { lds: true, global: true },
     undefined_derivatives: false,
     undefined_uses: false,
     step_budget: 1000,
@@ -41,20 +41,19 @@ const LAUNCH: Launch = Launch {
 fn assemble(machine: &str, programs: impl IntoIterator<Item = String>) -> Vec<Program> {
     let (chip, wave64) = machine.strip_suffix("/64").map_or((machine, false), |chip| (chip, true));
     let mut target = Target::from_name(chip).unwrap();
-    let mut command = Command::new("llvm-mc-22");
-    command.args(["-triple=amdgcn--", "-filetype=obj", &format!("-mcpu={chip}")]);
     if wave64 {
         target = target.with_feature("wavefrontsize64", true).unwrap();
-        command.arg("-mattr=+wavefrontsize64");
     }
     let section =
         |(index, code): (_, String)| format!(".section .case{index},\"ax\"\n{}\n", code.replace('|', "\n"));
     let sections: Vec<String> = programs.into_iter().enumerate().map(section).collect();
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("llvm-mc-22");
-    child.stdin.take().unwrap().write_all(sections.concat().as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "the programs for {machine} do not assemble");
-    let file = ElfFile64::<Endianness>::parse(&*output.stdout).unwrap();
+    let features = if wave64 { "-mattr=+wavefrontsize64" } else { "-mattr=" };
+    let object = object_from(
+        "llvm-mc-22",
+        &["-triple=amdgcn--", &format!("-mcpu={chip}"), features],
+        &sections.concat(),
+    );
+    let file = ElfFile64::<Endianness>::parse(&*object).unwrap();
     let code = |index| file.section_by_name(&format!(".case{index}")).unwrap().data().unwrap();
     (0..sections.len()).map(|index| Program::decode(target, code(index))).collect()
 }

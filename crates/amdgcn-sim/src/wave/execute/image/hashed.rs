@@ -74,6 +74,7 @@ impl Wave {
                 }
                 BaseOp::Store { .. } | BaseOp::Atomic(_) => {
                     self.check_write(lane, descriptors.are_known && world.texel_address(&request).is_some())?;
+                    self.counters.note_shared_access(false);
                     self.write_texel(mods, &request, data, lane, world)?;
                 }
                 _ if mods.returns() => {

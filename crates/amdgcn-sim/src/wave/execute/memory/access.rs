@@ -68,6 +68,9 @@ impl Wave {
         }
         if !op.is_load() && !matches!(place.space(), Some(Space::Scratch { .. })) {
             self.check_write(lane, place.is_known)?;
+            self.counters.note_shared_access(place.space() == Some(Space::Lds));
+        } else if place.space() == Some(Space::Lds) {
+            self.counters.note_shared_access(true);
         }
         match op {
             MemOp::Load(access) => def.map_or(Ok(()), |def| self.load(access, place, def, lane, outside)),
