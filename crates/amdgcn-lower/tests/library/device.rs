@@ -71,7 +71,7 @@ fn a_pixel_shader_writes_the_targets_that_it_names_where_it_does_not_discard() {
         let square = b.convert(square, Type::F32);
         let sum = b.add(u, v);
         let is_last = b.gt(sum, 1.25f32);
-        b.discard(is_last);
+        b.if_then(is_last, Builder::discard);
         let binary = compile(b, &[Output::Color(1, [u, v, flat, square]), Output::Depth(v)]);
 
         let mut device = Device::new(&target);
@@ -140,7 +140,7 @@ fn what_does_not_fit_the_code_is_refused() {
         launch(&[Argument::value(3u64), Argument::Buffer(out)], 4)
             .starts_with("argument 1 cannot be 8 bytes")
     );
-    assert!(launch(&[Argument::value(3u32), Argument::Buffer(out)], 8).contains("past the end of buffer 1"));
+    assert!(launch(&[Argument::value(3u32), Argument::Buffer(out)], 8).contains("out of bounds of buffer 1"));
 
     let mut b = Builder::new("idle", Stage::Compute([1, 1, 1]), &target);
     b.user_data(Type::U64);
