@@ -1,6 +1,6 @@
 //! NumPy's `.npy` files.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 
 use npyz::{DType, Endianness, Field, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
@@ -8,10 +8,12 @@ use crate::{Array, Error, Layout};
 
 /// NumPy's own limit.
 const MOST_HEADER_BYTES: u64 = 10_000;
+/// The parser's time doubles with each level of brackets. Records within records within records need 8.
+const MOST_NESTING: i32 = 10;
 const RESAVE: &str = "write it with numpy.save";
 
-pub fn decode(mut file: impl Read) -> Result<Array, Error> {
-    let header = NpyHeader::from_reader(file.by_ref().take(MOST_HEADER_BYTES)).map_err(unreadable)?;
+pub fn decode(mut file: impl BufRead) -> Result<Array, Error> {
+    let header = read_header(&mut file)?;
     if header.uses_pickled_array() {
         return Err(Error::new("the array holds Python objects", "convert it to numbers with astype"));
     }
@@ -38,6 +40,25 @@ pub fn encode(array: Array) -> Result<Vec<u8>, Error> {
     let header = WriteOptions::new_header_only().dtype(dtype).shape(&shape).writer(Vec::new());
     bytes.splice(..0, header.write_header_only()?);
     Ok(bytes)
+}
+
+fn read_header(file: impl BufRead) -> Result<NpyHeader, Error> {
+    // The magic string, the version and a length come first. The text then ends with its line.
+    const PREFIX_BYTES: usize = 10;
+    let (mut file, mut header) = (file.take(MOST_HEADER_BYTES), Vec::new());
+    file.by_ref().take(PREFIX_BYTES as u64).read_to_end(&mut header)?;
+    file.read_until(b'\n', &mut header)?;
+    let mut depths = header.iter().skip(PREFIX_BYTES).scan(0, |depth, byte| {
+        *depth += i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte));
+        Some(*depth)
+    });
+    if header.starts_with(b"\x93NUMPY") && depths.any(|depth| depth > MOST_NESTING) {
+        return Err(Error::new(
+            "the .npy header nests too deeply",
+            "save the array's bytes, with view('u1')",
+        ));
+    }
+    NpyHeader::from_reader(&header[..]).map_err(unreadable)
 }
 
 fn unreadable(cause: io::Error) -> Error {

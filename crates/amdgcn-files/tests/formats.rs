@@ -158,6 +158,7 @@ fn a_bad_npy_file_is_refused_with_the_cause() {
         ),
         (npy("'|O'", "False", "(1,)", &[]), "Python objects"),
         (npy("'<f4'", "False", "(3,)", &[])[..20].to_vec(), "header is cut short"),
+        (npy("'<f4'", "False", &format!("{}1{}", "(1,".repeat(40), ")".repeat(40)), &[]), "nests too deeply"),
         (b"1,2,3\n4,5,6\n".to_vec(), "no .npy file"),
     ];
     for (file, cause) in cases {

@@ -8,7 +8,7 @@
 //! | Your own front end | [`shader`]: a whole shader, through a builder | no |
 //! | LLVM IR | `Compiler::compile_ir` and its relatives, with the feature `llvm22` | yes |
 //!
-//! Nothing here prints or ends the process. Bad input gives an [`Error`], which lists every fault with its
+//! Nothing here prints or ends the process unasked. Bad input gives an [`Error`], which lists every fault with its
 //! place. Each pass runs in a [`tracing`] span of level `DEBUG`.
 //!
 //! # Features

@@ -162,7 +162,9 @@ impl Device {
 
 pub(super) fn failure(cause: sim::Error) -> Error {
     let help = match cause {
-        sim::Error::Fault(_) => "check the arguments and their sizes, or raise the budget if the work is that long",
+        sim::Error::Fault(_) => {
+            "check the arguments and their sizes, or raise the budget if the work is that long"
+        }
         sim::Error::Memory(_) => TOO_LARGE,
         _ => "docs/run.md says what the device can run",
     };

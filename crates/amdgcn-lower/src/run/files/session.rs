@@ -44,7 +44,7 @@ impl Session {
         Self { device, outputs: Vec::new() }
     }
 
-    /// For a command-line tool. Runs show their progress if standard error is a terminal, and an interrupt ends
+    /// For a command-line tool. The run shows its progress if standard error is a terminal, and an interrupt ends
     /// the process at a moment when it leaves no temporary file.
     pub fn attach_to_terminal(&mut self) -> Result<(), Error> {
         let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
