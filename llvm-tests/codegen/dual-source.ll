@@ -10,3 +10,14 @@ define amdgpu_ps void @blend(float %x) {
   call void @llvm.amdgcn.exp.f32(i32 21, i32 3, float %y, float 1.0, float poison, float poison, i1 true, i1 false)
   ret void
 }
+
+; A sample is not among them, so its descriptor may differ between lanes.
+; CHECK-LABEL: bindless:
+; CHECK: v_readfirstlane_b32
+; CHECK: image_sample
+; CHECK: exp dual_src_blend0
+define amdgpu_ps void @bindless(<8 x i32> %image, <4 x i32> inreg %sampler, float %x) {
+  %y = call float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %x, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  call void @llvm.amdgcn.exp.f32(i32 21, i32 3, float %y, float 1.0, float poison, float poison, i1 true, i1 false)
+  ret void
+}

@@ -23,13 +23,18 @@ pub(super) struct WqmAnalysis {
 impl WqmAnalysis {
     pub fn new(function: &ir::Function, cfg: &CfgInfo) -> Self {
         let mut analysis = Self { needs_helpers: function.attributes.wqm_outputs, ..Self::default() };
-        let mut strict = Vec::new();
+        let (mut strict, mut blended) = (Vec::new(), Vec::new());
         for &block in cfg.order() {
             for &inst in function.insts(block) {
                 analysis.visit(function, inst, &mut strict);
+                if matches!(function.op(inst), Op::Export(export) if is_dual_source(export)) {
+                    blended.extend(function.operands(inst).iter().map(|&value| (value, ExecMode::StrictWqm)));
+                }
             }
         }
-        analysis.spread(function, strict);
+        analysis.spread(function, strict, Effects::empty());
+        // A dual-source export only borrows the registers of inactive lanes, so these need not load anything.
+        analysis.spread(function, blended, Effects::MAY_FAULT);
         analysis
     }
 
@@ -41,9 +46,6 @@ impl WqmAnalysis {
             }
             Op::Lane(LaneOp::StrictWwm) => strict.push((operands()[0], ExecMode::Wwm)),
             Op::Lane(LaneOp::StrictWqm) => strict.push((operands()[0], ExecMode::StrictWqm)),
-            Op::Export(export) if is_dual_source(export) => {
-                strict.extend(operands().iter().map(|&value| (value, ExecMode::StrictWqm)));
-            }
             Op::Lane(LaneOp::Wqm) => {
                 self.needs_helpers = true;
                 self.mark_before_wqm(function, operands()[0]);
@@ -91,9 +93,9 @@ impl WqmAnalysis {
         self.before_wqm.get(inst) == Some(&true)
     }
 
-    /// Marks all that computes the operands of `strict.wwm` and `strict.wqm`.
-    fn spread(&mut self, function: &ir::Function, mut work: Vec<(ir::Value, ExecMode)>) {
-        if !work.is_empty() {
+    /// Marks all that computes the operands of `strict.wwm` and `strict.wqm`, up to what has one of the `spared` effects.
+    fn spread(&mut self, function: &ir::Function, mut work: Vec<(ir::Value, ExecMode)>, spared: Effects) {
+        if !work.is_empty() && self.regions.is_empty() {
             self.regions = EntityMap::filled(function.inst_count(), ExecMode::Any);
         }
         while let Some((value, exec_mode)) = work.pop() {
@@ -102,7 +104,7 @@ impl WqmAnalysis {
             let may_widen = match op {
                 Op::Phi | Op::System(SystemValue::Live | SystemValue::InitiallyLive) => false,
                 Op::Opaque(_) => true,
-                _ => op.effects().is_removable(),
+                _ => op.effects().is_removable() && !op.effects().intersects(spared),
             };
             if may_widen && self.regions[inst] != exec_mode && self.regions[inst] != ExecMode::Wwm {
                 self.regions[inst] = exec_mode;
