@@ -6,31 +6,39 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
+type Built = OnceLock<Result<PathBuf, String>>;
+
 /// Which build of `amdgcn-lower` a task runs.
 #[derive(clap::Args)]
 pub struct Tool {
     /// Use the debug build, which compiles sooner and checks every pass
     #[arg(long)]
     debug: bool,
-    /// Use this binary and build nothing
+    /// Use this binary, or the amdgcn-wgsl beside it, and build nothing
     #[arg(long, value_name = "PATH", conflicts_with = "debug")]
     binary: Option<PathBuf>,
     #[arg(skip)]
-    built: OnceLock<Result<PathBuf, String>>,
+    built: Built,
+    #[arg(skip)]
+    built_wgsl: Built,
 }
 
 impl Tool {
     /// A command that runs the tool, which is built on first use.
     pub fn command(&self) -> Result<Command> {
-        let built = self.built.get_or_init(|| self.build().map_err(|error| error.to_string()));
-        Ok(Command::new(built.clone().map_err(anyhow::Error::msg)?))
+        self.command_of("amdgcn-lower", self.binary.clone(), &self.built)
     }
 
-    fn build(&self) -> Result<PathBuf> {
-        if let Some(binary) = &self.binary {
-            return Ok(binary.clone());
-        }
-        build("amdgcn-lower", self.debug)
+    /// The same for `amdgcn-wgsl`.
+    pub fn wgsl_command(&self) -> Result<Command> {
+        let given = self.binary.as_ref().map(|binary| binary.with_file_name("amdgcn-wgsl"));
+        self.command_of("amdgcn-wgsl", given, &self.built_wgsl)
+    }
+
+    fn command_of(&self, package: &str, given: Option<PathBuf>, built: &Built) -> Result<Command> {
+        let build = || build(package, self.debug).map_err(|error| error.to_string());
+        let path = given.map_or_else(|| built.get_or_init(build).clone(), Ok);
+        Ok(Command::new(path.map_err(anyhow::Error::msg)?))
     }
 }
 

@@ -1,7 +1,6 @@
 // A rough reflection from a prefiltered cube map.
 // CODE: v_cubeid_f32
 // CODE: image_sample_l v
-// CODE: image_get_resinfo
 struct Camera { view: mat3x3f, eye: vec3f, probe: i32 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;

@@ -7,6 +7,7 @@ mod reports;
 mod rewrites;
 mod suite;
 mod tables;
+mod wgsl;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
@@ -30,6 +31,8 @@ const CHECKS: &[(&str, &str, Check)] = &[
     ("llvm-accepted", "opt and llc take --emit=llvm, and a second run changes nothing", rewrites::accepted),
     ("llvm-executed", "llc's code for --emit=llvm does what the original IR says", rewrites::executed),
     ("llvm-channels", "--emit=llvm fetches no more channels than instcombine", rewrites::channels),
+    ("wgsl", "every real WGSL file compiles for five chips, verifies and assembles", wgsl::corpus),
+    ("wgsl-reports", "WGSL inputs for known kinds of fault give the code that they should", wgsl::reports),
 ];
 
 type Check = fn(&Suite) -> Result<Tally>;

@@ -60,7 +60,7 @@ fn check_file(suite: &Suite, path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn instruction_lines(assembly: &str) -> String {
+pub fn instruction_lines(assembly: &str) -> String {
     let lines =
         assembly.lines().filter(|line| line.starts_with('\t') && !line.trim_start().starts_with(['.', ';']));
     lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()

@@ -18,7 +18,7 @@ pub fn call<'a>(function: MathFunction, arguments: &[Data<'a>]) -> Option<Data<'
         (QuantizeToF16, [x]) => x.map(|x| x.convert(Type::F16).convert(Type::F32)),
         (Modf, [x]) => Data::list([x.map(|x| x - x.trunc()), x.map(Num::trunc)]),
         (Frexp, [x]) => {
-            Data::list([x.map(|x| x.unary(UnaryOp::Mantissa)), x.map(|x| e.num(|b| b.exponent(x.value)))])
+            Data::list([x.map(|x| x.unary(UnaryOp::Mantissa)), x.map(exponent)])
         }
         (FirstLeadingBit, [x]) => x.map(first_leading_bit),
         (FirstTrailingBit, [x]) => x.map(|x| x.eq(0).select(all_ones(x), x.unary(UnaryOp::TrailingZeros))),
@@ -71,6 +71,16 @@ fn instruction(function: MathFunction) -> Option<UnaryOp> {
 
 fn sign(x: Num<'_>) -> Num<'_> {
     if x.is_float() { x.gt(0).select(x.like(1), x.lt(0).select(x.like(-1), x)) } else { x.clamp(-1, 1) }
+}
+
+/// naga makes it as wide as the float.
+fn exponent(x: Num<'_>) -> Num<'_> {
+    let ty = match x.ty() {
+        Type::F16 => Type::I16,
+        Type::F64 => Type::I64,
+        _ => Type::I32,
+    };
+    x.e.num(|b| b.exponent(x.value)).convert(ty)
 }
 
 /// The highest bit that differs from the sign, or all ones if there is none.

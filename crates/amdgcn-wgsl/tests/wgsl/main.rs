@@ -1,0 +1,11 @@
+//! The WGSL compiler from outside: the values that its code computes, its layouts, its errors and its tool.
+
+mod code_size;
+mod errors;
+mod functions;
+mod harness;
+mod language;
+mod layout;
+mod shaders;
+mod tool;
+mod workgroups;
