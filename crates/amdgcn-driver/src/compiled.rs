@@ -57,7 +57,7 @@ impl Compiled {
                 (call.tag, call.line) = map(call.callee.as_ref().unwrap_or(&remarks.name), call.tag);
             }
             for texture in &mut remarks.textures {
-                texture.tag = map(&remarks.name, texture.tag).0;
+                (texture.tag, texture.line) = map(&remarks.name, texture.tag);
             }
         }
     }

@@ -64,6 +64,8 @@ impl<'m> Context<'m> {
 pub struct TextureRecord {
     /// Its position, as the user knows it.
     pub tag: u32,
+    /// Its line of the source, if that is known.
+    pub line: Option<u32>,
     /// What it is.
     pub desc: TextureDesc,
 }

@@ -38,7 +38,7 @@ pub fn lower_textures(function: &mut Function, cx: &mut Context<'_>) -> Result<(
             };
             let Ok(expansion) = texture::expand(desc, &operands, &mut emitter, target);
             results.zip(expansion).for_each(|(old, new)| replacements.insert(old, new));
-            cx.textures.push(TextureRecord { tag: location.0, desc });
+            cx.textures.push(TextureRecord { tag: location.0, line: None, desc });
         }
     }
     replacements.apply(function);

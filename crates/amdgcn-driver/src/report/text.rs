@@ -43,14 +43,16 @@ impl FunctionReport {
 
 impl CallReport {
     pub(super) fn title(&self, index: usize) -> String {
-        let place =
-            self.line.map_or_else(|| format!("location {}", self.location), |line| format!("line {line}"));
-        format!("call {index}, {place}: {}", self.intrinsic)
+        format!("call {index}, {}: {}", place(self.location, self.line), self.intrinsic)
     }
 }
 
+fn place(location: u32, line: Option<u32>) -> String {
+    line.map_or_else(|| format!("location {location}"), |line| format!("line {line}"))
+}
+
 fn write_texture(f: &mut Formatter<'_>, texture: &TextureReport) -> fmt::Result {
-    writeln!(f, "\n  location {}: {}", texture.location, texture.operation)?;
+    writeln!(f, "\n  {}: {}", place(texture.location, texture.line), texture.operation)?;
     for fix_up in &texture.fix_ups {
         row(f, "fix-up", format_args!("{}: {}", fix_up.name, fix_up.reason))?;
     }

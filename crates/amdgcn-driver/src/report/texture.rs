@@ -9,6 +9,7 @@ use crate::shader::Remarks;
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct TextureReport {
     pub location: u32,
+    pub line: Option<u32>,
     pub operation: String,
     pub fix_ups: Vec<FixUpReport>,
     /// The places in the function's list of the image calls that it became.
@@ -23,8 +24,9 @@ pub(super) struct FixUpReport {
 
 impl TextureReport {
     pub fn all_of(remarks: &Remarks) -> Vec<Self> {
-        let report = |&TextureRecord { tag, desc }| Self {
+        let report = |&TextureRecord { tag, line, desc }| Self {
             location: tag,
+            line,
             operation: desc.to_string(),
             fix_ups: FixUp::all_of(desc, remarks.target)
                 .map(|fix_up| FixUpReport { name: fix_up.name(), reason: fix_up.reason() })

@@ -23,8 +23,16 @@ fn compiles(source: &str) {
 fn each_stage_of_the_compiler_quotes_the_line() {
     refused(&format!("{MAIN} {{\n  o[0] = missing;\n}}"), "", &["in.wgsl:3:10", "o[0] = missing;"]);
     refused(&format!("{MAIN} {{\n  o[0] = 1;\n  o[1] = o[0] + 1.5f;\n}}"), "", &["in.wgsl:4:"]);
-    refused(&format!("{MAIN} {{\n  var a: array<u32, 100000000>;\n  o[0] = a[o[1]];\n}}"), "", &["in.wgsl:3:", "400000000"]);
-    refused(&format!("var<workgroup> a: array<u32, 20000>;\n{MAIN} {{ o[0] = a[o[1]]; }}"), "", &["in.wgsl:2:", "80000"]);
+    refused(
+        &format!("{MAIN} {{\n  var a: array<u32, 100000000>;\n  o[0] = a[o[1]];\n}}"),
+        "",
+        &["in.wgsl:3:", "400000000"],
+    );
+    refused(
+        &format!("var<workgroup> a: array<u32, 20000>;\n{MAIN} {{ o[0] = a[o[1]]; }}"),
+        "",
+        &["in.wgsl:2:", "80000"],
+    );
     refused("@group(0) @binding(1) var a: acceleration_structure;", "", &["in.wgsl:2:", "wgpu_ray_query"]);
 }
 
@@ -41,13 +49,21 @@ fn a_wrong_name_lists_the_right_ones() {
 #[test]
 fn a_call_tree_that_doubles_at_each_level_is_refused() {
     let levels = (1..60).map(|n| format!("fn f{n}() {{ f{0}(); f{0}(); }}\n", n - 1));
-    refused(&format!("fn f0() {{}}\n{}{MAIN} {{ f59(); }}", String::from_iter(levels)), "", &["calls inlined"]);
+    refused(
+        &format!("fn f0() {{}}\n{}{MAIN} {{ f59(); }}", String::from_iter(levels)),
+        "",
+        &["calls inlined"],
+    );
 }
 
 #[test]
 fn a_type_that_doubles_at_each_level_is_refused() {
     let levels = (1..27).map(|n| format!("struct S{n} {{ a: S{0}, b: S{0} }}\n", n - 1));
-    refused(&format!("alias S0 = u32;\n{}{MAIN} {{ var s: S26; }}", String::from_iter(levels)), "", &["scalars"]);
+    refused(
+        &format!("alias S0 = u32;\n{}{MAIN} {{ var s: S26; }}", String::from_iter(levels)),
+        "",
+        &["scalars"],
+    );
 }
 
 #[test]

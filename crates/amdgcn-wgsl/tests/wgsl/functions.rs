@@ -22,14 +22,18 @@ fn evaluate(chip: &str, expression: &str, operands: &[[u32; 3]]) -> Vec<u32> {
 
 fn triples<T: Copy>(values: &[T]) -> Vec<[T; 3]> {
     let count = values.len();
-    (0..count * count).map(|at| [at % count, at / count, (at * 3 + at / count) % count].map(|at| values[at])).collect()
+    (0..count * count)
+        .map(|at| [at % count, at / count, (at * 3 + at / count) % count].map(|at| values[at]))
+        .collect()
 }
 
 /// Operands for which the model has no finite value are not compared.
 fn check_floats(values: &[f32], tolerance: f64, cases: &[(&str, Floats)]) {
     let operands = triples(values);
     let bits: Vec<_> = operands.iter().map(|triple| triple.map(f32::to_bits)).collect();
-    for (chip, (expression, model)) in CHIPS.into_iter().flat_map(|chip| cases.iter().map(move |case| (chip, case))) {
+    for (chip, (expression, model)) in
+        CHIPS.into_iter().flat_map(|chip| cases.iter().map(move |case| (chip, case)))
+    {
         let mut compared = 0;
         for (&[a, b, c], found) in operands.iter().zip(evaluate(chip, expression, &bits)) {
             let (expected, found) = (model(a.into(), b.into(), c.into()), f64::from(f32::from_bits(found)));
@@ -45,7 +49,9 @@ fn check_floats(values: &[f32], tolerance: f64, cases: &[(&str, Floats)]) {
 
 fn check_integers(values: &[u32], cases: &[(&str, Integers)]) {
     let operands = triples(values);
-    for (chip, (expression, model)) in CHIPS.into_iter().flat_map(|chip| cases.iter().map(move |case| (chip, case))) {
+    for (chip, (expression, model)) in
+        CHIPS.into_iter().flat_map(|chip| cases.iter().map(move |case| (chip, case)))
+    {
         for (&[u, v, w], found) in operands.iter().zip(evaluate(chip, expression, &operands)) {
             assert_eq!(found, model(u, v, w), "on {chip}, {expression} of {u:#x}, {v:#x}, {w:#x}");
         }

@@ -44,13 +44,16 @@ pub fn run(chip: &str, source: &str, input: &[u32], count: usize) -> Vec<u32> {
     let (translation, binary) = compiled.unwrap_or_else(|error| panic!("{}", error.render(chip, &source)));
 
     let mut device = Device::new(&target);
-    let mut buffer = |dwords: &[u32]| device.buffer(&Vec::from_iter(dwords.iter().flat_map(|it| it.to_le_bytes()))).unwrap();
+    let mut buffer = |dwords: &[u32]| {
+        device.buffer(&Vec::from_iter(dwords.iter().flat_map(|it| it.to_le_bytes()))).unwrap()
+    };
     let slots = |slots: &[[u32; 4]]| -> Vec<u32> {
         slots.iter().flat_map(|slot| slot.iter().copied().chain([0; SLOT_BYTES as usize / 4 - 4])).collect()
     };
     let halves = |address: u64| [address as u32, (address >> 32) as u32];
     let (first, output, copy) = (buffer(input), buffer(&vec![0; count]), buffer(input));
-    let elements: Vec<_> = (0..input.len().min(3)).map(|start| buffer(&input[start..]).descriptor()).collect();
+    let elements: Vec<_> =
+        (0..input.len().min(3)).map(|start| buffer(&input[start..]).descriptor()).collect();
     let [low, high] = halves(buffer(&slots(&elements)).address());
     let array = [low, high, elements.len() as u32, 0];
     let table = buffer(&slots(&[first.descriptor(), output.descriptor(), copy.descriptor(), array]));

@@ -23,12 +23,24 @@ fn only_what_is_used_is_listed() {
         }";
     let (layout, _) = build(source, &Pipeline::default());
     let count = [0, 1, 2].map(UserData::WorkgroupCount);
-    assert_eq!(layout.user_data, [[UserData::Group(1), UserData::Group(3), UserData::Immediates], count].concat());
+    assert_eq!(
+        layout.user_data,
+        [[UserData::Group(1), UserData::Group(3), UserData::Immediates], count].concat()
+    );
     assert_eq!((layout.workgroup_size, layout.immediate_bytes), (Some([2, 3, 1]), 4));
     let [place, images] = &layout.bindings[..] else { panic!("{layout:?}") };
-    assert_eq!((place.offset, &place.resource), (320, &Resource::Buffer { is_writable: false, min_bytes: 12 }));
+    assert_eq!(
+        (place.offset, &place.resource),
+        (320, &Resource::Buffer { is_writable: false, min_bytes: 12 })
+    );
     let (dimension, format) = (Dimension::D2, "rg32sint".to_owned());
-    let image = Resource::StorageTexture { dimension, is_array: true, is_writable: true, channel: Scalar::Sint, format };
+    let image = Resource::StorageTexture {
+        dimension,
+        is_array: true,
+        is_writable: true,
+        channel: Scalar::Sint,
+        format,
+    };
     assert_eq!((images.array, &images.resource), (Some(Count::Fixed(4)), &image));
 }
 
@@ -70,15 +82,20 @@ fn overrides_size_the_workgroup_and_its_memory() {
         let mut pipeline = Pipeline::default();
         pipeline.overrides = vec![(key.to_owned(), 48.0), ("each".to_owned(), 3.0)];
         let (translation, binary) = compile(source, &Target::new("gfx900").unwrap(), &pipeline).unwrap();
-        assert_eq!((translation.layout.workgroup_size, binary.functions()[0].lds_bytes), (Some([48, 1, 1]), 576));
+        assert_eq!(
+            (translation.layout.workgroup_size, binary.functions()[0].lds_bytes),
+            (Some([48, 1, 1]), 576)
+        );
     }
 }
 
 #[test]
 fn an_invariant_position_is_computed_exactly() {
     for (attribute, rules) in [("", FloatRules::Relaxed), ("@invariant", FloatRules::Exact)] {
-        let source = format!("@vertex fn main() -> {attribute} @builtin(position) vec4f {{ return vec4(1); }}");
-        let (translation, _) = compile(&source, &Target::new("gfx900").unwrap(), &Pipeline::default()).unwrap();
+        let source =
+            format!("@vertex fn main() -> {attribute} @builtin(position) vec4f {{ return vec4(1); }}");
+        let (translation, _) =
+            compile(&source, &Target::new("gfx900").unwrap(), &Pipeline::default()).unwrap();
         assert_eq!(translation.options().float_rules, rules);
     }
 }

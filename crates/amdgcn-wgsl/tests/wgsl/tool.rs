@@ -26,7 +26,11 @@ pub fn tool(source: impl AsRef<[u8]>, args: &str) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("in.wgsl"), source).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_amdgcn-wgsl"));
-    command.current_dir(&folder).env("NO_COLOR", "1").args(["gfx1030", "in.wgsl"]).args(args.split_whitespace());
+    command
+        .current_dir(&folder)
+        .env("NO_COLOR", "1")
+        .args(["gfx1030", "in.wgsl"])
+        .args(args.split_whitespace());
     let output = command.output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { status: output.status.code(), stdout, stderr, folder }
@@ -52,14 +56,24 @@ fn an_override_reaches_the_code() {
 
 #[test]
 fn the_report_names_lines_of_the_source() {
-    assert!(stdout(SOURCE, "--emit report").contains("line 6"));
+    assert!(stdout(SOURCE, "--emit report").contains("line 6: load from a 2D texture"));
 }
 
 #[test]
 fn the_table_and_the_json_have_the_same_figures() {
     let json: serde_json::Value = serde_json::from_str(&stdout(SOURCE, "--emit json")).unwrap();
     let entry = &json["entry_points"][1];
-    let keys = ["name", "stage", "wave_size", "code_bytes", "sgprs", "vgprs", "waves_per_simd", "scratch_bytes", "lds_bytes"];
+    let keys = [
+        "name",
+        "stage",
+        "wave_size",
+        "code_bytes",
+        "sgprs",
+        "vgprs",
+        "waves_per_simd",
+        "scratch_bytes",
+        "lds_bytes",
+    ];
     let figures = keys.map(|key| entry[key].to_string().replace('"', ""));
     let table = stdout(SOURCE, "--emit summary");
     assert_eq!(Vec::from_iter(table.lines().nth(2).unwrap().split_whitespace()), figures);
@@ -69,7 +83,9 @@ fn the_table_and_the_json_have_the_same_figures() {
 
 #[test]
 fn objects_go_to_a_folder_or_to_a_file() {
-    for (args, file) in [("-o out/", "out/corner.o"), ("-o out/", "out/shade.o"), ("--entry shade -o one.o", "one.o")] {
+    for (args, file) in
+        [("-o out/", "out/corner.o"), ("-o out/", "out/shade.o"), ("--entry shade -o one.o", "one.o")]
+    {
         let outcome = tool(SOURCE, &format!("--emit obj {args}"));
         assert!(fs::read(outcome.folder.path().join(file)).unwrap().starts_with(b"\x7fELF"));
     }
@@ -86,7 +102,8 @@ fn a_failure_leaves_the_files_as_they_were() {
 
 #[test]
 fn the_way_a_file_was_saved_changes_nothing() {
-    let utf16 = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16 =
+        |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
     let latin1 = SOURCE.chars().map(|it| it as u8).collect();
     let texts = [format!("\u{feff}{SOURCE}"), SOURCE.replace('\n', "\r\n"), SOURCE.replace('\n', "\r")];
     for saved in texts.map(String::into_bytes).into_iter().chain([utf16(SOURCE), latin1]) {

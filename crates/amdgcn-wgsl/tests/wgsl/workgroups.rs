@@ -42,7 +42,8 @@ fn waves_meet_at_barriers() {
 
 #[test]
 fn atomics_in_buffers_and_workgroup_memory() {
-    for (declaration, start) in [("@group(0) @binding(2) var<storage, read_write>", 1), ("var<workgroup>", 0)] {
+    for (declaration, start) in [("@group(0) @binding(2) var<storage, read_write>", 1), ("var<workgroup>", 0)]
+    {
         let source = format!(
             "struct Cells {{ unsigned: array<atomic<u32>, 7>, signed: array<atomic<i32>, 2> }}
             {declaration} cells: Cells;
@@ -67,8 +68,18 @@ fn atomics_in_buffers_and_workgroup_memory() {
             }}"
         );
         let signed = |value: i32| value.cast_unsigned();
-        let expected =
-            [4950 + start, signed(-100) + start, 0xfff9, 0x7f0 + start, 256 + start, u32::MAX, 5, signed(-50), signed(-7), start];
+        let expected = [
+            4950 + start,
+            signed(-100) + start,
+            0xfff9,
+            0x7f0 + start,
+            256 + start,
+            u32::MAX,
+            5,
+            signed(-50),
+            signed(-7),
+            start,
+        ];
         check(&source, &[start; 9], &expected);
     }
 }
@@ -117,8 +128,13 @@ fn subgroup_functions() {
                 if {condition} {{ output[lane] = {expression}; }}
             }}"
         );
-        let value = |lane| if every != 0 && lane % every == 0 { 0 } else { model(lane, size, &|lane| input[lane]) };
-        assert_eq!(run(chip, &source, &input, size), Vec::from_iter((0..size).map(value)), "{expression} on {chip}");
+        let value =
+            |lane| if every != 0 && lane % every == 0 { 0 } else { model(lane, size, &|lane| input[lane]) };
+        assert_eq!(
+            run(chip, &source, &input, size),
+            Vec::from_iter((0..size).map(value)),
+            "{expression} on {chip}"
+        );
     }
 }
 
@@ -131,6 +147,9 @@ fn subgroups_divide_the_workgroup() {
         }";
     for chip in CHIPS {
         let size = Target::new(chip).unwrap().wave_size();
-        assert_eq!(run(chip, source, &[0], 100), Vec::from_iter((0..100).map(|at| 10 * 100u32.div_ceil(size) + at / size)));
+        assert_eq!(
+            run(chip, source, &[0], 100),
+            Vec::from_iter((0..100).map(|at| 10 * 100u32.div_ceil(size) + at / size))
+        );
     }
 }

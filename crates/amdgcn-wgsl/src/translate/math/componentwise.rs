@@ -17,9 +17,7 @@ pub fn call<'a>(function: MathFunction, arguments: &[Data<'a>]) -> Option<Data<'
         (Sign, [x]) => x.map(sign),
         (QuantizeToF16, [x]) => x.map(|x| x.convert(Type::F16).convert(Type::F32)),
         (Modf, [x]) => Data::list([x.map(|x| x - x.trunc()), x.map(Num::trunc)]),
-        (Frexp, [x]) => {
-            Data::list([x.map(|x| x.unary(UnaryOp::Mantissa)), x.map(exponent)])
-        }
+        (Frexp, [x]) => Data::list([x.map(|x| x.unary(UnaryOp::Mantissa)), x.map(exponent)]),
         (FirstLeadingBit, [x]) => x.map(first_leading_bit),
         (FirstTrailingBit, [x]) => x.map(|x| x.eq(0).select(all_ones(x), x.unary(UnaryOp::TrailingZeros))),
         (Min, [a, b]) => Data::zip([a, b], |[a, b]| a.min(b)),
