@@ -55,7 +55,7 @@ impl<'a> Source<'a> {
 
     /// The decoded text; `None` for bitcode.
     pub fn text(&self) -> Option<Cow<'_, str>> {
-        self.is_text().then(|| String::from_utf8_lossy(&self.bytes))
+        self.is_text().then(|| encoding_rs::UTF_8.decode_without_bom_handling(&self.bytes).0)
     }
 
     /// The line, from 1, of an instruction, or without a location that of the function's `define`.
@@ -144,7 +144,7 @@ impl<'a> Source<'a> {
 
     /// The verifier hangs on some cycles in debug information, so it must never see any.
     fn may_have_debug_info(&self) -> bool {
-        !self.is_text() || std::str::from_utf8(&self.bytes).map_or(true, |text| text.contains("!DI"))
+        !self.is_text() || memchr::memmem::find(&self.bytes, b"!DI").is_some()
     }
 
     fn lines(&self) -> &Lines {

@@ -96,10 +96,19 @@ impl<'a> Iterator for Tokens<'a> {
 
 /// The first line where brackets nest deeper than `limit`.
 pub(super) fn line_nested_deeper_than(text: &[u8], limit: usize) -> Option<u32> {
-    let mut depth = 0;
-    let too_deep = |token: &Token<'_>| {
-        depth = usize::saturating_add_signed(depth, token.nesting());
-        depth > limit
+    // Words make up most of a file, and hold nothing that starts a bracket, a string or a comment.
+    const MATTERS: [bool; 256] = {
+        let (mut table, mut rest) = ([false; 256], b"()[]{}<>\";/".as_slice());
+        while let [byte, later @ ..] = rest {
+            (table[*byte as usize], rest) = (true, later);
+        }
+        table
     };
-    Tokens::new(text).find(too_deep).map(|token| token.line)
+    let (mut tokens, mut depth) = (Tokens::new(text), 0usize);
+    while depth <= limit {
+        tokens.advance(tokens.rest.iter().position(|&byte| MATTERS[usize::from(byte)])?);
+        depth = depth.saturating_add_signed(tokens.next()?.nesting());
+    }
+    let before = &text[..text.len() - tokens.rest.len()];
+    Some(memchr::memchr_iter(b'\n', before).count() as u32 + 1)
 }

@@ -1,6 +1,8 @@
-//! Hands the files of a plan to workers, and reports on them in the order of the command line.
+//! Has the files of a plan compiled, by workers if there are several, and reports on them in the order of the command line.
 
 use std::collections::BTreeMap;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
@@ -11,16 +13,16 @@ use rayon::prelude::*;
 
 use crate::args::Build;
 use crate::console::{self, Excerpts};
-use crate::files;
 use crate::plan::{Destination, Entry, Plan};
 use crate::timing::PassTimes;
-use crate::worker::{Job, Outcome, Worker};
+use crate::worker::{Job, Outcome, Worker, cause_of_death};
+use crate::{crash, files};
 
 /// Returns whether every file succeeded. `verb` says what was done to them, as in "compiled".
 pub fn run(plan: &Plan, build: &Build, verb: &str) -> Result<bool, Diagnostic> {
-    let (start, total) = (Instant::now(), plan.entries.len());
-    let workers = build.jobs().min(total);
-    let bar = if plan.is_batch { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
+    let (start, total, jobs) = (Instant::now(), plan.entries.len(), build.jobs());
+    let workers = jobs.min(total);
+    let bar = ProgressBar::new(total as u64);
     bar.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} files").unwrap_or(bar.style()));
 
     let reporter = Mutex::new(Reporter {
@@ -33,11 +35,11 @@ pub fn run(plan: &Plan, build: &Build, verb: &str) -> Result<bool, Diagnostic> {
     });
     let work = |runner: &mut Runner, index: usize| {
         let entry = &plan.entries[index];
-        let outcome = job(entry, plan.is_batch).and_then(|job| store(entry, runner.run(&job)?));
+        let outcome = job(entry, true).and_then(|job| store(entry, runner.run(&job)?));
         let outcome = outcome.unwrap_or_else(|cause| failure(entry, &cause));
         reporter.lock().unwrap_or_else(PoisonError::into_inner).take(index, outcome);
     };
-    let runner = || Runner { worker: None, threads: build.jobs() / workers };
+    let runner = || Runner { worker: None, threads: jobs / workers };
     let pool = ThreadPoolBuilder::new().num_threads(workers).use_current_thread().build();
     let pool = pool.map_err(|cause| error(format!("cannot start a thread: {cause}"), "try a smaller -j"))?;
     pool.install(|| order(plan, workers).into_iter().par_bridge().for_each_init(runner, work));
@@ -47,13 +49,36 @@ pub fn run(plan: &Plan, build: &Build, verb: &str) -> Result<bool, Diagnostic> {
     if build.time_passes {
         console::say(&times.to_string());
     }
-    if plan.is_batch {
-        let (done, seconds) = (total - failed, start.elapsed().as_secs_f64());
-        let files = if total == 1 { "file" } else { "files" };
-        let failures = if failed > 0 { format!("; {failed} failed") } else { String::new() };
-        console::say(&format!("{verb} {done} of {total} {files} in {seconds:.2} s{failures}\n"));
-    }
+    let (done, seconds) = (total - failed, start.elapsed().as_secs_f64());
+    let files = if total == 1 { "file" } else { "files" };
+    let failures = if failed > 0 { format!("; {failed} failed") } else { String::new() };
+    console::say(&format!("{verb} {done} of {total} {files} in {seconds:.2} s{failures}\n"));
     Ok(failed == 0)
+}
+
+/// Does the job of a lone file in this process. Returns whether it succeeded.
+pub fn run_alone(entry: &Entry, build: &Build, work: impl Fn(&Job) -> Outcome) -> io::Result<bool> {
+    crash::report_with(|signal| {
+        console::for_stderr(&failure(entry, &cause_of_death(Some(signal))).messages)
+    })?;
+    let outcome = job(entry, false).and_then(|job| {
+        store(entry, catch_unwind(AssertUnwindSafe(|| work(&job))).map_err(|_| cause_of_death(None))?)
+    });
+    let mut outcome = outcome.unwrap_or_else(|cause| failure(entry, &cause));
+    show(entry, &mut outcome);
+    if build.time_passes {
+        console::say(&outcome.times.to_string());
+    }
+    Ok(outcome.succeeded)
+}
+
+/// Prints an outcome's messages and its output. It has failed if that cannot be done.
+fn show(entry: &Entry, outcome: &mut Outcome) {
+    console::say(&outcome.messages);
+    if let Err(cause) = files::print(&outcome.output) {
+        outcome.succeeded = false;
+        console::say(&failure(entry, &cause).messages);
+    }
 }
 
 /// The largest files go first, so that no worker is left alone with one at the end.
@@ -125,13 +150,7 @@ impl Reporter<'_> {
         self.waiting.insert(index, outcome);
         while let Some(mut outcome) = self.waiting.remove(&self.next) {
             if !outcome.messages.is_empty() || !outcome.output.is_empty() {
-                self.bar.suspend(|| {
-                    console::say(&outcome.messages);
-                    if let Err(cause) = files::print(&outcome.output) {
-                        outcome.succeeded = false;
-                        console::say(&failure(&self.plan.entries[self.next], &cause).messages);
-                    }
-                });
+                self.bar.suspend(|| show(&self.plan.entries[self.next], &mut outcome));
             }
             self.failed += usize::from(!outcome.succeeded);
             self.times.add(outcome.times);

@@ -13,6 +13,14 @@ pub fn say(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
+/// The bytes that [`say`] would write.
+pub fn for_stderr(text: &str) -> Vec<u8> {
+    match anstream::AutoStream::choice(&std::io::stderr()) {
+        anstream::ColorChoice::Never => anstream::adapter::strip_str(text).to_string().into_bytes(),
+        _ => text.into(),
+    }
+}
+
 /// Prints diagnostics that belong to no input.
 pub fn complain(diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| say(&finish(title(diagnostic), diagnostic)));

@@ -4,6 +4,7 @@ mod args;
 mod batch;
 mod chips;
 mod console;
+mod crash;
 mod failure;
 mod features;
 mod files;
@@ -76,10 +77,18 @@ fn run_task(build: &Build, task: Task<'_>) -> Result<(), Failure> {
     let request = request(&build.machine)?;
     let broken =
         |cause| error(format!("cannot set up the process: {cause}"), "check its limits, with ulimit -a");
-    if let Some(threads) = worker::assigned_threads() {
+    let setup = |threads| {
         timing::install(build.time_passes);
-        let setup =
-            job::Setup { task, request, options: build.options(), controls: build.controls(), threads };
+        job::Setup {
+            task,
+            request: request.clone(),
+            options: build.options(),
+            controls: build.controls(),
+            threads,
+        }
+    };
+    if let Some(threads) = worker::assigned_threads() {
+        let setup = setup(threads);
         // Only a parent that has ended stops listening.
         return worker::serve(|job| setup.run(job)).map_err(|_| Failure::Reported);
     }
@@ -101,7 +110,14 @@ fn run_task(build: &Build, task: Task<'_>) -> Result<(), Failure> {
         Task::Run(run) => return run::run(run, &request),
     };
     amdgcn_files::output::handle_signals().map_err(broken)?;
-    batch::run(&plan, build, verb)?.then_some(()).ok_or(Failure::Reported)
+    let succeeded = match &plan.entries[..] {
+        [entry] if !plan.is_batch => {
+            let setup = setup(build.jobs());
+            batch::run_alone(entry, build, |job| setup.run(job)).map_err(broken)?
+        }
+        _ => batch::run(&plan, build, verb)?,
+    };
+    succeeded.then_some(()).ok_or(Failure::Reported)
 }
 
 fn request(machine: &Machine) -> Result<Request, Failure> {

@@ -1,4 +1,4 @@
-//! The process that compiles.
+//! The processes that compile a batch.
 //!
 //! LLVM's reader can crash, hang or exhaust memory on corrupt input. So the tool starts copies of itself
 //! with its own arguments, hands each one file at a time, and loses only one file when a copy dies.
@@ -64,7 +64,7 @@ impl Worker {
     pub fn run(&mut self, job: &Job) -> Result<Outcome, Diagnostic> {
         let answer = self.channel.send(job, &job.bytes).and_then(|()| self.channel.receive());
         let answer = answer.map(|(outcome, output)| Outcome { output, ..outcome });
-        answer.map_err(|_| cause_of_death(self.stop()))
+        answer.map_err(|_| cause_of_death(self.stop().and_then(|status| status.signal())))
     }
 
     fn stop(&mut self) -> Option<ExitStatus> {
@@ -80,9 +80,9 @@ impl Drop for Worker {
     }
 }
 
-fn cause_of_death(status: Option<ExitStatus>) -> Diagnostic {
+/// The error for an input whose process ended by this signal, or else unasked.
+pub fn cause_of_death(signal: Option<i32>) -> Diagnostic {
     let help = "if `opt -passes=verify` takes the file, this is a fault in amdgcn-lower; please report it";
-    let signal = status.and_then(|status| status.signal());
     match signal {
         Some(signal) if INTERRUPTS.contains(&signal) => interrupted(signal),
         Some(SIGXCPU) => error("the input took too long; it is damaged or nests too deeply", help),
