@@ -4,19 +4,15 @@ pub struct Function<'a> {
     pub name: &'a str,
     /// Each instruction's line, without its comment.
     pub instructions: Vec<&'a str>,
-    pub vgprs: u32,
 }
 
 pub fn functions(assembly: &str) -> Vec<Function<'_>> {
     let mut functions = Vec::new();
     for line in assembly.lines().map(str::trim) {
         if let Some(name) = line.strip_prefix(".type").and_then(|rest| rest.strip_suffix(",@function")) {
-            functions.push(Function { name: name.trim(), instructions: Vec::new(), vgprs: 0 });
+            functions.push(Function { name: name.trim(), instructions: Vec::new() });
         }
         let Some(function) = functions.last_mut() else { continue };
-        if let Some(count) = line.strip_prefix("; NumVgprs: ") {
-            function.vgprs = count.parse().unwrap_or_default();
-        }
         let code = line.split(';').next().unwrap_or_default().trim_end();
         if code.starts_with(|first: char| first.is_ascii_lowercase()) && !code.ends_with(':') {
             function.instructions.push(code);

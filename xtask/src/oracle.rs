@@ -125,7 +125,8 @@ fn cached(command: &mut Command, input: &Path, extension: &str) -> Result<PathBu
     memoize(key, extension, || output_of(command.arg(input)))
 }
 
-fn memoize(key: impl Hash, extension: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<PathBuf> {
+/// A file that holds what `make` gives. It is made once for each key.
+pub fn memoize(key: impl Hash, extension: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<PathBuf> {
     let mut hasher = DefaultHasher::new();
     key.hash(&mut hasher);
     let folder = target_folder().join("oracle");

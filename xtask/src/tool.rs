@@ -45,16 +45,21 @@ impl Tool {
 /// Builds a package of the workspace, and returns the path of its program.
 pub fn build(package: &str, debug: bool) -> Result<PathBuf> {
     let (profile, folder) = if debug { ("dev", "debug") } else { ("release", "release") };
+    let status = cargo().args(["build", "--quiet", "--package", package, "--profile", profile]).status()?;
+    ensure!(status.success(), "{package} does not build");
+    Ok(target_folder().join(folder).join(package))
+}
+
+pub fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(workspace()).args(["build", "--quiet", "--package", package, "--profile", profile]);
+    cargo.current_dir(workspace());
     // Build scripts watch the variables that `cargo run` sets, and would run again.
     for (name, _) in std::env::vars()
         .filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"))
     {
         cargo.env_remove(name);
     }
-    ensure!(cargo.status()?.success(), "{package} does not build");
-    Ok(target_folder().join(folder).join(package))
+    cargo
 }
 
 pub fn workspace() -> PathBuf {

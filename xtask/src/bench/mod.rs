@@ -15,7 +15,7 @@ use clap::ValueEnum;
 use tempfile::TempDir;
 
 use crate::oracle;
-use crate::tool::{Tool, files_in};
+use crate::tool::{Tool, cargo, files_in, text_of};
 use blur::Blur;
 use usage::{Cost, Usage};
 
@@ -105,7 +105,9 @@ impl Bench<'_> {
         let trivial = self.scratch.path().join("trivial.ll");
         std::fs::write(&trivial, TRIVIAL_SHADER)?;
         let (mut ours, mut llc, mut at_once) = (Cost::default(), Cost::default(), Vec::new());
+        let mut from_modules = Vec::new();
         for round in 0..rounds {
+            from_modules.push(seconds_from_modules(&files, cpu)?);
             at_once.push(Usage::of(&mut self.command(input, cpu, 1)?)?);
             for file in &files[files.len() * round / rounds..files.len() * (round + 1) / rounds] {
                 ours.add(self.command(file, cpu, 1)?, self.command(&trivial, cpu, 1)?)?;
@@ -117,6 +119,9 @@ impl Bench<'_> {
         let at_once = Usage::median(&at_once);
         println!("  amdgcn-lower, a process for each file  {ours}");
         println!("  amdgcn-lower, all in one process       {at_once}");
+        from_modules.sort_by(f64::total_cmp);
+        let from_modules = from_modules[rounds / 2];
+        println!("  the library, from modules in memory    {from_modules:7.3} s CPU");
         if !self.args.no_llc {
             println!("  llc -O2, a process for each file       {llc}");
             println!(
@@ -128,6 +133,7 @@ impl Bench<'_> {
                 "  without its fixed cost, it takes {:.1} times as long as our one process",
                 llc.net() / at_once.cpu
             );
+            println!("  and {:.1} times as long as the library", llc.net() / from_modules);
         }
         let passes = String::from_utf8(self.command(input, cpu, 1)?.arg("--time-passes").output()?.stderr)?;
         passes.lines().for_each(|line| println!("    {line}"));
@@ -169,6 +175,14 @@ impl Bench<'_> {
         }
         Ok(())
     }
+}
+
+/// The CPU time of `Compiler::compile_module` and `Binary::object` for these files.
+fn seconds_from_modules(files: &[PathBuf], cpu: &str) -> Result<f64> {
+    let files = files.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+    let mut bench = cargo();
+    bench.args(["bench", "--quiet", "--package", "amdgcn-lower", "--bench", "module", "--", cpu]).args(files);
+    Ok(text_of(&mut bench)?.trim().parse()?)
 }
 
 /// The large inputs stay under `target/`, for a profiler.

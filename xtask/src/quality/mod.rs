@@ -1,161 +1,146 @@
-//! `cargo xtask quality`: our code beside llc's and ACO's, worst first.
+//! `cargo xtask quality`: our code beside ACO's and llc's, worst first.
 
-mod metrics;
+mod cost;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
 use rayon::prelude::*;
 
+use self::cost::{Cost, Measure};
 use crate::oracle::{self, CORPUS_CHIPS, Machine};
 use crate::tool::{Tool, files_in, target_folder, text_of};
-use metrics::{Metrics, measure};
 
+const MESA25_CHIPS: [&str; 3] = ["gfx1030", "gfx1100", "gfx1201"];
 const KERNEL_CHIPS: [&str; 4] = ["gfx900", "gfx1030", "gfx1100", "gfx1201"];
-const MIXED_CHIPS: [&str; 4] = ["gfx900", "gfx1030", "gfx1100", "gfx1200"];
+
+/// What is compared as a ratio. Occupancy is averaged.
+const RATIOS: [Measure; 4] =
+    [Measure::Instructions, Measure::Latency, Measure::InverseThroughput, Measure::Vgprs];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that holds corpus/ and tools/
+    #[arg(default_value = "../shared")]
     shared: PathBuf,
-    /// The sets to measure; all of them by default
-    #[arg(value_parser = ["gfx1030", "gfx1100", "gfx900", "kernels", "mixed"])]
-    sets: Vec<String>,
+    /// What to compare; all of it by default
+    sets: Vec<Set>,
+    /// Measure only this chip
+    #[arg(long, value_name = "CHIP")]
+    mcpu: Option<String>,
     /// Measure only the shaders whose name contains this
     #[arg(long, value_name = "TEXT", default_value = "")]
     filter: String,
     /// How many shaders to list for each folder
     #[arg(long, value_name = "N", default_value_t = 10)]
     worst: usize,
-    /// The ratio to llc that orders the list
-    #[arg(long, value_enum, default_value = "instructions")]
+    /// The ratio that orders the list
+    #[arg(long, value_enum, default_value = "inverse-throughput")]
     by: Measure,
     #[command(flatten)]
     tool: Tool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Measure {
-    Instructions,
-    Vgprs,
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Set {
+    /// corpus/mesa25 with --relaxed-math, against ACO
+    Aco,
+    /// corpus/mesa25, against llc -O2
+    Llc,
+    /// corpus/kernels, against llc -O2
+    Kernels,
+    /// corpus/shaders, against llc -O2
+    Shaders,
+}
+
+impl Set {
+    fn corpus(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Aco | Self::Llc => ("mesa25", &MESA25_CHIPS),
+            Self::Kernels => ("kernels", &KERNEL_CHIPS),
+            Self::Shaders => ("shaders", &CORPUS_CHIPS),
+        }
+    }
+
+    /// The means over mesa25 are those of its real fragment and compute shaders. The list has the others too.
+    fn counts(self, name: &str) -> bool {
+        !matches!(self, Self::Aco | Self::Llc) || !name.starts_with("written-") && !name.ends_with("_vert")
+    }
 }
 
 struct Row {
     name: String,
-    ours: Metrics,
-    llc: Metrics,
+    ours: Cost,
+    theirs: Cost,
 }
 
 impl Row {
-    fn figures(&self, measure: Measure) -> [u64; 2] {
-        [self.ours, self.llc].map(|metrics| match measure {
-            Measure::Instructions => metrics.instructions,
-            Measure::Vgprs => metrics.vgprs,
-        })
-    }
-
     fn ratio(&self, measure: Measure) -> f64 {
-        let [ours, llc] = self.figures(measure);
-        ratio(ours, llc)
-    }
-
-    fn line(&self) -> String {
-        let columns = [Measure::Instructions, Measure::Vgprs].map(|measure| {
-            let [ours, llc] = self.figures(measure);
-            format!("{ours:>8} /{llc:>7} {:5.2}", ratio(ours, llc))
-        });
-        format!("{:<44}{}", self.name, columns.concat())
+        self.ours[measure].max(1.0) / self.theirs[measure].max(1.0)
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let wants = |set: &str| args.sets.is_empty() || args.sets.iter().any(|it| it == set);
-    println!("{:<44}{:>23}{:>23}", "ours / llc", "instructions", "VGPRs");
-    let mut failures = 0;
-    for cpu in CORPUS_CHIPS.into_iter().filter(|cpu| wants(cpu)) {
-        let (rows, failed) = corpus(args, "shaders", cpu)?;
-        against_aco(&rows, &aco_figures(&args.shared, cpu)?);
-        failures += failed;
-    }
-    for cpu in KERNEL_CHIPS.into_iter().filter(|_| wants("kernels")) {
-        failures += corpus(args, "kernels", cpu)?.1;
-    }
-    if wants("mixed") {
-        println!("\ngen_cases.py mixed, in total, against opt -passes=instcombine and llc -O2");
-        for cpu in MIXED_CHIPS {
-            let input = oracle::generated(&args.shared, &["mixed", cpu])?;
-            let combined = oracle::instcombine(&input, &Machine::new(cpu))?;
-            println!("{}", compare(args, &format!("mixed-{cpu}"), cpu, &input, &combined)?.line());
+    for &set in if args.sets.is_empty() { Set::value_variants() } else { &args.sets } {
+        let (corpus, chips) = set.corpus();
+        let title = set.to_possible_value().and_then(|value| value.get_help().cloned()).unwrap_or_default();
+        for cpu in chips.iter().filter(|cpu| args.mcpu.as_ref().is_none_or(|only| only == *cpu)) {
+            let mut files = files_in(&args.shared.join("corpus").join(corpus).join(cpu), "ll")?;
+            files.retain(|path| name_of(path).contains(&args.filter));
+            let rows = files.par_iter().map(|path| compare(args, set, cpu, path).context(name_of(path)));
+            println!("\n{cpu}: {title}");
+            print_table(args, set, rows.collect::<Result<_>>()?);
         }
     }
-    println!("\nBoth compilers' assembly is in {}", target_folder().join("quality").display());
-    ensure!(failures == 0, "{failures} files do not compile, and are left out");
+    println!("\nThe assembly is in {}", target_folder().join("quality").display());
     Ok(())
 }
 
-/// Prints one folder's figures, and returns them with the number of files that do not compile.
-fn corpus(args: &Args, set: &str, cpu: &str) -> Result<(Vec<Row>, usize)> {
-    let mut files = files_in(&args.shared.join("corpus").join(set).join(cpu), "ll")?;
-    let name = |path: &Path| path.file_stem().unwrap_or_default().display().to_string();
-    files.retain(|path| name(path).contains(&args.filter));
-    let results: Vec<_> = files
-        .par_iter()
-        .map(|path| compare(args, &name(path), cpu, path, path).context(name(path)))
-        .collect();
-    println!("\n{set}/{cpu}");
-    let report =
-        |error: &anyhow::Error| println!("FAIL {}", format!("{error:#}").lines().next().unwrap_or_default());
-    let mut rows: Vec<_> = results.into_iter().filter_map(|row| row.inspect_err(report).ok()).collect();
+fn print_table(args: &Args, set: Set, mut rows: Vec<Row>) {
+    let print = |name: &str, ratios: [f64; 4], [ours, theirs]: [f64; 2]| {
+        println!(
+            "{name:<48}{}{ours:8.2} /{theirs:6.2}",
+            ratios.map(|ratio| format!("{ratio:14.3}")).concat()
+        );
+    };
+    let titles = ["instructions", "latency", "1/throughput", "VGPRs"].map(|title| format!("{title:>14}"));
+    println!("{:<48}{}{:>16}", "ours / theirs", titles.concat(), "waves");
     rows.sort_by(|a, b| b.ratio(args.by).total_cmp(&a.ratio(args.by)));
-    rows.iter().take(args.worst).for_each(|row| println!("{}", row.line()));
+    let waves = |row: &Row| [row.ours, row.theirs].map(|cost| cost[Measure::Occupancy]);
+    rows.iter().take(args.worst).for_each(|row| print(&row.name, RATIOS.map(|it| row.ratio(it)), waves(row)));
 
-    let [instructions, vgprs] = [Measure::Instructions, Measure::Vgprs]
-        .map(|measure| geometric_mean(rows.iter().map(|row| row.ratio(measure))));
-    let title = format!("geometric mean of {} against llc -O2", rows.len());
-    println!("{title:<44}{instructions:23.3}{vgprs:23.3}");
-    let failed = files.len() - rows.len();
-    Ok((rows, failed))
+    rows.retain(|row| set.counts(&row.name));
+    let mean = |figure: &dyn Fn(&Row) -> f64| rows.iter().map(figure).sum::<f64>() / rows.len() as f64;
+    let geometric_means = RATIOS.map(|measure| mean(&|row| row.ratio(measure).ln()).exp());
+    print(
+        &format!("mean of {}", rows.len()),
+        geometric_means,
+        [0, 1].map(|side| mean(&|row| waves(row)[side])),
+    );
 }
 
-fn against_aco(rows: &[Row], aco: &HashMap<String, Metrics>) {
-    let pairs = || rows.iter().filter_map(|row| Some((row.ours, aco.get(&row.name)?)));
-    let lines = geometric_mean(pairs().map(|(ours, aco)| ratio(ours.lines, aco.lines)));
-    let vgprs = geometric_mean(pairs().map(|(ours, aco)| ratio(ours.vgprs, aco.vgprs)));
-    println!("{:<44}{lines:23.3}{vgprs:23.3}", "against ACO, waits and hints included");
+fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().display().to_string()
 }
 
-fn compare(args: &Args, name: &str, cpu: &str, our_input: &Path, llc_input: &Path) -> Result<Row> {
-    let machine = Machine::new(cpu);
-    let ours = text_of(args.tool.command()?.args(machine.flags()).arg("-j1").arg(our_input))?;
-    let llc = oracle::llc(llc_input, &machine, "-O2")?;
-    let folder = target_folder().join("quality").join(cpu);
+fn compare(args: &Args, set: Set, cpu: &str, input: &Path) -> Result<Row> {
+    let (machine, name) = (Machine::new(cpu), name_of(input));
+    let folder = target_folder().join("quality").join(set.corpus().0).join(cpu);
     std::fs::create_dir_all(&folder)?;
-    std::fs::write(folder.join(format!("{name}.s")), &ours)?;
-    std::fs::write(folder.join(format!("{name}.llc.s")), &llc)?;
-    Ok(Row { name: name.to_owned(), ours: measure(&ours), llc: measure(&llc) })
-}
-
-fn aco_figures(shared: &Path, cpu: &str) -> Result<HashMap<String, Metrics>> {
-    let table = std::fs::read_to_string(shared.join("corpus/shaders/baseline.tsv"))?;
-    let mut rows = table.lines().map(|line| line.split('\t'));
-    let header = rows.next().context("baseline.tsv is empty")?;
-    let figures = rows.filter_map(|row| {
-        let cells: HashMap<_, _> = header.clone().zip(row).collect();
-        let number = |column| cells.get(column)?.parse().ok();
-        let metrics =
-            Metrics { lines: number("aco_instructions")?, vgprs: number("aco_vgprs")?, ..Metrics::default() };
-        let name = cells.get("file")?.strip_suffix(".ll")?;
-        (cells.get("gfx") == Some(&cpu)).then(|| (name.to_owned(), metrics))
-    });
-    Ok(figures.collect())
-}
-
-fn ratio(ours: u64, theirs: u64) -> f64 {
-    ours.max(1) as f64 / theirs.max(1) as f64
-}
-
-fn geometric_mean(ratios: impl Iterator<Item = f64>) -> f64 {
-    let logarithms: Vec<_> = ratios.map(f64::ln).collect();
-    (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
+    let is_wave64 = cpu.len() == "gfx900".len() || machine.for_code_of(input)?.features.is_some();
+    let cost = |suffix: &str, assembly: String| {
+        let path = folder.join(format!("{name}.{suffix}"));
+        std::fs::write(&path, assembly)?;
+        Cost::of(&args.shared, &path, cpu, if is_wave64 { 64 } else { 32 })
+    };
+    let mut tool = args.tool.command()?;
+    tool.args(machine.flags()).arg("-j1").arg(input);
+    let (ours, theirs) = if set == Set::Aco {
+        let aco = std::fs::read_to_string(input.with_extension("aco.s"))?;
+        (cost("relaxed.s", text_of(tool.arg("--relaxed-math"))?)?, cost("aco.s", aco)?)
+    } else {
+        (cost("s", text_of(&mut tool)?)?, cost("llc.s", oracle::llc(input, &machine, "-O2")?)?)
+    };
+    Ok(Row { name, ours, theirs })
 }
