@@ -88,7 +88,7 @@ pub fn bounds(outer: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     {
         return instead_of(&outer.clone().with_output(Output::CLAMP), Max, ty, &[x, x], m);
     }
-    instead_of(outer, Med3, ty, &[x, low, high], m)
+    like(outer, Med3, ty, &[x, low, high]).filter(|median| m.fits_with_copy(median))
 }
 
 /// A minimum or maximum of another.

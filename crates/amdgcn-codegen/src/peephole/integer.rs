@@ -61,6 +61,16 @@ pub fn and_not(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     m.build(VBfiB32, &[x, Src::constant(0), z])
 }
 
+/// `a ^ ((a ^ b) & mask)` on the vector unit takes the masked bits from `b`.
+pub fn bit_select(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
+    let selects = nests(alu, m).filter(|&(outer, inner, _)| (outer, inner) == (Xor, And) && !alu.is_scalar());
+    selects.flat_map(|(.., [x, y, a])| [(x, y, a), (y, x, a)]).find_map(|(difference, mask, a)| {
+        let (Xor, [x, y]) = operation(&m.sole_def(difference)?)? else { return None };
+        let (_, b) = [(x, y), (y, x)].into_iter().find(|&(same, _)| same == a)?;
+        m.build(VBfiB32, &[mask, b, a])
+    })
+}
+
 /// A shift and a mask, or two shifts, extract a field.
 pub fn bit_field(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     nests(alu, m).find_map(|(outer, inner, [x, y, z])| {

@@ -3,7 +3,7 @@
 //! Each block is walked backwards, so a pattern is matched from its root and the largest one wins (maximal
 //! munch). The counterparts are `aco_optimizer.cpp`, and LLVM's `SIFoldOperands` and three-operand patterns.
 //!
-//! A new rule is a function in `float` or `integer`, and a line in `RULES`. It gets an instruction,
+//! A new rule is a function in `float` or `integer`, and a line in its list of rules. It gets an instruction,
 //! finds the definitions of its sources with `Matcher::sole_def`, and returns what `Matcher::build` makes
 //! of an opcode and sources. The walk drops the definitions that are then unread.
 
@@ -22,18 +22,18 @@ use self::alu::Alu;
 use self::copies::Copies;
 use self::matcher::Matcher;
 use self::uses::Uses;
-use crate::mir::{Function, Implicit, Inst, Motion, Operand, Values};
+use crate::float_op::FloatOp;
+use crate::mir::{Block, Function, Implicit, Inst, Motion, Operand, Values};
 
 /// Gives an instruction of the same unit with the same result.
 type Rule = fn(&Alu, &Matcher<'_>) -> Option<Alu>;
 
-/// The first that matches is applied.
-const RULES: &[Rule] = &[
-    float::multiply_add,
-    float::bounds,
-    float::nested_extremes,
+/// Of each list, the first that matches is applied.
+const FLOAT_RULES: &[Rule] = &[float::multiply_add, float::bounds, float::nested_extremes];
+const INTEGER_RULES: &[Rule] = &[
     integer::bit_field,
     integer::bounds,
+    integer::bit_select,
     integer::and_not,
     integer::three_operands,
     integer::scalar_pair,
@@ -48,7 +48,7 @@ pub fn peephole(function: &mut Function, cx: &Context<'_>) {
         copies: Copies::default(),
         is_dropped: Vec::new(),
     };
-    function.blocks.iter_mut().for_each(|block| walk.visit_block(&mut block.insts));
+    function.blocks.iter_mut().for_each(|block| walk.visit_block(block));
 }
 
 struct Walk<'a> {
@@ -62,7 +62,8 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit_block(&mut self, insts: &mut Vec<Inst>) {
+    fn visit_block(&mut self, block: &mut Block) {
+        let insts = &mut block.insts;
         self.is_dropped.clear();
         self.is_dropped.resize(insts.len(), false);
         self.note_positions(insts);
@@ -77,15 +78,15 @@ impl Walk<'_> {
         for &result in insts.iter().filter_map(|inst| inst.defs.first()) {
             self.uses.set_position(self.values, result, None);
         }
-        let mut copies = self.copies.drain().peekable();
-        for (position, inst) in
-            std::mem::replace(insts, Vec::with_capacity(self.is_dropped.len())).into_iter().enumerate()
-        {
-            while let Some((_, copy)) = copies.next_if(|&(before, _)| before == position) {
-                insts.push(copy);
-            }
-            insts.extend((!self.is_dropped[position]).then_some(inst));
+        let (mut position, mut kept) = (0, 0);
+        let mut copies: Vec<_> = self.copies.drain().collect();
+        for (before, _) in &mut copies {
+            kept += self.is_dropped[position..*before].iter().filter(|&&is_dropped| !is_dropped).count();
+            position = std::mem::replace(before, kept);
         }
+        let mut is_dropped = self.is_dropped.iter();
+        insts.retain(|_| is_dropped.next() == Some(&false));
+        block.insert_before(copies);
     }
 
     /// An instruction may be changed or dropped if nothing but its first result matters.
@@ -118,7 +119,8 @@ impl Walk<'_> {
         let position = insts.len() - 1;
         let Some(mut alu) = Alu::of(&insts[position]) else { return };
         let result = insts[position].defs[0];
-        if let Some(joined) = RULES.iter().find_map(|rule| rule(&alu, &self.matcher(insts))) {
+        let rules = if FloatOp::of(alu.op).is_some() { FLOAT_RULES } else { INTEGER_RULES };
+        if let Some(joined) = rules.iter().find_map(|rule| rule(&alu, &self.matcher(insts))) {
             debug_assert_eq!(joined.is_scalar(), alu.is_scalar());
             alu = joined;
             self.replace(insts, position, alu.clone(), result);
@@ -142,12 +144,14 @@ impl Walk<'_> {
         self.uses.set_position(self.values, result, Some(position));
         let old = std::mem::replace(&mut insts[position], new);
         self.uses.count(self.values, &old, -1);
-        for &src in &old.srcs {
+        let mut released = old.srcs;
+        while let Some(src) = released.pop() {
             if let Some(uses) = self.uses.of(self.values, src).filter(|uses| uses.count == 0)
                 && let Some(def) =
                     uses.position.filter(|&def| self.values.of(&insts[def].defs[0]) == self.values.of(&src))
             {
                 self.drop(insts, def);
+                released.extend_from_slice(&insts[def].srcs);
             }
         }
     }

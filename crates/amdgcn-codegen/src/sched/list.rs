@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use super::clock::{Clock, Cycle};
 use super::graph::{BlockGraph, Graph, NodeId, PerFile, SGPRS, VGPRS};
 use super::pressure::Pressure;
-use super::timing::Pipe;
+use super::timing::{Pipe, Timing};
 use crate::mir::Motion;
 
 /// A bit for each node of the window, by its place in the old order modulo the number of bits.
@@ -28,6 +28,10 @@ struct Candidate {
     before: Members,
     /// Once `after` is empty: when its sources are ready.
     start: Cycle,
+    /// What ranking it asks of its node, close at hand.
+    height: Cycle,
+    pipe: Pipe,
+    may_dual_issue: bool,
 }
 
 pub struct ListScheduler<'a> {
@@ -155,7 +159,9 @@ impl<'a> ListScheduler<'a> {
         if graph[node].motion == Motion::Store {
             self.last_store = Some(node);
         }
-        self.window[place % WINDOW] = Candidate { place, after, before: 0, start: 0 };
+        let (Timing { pipe, may_dual_issue, .. }, height) = (timing, self.heights[node as usize]);
+        self.window[place % WINDOW] =
+            Candidate { place, after, before: 0, start: 0, height, pipe, may_dual_issue };
         self.end += 1;
         if after == 0 {
             self.make_ready(place % WINDOW);
@@ -170,9 +176,7 @@ impl<'a> ListScheduler<'a> {
 
     /// Whether the node can issue together with the last one.
     fn pairs(&self, candidate: &Candidate) -> bool {
-        self.unpaired.is_some()
-            && candidate.start < self.clock.now
-            && self.graph[self.old[candidate.place]].timing.may_dual_issue
+        self.unpaired.is_some() && candidate.start < self.clock.now && candidate.may_dual_issue
     }
 
     /// Whether the load must wait for the addresses of the rest of its clause.
@@ -189,11 +193,9 @@ impl<'a> ListScheduler<'a> {
     }
 
     fn choose(&self) -> usize {
-        let (graph, now) = (self.graph, self.clock.now);
         let rank = |candidate: &Candidate| {
-            let node = self.old[candidate.place];
-            let start = candidate.start.max(self.clock.pipe_free(graph[node].timing.pipe)).max(now);
-            (!self.pairs(candidate), start, Reverse(self.heights[node as usize]), candidate.place)
+            let start = candidate.start.max(self.clock.pipe_free(candidate.pipe)).max(self.clock.now);
+            (!self.pairs(candidate), start, Reverse(candidate.height), candidate.place)
         };
         let mut best = rank(&self.window[self.head % WINDOW]);
         for candidate in members(self.ready & !bit(self.head)).map(|slot| &self.window[slot]) {

@@ -6,9 +6,10 @@ use crate::dual_issue::may_dual_issue;
 use crate::mir::Inst;
 
 /// What an instruction runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pipe {
     /// The scalar unit, exports and pseudo-instructions.
+    #[default]
     Other,
     Valu,
     /// From GFX10 on it works beside the VALU, at a quarter of its rate.
