@@ -33,6 +33,11 @@ impl Error {
         self
     }
 
+    /// The same with what it is about ahead of its message.
+    pub fn about(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     /// The error as rustc would print it, with ANSI colours. `source` is the text that was parsed.
     pub fn render(&self, path: &str, source: &str) -> String {
         let whole_line = self.line.and_then(|line| Lines::new(source).span(source, line));

@@ -51,6 +51,12 @@ impl Module {
             .filter_map(|entry| Some((entry.name.as_str(), reflect::stage(entry).ok()?)))
     }
 
+    /// The bindings that the module declares, whichever entry points use them. Those that none could use are left out.
+    pub fn bindings(&self) -> Vec<crate::layout::Binding> {
+        let globals = self.ir.global_variables.iter();
+        globals.filter_map(|(_, global)| reflect::binding(&self.ir, global).ok()?).collect()
+    }
+
     /// The stage of the entry point with this name. The error lists the names that there are.
     pub fn stage_of(&self, entry: &str) -> Result<Stage> {
         reflect::stage(self.find(entry)?)

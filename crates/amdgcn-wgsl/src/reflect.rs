@@ -106,7 +106,7 @@ fn user_data(layout: &Layout, pipeline: &Pipeline, reads: impl Fn(BuiltIn) -> bo
     all
 }
 
-fn binding(module: &Module, global: &GlobalVariable) -> Result<Option<Binding>> {
+pub fn binding(module: &Module, global: &GlobalVariable) -> Result<Option<Binding>> {
     let Some(naga::ResourceBinding { group, binding }) = global.binding else { return Ok(None) };
     let (ty, array) = match module.types[global.ty].inner {
         TypeInner::BindingArray { base, size } => {

@@ -41,7 +41,7 @@ pub struct Input {
 pub struct Program<'a> {
     pub input: &'a Input,
     pub target: Target,
-    module: Module,
+    pub module: Module,
     pipeline: Pipeline,
 }
 
