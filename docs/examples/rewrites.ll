@@ -32,6 +32,11 @@ define amdgpu_ps float @drop_bias_and_offset(<8 x i32> inreg %image, <4 x i32> i
   ret float %red
 }
 
+define amdgpu_ps float @drop_slice(<8 x i32> inreg %image, i32 %x) {
+  %texel = call float @llvm.amdgcn.image.load.1darray(i32 1, i32 %x, i32 0, <8 x i32> %image, i32 0, i32 0)
+  ret float %texel
+}
+
 define amdgpu_ps float @a16(<8 x i32> inreg %image, <2 x i16> %narrow) {
   %wide = zext <2 x i16> %narrow to <2 x i32>
   %x = extractelement <2 x i32> %wide, i32 0

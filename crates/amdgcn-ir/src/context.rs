@@ -1,7 +1,7 @@
 //! What every pass gets beside the function that it works on.
 
 use amdgcn_image::ImageDesc;
-use amdgcn_image::rewrite::Record;
+use amdgcn_image::rewrite::{Note, Record, Rewrite};
 use amdgcn_image::texture::TextureDesc;
 use amdgcn_isa::Target;
 
@@ -56,6 +56,28 @@ impl<'m> Context<'m> {
     /// The place in [`Context::calls`] of the image call that the instruction at `location` came from.
     pub fn call_at(&self, location: Location) -> Option<usize> {
         self.calls.binary_search_by_key(&location, |call| call.location).ok()
+    }
+
+    /// Records a rewrite that has moved or copied the image call at `location`, unless it is recorded already.
+    pub fn note_motion(&mut self, location: Location, rewrite: Rewrite, partner: Option<Location>) {
+        let note = Note::of_motion(rewrite, partner.and_then(|partner| self.call_at(partner)));
+        if let Some(notes) = self.call_at(location).map(|place| &mut self.calls[place].record.notes)
+            && !notes.contains(&note)
+        {
+            notes.push(note);
+        }
+    }
+
+    /// Records a copy of the image call at `location`, and returns the location for the copy.
+    pub fn copy_call(&mut self, location: Location) -> Location {
+        let (Some(place), Some(last)) = (self.call_at(location), self.calls.last()) else { return location };
+        let (location, original) = (Location(last.location.0 + 1), self.calls[place].clone());
+        self.calls.push(CallRecord {
+            location,
+            record: Record::unchanged(original.record.written),
+            ..original
+        });
+        location
     }
 }
 

@@ -1,6 +1,6 @@
 //! What floating-point operations may do beyond what their own flags allow.
 
-use crate::{BinaryOp, Flags, Function, Op, UnaryOp};
+use crate::{BinaryOp, Flags, Function, Op, UnaryOp, Value, ValueDef};
 
 /// How closely floating-point results follow the input. Each level allows all that the one before it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +40,12 @@ impl Function {
     pub fn relax(&mut self, rules: FloatRules) {
         if rules != FloatRules::Exact {
             for inst in self.insts.as_mut_slice() {
-                inst.flags |= granted_flags(rules, inst.op);
+                // A sum with +0 is how Mesa turns -0 into +0, before it reads the sign of a float from its bits.
+                let operands = &self.operand_pool[inst.operand_range()];
+                let is_zero = |&operand: &Value| self.values[operand].def == ValueDef::Const(0);
+                let drops_sign = inst.op == Op::Binary(BinaryOp::FAdd) && operands.iter().any(is_zero);
+                let kept = if drops_sign { Flags::NO_SIGNED_ZEROS } else { Flags::empty() };
+                inst.flags |= granted_flags(rules, inst.op) - kept;
             }
         }
     }

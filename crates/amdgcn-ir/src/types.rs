@@ -175,7 +175,7 @@ bitflags::bitflags! {
         const DISJOINT = 1 << 13;
         /// The result of `LeadingZeros` or `TrailingZeros` is undefined for zero.
         const ZERO_UNDEFINED = 1 << 14;
-        /// `!invariant.load` on an image or buffer read: no store changes what it finds.
+        /// `!invariant.load` or `memory(none)` on an image or buffer read: no store changes what it finds.
         const INVARIANT = 1 << 15;
     }
 }

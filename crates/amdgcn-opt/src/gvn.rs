@@ -4,8 +4,9 @@
 //! 1997). Two reads are equal if memory SSA gives them the same clobber, and two convergent operations if they
 //! run with the same lanes. The counterparts are LLVM's `EarlyCSE` and ACO's `value_numbering`.
 
+use amdgcn_image::rewrite::Rewrite;
 use amdgcn_ir::analysis::{Dominators, MemorySsa};
-use amdgcn_ir::{Block, Context, Effects, Function, Inst, Op, Replacements};
+use amdgcn_ir::{BinaryOp, Block, Context, Effects, Flags, Function, Inst, Op, Replacements, Type};
 
 use crate::canonical::canonicalize;
 use crate::images::note_shared_read;
@@ -33,7 +34,7 @@ pub fn number_values(function: &mut Function, cx: &mut Context<'_>) {
         insts.retain(|&inst| {
             let Some(kept) = walk.replace(function, block, inst) else { return true };
             if let Op::Image(_) = function.op(inst) {
-                note_shared_read(cx, function.location(inst), function.location(kept));
+                note_shared_read(cx, function.location(inst), function.location(kept), Rewrite::Merge);
             }
             false
         });
@@ -77,7 +78,29 @@ impl Numbering<'_> {
             merge_into(function, earlier, inst, &mut self.replacements);
             return Some(earlier);
         }
-        self.table.insert(bucket, inst);
+        if !self.negate_opposite(function, block, inst) {
+            self.table.insert(bucket, inst);
+        }
         None
+    }
+
+    /// Makes a comparison of floats the negation of an earlier one. Selects and branches take that for nothing, and it is
+    /// scalar work otherwise.
+    fn negate_opposite(&mut self, function: &mut Function, block: Block, inst: Inst) -> bool {
+        let own @ Op::FCmp(predicate) = function.op(inst) else { return false };
+        function.set_op(inst, Op::FCmp(predicate.inverse()));
+        let opposite = self.table.find(self.table.bucket(function, inst), function, inst);
+        let Some((opposite, _)) =
+            opposite.filter(|&(other, _)| self.dominators.dominates(function.block_of(other), block))
+        else {
+            function.set_op(inst, own);
+            return false;
+        };
+        let operands = [function.result(opposite), function.constant(Type::I1, 1)];
+        function.set_flags(opposite, function.flags(opposite) & function.flags(inst));
+        function.set_flags(inst, Flags::empty());
+        function.set_op(inst, Op::Binary(BinaryOp::Xor));
+        function.operands_mut(inst).copy_from_slice(&operands);
+        true
     }
 }

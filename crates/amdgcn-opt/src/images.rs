@@ -2,7 +2,7 @@
 //!
 //! LLVM's counterparts are `simplifyAMDGCNImageIntrinsic` in `InstCombine`, and `AMDGPUImageIntrinsicOptimizer`.
 
-use amdgcn_image::rewrite::{self, Host, Operand, Origin, Plan, Record, Rules, Site, Source, Usage};
+use amdgcn_image::rewrite::{self, Host, Operand, Origin, Plan, Record, Rewrite, Rules, Site, Source, Usage};
 use amdgcn_image::{ImageDesc, ImageOp};
 use amdgcn_ir::analysis::Memories;
 use amdgcn_ir::{
@@ -27,23 +27,25 @@ pub fn rewrite_images(function: &mut Function, cx: &mut Context<'_>) {
     for (Plan { mut record, .. }, place) in plans.into_iter().zip(&places) {
         record.notes.iter_mut().for_each(|note| note.partner = note.partner.and_then(|site| places[site]));
         if let Some(place) = *place {
+            record.notes.insert_many(0, std::mem::take(&mut calls[place].record.notes));
             (calls[place].record, is_gone[place]) = (record, false);
         }
     }
+    let is_merged = |record: &Record| record.became.is_empty() && record.is_changed();
     for (call, _) in
-        calls.iter_mut().zip(is_gone).filter(|(call, is_gone)| *is_gone && !call.record.is_changed())
+        calls.iter_mut().zip(is_gone).filter(|(call, is_gone)| *is_gone && !is_merged(&call.record))
     {
         call.record = Record::deleted(call.record.written, rules.target);
     }
 }
 
 /// Records that the image call at `kept` serves the uses of the equal one at `removed`.
-pub(crate) fn note_shared_read(cx: &mut Context<'_>, removed: Location, kept: Location) {
+pub(crate) fn note_shared_read(cx: &mut Context<'_>, removed: Location, kept: Location, why: Rewrite) {
     let partner = cx.call_at(kept);
     if let Some(call) = cx.call_at(removed).map(|place| &mut cx.calls[place]) {
         call.record = Record::deleted(call.record.written, cx.target);
         for note in &mut call.record.notes {
-            (note.rewrite, note.partner) = (rewrite::Rewrite::Merge, partner);
+            (note.rewrite, note.partner) = (why, partner);
         }
     }
 }

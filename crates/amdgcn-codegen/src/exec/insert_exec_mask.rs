@@ -39,6 +39,7 @@ pub fn insert_exec_mask(function: &mut Function, cx: &Context<'_>) -> Result<(),
         logical: blocks,
         out: Builder::new(&mut function.values, target),
         target,
+        address_high_bits: function.info.attributes.address_high_bits,
         state: State::default(),
         may_be_empty: false,
         // Two more for the exits.
@@ -88,7 +89,7 @@ impl Linearizer<'_> {
                 Op::Entry | Op::NeedHelpers | Op::SchedBarrier => {}
                 Op::Kill | Op::Demote => self.end_lanes(inst.op, inst.srcs[0]),
                 Op::LiveMask => self.out.copy_mask(inst.defs[0], self.state.live.unwrap_or(ALL_LANES)),
-                _ if inst.waterfall != 0 => self.out.waterfall(inst),
+                _ if inst.waterfall != 0 => self.out.waterfall(inst, self.address_high_bits),
                 _ => self.out.push(inst),
             }
         }

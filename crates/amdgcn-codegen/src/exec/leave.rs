@@ -8,7 +8,7 @@ use super::linearizer::Linearizer;
 use super::plan::Mask;
 use super::state::{Arrival, Edge, Exec, Waiting};
 use crate::Error;
-use crate::mir::{BlockId, Inst, Op, Operand, Test};
+use crate::mir::{BlockId, Inst, Op, Operand, RegFile, Test, Value};
 
 /// The running lanes where a mask is set, or where it is clear.
 #[derive(Clone, Copy)]
@@ -154,13 +154,15 @@ impl Linearizer<'_> {
         self.state.entry(position, self.logical[to as usize].phis.len()).waiting = waiting;
     }
 
-    /// Gives the phis of `to` their operands. A lane mask keeps the bits of the lanes that came earlier.
+    /// Gives the phis of `to` their operands. A lane mask keeps the bits of the lanes that came earlier, and an
+    /// undefined operand leaves what they brought.
     fn feed_phis(&mut self, from: BlockId, to: BlockId) {
         let phis = &self.logical[to as usize].phis;
         let destination = self.state.entry(self.cfg.position(to), phis.len());
         for (phi, received) in phis.iter().zip(&mut destination.phis) {
             let (new, exec) = (phi.from(from).unwrap_or(Operand::OFF), self.out.exec);
             *received = match (*received, new) {
+                (old, _) if new == Value::undef(RegFile::Sgpr).into() => old,
                 (old, _) if !phi.is_lane_mask || old == Operand::OFF || old == new => new,
                 (old, ALL_LANES) => self.out.mask(OR, &[old, exec]),
                 (old, NO_LANES) => self.out.mask(AND_NOT, &[old, exec]),

@@ -31,6 +31,7 @@ pub struct Linearizer<'a> {
     pub logical: Vec<Block>,
     pub out: Builder<'a>,
     pub target: Target,
+    pub address_high_bits: u32,
     pub state: State,
     /// Whether `exec` may be zero here. If so, lanes wait somewhere.
     pub may_be_empty: bool,

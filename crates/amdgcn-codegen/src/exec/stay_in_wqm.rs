@@ -2,13 +2,14 @@
 //! keeping the live mask in SGPRs and switching back. The hardware drops the exports of helper lanes, which
 //! cover no sample. ACO does the same when a program does not need exact mode.
 
-use amdgcn_ir::{CallingConvention, Context};
+use amdgcn_image::rewrite::Rewrite;
+use amdgcn_ir::{CallingConvention, Context, Location};
 use amdgcn_isa::{OpFlags, Opcode, Unit};
 
 use super::wqm_analysis::{follows_pointer, needs_helpers};
 use crate::mir::{Block, ExecMode, Function, Inst, Op, Operand};
 
-pub fn stay_in_wqm(function: &mut Function, cx: &Context<'_>) {
+pub fn stay_in_wqm(function: &mut Function, cx: &mut Context<'_>) {
     let exec = Operand::from(cx.target.exec());
     let insts = || function.blocks.iter().flat_map(|block| &block.insts);
     if function.info.convention != CallingConvention::Pixel
@@ -17,6 +18,12 @@ pub fn stay_in_wqm(function: &mut Function, cx: &Context<'_>) {
         || !is_worthwhile(function)
     {
         return;
+    }
+    // The mode would have ended at the last sample that takes derivatives.
+    if let Some(call) =
+        insts().rev().filter(|inst| inst.exec_mode == ExecMode::Wqm).find_map(|inst| inst.image_call)
+    {
+        cx.note_motion(Location(call), Rewrite::StayInWqm, None);
     }
     for block in &mut function.blocks {
         block.insts.retain(|inst| inst.op != Op::NeedHelpers);

@@ -62,8 +62,11 @@ impl Selector<'_> {
         phis
     }
 
-    /// Whether a uniform phi is likely to get all its operands in SGPRs.
+    /// Whether a uniform phi is likely to get all its operands in SGPRs, or has lanes that bring no integer of their own.
     fn suits_sgpr(&self, block: ir::Block, phi: ir::Inst, part: usize) -> bool {
+        if self.ir.operands(phi).iter().any(|&value| self.ir.is_undef(value) && self.ir.ty(value).is_int()) {
+            return true;
+        }
         let mut incoming = self.ir.preds(block).iter().zip(self.ir.operands(phi));
         incoming.all(|(&pred, &value)| match self.ir.ty(value) {
             Type::I1 => true,
@@ -71,12 +74,20 @@ impl Selector<'_> {
             _ if self.is_selected(pred) => self.word(value).is_scalar(),
             ty => {
                 let is_float = match self.ir.def_op(value) {
-                    Some((Op::Convert(ConvertOp::Bitcast), &[source])) => self.ir.ty(source).is_float(),
-                    _ => ty.is_float(),
+                    // Mesa's phis are all integers.
+                    Some((Op::Phi, inputs)) => inputs.iter().take(4).any(|&input| self.holds_float(input)),
+                    _ => self.holds_float(value),
                 };
                 !is_float || self.target.has_salu_float() && ty.bits() < 64
             }
         })
+    }
+
+    fn holds_float(&self, value: ir::Value) -> bool {
+        match self.ir.def_op(value) {
+            Some((Op::Convert(ConvertOp::Bitcast), &[source])) => self.ir.ty(source).is_float(),
+            _ => self.ir.ty(value).is_float(),
+        }
     }
 
     /// Gives the phis of `block` their operands from one predecessor, which is finished.

@@ -6,7 +6,7 @@ use amdgcn_isa::{Features, ImageSrc, Mods, Opcode, SrcIndex};
 use smallvec::SmallVec;
 
 use super::selector::Selector;
-use super::word::{Word, all_scalar};
+use super::word::Word;
 use crate::Error;
 use crate::mir::{ExecMode, Inst, Motion, Operand};
 
@@ -22,9 +22,8 @@ impl Selector<'_> {
         }
         let mut inst = Inst::machine(Opcode::Image, &[], &[]).with_mods(Mods::Image(lowering.mods));
         inst.image_call = Some(location.0);
-        for descriptor in [desc.resource_range(), desc.sampler_range()] {
-            self.add_scalar_source(source, &mut inst, &operands[descriptor])?;
-        }
+        let descriptors = [desc.resource_range(), desc.sampler_range()].map(|range| &operands[range]);
+        self.add_descriptors(source, &mut inst, &descriptors)?;
         inst.srcs.push(self.incoming_data(&lowering, operands));
         for slot in lowering.slot_dwords() {
             inst.srcs.push(self.dword_tuple(slot, operands));
@@ -33,29 +32,6 @@ impl Selector<'_> {
         let defs = inst.defs.clone();
         self.push_image(inst, desc, self.read_motion(source));
         self.define_image_results(&lowering, &defs, results);
-        Ok(())
-    }
-
-    /// Adds a source that the instruction takes in SGPRs. A divergent one needs a waterfall loop.
-    pub(super) fn add_scalar_source(
-        &mut self,
-        source: ir::Inst,
-        inst: &mut Inst,
-        values: &[ir::Value],
-    ) -> Result<(), Error> {
-        let words = self.words(values);
-        if values.iter().any(|&value| self.uniformity.is_divergent(value)) && !all_scalar(&words) {
-            if self.exec_mode != ExecMode::Any {
-                return Err(
-                    self.unsupported(source, "a divergent descriptor in a whole-wave or strict region")
-                );
-            }
-            inst.waterfall |= 1 << inst.srcs.len();
-            inst.early_clobber = true;
-            inst.srcs.push(self.vgpr_tuple(&words));
-        } else {
-            inst.srcs.push(self.sgpr_tuple(&words));
-        }
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod condition;
 mod control;
 mod copies;
 mod counter;
+mod descriptor;
 mod graphics;
 mod image;
 mod kernel;

@@ -88,6 +88,15 @@ pub enum Motion {
     Barrier,
 }
 
+/// A descriptor that a waterfall loop loads in each trip. Its source holds the address: one dword of a 32-bit one, or two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DescriptorLoad {
+    /// Its size.
+    pub dwords: u8,
+    /// The dwords from the address to the descriptor. The offset field of every chip holds that many.
+    pub offset: u8,
+}
+
 /// One instruction.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Inst {
@@ -109,6 +118,8 @@ pub struct Inst {
     /// A bit for each source that is in VGPRs where the instruction takes SGPRs. The instruction
     /// then runs in a waterfall loop, once for each distinct value.
     pub waterfall: u8,
+    /// For each of the first sources that has its bit there, whether it only says where the descriptor is.
+    pub descriptor_loads: [Option<DescriptorLoad>; 2],
     /// It has no side effects, so it is dropped when nothing reads its results.
     pub side_effect_free: bool,
     /// For an image instruction, the caller's number for the operation that it comes from.
@@ -129,6 +140,7 @@ impl Inst {
             tied: [None; 3],
             early_clobber: false,
             waterfall: 0,
+            descriptor_loads: [None; 2],
             side_effect_free: false,
             image_call: None,
         }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use implicit::Implicit;
-pub use inst::{ExecMode, Inst, Motion, Op, Test};
+pub use inst::{DescriptorLoad, ExecMode, Inst, Motion, Op, Test};
 pub use operand::{Operand, RegFile, Value, Values};
 
 use crate::info::FunctionInfo;

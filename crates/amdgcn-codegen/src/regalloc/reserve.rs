@@ -57,8 +57,9 @@ fn registers_needed(function: &Function, file: RegFile, cx: &Context<'_>) -> usi
         for (inst, position) in block.insts.iter().zip(intervals.block_start(id) + 1..) {
             let live = pressure[position as usize] as usize;
             if inst.waterfall != 0 && file == RegFile::Sgpr {
-                // The loop reads these sources into SGPRs, and has three masks.
-                let sources: usize = inst.srcs.iter().map(|src| src.width()).sum();
+                // The loop reads these sources into SGPRs, loads the descriptors that they point at, and has three masks.
+                let loaded = inst.descriptor_loads.iter().flatten().map(|load| usize::from(load.dwords) + 3);
+                let sources: usize = inst.srcs.iter().map(|src| src.width()).chain(loaded).sum();
                 needed = needed.max(live + sources + 6 + pool.headroom(inst, &function.values));
             } else if intervals.constraints(position) != Constraints::Unused
                 && live + intervals.widest_inst + pool.alignment_gap() > needed

@@ -101,6 +101,6 @@ impl fmt::Display for RewriteReport {
         self.with_call.iter().try_for_each(|call| write!(f, " with call {call}"))?;
         write!(f, ": {}", self.reason)?;
         let saving = Saving { address: self.address_dwords_saved, data: self.data_dwords_saved };
-        if self.made { write!(f, "; {saving}") } else { Ok(()) }
+        if saving != Saving::default() { write!(f, "; {saving}") } else { Ok(()) }
     }
 }

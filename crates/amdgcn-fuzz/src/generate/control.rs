@@ -55,7 +55,11 @@ impl Generator {
             (
                 *from,
                 found.unwrap_or_else(|| {
-                    if self.one_in(20) { "poison".into() } else { constant(&mut self.rng, ty) }
+                    if self.one_in(if ty == "i32" { 4 } else { 20 }) {
+                        "poison".into()
+                    } else {
+                        constant(&mut self.rng, ty)
+                    }
                 }),
             )
         };

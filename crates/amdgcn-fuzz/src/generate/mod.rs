@@ -1,10 +1,12 @@
 //! Random valid programs. Each draws its own mix of instructions, so that rare ones meet often.
 
+mod bindless;
 mod calls;
 mod control;
 mod generator;
 mod image;
 mod kernel;
+mod sampling;
 mod scope;
 mod tables;
 mod template;
@@ -203,6 +205,7 @@ impl Generator {
     fn statement(&mut self) {
         self.wants_uniform = !self.is_chain && self.one_in(4);
         match weighted(&mut self.rng, self.mix.iter().copied()) {
+            Some([]) if self.one_in(5) && !self.target.has_feature(Features::GFX90A) => self.sampling(),
             Some([]) | None => self.image(),
             Some(table) => self.row_of(table),
         }

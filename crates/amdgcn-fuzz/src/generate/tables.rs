@@ -86,6 +86,8 @@ pub const INTEGER: &[Row] = &[
     (1, Nothing, &["<4 x i8>", "<4 x i32>"], "{{add|sub|mul|xor} $T, ~T|call T @llvm.{umin|smax}($T, $T)}"),
     (1, Nothing, &["<4 x i8>", "<4 x i32>", "<2 x i16>"], "E: call E @llvm.vector.reduce.{add|xor|smin|umax}($T)"),
     (1, Nothing, SCALAR_INTEGERS, "i32: call i32 @llvm.{scmp|ucmp}($T, T ~T)"),
+    (1, Nothing, I32, "{call T @llvm.bswap($T)|xor $T, 5}; and T ^0, 252645135; shl T ^1, 4; lshr T ^0, 4; and T ^3, {252645135|252645135|252645134}; or T ^2, ^4; shl T ^5, 2; and T ^6, -858993460; and T ^5, -858993460; lshr T ^8, 2; or T ^9, ^7; and T ^10, 1431655765; shl T ^11, {1|1|1|2}; lshr T {^10|^10|^10|^5}, 1; and T ^13, 1431655765; or T ^12, ^14"),
+    (1, Nothing, I32, "xor $T, 9; call T @llvm.fshr(T ^0, T ^0, T {16|16|8}); and T ^1, 16711935; shl T ^2, 8; lshr T ^1, 8; and T ^4, 16711935; or T ^3, ^5"),
     (1, Nothing, I32, "call T @@{sffbh($T)|mul.u24($T, $T)|mul.i24($T, $T)}"),
 ];
 
@@ -116,6 +118,11 @@ pub const FLOAT: &[Row] = &[
     (1, Feature(Features::GFX10_3), F32, "call T @@fma.legacy($T, T ~T, T ~T)"),
     (1, Nothing, SCALAR_FLOATS, "{T, i32}: call {T, i32} @llvm.frexp($T); +extractvalue {T, i32} ^0, 0; i32: extractvalue {T, i32} ^0, 1"),
     (1, Nothing, SCALAR_FLOATS, "call T @llvm.floor($T); {fsub $T, ^0|i32: fptosi T ^0 to i32}"),
+    (1, Nothing, F32, "fadd $T, {0.0|0.0|-0.0}; i32: bitcast T ^0 to i32; i1: icmp sgt i32 ^1, -1; i32: select i1 ^2, i32 ^1, i32 -1; i32: call i32 @llvm.smin(i32 ^3, i32 1); sitofp i32 ^4 to T"),
+    (1, Nothing, SCALAR_FLOATS, "call FT @llvm.sqrt($T); fdiv F{T 1.0|$T}, ^0"),
+    (1, Nothing, SCALAR_FLOATS, "{fneg $T|call T @llvm.fabs($T)}; {fneg $T|call T @llvm.fabs($T)}; fmul T ^0, {^0|^1}"),
+    (1, Nothing, F32, "select $i1, {T 1.0, T 0.0|T 0.0, T 1.0}; {fmul nnan nsz $T, ^0|fsub T 1.0, ^0|fmul T ^0, {3.0|-2.0}}"),
+    (1, Nothing, F32, "call FT {@llvm.exp2|@llvm.log2|@llvm.exp|@llvm.log|@@rcp|@@rsq|@@sqrt|@@exp2|@@log}(T {3.0|0.75|-1.5|100.0|1.0|0.0})"),
     (1, Nothing, F32, "call T @@fmul.legacy($T, T ~T)"),
     (2, Nothing, F32, "fpext $half to T; fpext $half to T; +call T @llvm.{fma|fmuladd}(T ^0, T {^1|~T}, T {^1|~T}); half: fptrunc T ^2 to half"),
 ];
@@ -160,6 +167,8 @@ pub const CONDITION: &[Row] = &[
 #[rustfmt::skip]
 pub const SELECT: &[Row] = &[
     (4, Nothing, DATA, "select $i1, T ~T, T ~T"),
+    (1, Nothing, I32, "float: fneg $float; bitcast float ^0 to T; bitcast $float to T; select $i1, T ^1, T {^2|0|-1|1065353216}"),
+    (1, Nothing, SCALAR_FLOATS, "fadd $T, ~T; fmul $T, ~T; +i1: fcmp F{olt|oge|one} T ^0, ^1; i1: fcmp {uge|ult|ueq} T ^0, ^1"),
     (1, Nothing, DATA, "freeze $T"),
     (1, Nothing, &["<2 x half>", "<2 x float>"], "<2 x i1>: fcmp {olt|une|oge} $T, ~T; select <2 x i1> ^0, $T, T ~T"),
     (1, Nothing, &["<4 x i32>", "<4 x i8>"], "<4 x i1>: icmp {ult|sgt|eq} $T, ~T; {sext <4 x i1> ^0 to T|select <4 x i1> ^0, $T, $T}"),
@@ -209,6 +218,7 @@ pub const BUFFER: &[Row] = &[
     (1, Nothing, CHANNELS, "{call T @@raw.tbuffer.load(|void: call void @@raw.tbuffer.store($T, }<4 x i32> %buffer, i32 %own, i32 0, i32 {22|63}, i32 0)"),
     (3, Nothing, &["i32", "float", "float", "<2 x i32>", "<4 x float>"], "<4 x i32>: load <4 x i32>, ptr addrspace(4) %table, !invariant.load !0; i32: and $i32, 60; i32: add i32 ^1, {4|8|5000}; +call T @@s.buffer.load(<4 x i32> ^0, i32 {0|4|8|16|^1|^2}, i32 0); call T @@s.buffer.load(<4 x i32> ^0, i32 {4|8|12|20|2048|2000000|^2}, i32 0)"),
     (1, Nothing, DWORDS, "i32: and $i32, 1; ptr addrspace(4): getelementptr <4 x i32>, ptr addrspace(4) %table, i32 ^0; <4 x i32>: load <4 x i32>, ptr addrspace(4) ^1; {call T @@raw.buffer.load(|void: call void @@raw.buffer.store($T, }<4 x i32> ^2, i32 %own, i32 8192, i32 0)"),
+    (2, Nothing, BUFFER_DATA, "<4 x i32>: load <4 x i32>, ptr addrspace(4) %table, !invariant.load !0; i32: and $i32, {60|60|62}; call T @@raw.buffer.load(<4 x i32> ^0, i32 {0|8|^1|^1}, i32 {0|0|0|16}, i32 0){ memory(none)|, !invariant.load !0}"),
     (1, Nothing, BUFFER_DATA, "i128: bitcast <4 x i32> %buffer to i128; ptr addrspace(8): inttoptr i128 ^0 to ptr addrspace(8); {call T @@raw.ptr.buffer.load(|void: call void @@raw.ptr.buffer.store($T, }ptr addrspace(8) ^1, i32 %own, i32 0, i32 0)"),
     (1, Nothing, CHANNELS, "{T, i32}: call {T, i32} @@struct.buffer.load.format(<4 x i32> %buffer, i32 %lane, i32 0, i32 0, i32 0); +extractvalue {T, i32} ^0, 0; i32: extractvalue {T, i32} ^0, 1"),
     (1, Nothing, &["i32", "i32", "i64"], "call T @@raw.buffer.atomic.{{add|sub|and|or|xor|smin|umax|swap|inc|dec}($T|cmpswap($T, $T}, <4 x i32> %buffer, i32 {%own|16384}, i32 0, i32 0)"),

@@ -1,16 +1,30 @@
-//! The LZ, MIP, bias and offset mappings: forms that lack an operand because it is zero.
+//! The LZ, MIP, bias and offset mappings, and that of an array to its first slice: forms that lack an operand because it is zero.
 
 use super::candidate::Candidate;
 use super::{Host, MissedReason, Origin, Rewrite};
-use crate::{BaseOp, ImageDesc, Part, Scalar};
+use crate::{BaseOp, Dim, ImageDesc, Part, Scalar};
 
-/// The rewrite that drops `part`, and the base opcode that it leads to.
-fn mapping(base: BaseOp, part: Part) -> Option<(Rewrite, BaseOp)> {
+/// The rewrite that drops `part`, and the operation that it leads to.
+fn mapping(desc: ImageDesc, part: Part) -> Option<(Rewrite, ImageDesc)> {
+    let with = |rewrite, base: Option<BaseOp>| Some((rewrite, ImageDesc { base: base?, ..desc }));
     match part {
-        Part::Lod => Some((Rewrite::LodZero, base.without_lod()?)),
-        Part::Mip => Some((Rewrite::DropMip, base.without_mip()?)),
-        Part::Bias => Some((Rewrite::DropBias, base.without_bias()?)),
-        Part::Offset => Some((Rewrite::DropOffset, base.without_offset()?)),
+        Part::Lod => with(Rewrite::LodZero, desc.base.without_lod()),
+        Part::Mip => with(Rewrite::DropMip, desc.base.without_mip()),
+        Part::Bias => with(Rewrite::DropBias, desc.base.without_bias()),
+        Part::Offset => with(Rewrite::DropOffset, desc.base.without_offset()),
+        // LLVM does this for loads and stores alone, and no manual says what a sampler would make of it.
+        Part::Slice if matches!(desc.base, BaseOp::Load { .. } | BaseOp::Store { .. }) => {
+            Some((Rewrite::DropSlice, ImageDesc { dim: one_slice(desc.dim)?, ..desc }))
+        }
+        _ => None,
+    }
+}
+
+fn one_slice(array: Dim) -> Option<Dim> {
+    match array {
+        Dim::D1Array => Some(Dim::D1),
+        Dim::D2Array => Some(Dim::D2),
+        Dim::D2ArrayMsaa => Some(Dim::D2Msaa),
         _ => None,
     }
 }
@@ -19,10 +33,9 @@ pub(super) fn drop_zero_operands<H: Host>(candidate: &mut Candidate<'_, H::Value
     let mut dropped = 0;
     for (position, part) in candidate.parts() {
         let position = position - dropped;
-        let Some((rewrite, base)) = mapping(candidate.desc.base, part) else { continue };
+        let Some((rewrite, desc)) = mapping(candidate.desc, part) else { continue };
         let Origin::Constant(bits) = candidate.operands[position].origin(host) else { continue };
         let sign = sign_bit(candidate.desc.part_type(part));
-        let desc = ImageDesc { base, ..candidate.desc };
         if bits & !sign != 0 {
             if part == Part::Lod && bits & sign != 0 {
                 candidate.block(rewrite, MissedReason::NegativeLod);

@@ -11,7 +11,7 @@ pub struct Note {
     pub rewrite: Rewrite,
     /// What came of it.
     pub outcome: Outcome,
-    /// For a merge, the other operation, by its place in the same list.
+    /// For a merge or a copy, the other operation, by its place in the same list.
     pub partner: Option<usize>,
 }
 
@@ -26,12 +26,17 @@ pub enum Rewrite {
     DropMip,
     DropBias,
     DropOffset,
+    DropSlice,
     A16,
     G16,
     D16Result,
     D16Store,
     Merge,
     MsaaLoad,
+    HoistCommon,
+    StartEarly,
+    Unroll,
+    StayInWqm,
 }
 
 /// Whether a rewrite was made.
@@ -118,17 +123,29 @@ impl Rewrite {
             Self::DropMip => ("drop-mip", "mip level zero needs no operand"),
             Self::DropBias => ("drop-bias", "a bias of zero needs no operand"),
             Self::DropOffset => ("drop-offset", "an offset of zero needs no operand"),
+            Self::DropSlice => ("drop-slice", "slice zero of an array needs no operand"),
             Self::A16 => ("a16", "the coordinates are exact in 16 bits"),
             Self::G16 => ("g16", "the derivatives are exact in 16 bits"),
             Self::D16Result => ("d16-result", "every used lane is rounded to a half"),
             Self::D16Store => ("d16-store", "every stored lane is exact as a half"),
             Self::Merge => ("merge", "one instruction serves reads of the same address"),
             Self::MsaaLoad => ("msaa-load", "image_msaa_load fetches four samples of a texel at once"),
+            Self::HoistCommon => {
+                ("hoist-common", "both sides of a branch make the read, so it moves before it")
+            }
+            Self::StartEarly => ("start-early", "the read starts with the one that decides its branch"),
+            Self::Unroll => ("unroll", "the reads of several trips of a loop overlap"),
+            Self::StayInWqm => ("stay-in-wqm", "nothing is stored or killed, so whole-quad mode stays on"),
         }
     }
 }
 
 impl Note {
+    /// A rewrite that has changed when or where the operation runs, and none of its dwords.
+    pub fn of_motion(rewrite: Rewrite, partner: Option<usize>) -> Self {
+        Self { rewrite, outcome: Outcome::Made(Saving::default()), partner }
+    }
+
     pub(super) const fn new(rewrite: Rewrite, outcome: Outcome) -> Self {
         Self { rewrite, outcome, partner: None }
     }
@@ -164,6 +181,6 @@ impl fmt::Display for Saving {
         };
         let amounts: Vec<_> =
             [(self.address, "address"), (self.data, "data")].into_iter().filter_map(amount).collect();
-        if amounts.is_empty() { f.write_str("saves no dword") } else { f.write_str(&amounts.join(", ")) }
+        f.write_str(&amounts.join(", "))
     }
 }

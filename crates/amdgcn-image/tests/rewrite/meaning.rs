@@ -93,9 +93,19 @@ impl Program {
 
     fn request(&self, site: &Site<Value>) -> Request {
         let (op, desc) = (&site.op, site.op.desc());
+        // A texel of an array's first slice is that of the plain image.
+        let is_first_slice = op.part(Part::Slice) == Some(Value::Constant(0))
+            && matches!(desc.base, BaseOp::Load { .. } | BaseOp::Store { .. } | BaseOp::MsaaLoad);
+        let dim = match desc.dim {
+            Dim::D1Array if is_first_slice => Dim::D1,
+            Dim::D2Array if is_first_slice => Dim::D2,
+            Dim::D2ArrayMsaa if is_first_slice => Dim::D2Msaa,
+            dim => dim,
+        };
         let is_zero = |part: Part, value| match (part, value) {
             (Part::Lod | Part::Bias, Value::Constant(bits)) => f32::from_bits(bits) == 0.0,
             (Part::Mip | Part::Offset, Value::Constant(bits)) => bits == 0,
+            (Part::Slice, _) => dim != desc.dim,
             _ => false,
         };
         let address = op.parts().map(|(part, value)| (part, self.widen(value, desc.part_type(part))));
@@ -116,7 +126,7 @@ impl Program {
         };
         Request {
             base,
-            dim: desc.dim,
+            dim,
             unorm: desc.unorm,
             cache: desc.cache,
             address: address.filter(|&(part, value)| !is_zero(part, value)).collect(),

@@ -102,5 +102,5 @@ fn the_programs_reach_every_rewrite() {
     let (strategy, mut runner) = (program(), TestRunner::deterministic());
     let made = |_| strategy.new_tree(&mut runner).unwrap().current().rewritten().made();
     let names: BTreeSet<_> = (0..2000).flat_map(made).collect();
-    assert_eq!(names.len(), 13, "{names:?}");
+    assert_eq!(names.len(), 14, "{names:?}");
 }

@@ -6,6 +6,7 @@
 mod alias;
 mod call_graph;
 mod cfg_info;
+mod descriptors;
 mod dominators;
 mod graph;
 mod known_bits;
@@ -19,6 +20,7 @@ mod uniformity;
 pub use alias::{ByteRange, Memories, MemoryLocation, Object};
 pub use call_graph::check_calls;
 pub use cfg_info::CfgInfo;
+pub use descriptors::DescriptorSource;
 pub use dominators::Dominators;
 pub use graph::{Graph, reverse_postorder};
 pub use loops::{DEEPEST_LOOP, LoopError};

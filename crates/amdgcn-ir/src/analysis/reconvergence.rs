@@ -63,6 +63,8 @@ pub struct Reconvergence<'a, N> {
     waiting: Vec<Waiting>,
     divergent_joins: EntityMap<N, bool>,
     divergent_loops: EntityMap<N, bool>,
+    /// For each edge out of a block, whether its lanes may meet others where it leads.
+    shared_edges: EntityMap<N, [bool; 2]>,
 }
 
 impl<'a, N: Entity> Reconvergence<'a, N> {
@@ -73,6 +75,7 @@ impl<'a, N: Entity> Reconvergence<'a, N> {
             waiting: vec![Waiting::default(); cfg.order().len()],
             divergent_joins: EntityMap::filled(cfg.block_count(), false),
             divergent_loops: EntityMap::filled(cfg.block_count(), false),
+            shared_edges: EntityMap::filled(cfg.block_count(), [false; 2]),
         }
     }
 
@@ -92,6 +95,12 @@ impl<'a, N: Entity> Reconvergence<'a, N> {
         self.divergent_joins[block]
     }
 
+    /// Whether the wave takes this edge only with all the lanes that then run `to`. Final once `from` has been left.
+    pub fn arrives_alone(&self, from: N, to: N) -> bool {
+        let mut edges = self.cfg.succs(from).iter().zip(self.shared_edges[from]);
+        edges.any(|(&succ, is_shared)| succ == to && !is_shared)
+    }
+
     /// Final once every block of the loop has been left.
     pub fn is_divergent_loop(&self, header: N) -> bool {
         self.divergent_loops[header]
@@ -105,6 +114,12 @@ impl<'a, N: Entity> Reconvergence<'a, N> {
         let before = self.waiting[sender as usize].clone();
         let mut after = before.clone();
         let mut header = None;
+        for (&succ, is_shared) in cfg.succs(block).iter().zip(&mut self.shared_edges[block]) {
+            let runs_first = |at: u32| at <= cfg.position(succ);
+            let is_earlier = |&other: &N| other != succ && runs_first(cfg.position(other));
+            *is_shared |= before.0.last().is_some_and(|next| runs_first(next.at))
+                || branch_is_divergent && cfg.succs(block).iter().any(is_earlier);
+        }
         for &succ in cfg.succs(block) {
             if cfg.is_back_edge(block, succ) {
                 header = Some(succ);

@@ -1,7 +1,7 @@
 //! Which values may differ between the active lanes of a wave (LLVM's `UniformityInfo`).
 //!
-//! A value is divergent by its operation, through an operand, as a phi where lanes arrive by different
-//! edges, or where it is read outside a loop that lanes leave in different iterations (temporal divergence).
+//! A value is divergent by its operation, through an operand, as a phi where lanes that arrive together
+//! bring different values, or where it is read outside a loop that lanes leave in different iterations (temporal divergence).
 //! See Rosemann, Moll and Hack, "An abstract interpretation for SPMD divergence on reducible control flow
 //! graphs", 2021. The blocks are swept in the wave's order, and a loop again until nothing changes.
 
@@ -9,7 +9,7 @@ use super::cfg_info::CfgInfo;
 use super::reconvergence::Reconvergence;
 use crate::{
     AccessKind, AddressSpace, Block, EntityMap, Error, Function, Inst, LaneOp, MemoryFlags, Op, RegisterFile,
-    SystemValue, Terminator, Value,
+    SystemValue, Terminator, Type, Value,
 };
 
 /// How often a loop is swept again before all its phis count as divergent.
@@ -143,12 +143,26 @@ impl Sweep<'_> {
         let is_join = self.lanes.is_divergent_join(block);
         for &phi in function.phis(block) {
             let result = function.result(phi);
-            if !self.found.divergent[result] && (is_join || self.has_divergent_operand(phi, block)) {
+            if !self.found.divergent[result]
+                && (is_join && self.mixes_inputs(phi, block) || self.has_divergent_operand(phi, block))
+            {
                 self.found.divergent[result] = true;
                 changed = true;
             }
         }
         changed
+    }
+
+    /// Whether the edges whose lanes meet at a join bring more than one value. An undefined integer may be any of
+    /// the others, so selection must keep such a phi in an SGPR, where all lanes see it.
+    fn mixes_inputs(&self, phi: Inst, join: Block) -> bool {
+        let function = self.function;
+        let is_free = |input| function.is_undef(input) && matches!(function.ty(input), Type::I32 | Type::I64);
+        let edges = function.preds(join).iter().zip(function.operands(phi));
+        let mut inputs = edges
+            .filter(|&(&pred, &input)| !is_free(input) && !self.lanes.arrives_alone(pred, join))
+            .map(|(_, input)| input);
+        inputs.next().is_some_and(|first| inputs.any(|other| other != first))
     }
 
     fn visit(&mut self, inst: Inst, block: Block) {

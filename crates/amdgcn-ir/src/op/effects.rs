@@ -4,7 +4,7 @@ use super::{AddressSpace, InterpOp, LaneOp, MemoryAccess, Op, SystemValue, WaveO
 
 bitflags::bitflags! {
     /// What limits moving, merging or removing an instruction. Without any, it is pure.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Effects: u8 {
         /// Reads memory that can change.
         const READS = 1 << 0;

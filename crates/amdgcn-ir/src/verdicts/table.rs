@@ -26,10 +26,11 @@ pub(super) const ATTRIBUTES: &[Row] = &[
         noalias readnone readonly writeonly"),
     row(Honoured, "limits the registers", "amdgpu-num-sgpr amdgpu-num-vgpr amdgpu-waves-per-eu"),
     row(Honoured, "bounds the inputs that `verify` tries", "range"),
+    row(Honoured, "a buffer or image read with `memory(none)` finds memory that does not change", "memory"),
     row(Honoured, "LLVM's reader turns it into metadata on each atomic", "amdgpu-unsafe-fp-atomics"),
     row(Harmless, "promises something that the code need not rely on",
         "allocalign allockind allocptr allocsize alloc-family alloc-variant-zeroed captures dead_on_return
-        dead_on_unwind dereferenceable dereferenceable_or_null initializes memory mustprogress nocallback
+        dead_on_unwind dereferenceable dereferenceable_or_null initializes mustprogress nocallback
         nocreateundeforpoison nodivergencesource noext nofpclass nofree nonnull norecurse noreturn nosync
         noundef nounwind returned speculatable willreturn writable"),
     row(Harmless, "allows a shortcut that need not be taken",

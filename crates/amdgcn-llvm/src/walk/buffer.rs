@@ -11,6 +11,7 @@ use super::split_value::SplitValue;
 use super::type_info::TypeInfo;
 use super::walker::Walker;
 use crate::body::Node;
+use crate::ffi::FUNCTION;
 
 const ATOMICS: [(&str, AtomicOp); 18] = [
     ("swap", AtomicOp::Swap),
@@ -145,7 +146,7 @@ impl<'m> Walker<'_, 'm> {
         Ok(self.join(results))
     }
 
-    /// Appends the operation of a buffer or image call, with what the call's metadata promises.
+    /// Appends the operation of a buffer or image call, with what the call's metadata and attributes promise.
     pub(super) fn resource_access(
         &mut self,
         call: Node<'m>,
@@ -153,8 +154,9 @@ impl<'m> Walker<'_, 'm> {
         operands: &[Value],
         results: &[Type],
     ) -> Values {
-        let is_invariant =
-            call.llvm.has_metadata() && call.llvm.metadata(self.shared.kinds.invariant_load).is_some();
+        let is_invariant = call.llvm.has_metadata()
+            && call.llvm.metadata(self.shared.kinds.invariant_load).is_some()
+            || call.llvm.call_attribute(FUNCTION, self.shared.kinds.memory) == Some(0);
         let flags = if is_invariant { Flags::INVARIANT } else { Flags::empty() };
         self.with_flags(flags, |walker| walker.build.values(op, operands, results))
     }

@@ -31,6 +31,7 @@ pub(super) struct Kinds {
     pub fpmath: u32,
     pub invariant_load: u32,
     pub memory_hints: [(u32, MemoryFlags); 6],
+    pub memory: u32,
     pub other_spaces: u32,
     pub relaxations: u32,
     pub uniform: u32,
@@ -62,6 +63,7 @@ impl<'m> Shared<'m> {
                 ("amdgpu.ignore.denormal.mode", MemoryFlags::IGNORE_DENORMAL_MODE),
             ]
             .map(|(name, flag)| (module.metadata_kind(name), flag)),
+            memory: attribute("memory"),
             other_spaces: module.metadata_kind("noalias.addrspace"),
             relaxations: module.metadata_kind("mmra"),
             uniform: module.metadata_kind("amdgpu.uniform"),

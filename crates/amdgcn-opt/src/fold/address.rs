@@ -24,6 +24,13 @@ impl Combiner<'_> {
         let address = self.function.operands(inst)[position];
         let (ty, outermost) =
             (self.ty(address), self.function.constant_term(address).map_or(0, |(_, bits)| bits));
+        // Selection and the merging of loads go by the flag.
+        if let Some(sum) =
+            self.function.def_inst(address).filter(|&sum| self.function.op(sum) == Op::Binary(Or))
+            && outermost != 0
+        {
+            self.function.set_flags(sum, self.function.flags(sum) | Flags::DISJOINT);
+        }
         let offset = self.constant_part(address, None, DEPTH) & ty.mask();
         let fits = match space {
             AddressSpace::Lds | AddressSpace::Buffer => offset <= u16::MAX.into(),

@@ -46,6 +46,7 @@ impl Combiner<'_> {
                 let arms = [source, self.convert(op, one, ty), self.function.constant(ty, 0)];
                 Some(self.make(Op::Select, &arms, ty, Flags::empty()))
             }
+            (SiToFp, Op::Binary(BinaryOp::SMin)) if ty == Type::F32 => self.fold_sign(x),
             (SiToFp | UiToFp, Op::Convert(ZExt)) if from == Type::I64 => {
                 Some(self.convert(UiToFp, source, ty))
             }

@@ -16,6 +16,7 @@ impl Combiner<'_> {
             And | Or | SMin | SMax | UMin | UMax if a == b => Some(a),
             Sub | Xor | USubSat | SSubSat if a == b => Some(self.like(a, 0)),
             And | Or if self.as_not(b) == Some(a) => Some(self.like(a, if op == And { 0 } else { u64::MAX })),
+            Or => self.fold_reversal(a, b),
             Shl | LShr | AShr if self.constant(a) == Some(0) => Some(a),
             // The hardware masks the amount itself.
             Shl | LShr | AShr if self.ty(a).bits() >= 32 => {

@@ -12,6 +12,7 @@ mod float;
 mod int;
 mod load;
 mod narrow;
+mod reverse;
 mod select;
 
 pub(crate) use self::constant::evaluate;
@@ -30,6 +31,7 @@ impl Combiner<'_> {
         }
         match (op, operands) {
             (Op::Unary(op), &[x]) if op.is_float() => self.fold_float_unary(op, x, flags),
+            (Op::Binary(op), &[a, b]) if let Some(choice) = self.fold_into_choice(op, a, b) => Some(choice),
             (Op::Binary(op), &[a, b]) if op.is_float() => self.fold_float_op(op, a, b, flags),
             (Op::Ternary(op), &[a, b, c]) if op.is_float() => self.fold_float_ternary(op, [a, b, c], flags),
             (Op::Binary(op), &[a, b]) => self.fold_int_op(op, a, b, flags),

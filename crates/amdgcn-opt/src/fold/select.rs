@@ -1,8 +1,9 @@
 //! Selects.
 
+use super::constant::evaluate;
 use crate::combine::Combiner;
 use amdgcn_ir::BinaryOp::*;
-use amdgcn_ir::{Flags, IntPredicate, Op, Type, Value};
+use amdgcn_ir::{BinaryOp, ConvertOp, Flags, IntPredicate, Op, Type, Value};
 
 impl Combiner<'_> {
     pub(super) fn fold_select(
@@ -30,8 +31,38 @@ impl Combiner<'_> {
         match [condition, decided(a, 1), decided(b, 2)] {
             operands if operands != [condition, a, b] => Some(self.make(Op::Select, &operands, ty, flags)),
             _ if ty == Type::I1 => self.fold_logic(condition, a, b),
-            _ => self.fold_int_choice(condition, a, b),
+            _ => self.fold_int_choice(condition, a, b).or_else(|| self.fold_float_choice(condition, a, b)),
         }
+    }
+
+    /// Mesa chooses between floats as integers, which hides the arms from the rules and from the source modifiers.
+    fn fold_float_choice(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
+        let float =
+            |arm| self.operands_of(Op::BITCAST, arm).map(|[x]| x).filter(|&x| self.ty(x) == Type::F32);
+        let fits = |arm| float(arm).is_some() || self.constant(arm).is_some();
+        (float(a).or(float(b)).is_some() && fits(a) && fits(b)).then_some(())?;
+        let [if_true, if_false] = [a, b].map(|arm| self.convert(ConvertOp::Bitcast, arm, Type::F32));
+        let choice = self.make(Op::Select, &[condition, if_true, if_false], Type::F32, Flags::empty());
+        Some(self.convert(ConvertOp::Bitcast, choice, self.ty(a)))
+    }
+
+    /// Arithmetic on a constant and a choice of two constants is a choice of two results. With a zero among
+    /// them, that is one instruction on any chip.
+    #[inline]
+    pub(super) fn fold_into_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
+        let (choice, place) =
+            if self.constant(b).is_some() { (a, 0) } else { self.constant(a).map(|_| (b, 1))? };
+        let [condition, if_true, if_false] = self.operands_of(Op::Select, choice)?;
+        let ty = self.ty(a);
+        let result = |arm| {
+            let mut operands = [a, b];
+            operands[place] = arm;
+            evaluate(self.function, Op::Binary(op), &operands, ty).map(|bits| bits & ty.mask())
+        };
+        let results = [result(if_true)?, result(if_false)?];
+        (ty.bits() == 32 && results.contains(&0)).then_some(())?;
+        let [if_true, if_false] = results.map(|bits| self.function.constant(ty, bits));
+        Some(self.make(Op::Select, &[condition, if_true, if_false], ty, Flags::empty()))
     }
 
     fn fold_logic(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
@@ -51,7 +82,15 @@ impl Combiner<'_> {
     fn fold_int_choice(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
         use IntPredicate::*;
         let (Op::ICmp(predicate), &[x, y]) = self.function.def_op(condition)? else { return None };
-        let predicate = match [a, b] {
+        // The walker makes a bitcast for each use.
+        let source = |value| self.operands_of(Op::BITCAST, value).map_or(value, |[source]| source);
+        let arms = [a, b].map(|arm| {
+            [x, y]
+                .into_iter()
+                .find(|&own| self.ty(own) == self.ty(arm) && source(own) == source(arm))
+                .unwrap_or(arm)
+        });
+        let predicate = match arms {
             arms if arms == [x, y] => predicate,
             arms if arms == [y, x] => predicate.inverse(),
             _ => {

@@ -240,7 +240,9 @@ impl Interpreter<'_> {
     }
 
     fn load(&mut self, inst: Inst, route: Route) {
-        let (function, now) = (self.function, self.moment(route.mobility()));
+        let is_invariant = self.function.flags(inst).contains(ir::Flags::INVARIANT);
+        let (function, now) =
+            (self.function, self.moment(if is_invariant { Mobility::Free } else { route.mobility() }));
         let mut results: SmallVec<[Value; 16]> = function.results(inst).collect();
         if matches!(route, Route::Buffer(access) if access.status) {
             // No buffer access fails here.

@@ -63,7 +63,7 @@ impl Selector<'_> {
         };
         self.require(source, opcode, "this buffer access")?;
         let mut inst = Inst::machine(opcode, &[], &[]);
-        self.add_scalar_source(source, &mut inst, place.descriptor)?;
+        self.add_descriptors(source, &mut inst, &[place.descriptor])?;
         let limit = if self.target.generation() >= Gfx12 { 0x7f_ffff } else { 0xfff };
         // Before GFX9 the sum of the two offsets does not wrap in a swizzled buffer.
         let is_swizzled = access.cache_policy & BufferAccess::swizzle_bit(self.target) != 0;
