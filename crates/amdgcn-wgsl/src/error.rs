@@ -63,8 +63,9 @@ impl Error {
         Self::new(format!("{what} is not supported"))
     }
 
+    /// Gives it a place, unless it has one.
     pub(crate) fn at(self, span: naga::Span) -> Self {
-        self.label(span, "")
+        if self.labels.is_empty() && self.line.is_none() { self.label(span, "") } else { self }
     }
 
     fn label(mut self, span: naga::Span, text: &str) -> Self {
@@ -95,7 +96,9 @@ impl From<amdgcn_lower::Error> for Error {
         };
         let entry = first.function.iter().map(|name| format!("in the entry point `{name}`"));
         let notes = entry.chain(first.help.clone()).collect();
-        Self { line: first.line, notes, ..Self::new(&first.message) }
+        // The builder starts with the name of its step, which means nothing in WGSL.
+        let after_step = first.message.strip_prefix('`').and_then(|rest| rest.split_once("`: "));
+        Self { line: first.line, notes, ..Self::new(after_step.map_or(&*first.message, |(_, cause)| cause)) }
     }
 }
 

@@ -1,15 +1,17 @@
 //! A WGSL module, and the translation of one of its entry points.
 
+use std::collections::HashMap;
+
 use amdgcn_lower::shader::Shader;
 use amdgcn_lower::{FloatRules, Options, Target};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Binding, BuiltIn};
+use naga::{Binding, BuiltIn, Span};
 
 use crate::error::{Error, Result};
 use crate::layout::{Layout, Stage};
 use crate::lines::Lines;
 use crate::pipeline::Pipeline;
-use crate::prepare::prepare;
+use crate::prepare::{function_names, prepare};
 use crate::reflect;
 use crate::translate::{Job, translate};
 
@@ -20,6 +22,7 @@ pub struct Module {
     info: ModuleInfo,
     lines: Lines,
     source_bytes: usize,
+    functions: HashMap<String, Span>,
 }
 
 /// An entry point that is ready for [`amdgcn_lower::Compiler`]. Its locations are lines of the source.
@@ -40,7 +43,13 @@ impl Module {
         let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
         let info = validator.validate(&ir).map_err(|cause| Error::of_validator(&cause))?;
         ir.entry_points.iter().try_for_each(|entry| reflect::stage(entry).map(drop))?;
-        Ok(Self { ir, info, lines: Lines::new(source), source_bytes: source.len() })
+        Ok(Self {
+            ir,
+            info,
+            lines: Lines::new(source),
+            source_bytes: source.len(),
+            functions: function_names(source),
+        })
     }
 
     /// The name and the stage of each entry point.
@@ -66,12 +75,11 @@ impl Module {
     pub fn translate(&self, entry: &str, target: &Target, pipeline: &Pipeline) -> Result<Translation> {
         let module = pipeline.specialize(&self.ir, &self.info, self.find(entry)?)?;
         let entry = &module.entry_points[0];
-        let layout = reflect::layout(&module, entry, pipeline)?;
+        let name = self.functions.get(&entry.name).copied().unwrap_or_default();
+        let layout = reflect::layout(&module, entry, pipeline).map_err(|error| error.at(name))?;
         let (lines, source_bytes) = (&self.lines, self.source_bytes);
-        let shader = translate(
-            Job { module: &module, entry, layout: &layout, pipeline, lines, source_bytes },
-            target,
-        )?;
+        let job = Job { module: &module, entry, name, layout: &layout, pipeline, lines, source_bytes };
+        let shader = translate(job, target).map_err(|error| error.at(name))?;
         let invariant = Binding::BuiltIn(BuiltIn::Position { invariant: true });
         let is_invariant = reflect::outputs(&module, entry).any(|(binding, _)| *binding == invariant);
         Ok(Translation { shader, layout, is_invariant })

@@ -1,6 +1,8 @@
 //! Readies the source for naga: refuses what would overflow its stack, and supplies the two parts of WGSL's
 //! `subgroups` extension that it lacks. Every byte keeps its place.
 
+use std::collections::HashMap;
+
 use naga::Span;
 
 use crate::error::{Error, Result};
@@ -41,6 +43,12 @@ pub fn prepare(source: &str) -> Result<String> {
         text += &format!("\nfn {ELECT}() -> bool {{ return true; }}");
     }
     Ok(text)
+}
+
+/// Where each function is named. naga keeps no place for an entry point.
+pub fn function_names(source: &str) -> HashMap<String, Span> {
+    let names = tokens(source).zip(tokens(source).skip(1)).filter(|((_, keyword), _)| *keyword == "fn");
+    names.map(|(_, (at, name))| (name.to_owned(), Span::from(at..at + name.len()))).collect()
 }
 
 /// What has been chained so far within one pair of brackets.

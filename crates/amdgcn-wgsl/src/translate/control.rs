@@ -18,6 +18,7 @@ impl<'a> Translator<'a> {
         let (caller, [end]) = (self.span, self.e.blocks());
         let result = function.result.as_ref().map(|result| self.shapes.get(result.ty)).transpose()?;
         let mut frame = Frame {
+            function: Some(function),
             items: vec![None; function.expressions.len()],
             arguments,
             result: result.map(|shape| Place::new(self.e, &shape)),
@@ -33,7 +34,7 @@ impl<'a> Translator<'a> {
         self.block(&mut frame, &function.body)?;
         self.e.fall_into(end);
         self.locate(caller)?;
-        Ok(frame.result.map(|result| result.load()))
+        Ok(frame.result.map(|result| result.lend()))
     }
 
     pub fn block(&mut self, frame: &mut Frame<'a>, block: &naga::Block) -> Result<()> {
@@ -41,9 +42,9 @@ impl<'a> Translator<'a> {
         if self.depth > DEEPEST {
             return Err(Error::new(format!("blocks and calls are nested more than {DEEPEST} deep")));
         }
-        for (statement, span) in block.span_iter() {
+        for (at, (statement, span)) in block.span_iter().enumerate() {
             self.locate(*span)?;
-            self.statement(frame, statement)?;
+            self.statement(frame, statement, block.get(at + 1))?;
         }
         self.depth -= 1;
         Ok(())

@@ -27,6 +27,7 @@ impl Translator<'_> {
         self.e.jump(self.prologue);
         self.e.switch_to(body);
         self.declare_globals()?;
+        self.locate(self.job.name)?;
         let arguments = self.arguments()?;
         let outputs = match self.call(function, arguments)? {
             Some(result) => self.outputs(&result)?,

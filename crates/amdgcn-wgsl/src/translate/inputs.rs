@@ -3,7 +3,7 @@
 use amdgcn_lower::shader::{Builtin, Interpolation, Type};
 use amdgcn_lower::texture::Texture;
 use naga::common::wgsl::TryToWgsl;
-use naga::{Binding, BuiltIn, Expression, Sampling};
+use naga::{Binding, BuiltIn, FunctionArgument, Sampling};
 
 use super::data::Data;
 use super::emitter::Num;
@@ -17,21 +17,13 @@ use crate::reflect::{Varying, varyings};
 const VERTEX_BUFFER_BYTES: u32 = 16;
 
 impl<'a> Translator<'a> {
-    pub fn arguments(&mut self) -> Result<Vec<Item<'a>>> {
-        let function = &self.job.entry.function;
-        let mut arguments = Vec::new();
-        for (index, argument) in (0..).zip(&function.arguments) {
-            let declaration = function.expressions.fetch_if(|it| *it == Expression::FunctionArgument(index));
-            self.locate(declaration.map(|it| function.expressions.get_span(it)).unwrap_or_default())?;
+    pub fn arguments(&self) -> Result<Vec<Item<'a>>> {
+        let argument = |argument: &FunctionArgument| {
             let parts = varyings(self.job.module, argument.binding.as_ref(), argument.ty);
             let mut parts = parts.into_iter().map(|part| self.input(part)).collect::<Result<Vec<_>>>()?;
-            arguments.push(Item::Data(if argument.binding.is_some() {
-                parts.remove(0)
-            } else {
-                Data::list(parts)
-            }));
-        }
-        Ok(arguments)
+            Ok(Item::Data(if argument.binding.is_some() { parts.remove(0) } else { Data::list(parts) }))
+        };
+        self.job.entry.function.arguments.iter().map(argument).collect()
     }
 
     fn input(&self, (binding, ty): Varying<'_>) -> Result<Data<'a>> {

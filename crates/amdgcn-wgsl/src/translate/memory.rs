@@ -41,7 +41,7 @@ pub fn write<'a>(to: &Address<'a>, data: &Data<'a>) {
     }
 }
 
-/// The two do not overlap.
+/// Two arrays of one type are the same, or do not overlap.
 fn copy<'a>(to: &Address<'a>, from: &Address<'a>) {
     let copy_part = |to: Address<'a>, from: Address<'a>| write(&to, &read(&from.fixed()));
     if to.shape.scalars <= UNROLLED_SCALARS {

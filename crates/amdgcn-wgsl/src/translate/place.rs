@@ -63,6 +63,15 @@ impl<'a> Place<'a> {
         }
     }
 
+    /// [`Self::load`] without a copy of the arrays, for a place that does not change while the value is in use.
+    pub fn lend(&self) -> Data<'a> {
+        match self {
+            Self::List(members) => Data::list(members.iter().map(Self::lend)),
+            Self::Memory(address) => memory::read(&address.clone().fixed()),
+            Self::Variable(..) | Self::Choice(..) => self.load(),
+        }
+    }
+
     pub fn store(&self, data: &Data<'a>) {
         match self {
             Self::Variable(e, variable) => e.with(|b| b.set(*variable, data.scalar().value)),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use amdgcn_lower::shader::{Block, Type, Value};
-use naga::{Arena, EntryPoint, Expression, GlobalVariable, Handle, LocalVariable, Module, Span};
+use naga::{Arena, EntryPoint, Expression, Function, GlobalVariable, Handle, LocalVariable, Module, Span};
 
 use super::data::Data;
 use super::emitter::{Emitter, Num};
@@ -22,6 +22,8 @@ pub struct Job<'a> {
     /// It has no overrides, and only the variables that the entry point uses.
     pub module: &'a Module,
     pub entry: &'a EntryPoint,
+    /// Where the entry point is named.
+    pub name: Span,
     pub layout: &'a Layout,
     pub pipeline: &'a Pipeline,
     pub lines: &'a Lines,
@@ -53,6 +55,8 @@ pub struct Frame<'a> {
     pub expressions: &'a Arena<Expression>,
     /// What each expression gave when it was emitted.
     pub items: Vec<Option<Item<'a>>>,
+    /// `None` for the module's constants.
+    pub function: Option<&'a Function>,
     pub arguments: Vec<Item<'a>>,
     pub locals: Vec<Place<'a>>,
     pub result: Option<Place<'a>>,
@@ -129,7 +133,15 @@ impl<'a> Translator<'a> {
 impl<'a> Frame<'a> {
     pub fn new(expressions: &'a Arena<Expression>) -> Self {
         let (arguments, locals) = (Vec::new(), Vec::new());
-        Self { expressions, items: Vec::new(), arguments, locals, result: None, exits: Exits::default() }
+        Self {
+            expressions,
+            function: None,
+            items: Vec::new(),
+            arguments,
+            locals,
+            result: None,
+            exits: Exits::default(),
+        }
     }
 
     pub fn define(&mut self, expression: Handle<Expression>, data: impl Into<Data<'a>>) {

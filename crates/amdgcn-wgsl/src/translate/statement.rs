@@ -6,16 +6,26 @@ use naga::{AtomicFunction, Barrier, Expression, Function, Handle, Statement};
 use super::data::Data;
 use super::emitter::Num;
 use super::place::Place;
-use super::state::{Frame, Translator};
+use super::state::{Frame, Item, Translator};
 use crate::error::{Error, Result};
 
 impl<'a> Translator<'a> {
-    pub fn statement(&mut self, frame: &mut Frame<'a>, statement: &Statement) -> Result<()> {
+    pub fn statement(
+        &mut self,
+        frame: &mut Frame<'a>,
+        statement: &Statement,
+        next: Option<&Statement>,
+    ) -> Result<()> {
         match *statement {
             Statement::Emit(ref range) => {
                 for handle in range.clone() {
                     self.locate(frame.expressions.get_span(handle))?;
-                    frame.items[handle.index()] = Some(self.evaluate(frame, handle)?);
+                    frame.items[handle.index()] = Some(match frame.expressions[handle] {
+                        Expression::Load { pointer } if is_only_stored(frame, handle, next) => {
+                            Item::Data(self.place(frame, pointer)?.lend())
+                        }
+                        _ => self.evaluate(frame, handle)?,
+                    });
                 }
             }
             Statement::Block(ref block) => self.block(frame, block)?,
@@ -133,4 +143,10 @@ impl<'a> Translator<'a> {
         };
         Ok(self.e.num(|b| b.atomic(op, memory, offset, value.value)).into())
     }
+}
+
+/// Whether the next statement stores the value, and no `let` keeps it for later.
+fn is_only_stored(frame: &Frame<'_>, value: Handle<Expression>, next: Option<&Statement>) -> bool {
+    let is_stored = matches!(next, Some(&(Statement::Store { value: it, .. } | Statement::Return { value: Some(it) })) if it == value);
+    is_stored && frame.function.is_some_and(|function| !function.named_expressions.contains_key(&value))
 }

@@ -33,6 +33,16 @@ fn each_stage_of_the_compiler_quotes_the_line() {
         "",
         &["in.wgsl:2:", "80000"],
     );
+    refused(
+        "@compute @workgroup_size(2000)\nfn main() {}",
+        "",
+        &["error: a workgroup cannot", "in.wgsl:3:4"],
+    );
+    refused(
+        "@fragment fn main() -> @location(9) f32 {\n  return 1;\n}",
+        "",
+        &["colour target 9", "in.wgsl:2:"],
+    );
     refused("@group(0) @binding(1) var a: acceleration_structure;", "", &["in.wgsl:2:", "wgpu_ray_query"]);
 }
 

@@ -70,6 +70,7 @@ fn an_array_is_a_value_in_registers_and_in_scratch() {
             fn test() {{
                 var numbers = changed(Numbers(), input[0], 5);
                 let before = numbers;
+                numbers = before;
                 numbers[input[0]] = 6;
                 let both = array(changed(before, 0, 7), changed(numbers, 0, 8));
                 output[0] = before[input[0]];
@@ -80,6 +81,17 @@ fn an_array_is_a_value_in_registers_and_in_scratch() {
         );
         check_one(&source, &[3, 1], &[5, 76, 2, 3]);
     }
+}
+
+#[test]
+fn an_array_larger_than_scratch_memory_is_assigned() {
+    let source = "
+        @group(0) @binding(2) var<storage, read_write> halves: array<array<vec4u, 4100>, 2>;
+        fn test() {
+            halves[1] = halves[0];
+            output[0] = halves[1][4099].w;
+        }";
+    check_one(source, &Vec::from_iter(0..8 * 4100), &[4 * 4100 - 1]);
 }
 
 #[test]
