@@ -1,99 +1,77 @@
-//! A host with its own IR and register allocator samples a cube array.
+//! A host with its own IR and register allocator samples a cube array: `cargo run --example own_ir -- gfx803`.
 //!
-//! `cargo run --example own_ir -- gfx803` prints the code. The direction and the layer are in v0 to v3, and the
-//! descriptors in s0 to s11. A whole compiler would go on to add the waits, and to keep clear of the hazards.
+//! A whole compiler would go on to add the waits, and to keep clear of the hazards.
 
-use amdgcn_lower::image::{Dword, Host, Operand, Origin, Registers, Usage};
+use amdgcn_lower::image::{Dword, Host, Operand, Registers};
 use amdgcn_lower::texture::{self, Alu, Channel, Emitter, ImageAccess, Shape, Texture};
 use amdgcn_lower::{Error, Options, Target};
 
-/// Value n is the result of instruction n, and the allocator gives it vn. A descriptor's value is its SGPR.
-struct Ir(Vec<Inst>);
-
-#[derive(Clone)]
-enum Inst {
-    Given,
-    Constant(u32),
-    Alu(Alu, Vec<u16>),
-    Image(ImageAccess<u16>),
-}
-
-#[rustfmt::skip]
-impl Emitter for Ir {
-    type Value = u16;
-    fn int(&mut self, bits: u32) -> u16 { self.push(Inst::Constant(bits)) }
-    fn float(&mut self, number: f32) -> u16 { self.int(number.to_bits()) }
-    fn alu(&mut self, op: Alu, operands: &[u16]) -> u16 { self.push(Inst::Alu(op, operands.into())) }
-    fn image(&mut self, access: ImageAccess<u16>) -> Result<Vec<u16>, Error> {
-        let others = vec![Inst::Given; access.results - 1];
-        Ok([Inst::Image(access)].into_iter().chain(others).map(|inst| self.push(inst)).collect())
-    }
-}
-
-#[rustfmt::skip]
-impl Host for Ir {
-    type Value = u16;
-    fn origin(&self, _: u16) -> Origin<u16> { Origin::Unknown }
-    fn usage(&self, _: u16) -> Usage { Usage::Whole }
+/// The IR is a list of instructions over register numbers, and the allocator takes the next VGPR that is free.
+struct Ir {
+    code: Vec<String>,
+    free: std::ops::RangeFrom<u16>,
+    target: Target,
 }
 
 impl Ir {
-    fn push(&mut self, inst: Inst) -> u16 {
-        self.0.push(inst);
-        self.0.len() as u16 - 1
+    fn emit(&mut self, mnemonic: &str, sources: String) -> u16 {
+        let result = self.free.next().expect("registers never run out");
+        self.code.push(format!("v_{mnemonic} v{result}, {sources}"));
+        result
+    }
+}
+
+impl Host for Ir {
+    type Value = u16;
+}
+
+impl Emitter for Ir {
+    type Value = u16;
+
+    fn int(&mut self, bits: u32) -> u16 {
+        self.emit("mov_b32", format!("{bits:#x}"))
     }
 
-    /// The address is copied to the registers behind all values.
-    fn select_image(&self, access: &ImageAccess<u16>, data: u16, target: &Target) -> Result<String, Error> {
-        let results: Vec<_> = (data..).take(access.results).collect();
-        let layout = access.op.lower(&results, self, target, &Options::default())?.expect("it is used");
-        let (mut code, mut address, mut free) = (String::new(), Vec::new(), self.0.len() as u16..);
-        for tuple in &layout.address {
-            address.push(free.start);
-            for (dword, register) in tuple.iter().zip(&mut free) {
-                if let Dword::Whole(Operand::Value(value)) = dword {
-                    code += &format!("v_mov_b32 v{register}, v{value}\n");
-                }
-            }
+    fn float(&mut self, number: f32) -> u16 {
+        self.int(number.to_bits())
+    }
+
+    fn alu(&mut self, op: Alu, operands: &[u16]) -> u16 {
+        let sources = operands.iter().map(|value| format!("v{value}")).collect::<Vec<_>>().join(", ");
+        match op {
+            Alu::FAbs => self.emit("and_b32", format!("0x7fffffff, {sources}")),
+            Alu::FRound => self.emit("rndne_f32", sources),
+            Alu::FMulAdd => self.emit("fma_f32", sources),
+            // A cube needs only `FMax`, `FRcp` and `Cube*` besides, which are named after their instructions.
+            _ => self.emit(&format!("{op:?}_f32").trim_start_matches('F').to_lowercase(), sources),
         }
-        let (resource, sampler) = (access.resource[0], access.sampler.unwrap_or_default()[0]);
-        Ok(code + &layout.encode(&Registers { data, address: &address, resource, sampler })?.assembly + "\n")
+    }
+
+    fn image(&mut self, access: ImageAccess<u16>) -> Result<Vec<u16>, Error> {
+        let results: Vec<_> = self.free.by_ref().take(access.results).collect();
+        let layout = access.op.lower(&results, self, &self.target, &Options::default())?.expect("it is used");
+        let mut copy = |dword: &_| match dword {
+            Dword::Whole(Operand::Value(value)) => self.emit("mov_b32", format!("v{value}")),
+            _ => unreachable!("a host that knows nothing of its values gets no halves or constants"),
+        };
+        let address: Vec<_> = layout.address.iter().filter_map(|tuple| tuple.iter().map(&mut copy).min()).collect();
+        let registers = Registers { data: results[0], address: &address, resource: 0, sampler: 8 };
+        self.code.push(layout.encode(&registers)?.assembly);
+        Ok(results)
     }
 }
 
-/// The assembly, and the first register of the texel.
-pub fn compile(target: &Target) -> Result<(String, u16), Error> {
-    let mut ir = Ir(vec![Inst::Given; 4]);
+/// The code, and the texel's first VGPR. The direction and the layer are in v0 to v3, the descriptors in s0 to s11.
+pub fn compile(target: &Target) -> Result<(Vec<String>, u16), Error> {
+    let mut ir = Ir { code: Vec::new(), free: 4.., target: target.clone() };
     let sky = Texture::new(Shape::CubeArray, Channel::Float, [0, 1, 2, 3, 4, 5, 6, 7]);
-    let texel =
-        texture::lower(&sky.sample([8, 9, 10, 11], &[0, 1, 2]).layer(3).level_zero(), &mut ir, target)?;
-
-    let select = |(to, inst): (u16, &Inst)| match inst {
-        Inst::Given => Ok(String::new()),
-        Inst::Constant(bits) => Ok(format!("v_mov_b32 v{to}, {bits:#x}\n")),
-        Inst::Alu(Alu::FAbs, from) => Ok(format!("v_and_b32 v{to}, 0x7fffffff, v{}\n", from[0])),
-        Inst::Alu(op, from) => Ok(format!(
-            "{} v{to}{}\n",
-            mnemonic(*op),
-            from.iter().map(|n| format!(", v{n}")).collect::<String>()
-        )),
-        Inst::Image(access) => ir.select_image(access, to, target),
-    };
-    Ok(((0..).zip(&ir.0).map(select).collect::<Result<_, _>>()?, texel.results[0]))
-}
-
-fn mnemonic(op: Alu) -> String {
-    match op {
-        Alu::FRound => "v_rndne_f32".into(),
-        Alu::FMax => "v_max_f32".into(),
-        Alu::FRcp => "v_rcp_f32".into(),
-        Alu::FMulAdd => "v_fma_f32".into(),
-        Alu::CubeId | Alu::CubeSc | Alu::CubeTc | Alu::CubeMa => format!("v_{op:?}_f32").to_lowercase(),
-        _ => unimplemented!("a sample of a cube needs no {op:?}"),
-    }
+    let sample = sky.sample([8, 9, 10, 11], &[0, 1, 2]).layer(3).level_zero();
+    let texel = texture::lower(&sample, &mut ir, target)?.results;
+    Ok((ir.code, texel[0]))
 }
 
 fn main() -> Result<(), Error> {
-    print!("{}", compile(&Target::new(&std::env::args().nth(1).unwrap_or("gfx1030".into()))?)?.0);
+    let (code, _) = compile(&Target::new(&std::env::args().nth(1).unwrap_or("gfx1030".into()))?)?;
+    println!("{}", code.join("\n"));
     Ok(())
 }

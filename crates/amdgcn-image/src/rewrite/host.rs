@@ -11,11 +11,15 @@ pub trait Host {
     /// One scalar of 16 or 32 bits. Equal values must hold equal bits.
     type Value: Copy + Eq + Hash;
 
-    /// What is known about how an operand was made.
-    fn origin(&self, operand: Self::Value) -> Origin<Self::Value>;
+    /// What is known about how an operand was made. By default, nothing.
+    fn origin(&self, _operand: Self::Value) -> Origin<Self::Value> {
+        Origin::Unknown
+    }
 
-    /// How the program uses a result.
-    fn usage(&self, result: Self::Value) -> Usage;
+    /// How the program uses a result. By default, it needs all of it.
+    fn usage(&self, _result: Self::Value) -> Usage {
+        Usage::Whole
+    }
 }
 
 /// How a value was made. [`Origin::Unknown`] is always a correct answer.

@@ -78,7 +78,7 @@ fn the_code_of_a_host_with_its_own_ir_samples_a_cube_array() {
                 .collect();
             function.code = assemble(
                 rig.chip,
-                &format!("{inputs}{}{wait}\n{store}\ns_endpgm\n", sample.replace('\n', pause)),
+                &format!("{inputs}{}\n{wait}\n{store}\ns_endpgm\n", sample.join(pause)),
             );
             let output = rig.device.buffer(&[f32::NAN; 4]).unwrap();
             let user_data = [&rig.descriptor[..], &rig.sampler, &output.descriptor()].concat();

@@ -1,6 +1,6 @@
 //! A host with an IR of its own. It also shows what no texel does: the fix-ups for caches and for a face's edge.
 
-use amdgcn_lower::image::{Host, Origin, Registers, Usage};
+use amdgcn_lower::image::{Host, Registers};
 use amdgcn_lower::texture::{self, Alu, Channel, Emitter, ImageAccess, Shape, Texture, TextureOp};
 use amdgcn_lower::{Error, Options, Target};
 
@@ -44,14 +44,6 @@ impl Emitter for Evaluator {
 
 impl Host for Evaluator {
     type Value = u32;
-
-    fn origin(&self, _: u32) -> Origin<u32> {
-        Origin::Unknown
-    }
-
-    fn usage(&self, _: u32) -> Usage {
-        Usage::Whole
-    }
 }
 
 /// The operation's only access, its results, and the names of its fix-ups.
