@@ -54,7 +54,8 @@ impl Emitter for Ir {
             Dword::Whole(Operand::Value(value)) => self.emit("mov_b32", format!("v{value}")),
             _ => unreachable!("a host that knows nothing of its values gets no halves or constants"),
         };
-        let address: Vec<_> = layout.address.iter().filter_map(|tuple| tuple.iter().map(&mut copy).min()).collect();
+        let address: Vec<_> =
+            layout.address.iter().filter_map(|tuple| tuple.iter().map(&mut copy).min()).collect();
         let registers = Registers { data: results[0], address: &address, resource: 0, sampler: 8 };
         self.code.push(layout.encode(&registers)?.assembly);
         Ok(results)

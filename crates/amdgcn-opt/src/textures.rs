@@ -3,8 +3,6 @@
 //! The fix-ups are in `amdgcn_image::texture`, and this is their emitter for the shader IR. LLVM has no
 //! counterpart; Mesa's are `nir_lower_tex` and the `ac_nir_lower_*` passes for textures.
 
-use std::convert::Infallible;
-
 use amdgcn_image::texture::{self, Alu, BufferAccess, BufferOp, Channel, Emitter, Results};
 use amdgcn_image::{AtomicOp as Opcode, ImageOp, atomic_opcode};
 use amdgcn_ir::{
@@ -36,7 +34,7 @@ pub fn lower_textures(function: &mut Function, cx: &mut Context<'_>) -> Result<(
                 unused_location: Some(location),
                 last_location: &mut last_location,
             };
-            let Ok(expansion) = texture::expand(desc, &operands, &mut emitter, target);
+            let expansion = texture::expand(desc, &operands, &mut emitter, target)?;
             results.zip(expansion).for_each(|(old, new)| replacements.insert(old, new));
             cx.textures.push(TextureRecord { tag: location.0, line: None, desc });
         }
@@ -51,14 +49,26 @@ struct IrEmitter<'a, 'm> {
     cx: &'a mut Context<'m>,
     /// Whether a result of the texture operation is read.
     is_used: bool,
-    /// Each image call needs a location of its own. The first takes that of the operation, and the others new ones.
     unused_location: Option<Location>,
     last_location: &'a mut Location,
 }
 
+impl IrEmitter<'_, '_> {
+    /// Each image call needs a location of its own. The first takes that of the operation, and the others new ones.
+    fn call_location(&mut self) -> Result<Location, Error> {
+        if let Some(location) = self.unused_location.take() {
+            return Ok(location);
+        }
+        let next = self.last_location.0.checked_add(1);
+        self.last_location.0 =
+            next.ok_or_else(|| Error::at(self.build.location, "the function has too many locations"))?;
+        Ok(*self.last_location)
+    }
+}
+
 impl Emitter for IrEmitter<'_, '_> {
     type Value = Value;
-    type Error = Infallible;
+    type Error = Error;
 
     fn int(&mut self, value: u32) -> Value {
         self.build.i32(value)
@@ -83,12 +93,9 @@ impl Emitter for IrEmitter<'_, '_> {
         self.build.value(operation(op), operands, ty)
     }
 
-    fn image(&mut self, op: &ImageOp<Value>, channel: Channel) -> Result<Results<Value>, Infallible> {
+    fn image(&mut self, op: &ImageOp<Value>, channel: Channel) -> Result<Results<Value>, Error> {
         let (desc, source) = (*op.desc(), self.build.location);
-        let location = self.unused_location.take().unwrap_or_else(|| {
-            self.last_location.0 += 1;
-            *self.last_location
-        });
+        let location = self.call_location()?;
         let texture = Some(self.cx.textures.len());
         self.cx.calls.push(CallRecord {
             tag: source.0,
@@ -102,7 +109,7 @@ impl Emitter for IrEmitter<'_, '_> {
         Ok(results)
     }
 
-    fn buffer(&mut self, access: BufferAccess<Value>) -> Result<Results<Value>, Infallible> {
+    fn buffer(&mut self, access: BufferAccess<Value>) -> Result<Results<Value>, Error> {
         let (zero, status) = (self.build.i32(0), access.op == BufferOp::SparseLoad);
         let mut operands = [&access.descriptor[..], &[access.index, zero, zero]].concat();
         let untyped =

@@ -157,8 +157,9 @@ impl FunctionReport {
     /// `insts` are the image instructions with their calls' locations, sorted by those.
     fn new(remarks: &Remarks, insts: &[(u32, ImageInst)]) -> Self {
         let call = |call: &CallRecord| {
-            let from = |location| insts.partition_point(|(other, _)| *other < location);
-            CallReport::new(call, remarks.target, &insts[from(call.location.0)..from(call.location.0 + 1)])
+            let start = insts.partition_point(|(location, _)| *location < call.location.0);
+            let end = insts.partition_point(|(location, _)| *location <= call.location.0);
+            CallReport::new(call, remarks.target, &insts[start..end])
         };
         Self {
             name: remarks.name.clone(),

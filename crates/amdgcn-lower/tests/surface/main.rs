@@ -48,7 +48,8 @@ fn the_flags_are_as_listed() {
 
 #[test]
 fn the_json_is_as_listed() {
-    let inputs = ["docs/examples/rewrites.ll", "llvm-tests/report/kernel.ll"];
+    let inputs =
+        ["docs/examples/rewrites.ll", "llvm-tests/report/kernel.ll", "llvm-tests/passes/lower-textures.sir"];
     let text = tool(&[&["-mcpu=gfx1200", "--emit=json"], &inputs[..]].concat());
     let mut fields = BTreeSet::new();
     for report in serde_json::Deserializer::from_str(&text).into_iter() {

@@ -76,10 +76,8 @@ fn the_code_of_a_host_with_its_own_ir_samples_a_cube_array() {
                 .zip([x, y, z, layer])
                 .map(|(at, number)| format!("v_mov_b32 v{at}, {:#x}\n", number.to_bits()))
                 .collect();
-            function.code = assemble(
-                rig.chip,
-                &format!("{inputs}{}\n{wait}\n{store}\ns_endpgm\n", sample.join(pause)),
-            );
+            function.code =
+                assemble(rig.chip, &format!("{inputs}{}\n{wait}\n{store}\ns_endpgm\n", sample.join(pause)));
             let output = rig.device.buffer(&[f32::NAN; 4]).unwrap();
             let user_data = [&rig.descriptor[..], &rig.sampler, &output.descriptor()].concat();
             rig.device.dispatch(&function, &user_data, [1; 3]).unwrap();

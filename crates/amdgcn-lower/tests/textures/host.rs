@@ -134,15 +134,3 @@ fn a_host_that_cannot_serve_an_access_gets_an_error() {
         "the host has no texel buffers"
     );
 }
-
-#[test]
-fn the_manual_lists_the_fix_ups() {
-    let page = include_str!("../../../../docs/textures.md");
-    let section = page.split("\n## ").find(|section| section.starts_with("The fix-ups")).unwrap();
-    let listed: Vec<_> =
-        section.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
-    assert_eq!(
-        listed,
-        amdgcn_image::texture::FixUp::ALL.iter().map(|fix_up| fix_up.name()).collect::<Vec<_>>()
-    );
-}

@@ -5,6 +5,7 @@ mod gathers;
 mod host;
 mod misuse;
 mod queries;
+mod report;
 mod rig;
 mod samples;
 mod texels;

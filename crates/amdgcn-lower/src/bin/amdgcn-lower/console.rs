@@ -71,7 +71,7 @@ impl<'a> Excerpts<'a> {
             None => {
                 let origin = number.into_iter().fold(Origin::path(name), Origin::line);
                 let place = function.map(|function| match diagnostic.location {
-                    Some(position) => format!("{function}, at instruction {}", position + 1),
+                    Some(position) => format!("{function}, at instruction {}", u64::from(position) + 1),
                     None => function,
                 });
                 title(diagnostic).element(origin).elements(place.map(|place| Level::NOTE.message(place)))
