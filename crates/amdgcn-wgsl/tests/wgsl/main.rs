@@ -6,6 +6,8 @@ mod functions;
 mod harness;
 mod language;
 mod layout;
+mod run;
 mod shaders;
+mod texels;
 mod tool;
 mod workgroups;
