@@ -8,6 +8,7 @@ mod address;
 mod barriers;
 mod counters;
 mod memory;
+mod near;
 mod request;
 mod residence;
 mod signals;

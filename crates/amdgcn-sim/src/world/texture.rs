@@ -36,7 +36,8 @@ impl World {
 
     /// Whether the reference made this request; settles the dimension when several fit an instruction.
     pub fn reference_requested(&self, request: &ImageRequest) -> bool {
-        self.texture.reference.requests.contains(&self.reduce(request).hash())
+        let (canonical, usage) = (self.reduce(request), &self.texture.reference);
+        usage.requests.contains(&canonical.hash()) || usage.near.find(&canonical).is_some()
     }
 
     /// Whether the request is known, and certain to be none of the reference's.
@@ -79,7 +80,7 @@ impl World {
         request.canonical(model.gfx12)
     }
 
-    /// The hash of a request, and whether all its parts are known.
+    /// The hash of a request, or of the reference's that it is near, and whether its parts are known well enough.
     fn name(&mut self, request: &ImageRequest) -> (u64, bool) {
         let canonical = self.reduce(request);
         let hash = canonical.hash();
@@ -87,8 +88,14 @@ impl World {
             let usage = Arc::make_mut(&mut self.texture.reference);
             let dims = [Some(request.dim), request.dim.slice()].into_iter().flatten();
             *usage.dims.entry(request.resource).or_default() |= dims.map(|dim| 1 << dim as u8).sum::<u8>();
-            usage.requests.insert(hash);
+            let is_new = usage.requests.insert(hash);
             usage.inexact_shapes.extend((!canonical.is_exact()).then_some(canonical.shape));
+            // Samples that return nothing are told apart by their own hash.
+            if request.sampling.is_some() && !self.texture.model.has_feedback {
+                return (hash, usage.near.add(&canonical, hash, is_new));
+            }
+        } else if let Some(name) = self.texture.reference.near.find(&canonical) {
+            return (name, true);
         }
         (hash, canonical.is_exact())
     }

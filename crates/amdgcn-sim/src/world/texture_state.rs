@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::near::NearRequests;
+
 /// How the texture units of chips, and of runs, differ.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TextureModel {
@@ -35,6 +37,7 @@ pub(super) struct Usage {
     pub requests: FxHashSet<u64>,
     /// The shapes of the requests that had undefined parts.
     pub inexact_shapes: FxHashSet<u64>,
+    pub near: NearRequests,
     /// For a request and a lane, whether each of the samples that made it returned nothing.
     pub feedback: FxHashMap<(u64, usize), SmallVec<[bool; 2]>>,
     /// The channels and statuses that were chosen, by the hash that they would follow from.
