@@ -60,6 +60,24 @@ end:
   ret float %result
 }
 
+; CHECK-LABEL: {{^}}with_derivatives:
+; CHECK: image_sample
+; CHECK: s_cbranch
+; CHECK: image_sample
+define amdgpu_cs float @with_derivatives(<8 x i32> inreg %image, <8 x i32> inreg %other, <4 x i32> inreg %sampler, float %u, float %v) {
+entry:
+  %first = call float @llvm.amdgcn.image.sample.lz.1d(i32 1, float %u, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  %is.lit = fcmp ogt float %first, 0.5
+  br i1 %is.lit, label %lit, label %end
+lit:
+  %shifted = fadd float %v, 1.0
+  %second = call float @llvm.amdgcn.image.sample.1d(i32 1, float %shifted, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  br label %end
+end:
+  %result = phi float [ %first, %entry ], [ %second, %lit ]
+  ret float %result
+}
+
 ; CHECK-LABEL: {{^}}dependent_address:
 ; CHECK: image_sample
 ; CHECK: s_cbranch

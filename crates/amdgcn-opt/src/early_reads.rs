@@ -103,12 +103,14 @@ fn reads_with_addresses(function: &Function, arm: Block) -> Option<SmallVec<[Ins
     let (mut moved, mut needed, mut spent) = (SmallVec::<[Inst; 8]>::new(), SmallVec::<[Inst; 16]>::new(), 0);
     for &inst in function.insts(arm).iter().rev() {
         let (op, is_needed) = (function.op(inst), needed.contains(&inst));
-        if is_plain_read(op) && !is_needed || is_needed && op.effects().is_pure() {
+        // Lanes that skip the arm need not have a coordinate to take derivatives of.
+        let is_early_read = is_plain_read(op) && !op.effects().contains(Effects::NEEDS_HELPERS);
+        if is_early_read && !is_needed || is_needed && op.effects().is_pure() {
             spent += if is_needed { cost(function, inst) } else { 0 };
             let defs = function.operands(inst).iter().filter_map(|&operand| function.def_inst(operand));
             needed.extend(defs.filter(|&def| function.block_of(def) == arm));
             moved.push(inst);
-        } else if is_needed
+        } else if is_needed || is_plain_read(op)
             || !moved.is_empty() && op.effects().intersects(Effects::WRITES | Effects::CHANGES_LANES)
         {
             return None;
