@@ -110,7 +110,8 @@ fn reads_with_addresses(function: &Function, arm: Block) -> Option<SmallVec<[Ins
             let defs = function.operands(inst).iter().filter_map(|&operand| function.def_inst(operand));
             needed.extend(defs.filter(|&def| function.block_of(def) == arm));
             moved.push(inst);
-        } else if is_needed || is_plain_read(op)
+        } else if is_needed
+            || is_plain_read(op)
             || !moved.is_empty() && op.effects().intersects(Effects::WRITES | Effects::CHANGES_LANES)
         {
             return None;

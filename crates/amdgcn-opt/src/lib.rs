@@ -64,7 +64,7 @@ pub use self::relax_math::relax_math;
 pub use self::scalar_buffers::scalarize_buffer_loads;
 pub use self::simplify_cfg::simplify_cfg;
 pub use self::textures::lower_textures;
-pub use self::unroll::unroll_loops;
+pub use self::unroll::{unroll_array_loops, unroll_loops};
 pub use self::vectorize::{pair_halves, vectorize};
 pub use self::waterfalls::simplify_waterfalls;
 pub use self::widen_loads::widen_loads;

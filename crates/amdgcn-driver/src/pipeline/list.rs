@@ -21,6 +21,7 @@ pub(super) const PIPELINE: Pipeline = Pipeline {
         pass!(optional "expand-copies", opt::expand_copies),
         pass!(optional "fold-kernel-values", opt::fold_kernel_values),
         pass!(optional "promote-allocas", opt::promote_allocas),
+        pass!(optional "unroll-array-loops", opt::unroll_array_loops),
         pass!(optional "combine", opt::combine),
         pass!(optional "late-infer-address-spaces", opt::infer_address_spaces),
         pass!(optional "late-promote-allocas", opt::promote_allocas),

@@ -28,6 +28,14 @@ impl Generator {
         format!("call float @llvm.amdgcn.image.{form}.2d(i32 1, float {u}, float {v}, {tail})")
     }
 
+    /// Stores `value` in a private array at `index`, and gives the text that loads it again.
+    fn through_array(&mut self, index: &str, value: &str) -> String {
+        let place = self
+            .emit("ptr addrspace(5)", format!("getelementptr float, ptr addrspace(5) %heap, i32 {index}"));
+        self.emit("void", format!("store float {value}, ptr addrspace(5) {place}"));
+        format!("load float, ptr addrspace(5) {place}")
+    }
+
     /// Now and then, a store to what the reads may find.
     fn disturb(&mut self) {
         if self.one_in(5) {
@@ -80,8 +88,8 @@ impl Generator {
             _ => {}
         }
         let u = self.emit("float", format!("uitofp i32 {counter} to float"));
-        let read = self.read(&u);
-        let texel = self.emit("float", read);
+        let texel = if self.one_in(4) { self.through_array(&counter, &u) } else { self.read(&u) };
+        let texel = self.emit("float", texel);
         let next_sum = self.emit("float", format!("fadd float {older}, {texel}"));
         let next = self.emit("i32", format!("add i32 {counter}, 1"));
         let latch = self.block().label;

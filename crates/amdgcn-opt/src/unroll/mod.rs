@@ -1,4 +1,5 @@
-//! Unrolls short loops that read images, so that the reads of several trips overlap.
+//! Unrolls short loops that read images, so that the reads of several trips overlap, and those that index a private
+//! array, so that it fits in registers.
 //!
 //! A wave waits some hundred cycles for a read, and in a loop it does so in each trip. A loop of few trips becomes straight
 //! code. A longer one, if its body is tiny, makes several trips at a time. The number of trips is known, so the copies need
@@ -8,7 +9,9 @@
 mod chain;
 
 use amdgcn_image::rewrite::Rewrite;
-use amdgcn_ir::{Block, Context, Effects, Function, Inst, Op, Replacements, Terminator, Type, Value};
+use amdgcn_ir::{
+    AddressSpace, Block, Context, Effects, Function, Inst, Op, Replacements, Terminator, Type, Value,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -31,13 +34,28 @@ struct Size {
 impl Size {
     /// How many copies of `part` fit.
     fn holds(self, part: Self) -> usize {
-        (self.cost / part.cost.max(1)).min(self.reads / part.reads)
+        (self.cost / part.cost.max(1)).min(self.reads / part.reads.max(1))
     }
 }
 
-/// Runs the pass. Inner loops come first, and what is left of them may be unrolled with the loop around.
+/// Runs the pass on the loops that read images.
 pub fn unroll_loops(function: &mut Function, cx: &mut Context<'_>) {
-    if cx.calls.is_empty() || !function.has_cycles() || function.has_strict_regions() {
+    if !cx.calls.is_empty() {
+        unroll(function, cx, size_with_reads);
+    }
+}
+
+/// Runs the pass on the loops that index a private array. Once the indices are constants, it can leave scratch memory.
+pub fn unroll_array_loops(function: &mut Function, cx: &mut Context<'_>) {
+    if function.stack_slots.iter().any(|(_, layout)| layout.size > 0) {
+        unroll(function, cx, size_with_array);
+    }
+}
+
+/// `measure` gives the size of a trip, for a loop that is worth it. Inner loops come first, and what is left of them may be
+/// unrolled with the loop around.
+fn unroll(function: &mut Function, cx: &mut Context<'_>, measure: fn(&Function, &[Inst]) -> Option<Size>) {
+    if !function.has_cycles() || function.has_strict_regions() {
         return;
     }
     let (mut replacements, mut has_changed) = (Replacements::default(), false);
@@ -45,7 +63,7 @@ pub fn unroll_loops(function: &mut Function, cx: &mut Context<'_>) {
         let Some(chain) = Chain::at(function, header) else { continue };
         let insts: Vec<Inst> =
             chain.blocks.iter().flat_map(|&block| function.insts(block)).copied().collect();
-        let Some(size) = size(function, &insts) else { continue };
+        let Some(size) = measure(function, &insts).filter(|_| insts.len() <= LONGEST_LOOP) else { continue };
         function
             .phis(header)
             .to_vec()
@@ -57,7 +75,7 @@ pub fn unroll_loops(function: &mut Function, cx: &mut Context<'_>) {
         let mut unroller = Unroller::new(function, cx, &chain, insts);
         match TRIP.holds(size) {
             _ if trips <= WHOLE.holds(size) => unroller.completely(trips, &mut replacements),
-            factor @ 2.. => unroller.by(factor, trips, &mut replacements),
+            factor @ 2.. if size.reads > 0 => unroller.by(factor, trips, &mut replacements),
             _ => continue,
         }
         has_changed = true;
@@ -69,7 +87,7 @@ pub fn unroll_loops(function: &mut Function, cx: &mut Context<'_>) {
 }
 
 /// `None` for a loop without image reads, or with something that would keep them apart.
-fn size(function: &Function, insts: &[Inst]) -> Option<Size> {
+fn size_with_reads(function: &Function, insts: &[Inst]) -> Option<Size> {
     let is_image = |&&inst: &&Inst| matches!(function.op(inst), Op::Image(_));
     let may_overlap = |inst: &Inst| {
         let effects = function.op(*inst).effects();
@@ -77,8 +95,27 @@ fn size(function: &Function, insts: &[Inst]) -> Option<Size> {
     };
     let reads = insts.iter().filter(is_image).count();
     let arithmetic = insts.iter().filter(|inst| function.op(**inst).effects().is_pure());
-    (reads > 0 && insts.len() <= LONGEST_LOOP && insts.iter().all(may_overlap))
+    (reads > 0 && insts.iter().all(may_overlap))
         .then(|| Size { cost: arithmetic.map(|&inst| cost(function, inst) as usize).sum(), reads })
+}
+
+/// `None` for a loop that computes no address in private memory, or that has more than arithmetic, loads and stores.
+fn size_with_array(function: &Function, insts: &[Inst]) -> Option<Size> {
+    let indexes_array = |&inst: &Inst| {
+        matches!(function.op(inst), Op::Load(access) | Op::Store(access) if access.space == AddressSpace::Private)
+            && function
+                .def_inst(function.operands(inst)[0])
+                .is_some_and(|def| function.block_of(def) == function.block_of(inst))
+    };
+    let is_plain = |&inst: &Inst| {
+        !function.op(inst).effects().contains(Effects::CONVERGENT)
+            && !matches!(function.op(inst), Op::Image(_) | Op::Export(_))
+    };
+    // About half of a trip computes addresses, or moves values through the array, and goes.
+    (insts.iter().any(indexes_array) && insts.iter().all(is_plain)).then(|| Size {
+        cost: insts.iter().map(|&inst| cost(function, inst).max(1) as usize).sum::<usize>() / 2,
+        reads: 0,
+    })
 }
 
 struct Unroller<'a, 'm> {
