@@ -1,6 +1,6 @@
 //! A bindless sample: each pixel picks its texture and its sampler from a table, by its material.
 //!
-//! `cargo run --example bindless -- gfx1100` prints the code, which has one waterfall loop over the material.
+//! `cargo run --example bindless -- gfx1100` prints the code, which has one waterfall loop over the material's address.
 
 use amdgcn_lower::shader::{Builder, Interpolation, Output, Shader, Stage, Type};
 use amdgcn_lower::texture::{Channel, Shape, Texture};
@@ -16,10 +16,9 @@ pub fn build(target: &Target) -> Result<Shader, Error> {
     let material = b.interpolate(0, 2, Interpolation::Perspective);
 
     let material = b.convert(material, Type::U32);
-    let image_at = b.mul(material, MATERIAL_BYTES);
-    let sampler_at = b.add(image_at, 32);
-    let albedo = Texture::new(Shape::D2, Channel::Float, b.load_descriptor(table, image_at));
-    let sampler = b.load_descriptor(table, sampler_at);
+    let offset = b.mul(material, MATERIAL_BYTES);
+    let [image @ .., s0, s1, s2, s3] = b.load_descriptor::<12>(table, offset);
+    let (albedo, sampler) = (Texture::new(Shape::D2, Channel::Float, image), [s0, s1, s2, s3]);
 
     let texel = b.texture(&albedo.sample(sampler, &uv));
     b.finish(&[Output::Color(0, [texel[0], texel[1], texel[2], texel[3]])])

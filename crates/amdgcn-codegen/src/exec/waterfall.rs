@@ -110,6 +110,14 @@ impl Builder<'_> {
         // A replay may come after some of the result has arrived.
         let early_clobber = self.target.may_replay();
         self.push(Inst { early_clobber, ..Inst::machine(op, &[descriptor], &srcs).with_mods(mods) });
-        descriptor
+        let Some(bit) = load.cleared_bit else { return descriptor };
+        let mut dwords: SmallVec<[Value; 8]> = self.values.of(&descriptor).into();
+        let loaded = std::mem::replace(&mut dwords[0], self.values.fresh(RegFile::Sgpr));
+        self.push(Inst::machine(
+            SAndB32,
+            &[dwords[0].into()],
+            &[loaded.into(), Operand::constant(!(1 << bit.get()))],
+        ));
+        self.values.operand(&dwords)
     }
 }

@@ -1,6 +1,9 @@
 //! The sources that an instruction takes in SGPRs. One that differs between lanes needs a waterfall loop.
 
-use amdgcn_ir::{self as ir, Type};
+use std::num::NonZeroU8;
+
+use amdgcn_ir::{self as ir, BinaryOp, Op, Type};
+use smallvec::SmallVec;
 
 use super::selector::Selector;
 use super::word::{Word, all_scalar};
@@ -26,7 +29,9 @@ impl Selector<'_> {
                 self.add_scalar_source(source, inst, dwords)?;
                 continue;
             };
-            inst.descriptor_loads[index] = Some(DescriptorLoad { dwords: dwords.len() as u8, offset });
+            let (_, cleared_bit) = self.before_clearing(dwords[0]);
+            inst.descriptor_loads[index] =
+                Some(DescriptorLoad { dwords: dwords.len() as u8, offset, cleared_bit });
             match self.ir.ty(address) {
                 Type::I64 => self.add_waterfall_source(source, inst, &self.pair(address))?,
                 _ => self.add_waterfall_source(source, inst, &[self.word(address)])?,
@@ -68,8 +73,22 @@ impl Selector<'_> {
     /// Where a descriptor that differs between lanes was loaded from.
     fn divergent_place(&self, dwords: &[ir::Value]) -> Option<Place> {
         dwords.first().filter(|&&first| self.options.optimize && self.uniformity.is_divergent(first))?;
-        let source = self.ir.descriptor_source(dwords)?;
+        let mut loaded = SmallVec::<[_; 8]>::from_slice(dwords);
+        (loaded[0], _) = self.before_clearing(loaded[0]);
+        let source = self.ir.descriptor_source(&loaded)?;
         Some((self.ir.operands(source.load)[0], source.offset.into()))
+    }
+
+    /// What `dword` is made of by clearing one bit above the lowest, and that bit; or else `dword` itself.
+    fn before_clearing(&self, dword: ir::Value) -> (ir::Value, Option<NonZeroU8>) {
+        if let Some((Op::Binary(BinaryOp::And), &[whole, mask])) = self.ir.def_op(dword)
+            && let Some(mask) =
+                self.ir.as_const(mask).map(|mask| mask as u32).filter(|mask| mask.count_zeros() == 1)
+            && let Some(bit) = NonZeroU8::new(mask.trailing_ones() as u8)
+        {
+            return (whole, Some(bit));
+        }
+        (dword, None)
     }
 
     /// An address and the dwords from it to `own`. If `other` is a little below, the two share its address.

@@ -1,5 +1,7 @@
 //! Machine instructions with their register constraints, and the pseudo-instructions.
 
+use std::num::NonZeroU8;
+
 use amdgcn_ir::Flags;
 use amdgcn_isa::{ImageSrc, Mods, Opcode, SrcIndex};
 use serde::{Deserialize, Serialize};
@@ -95,6 +97,8 @@ pub struct DescriptorLoad {
     pub dwords: u8,
     /// The dwords from the address to the descriptor. The offset field of every chip holds that many.
     pub offset: u8,
+    /// A bit of the first dword that is then cleared, as `TRUNC_COORD` is for a gather.
+    pub cleared_bit: Option<NonZeroU8>,
 }
 
 /// One instruction.

@@ -26,7 +26,17 @@ fn each_pixel_samples_its_own_material_in_one_loop() {
         let binary = Compiler::default().compile(&shader).unwrap();
         shader.verify(&binary).unwrap();
         let count = |mnemonic| binary.assembly().matches(mnemonic).count();
-        assert_eq!([count("image_sample"), count("s_cbranch")], [1, 1], "{}", binary.assembly());
+        // The loop reads an address, and no descriptor is loaded into VGPRs.
+        let counts = [
+            "image_sample",
+            "s_cbranch_execnz",
+            "v_readfirstlane",
+            "buffer_load",
+            "flat_load",
+            "global_load",
+        ]
+        .map(count);
+        assert_eq!(counts, [1, 1, 2, 0, 0, 0], "{}", binary.assembly());
 
         // Material n is layer 3 - n, and column n of the pixels has it.
         let mut table = Vec::new();

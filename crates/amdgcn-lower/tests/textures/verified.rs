@@ -130,3 +130,21 @@ fn the_builder_runs_ray_queries_and_loads_of_four_samples() {
         shader.verify(&Compiler::default().compile(&shader).unwrap()).unwrap();
     }
 }
+
+#[test]
+fn a_bindless_gather_changes_its_sampler_inside_the_loop() {
+    for chip in CHIPS {
+        let mut b = Builder::new("gather", Stage::Pixel, &Target::new(chip).unwrap());
+        let table = b.user_data(Type::U64);
+        let [u, v, material] = [0, 1, 2].map(|channel| b.interpolate(0, channel, Interpolation::Perspective));
+        let material = b.convert(material, Type::U32);
+        let offset = b.mul(material, 64);
+        let [image @ .., s0, s1, s2, s3] = b.load_descriptor::<12>(table, offset);
+        let texture = Texture::new(Shape::D2, Channel::Float, image);
+        let texels = b.texture(&texture.gather([s0, s1, s2, s3], &[u, v], 0));
+        let shader = b.finish(&[Output::Color(0, texels.try_into().unwrap())]).unwrap();
+        let binary = Compiler::default().compile(&shader).unwrap();
+        shader.verify(&binary).unwrap();
+        assert_eq!(binary.assembly().matches("v_readfirstlane").count(), 2, "{}", binary.assembly());
+    }
+}
