@@ -27,12 +27,14 @@ fn main() {
 
 fn link() -> Result<(), String> {
     let folder = env::var_os(PREFIX).map_or_else(PathBuf::new, |prefix| Path::new(&prefix).join("bin"));
-    let mut configs = ["llvm-config-22", "llvm-config22", "llvm-config"].into_iter().map(|name| folder.join(name));
+    let mut configs =
+        ["llvm-config-22", "llvm-config22", "llvm-config"].into_iter().map(|name| folder.join(name));
     let is_22 = |config: &PathBuf| ask(config, "--version").is_ok_and(|version| version.starts_with("22."));
     let config = configs.find(is_22).ok_or("LLVM 22 was not found")?;
 
     println!("cargo::rustc-link-search=native={}", ask(&config, "--libdir")?);
-    for library in [ask(&config, "--libnames")?, ask(&config, "--system-libs")?].join(" ").split_whitespace() {
+    for library in [ask(&config, "--libnames")?, ask(&config, "--system-libs")?].join(" ").split_whitespace()
+    {
         // It is `-lz`, `libLLVMCore.a`, `LLVMCore.lib`, or the path of a file.
         let path = Path::new(library);
         if let Some(folder) = path.parent().filter(|_| path.is_absolute()) {
@@ -56,7 +58,8 @@ fn link() -> Result<(), String> {
 
 /// llvm-config fails if a static library is missing, and names it.
 fn ask(config: &Path, question: &str) -> Result<String, String> {
-    let output = Command::new(config).args(["--link-static", question]).output().map_err(|it| it.to_string())?;
+    let output =
+        Command::new(config).args(["--link-static", question]).output().map_err(|it| it.to_string())?;
     let text = |bytes| String::from_utf8_lossy(bytes).trim().replace('\n', "; ");
     if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }

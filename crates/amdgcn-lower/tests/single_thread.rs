@@ -7,6 +7,7 @@
 use std::process::Command;
 use std::{fs, thread};
 
+use amdgcn_lower::run::Device;
 use amdgcn_lower::shader::{Builder, Builtin, Stage, Type};
 use amdgcn_lower::{Compiler, Error, Target};
 
@@ -35,9 +36,13 @@ fn use_the_library() -> Result<(), Error> {
     let shader = b.finish(&[])?;
     let binary = compiler.compile(&shader)?;
     shader.verify(&binary)?;
+    let mut device = Device::new(&target);
+    let output = device.buffer(&[0; 4])?;
+    device.dispatch(&binary.functions()[0], &output.descriptor(), [64, 1, 1])?;
     #[cfg(feature = "llvm22")]
     {
-        let ir = b"define amdgpu_ps float @a() { ret float 1.0 }\n define amdgpu_vs float @b() { ret float 2.0 }";
+        let ir =
+            b"define amdgpu_ps float @a() { ret float 1.0 }\n define amdgpu_vs float @b() { ret float 2.0 }";
         compiler.compile_ir(ir, &target)?.object();
         compiler.rewrite_ir(ir, &target)?;
     }

@@ -6,9 +6,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-/// The registers of one generation, by name.
 #[derive(Default)]
-pub struct Database(BTreeMap<String, Register>);
+pub struct Database {
+    /// Those of one generation, by name.
+    registers: BTreeMap<String, Register>,
+    /// The names of values. A file may use those of an earlier one.
+    enums: BTreeMap<String, BTreeMap<u64, String>>,
+}
 
 pub struct Register {
     pub address: u64,
@@ -31,22 +35,30 @@ impl Database {
             std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
         let file: Value =
             serde_json::from_str(&text).with_context(|| format!("cannot parse {}", path.display()))?;
+        for (name, values) in file["enums"].as_object().into_iter().flatten() {
+            let entries =
+                list(&values["entries"]).map(|entry| (number(&entry["value"]), string(&entry["name"])));
+            self.enums.insert(name.clone(), entries.collect());
+        }
         let is_own = |mapping: &&Value| list(&mapping["chips"]).any(|it| it == chip);
         for mapping in list(&file["register_mappings"]).filter(is_own) {
             let fields = list(&file["register_types"][string(&mapping["type_ref"])]["fields"]).map(|field| {
                 let [first, last] = [0, 1].map(|end| number(&field["bits"][end]) as u32);
-                let entries = list(&file["enums"][string(&field["enum_ref"])]["entries"]);
-                let values = entries.map(|entry| (number(&entry["value"]), string(&entry["name"]))).collect();
+                let values = self.enums.get(&string(&field["enum_ref"])).cloned().unwrap_or_default();
                 Field { name: string(&field["name"]), first, bits: last - first + 1, values }
             });
             let register = Register { address: number(&mapping["map"]["at"]), fields: fields.collect() };
-            self.0.insert(string(&mapping["name"]), register);
+            self.registers.insert(string(&mapping["name"]), register);
         }
         Ok(())
     }
 
+    pub fn forget_registers(&mut self) {
+        self.registers.clear();
+    }
+
     pub fn register(&self, name: &str) -> Option<&Register> {
-        self.0.get(name)
+        self.registers.get(name)
     }
 
     /// The fields of the registers `{prefix}0` and on, counted from the first one's bit 0, with split ones joined.

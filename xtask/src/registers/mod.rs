@@ -5,6 +5,7 @@ mod database;
 use std::path::PathBuf;
 
 use amdgcn_isa::Chip;
+use amdgcn_isa::Generation::{Gfx10, Gfx11};
 use amdgcn_isa::descriptor::{BufferField, Field, ImageField, SamplerField};
 use amdgcn_lower::descriptor::{
     AddressMode, Border, Buffer, Compare, Fields, Filter, Format, Image, Reduction, Sampler, View,
@@ -37,15 +38,18 @@ const GENERATIONS: [(&str, &str, [&str; 2]); 10] = [
 ];
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut faults = 0;
+    let (mut database, mut faults) = (Database::default(), 0);
     for (chip, generation, descriptors) in GENERATIONS {
-        let mut database = Database::default();
+        database.forget_registers();
         for [file, name] in [[generation; 2], descriptors] {
             database.add(&args.folder.join(file).with_extension("json"), name)?;
         }
         let mut check = Check { target: Target::new(chip)?, compared: 0, faults: Vec::new() };
         let chip = Chip::from_name(chip).context("unknown chip")?;
-        let image = database.descriptor("SQ_IMG_RSRC_WORD", &[(0, "BASE_ADDRESS"), (7, "META_DATA_ADDRESS")]);
+        // On GFX10 and GFX11 the last dword goes on with the address of the metadata.
+        let has_long_address = (Gfx10..=Gfx11).contains(&chip.generation());
+        let whole = [(0, "BASE_ADDRESS"), (7, "META_DATA_ADDRESS")];
+        let image = database.descriptor("SQ_IMG_RSRC_WORD", &whole[..1 + usize::from(has_long_address)]);
         let sampler = database.descriptor("SQ_IMG_SAMP_WORD", &[]);
         let buffer = database.descriptor("SQ_BUF_RSRC_WORD", &[(0, "BASE_ADDRESS"), (2, "NUM_RECORDS")]);
         check.places(ImageField::all_on, chip, &image);
@@ -181,11 +185,12 @@ impl Check {
 
     /// Each register of the launch data has Mesa's address, and no bit outside Mesa's fields.
     fn launches(&mut self, database: &Database) -> Result<()> {
-        for stage in [Stage::Compute([8, 4, 2]), Stage::Pixel] {
+        for stage in [Stage::Compute([8, 4, 2]), Stage::Pixel, Stage::Vertex] {
             let mut b = Builder::new("main", stage, &self.target);
             let one = b.f32(1.0);
             let outputs = match stage {
                 Stage::Pixel => vec![Output::Color(7, [one; 4]), Output::Depth(one)],
+                Stage::Vertex => vec![Output::Position([one; 4]), Output::Parameter(31, [one; 4])],
                 _ => Vec::new(),
             };
             let binary = Compiler::default().compile(&b.finish(&outputs)?)?;

@@ -1,5 +1,6 @@
 //! The launch data. `verify` starts a built shader from it alone.
 
+use amdgcn_lower::image::{Dim, ImageOp};
 use amdgcn_lower::launch::{ExportFormat, Input, Launch, RegisterSlot, RelocationKind, StageInput};
 use amdgcn_lower::shader::{
     BinaryOp, Builder, Builtin, Interpolation, Output, Shader, Stage, Type, UnaryOp, Value,
@@ -115,8 +116,57 @@ fn a_wrong_word_fails_verify() {
         let register = registers.iter_mut().find(|register| register.name == name).unwrap();
         register.value = if bits == u32::MAX { 0 } else { register.value ^ bits };
         let error = shader.verify_with(&binary, &registers).expect_err(&format!("{chip} {name} {bits:#x}"));
-        assert!(faults(error)[0].1.starts_with("mismatch"), "{chip} {name} {bits:#x}");
+        assert!(error.to_string().contains("mismatch in"), "{chip} {name} {bits:#x}: {error}");
     }
+}
+
+#[test]
+fn waits_that_count_on_the_order_of_samples_need_mem_ordered() {
+    let mut b = Builder::new("main", Stage::Pixel, &target("gfx1030"));
+    let (image, sampler) = (b.user_descriptor(), b.user_descriptor());
+    let x = b.builtin(Builtin::Position(0));
+    let column = b.convert(x, Type::U32);
+    let loaded = b.image(&ImageOp::load(Dim::D1, &[column]), image, None, Type::F32)[0];
+    let sampled = b.image(&ImageOp::sample(Dim::D1, &[x]), image, Some(sampler), Type::F32)[0];
+    let color = [loaded, sampled].map(|texel| b.unary(UnaryOp::Fract, texel));
+    let shader = b.finish(&[Output::Color(0, [color[0], color[1], x, x])]).unwrap();
+    let binary = compiled(&shader, None);
+    assert!(binary.assembly().contains("vmcnt(1)"), "{}", binary.assembly());
+    shader.verify(&binary).unwrap();
+
+    let mut registers = binary.functions()[0].launch.registers.clone();
+    registers[0].value ^= 1 << 25;
+    assert!(faults(shader.verify_with(&binary, &registers).unwrap_err())[0].1.starts_with("mismatch"));
+}
+
+#[test]
+fn a_vertex_shader_gets_the_instance_only_if_its_words_ask() {
+    for (chip, word, field, register) in
+        [("gfx900", 0, 24, 1), ("gfx1030", 0, 24, 3), ("gfx1100", 1, 16, 8), ("gfx1200", 1, 16, 4)]
+    {
+        let mut b = Builder::new("main", Stage::Vertex, &target(chip));
+        let instance = b.builtin(Builtin::InstanceIndex);
+        let x = b.convert(instance, Type::F32);
+        let shader = b.finish(&[Output::Position([x; 4])]).unwrap();
+        let binary = compiled(&shader, None);
+        let launch = &binary.functions()[0].launch;
+        assert!(map(&launch.vgprs).contains(&(register, Input::Stage(StageInput::InstanceId))), "{chip}");
+        shader.verify(&binary).unwrap();
+
+        let mut registers = launch.registers.clone();
+        registers[word].value &= !(3 << field);
+        assert!(shader.verify_with(&binary, &registers).is_err(), "{chip}");
+    }
+}
+
+#[test]
+fn lds_limits_the_occupancy() {
+    let mut b = Builder::new("main", Stage::Compute([256, 1, 1]), &target("gfx900"));
+    let (memory, id) = (b.lds(20_000), b.builtin(Builtin::LocalId(0)));
+    let offset = b.shl(id, 2);
+    b.atomic_write(memory, offset, id);
+    let launch = launch(&b.finish(&[]).unwrap(), None);
+    assert_eq!((launch.lds_bytes, launch.waves_per_simd), (20_480, 3));
 }
 
 #[test]

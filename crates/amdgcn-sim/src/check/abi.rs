@@ -58,6 +58,7 @@ pub struct Abi {
     pub sgprs: u16,
     pub vgprs: u16,
     pub float_mode: ModeBits,
+    pub is_memory_ordered: bool,
     /// Why the hardware would not start a built shader as its source needs.
     pub fault: Option<&'static str>,
 }
@@ -100,6 +101,9 @@ impl Abi {
         let ring = TMPRING_SIZES.iter().find_map(|address| config.registers.get(address));
         Self {
             arguments,
+            is_memory_ordered: rsrc1
+                .filter(|_| is_compute || start.is_some())
+                .is_none_or(|bits| bits >> memory_ordered_bit(function.convention) & 1 == 1),
             fault: start.and_then(Start::fault),
             results: results.collect(),
             has_scratch_pointer,
@@ -151,6 +155,14 @@ fn arguments(
         }
     }
     arguments
+}
+
+fn memory_ordered_bit(stage: CallingConvention) -> u32 {
+    match stage {
+        CallingConvention::Pixel | CallingConvention::Geometry => 25,
+        CallingConvention::Vertex => 27,
+        _ => 30,
+    }
 }
 
 fn with_interpolation(inputs: u32) -> u32 {

@@ -97,6 +97,7 @@ impl<'a> Machine<'a> {
             code_address: self.object.address,
             sgpr_count: self.abi.sgprs,
             vgpr_count: self.abi.vgprs,
+            is_memory_ordered: self.abi.is_memory_ordered,
             own_code: !self.settings.foreign,
             checks_timing: true,
             tracks_undefined: true,

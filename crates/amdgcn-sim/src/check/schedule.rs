@@ -104,7 +104,7 @@ impl<'a> Schedule<'a> {
             let work = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
             let work = work.saturating_mul(u64::from(self.settings.runs).pow(2));
             let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
-            (Search::new(self.plan, self.settings.seed, steps), self.source.work.saturating_add(work))
+            (Search::new(self.plan, self.settings.seed, steps, work), self.source.work.saturating_add(work))
         });
         while self.source.work < *limit {
             let (trial, before) = (search.next_trial()?, self.source.work);

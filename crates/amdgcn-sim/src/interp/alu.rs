@@ -1,11 +1,12 @@
 //! The pure operations: a function of one lane's operands each.
 
-use amdgcn_ir::{ConvertOp, Flags, FloatMode, Function, Inst, Op, PackOp, Type};
+use amdgcn_ir::{BinaryOp, ConvertOp, Flags, FloatMode, Function, Inst, Op, PackOp, TernaryOp, Type};
 use amdgcn_isa::Target;
 
+use super::datum::Datum;
 use super::float::Context;
+use super::integer;
 use super::tolerance::{apply, computed};
-use super::{Datum, integer};
 use crate::math::{Float, Format, snorm16, unorm16};
 
 /// A pure instruction, ready to run in many lanes.
@@ -71,6 +72,29 @@ impl Alu {
     /// Operands beyond those of the instruction are ignored.
     #[inline]
     pub fn evaluate(&self, operands: [Datum; 3]) -> Datum {
+        self.everyday(operands).unwrap_or_else(|| self.general(operands))
+    }
+
+    /// Most of a shader is arithmetic on exact floats with a normal result, where no mode or freedom plays a part.
+    #[inline]
+    fn everyday(&self, [a, b, c]: [Datum; 3]) -> Option<Datum> {
+        if self.to != Type::F32 || !self.flags.is_empty() {
+            return None;
+        }
+        let number =
+            |x: Datum| Some(f32::from_bits(x.bits as u32)).filter(|it| x.is_exact() && !it.is_subnormal());
+        let result = match self.op {
+            Op::BITCAST => return Some(a),
+            Op::Binary(BinaryOp::FAdd) => number(a)? + number(b)?,
+            Op::Binary(BinaryOp::FSub) => number(a)? - number(b)?,
+            Op::Binary(BinaryOp::FMul) => number(a)? * number(b)?,
+            Op::Ternary(TernaryOp::Fma) => number(a)?.mul_add(number(b)?, number(c)?),
+            _ => return None,
+        };
+        (result.is_finite() && result.abs() > f32::MIN_POSITIVE).then(|| result.to_bits().into())
+    }
+
+    fn general(&self, operands: [Datum; 3]) -> Datum {
         if self.to == Type::F16x2 && self.op.takes_packed() {
             let half =
                 |shift: u32| self.scalar(operands.map(|both| both.map_bits(|bits| bits >> shift & 0xffff)));

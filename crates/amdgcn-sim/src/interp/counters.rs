@@ -3,7 +3,9 @@
 use amdgcn_ir::{self as ir, CallingConvention, CounterOp, Inst, Type};
 use amdgcn_isa::Generation;
 
-use super::{Datum, Interpreter, Undefined};
+use super::datum::Datum;
+use super::interpreter::Interpreter;
+use super::outcome::Undefined;
 use crate::math::{AtomicOp, lanes};
 use crate::world::{Address, OrderedCount, Word};
 

@@ -3,8 +3,9 @@
 use amdgcn_ir::{BinaryOp, Inst, LaneOp, Op, RegisterFile, Type, Value};
 
 use super::alu::Alu;
+use super::datum::Datum;
+use super::interpreter::Interpreter;
 use super::plan::Reach;
-use super::{Datum, Interpreter};
 use crate::math::{dpp_source, lanes, low_bits, permute_width, swizzle_source, whole_quads};
 
 /// The lanes that take part in an instruction.

@@ -3,8 +3,9 @@
 use amdgcn_ir::{Inst, Type};
 
 use super::alu::float_of;
+use super::datum::Datum;
+use super::interpreter::Interpreter;
 use super::tolerance::computed;
-use super::{Datum, Interpreter};
 use crate::math::{Float, Format, div_fmas, div_scale};
 
 impl Interpreter<'_> {

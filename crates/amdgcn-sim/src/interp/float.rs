@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use amdgcn_ir::{BinaryOp, Flags, FloatPredicate, TernaryOp, Type, UnaryOp};
 
-use super::Datum;
+use super::datum::Datum;
 use super::tolerance::{any, apply, computed, loosen, loosen_above, span};
 use crate::math::{Float, Format, cube, div_fixup, trig_preop};
 

@@ -3,8 +3,9 @@
 use amdgcn_ir::{Attribute, Export, Inst, InterpOp, Type};
 use amdgcn_isa::Generation;
 
+use super::datum::Datum;
+use super::interpreter::Interpreter;
 use super::tolerance::computed;
-use super::{Datum, Interpreter};
 use crate::math::{Float, lanes};
 use crate::world::{self, Word};
 

@@ -5,9 +5,10 @@
 
 use amdgcn_ir::{Fence, Function, Scope, WaveOp};
 
+use super::interpreter::Interpreter;
 use super::order::Cursor;
+use super::outcome::Undefined;
 use super::values::Values;
-use super::{Interpreter, Undefined};
 use crate::inputs::Inputs;
 
 impl<'a> Interpreter<'a> {

@@ -4,8 +4,10 @@ use amdgcn_image::{BaseOp, ImageDesc, Level as Form, Part};
 use amdgcn_ir::{Inst, Value};
 use smallvec::SmallVec;
 
+use super::datum::Datum;
+use super::interpreter::{ACCESS_COST, Interpreter};
+use super::outcome::Undefined;
 use super::races::Mobility;
-use super::{ACCESS_COST, Datum, Interpreter, Undefined};
 use crate::math::{AtomicOp, lanes};
 use crate::world::{Dim, ImageRequest, Level, Query, Sampling, Suggestion, Word};
 

@@ -2,7 +2,7 @@
 
 use amdgcn_ir::{BinaryOp, DotOp, Flags, IntPredicate, TernaryOp, Type, UnaryOp};
 
-use super::Datum;
+use super::datum::Datum;
 use crate::math::{
     extract_signed, extract_unsigned, leading_sign_bits, low_bits, permute_bytes, sign_extend,
 };

@@ -8,8 +8,10 @@ use amdgcn_ir::{
 use smallvec::SmallVec;
 
 use super::atomic::{Update, worst_residence};
+use super::datum::Datum;
+use super::interpreter::{ACCESS_COST, Interpreter};
+use super::outcome::Undefined;
 use super::races::{Mobility, Moment};
-use super::{ACCESS_COST, Datum, Interpreter, Undefined};
 use crate::inputs::Input;
 use crate::math::{AtomicOp, MAX_LANES, lanes};
 use crate::world::{Address, PRIVATE_APERTURE, SHARED_APERTURE, Space, Word};

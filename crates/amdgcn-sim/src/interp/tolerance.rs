@@ -6,7 +6,7 @@
 use amdgcn_ir::Type;
 use smallvec::{SmallVec, smallvec};
 
-use super::Datum;
+use super::datum::Datum;
 use crate::math::{Float, Format};
 
 /// Beyond this a tolerance checks little, and functions stop being monotonic within it.

@@ -2,8 +2,9 @@
 
 use amdgcn_ir::{Inst, MemoryAccess};
 
+use super::interpreter::{ACCESS_COST, Interpreter};
+use super::outcome::Undefined;
 use super::races::Mobility;
-use super::{ACCESS_COST, Interpreter, Undefined};
 use crate::math::lanes;
 use crate::world::{Address, Space, Word};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use amdgcn_ir::{EntityMap, Function, Value};
 
-use super::Datum;
+use super::datum::Datum;
 use crate::math::lanes;
 
 #[derive(Clone, Copy)]

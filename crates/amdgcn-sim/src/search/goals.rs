@@ -2,10 +2,10 @@
 //!
 //! There is a goal for each operand of arithmetic and of a phi: that the outputs of some run depend on it. A
 //! comparison has one for each outcome instead, to be met by operands that nearly give the other. A branch has one for
-//! each side, and a load or a sample one for its address.
+//! each side, and a load or a sample one for its address. An operation that treats [`extremes`] apart has one for each.
 
 use amdgcn_ir::analysis::Dominators;
-use amdgcn_ir::{Block, Effects, EntityMap, Function, Inst, Op, Terminator};
+use amdgcn_ir::{Block, Effects, EntityMap, Function, Inst, Op, Terminator, Type, UnaryOp};
 
 use crate::interp::is_arithmetic;
 
@@ -13,6 +13,15 @@ pub type Goal = usize;
 
 /// What a goal lacks at first. A run that is certain to show a change gives all of it, and any other one part.
 const CREDIT: u8 = 3;
+
+/// The sizes of a float operand at which the code for an operation takes another way. Each is a further goal.
+#[inline]
+pub fn extremes(op: Op) -> &'static [f64] {
+    match op {
+        Op::Unary(UnaryOp::Sqrt) => &[1e34, 1e-34],
+        _ => &[],
+    }
+}
 
 pub struct Goals {
     first_of_inst: EntityMap<Inst, u32>,
@@ -51,7 +60,11 @@ impl Goals {
                     Op::Phi => {
                         function.preds(block).iter().zip(defined).for_each(|(&from, is)| goals.add(from, is))
                     }
-                    op if is_arithmetic(op) => defined.for_each(|is_defined| goals.add(block, is_defined)),
+                    op if is_arithmetic(op) => {
+                        defined.for_each(|is_defined| goals.add(block, is_defined));
+                        let is_single = function.ty(function.result(inst)) == Type::F32;
+                        extremes(op).iter().for_each(|_| goals.add(block, is_single));
+                    }
                     _ => goals.add(block, !function.results(inst).is_empty()),
                 }
             }
@@ -101,7 +114,7 @@ impl Goals {
 
     /// Counts a run towards a goal that is not met.
     pub fn credit(&mut self, goal: Goal, is_certain: bool) {
-        self.lacking[goal] = if is_certain { 0 } else { self.lacking[goal] - 1 };
+        self.lacking[goal] = self.lacking[goal].saturating_sub(if is_certain { 3 } else { 1 });
         self.unmet[self.homes[goal]] -= u32::from(self.is_met(goal));
     }
 

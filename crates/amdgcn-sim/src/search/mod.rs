@@ -7,27 +7,30 @@
 //! unmet goals before it, or a branch turns away from some, it [`solve`]s for inputs that would change this, and
 //! tries those next, as a concolic tester does. It never sees the machine code.
 
+mod coverage;
 mod goals;
 mod inverse;
 mod number;
 mod observe;
 mod random;
+mod repair;
 mod solve;
 mod unmask;
 mod view;
 
 use std::rc::Rc;
 
-use amdgcn_ir::{Block, EntityMap, Function, Op};
+use amdgcn_ir::{Block, EntityMap, Function};
 use rustc_hash::FxHashMap;
 
+use self::coverage::{MOST_WEIGHT, is_comparison};
 use self::goals::{Goal, Goals};
 use self::observe::Sensitivity;
 use self::random::Random;
 use self::solve::{Pins, Solver};
 use self::view::Run;
 use crate::inputs::{Inputs, Steering, Trial};
-use crate::interp::trace::{Event, EventId, Kind, Trace};
+use crate::interp::trace::{EventId, Kind, Trace};
 use crate::interp::{Plan, Undefined};
 
 /// A fresh start is made after so many trials, and the search ends after so many starts that gave nothing.
@@ -37,10 +40,12 @@ const MOST_IDLE_STARTS: u32 = 5;
 const MOST_RIDERS: usize = 8;
 /// How often in a row a trial that is of no use is changed to make it one.
 const MOST_REPAIRS: u32 = 3;
+/// How often even the least of obstacles is tried.
+const LEAST_ATTEMPTS: u32 = 3;
+/// The most work for one trial with a loop that no input shortens.
+const LONGEST_BUDGET: u64 = 1 << 20;
 /// How many ways around an obstacle are kept.
 const MOST_PROPOSALS: usize = 3;
-/// No obstacle counts for more unmet goals than this.
-const MOST_WEIGHT: u32 = 200;
 /// What a side of a branch counts for until a run has taken it.
 const NEW_EDGE_WEIGHT: u32 = 12;
 
@@ -58,7 +63,7 @@ struct Obstacle {
 
 impl Obstacle {
     fn is_worth_trying(&self) -> bool {
-        self.weight > 0 && self.attempts < 3 + self.weight.min(24) / 2
+        self.weight > 0 && self.attempts < LEAST_ATTEMPTS + self.weight.min(24) / 2
     }
 
     fn priority(&self) -> f64 {
@@ -96,6 +101,8 @@ pub struct Search<'a> {
     /// The work that a fresh start may take, and how many have been made.
     start_budget: u64,
     starts: u64,
+    /// The most that a trial may be given for a loop that no input shortens.
+    longest_budget: u64,
     trials_since_start: u32,
     idle_starts: u32,
     random: Random,
@@ -104,8 +111,8 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// `steps` is how long a run is known to take.
-    pub fn new(plan: &Plan<'a>, seed: u64, steps: u64) -> Self {
+    /// `steps` is how long a run is known to take, and `work` is what the whole search may spend.
+    pub fn new(plan: &Plan<'a>, seed: u64, steps: u64, work: u64) -> Self {
         Self {
             function: plan.function,
             loop_depths: plan.loop_depths(),
@@ -115,6 +122,7 @@ impl<'a> Search<'a> {
             repair: None,
             repairs: 0,
             start_budget: 16 * steps + 20 * plan.function.inst_count() as u64 + 2000,
+            longest_budget: (work / 2).min(LONGEST_BUDGET),
             starts: 0,
             trials_since_start: 0,
             idle_starts: 0,
@@ -193,15 +201,31 @@ impl<'a> Search<'a> {
             Err(why) => {
                 self.start_budget += self.start_budget / 2
                     * u64::from(self.attempted.is_none() && self.repairs == MOST_REPAIRS);
-                let pins = if self.repairs < MOST_REPAIRS { self.way_out(run, why) } else { Pins::new() };
-                self.repair = (!pins.is_empty()).then(|| Proposal { parent: Rc::new(trial.clone()), pins });
+                let solver = Solver {
+                    run,
+                    distances: &self.distances,
+                    random: &mut self.random,
+                    objectives: Vec::new(),
+                };
+                let pins = if self.repairs < MOST_REPAIRS {
+                    repair::way_out(solver, why, &self.loop_depths)
+                } else {
+                    Pins::new()
+                };
+                self.repair = match pins.is_empty() {
+                    false => Some(Proposal { parent: Rc::new(trial.clone()), pins }),
+                    true if why == Undefined::Endless && self.repairs < MOST_REPAIRS => {
+                        self.lengthened(trial)
+                    }
+                    true => None,
+                };
                 return false;
             }
         };
         // There is time for a way through the function that is far longer.
         let budget = work + 20 * self.function.inst_count() as u64 + 2000;
         let parent = Rc::new(Trial { budget: Some(budget), ..trial.clone() });
-        let (hidden, has_gained) = self.credit(run);
+        let (hidden, has_gained) = coverage::credit(run, &mut self.goals, &mut self.sensitivities);
         if has_gained {
             self.goals.sum_up();
             match self.attempted.and_then(|goal| self.obstacles.get_mut(&goal)) {
@@ -223,66 +247,14 @@ impl<'a> Search<'a> {
         has_gained
     }
 
-    /// Counts the run towards the goals. Gives the operands that it hides, or shows only in one direction.
-    fn credit(&mut self, run: Run) -> (Vec<(EventId, usize, f64)>, bool) {
-        let (mut shown, mut hidden, goals) = (Vec::new(), Vec::new(), &self.goals);
-        observe::observe(run, &mut self.sensitivities, |id, index, through| {
-            let (event, source) = (run.event(id), run.event(run.operands(id)[index].event()));
-            let is_shown = through.shows_loss_of(source);
-            let (goal, is_certain) = match event.kind {
-                Kind::Compute(inst) if is_comparison(run.function.op(inst)) => {
-                    let is_near = through.threshold <= number::of(source, through.ty).abs().max(1.0) / 3.0
-                        || !through.ty.is_float() && through.threshold <= 1.0;
-                    hidden.extend((index == 0).then_some((id, 0, 0.0)).into_iter().chain([(id, 1, 0.0)]));
-                    (is_near.then(|| goals.of_inst(inst, event.bits as usize)), true)
-                }
-                Kind::Compute(inst) => (is_shown.then(|| goals.of_inst(inst, index)), through.is_certain),
-                // A zero that a phi passes on is as good as any value.
-                Kind::Phi { inst, edge } if index == 0 => {
-                    (through.shows(source).then(|| goals.of_inst(inst, edge as usize)), true)
-                }
-                Kind::Access(inst) => ((!source.is_undefined).then(|| goals.of_inst(inst, 0)), true),
-                _ => (None, false),
-            };
-            shown.extend(goal.filter(|&goal| !goals.is_met(goal)).map(|goal| (goal, !is_certain)));
-            if !is_shown && matches!(event.kind, Kind::Compute(inst) if !is_comparison(run.function.op(inst)))
-            {
-                hidden.push((id, index, through.threshold));
-            }
-        });
-        for event in run.trace.events() {
-            if let Kind::Branch(block) = event.kind {
-                let goal = self.goals.of_branch(block, usize::from(event.bits == 0));
-                shown.extend((!self.goals.is_met(goal)).then_some((goal, false)));
-            }
+    /// The trial again with all the time that one may have. If that is not enough, no other gets as much.
+    fn lengthened(&mut self, trial: &Trial) -> Option<Proposal> {
+        if trial.budget >= Some(self.longest_budget) {
+            self.longest_budget = 0;
+            return None;
         }
-        shown.sort_unstable();
-        shown.dedup_by_key(|&mut (goal, _)| goal);
-        shown.iter().for_each(|&(goal, is_uncertain)| self.goals.credit(goal, !is_uncertain));
-        (hidden, !shown.is_empty())
-    }
-
-    /// For each event, about how many unmet goals would gain if the run were certain to show it.
-    fn needs(&self, run: Run) -> Vec<u32> {
-        let mut needs: Vec<u32> = Vec::with_capacity(run.trace.events().len());
-        for (id, event) in run.trace.events().iter().enumerate() {
-            let (operands, own) = (run.operands(id), self.sensitivities[id]);
-            let unmet = |inst, index| u32::from(!self.goals.is_met(self.goals.of_inst(inst, index)));
-            let before = || operands.iter().map(|operand| needs[operand.event()]).max().unwrap_or(0);
-            needs.push(
-                match event.kind {
-                    _ if own.is_certain && own.shows_loss_of(event) => 0,
-                    Kind::Compute(inst) => {
-                        before() + (0..operands.len()).map(|index| unmet(inst, index)).sum::<u32>()
-                    }
-                    Kind::Phi { inst, edge } => needs[operands[0].event()] + unmet(inst, edge as usize),
-                    Kind::Access(inst) => before() + unmet(inst, 0),
-                    _ => before(),
-                }
-                .min(MOST_WEIGHT),
-            );
-        }
-        needs
+        let parent = Rc::new(Trial { budget: Some(self.longest_budget), ..trial.clone() });
+        Some(Proposal { parent, pins: Pins::new() })
     }
 
     /// The obstacles of a run, each at one of the times that the run came to it.
@@ -292,7 +264,8 @@ impl<'a> Search<'a> {
         hidden: &[(EventId, usize, f64)],
         is_blind: bool,
     ) -> FxHashMap<Goal, Sighting> {
-        let (needs, goals, function) = (self.needs(run), &self.goals, self.function);
+        let (needs, goals, function) =
+            (coverage::needs(run, &self.goals, &self.sensitivities), &self.goals, self.function);
         let mut sightings = FxHashMap::<Goal, Sighting>::default();
         let mut see = |goal, event, index, threshold, weight: u32| {
             let new = Sighting { event, index, threshold, weight: weight.min(MOST_WEIGHT), count: 0 };
@@ -307,7 +280,7 @@ impl<'a> Search<'a> {
             let (goal, operands) = (goals.of_inst(inst, index), run.operands(id));
             let before = match is_comparison(function.op(inst)) {
                 true => needs[operands[0].event()].max(needs[operands[1].event()]),
-                false => needs[operands[index].event()],
+                false => operands.get(index).map_or(0, |operand| needs[operand.event()]),
             };
             see(goal, id, index, threshold, u32::from(!goals.is_met(goal)) + before);
         }
@@ -371,38 +344,6 @@ impl<'a> Search<'a> {
         obstacle.attempts += u32::from(obstacle.proposals.is_empty());
         obstacle.proposals.drain(..obstacle.proposals.len().saturating_sub(MOST_PROPOSALS));
     }
-
-    /// Inputs that may leave the loop in which a run spent its budget, or define the condition at which it stopped.
-    fn way_out(&mut self, run: Run, why: Undefined) -> Pins {
-        let mut solver =
-            Solver { run, distances: &self.distances, random: &mut self.random, objectives: Vec::new() };
-        let branches = run.trace.events().iter().enumerate().filter_map(|(id, event)| match event.kind {
-            Kind::Branch(block) if !solver.is_fixed(id) => Some((id, block, event)),
-            _ => None,
-        });
-        let stays_in_loop = |&(_, block, event): &(_, Block, &Event)| {
-            let other = self.function.succs(block)[usize::from(event.bits != 0)];
-            self.loop_depths[other] < self.loop_depths[block]
-        };
-        let chosen = if why == Undefined::Endless {
-            let exits: Vec<_> = branches.filter(stays_in_loop).collect();
-            let late = exits.len().checked_sub(1 + solver.random.below(exits.len().div_ceil(2).max(1)));
-            // The loop is left at its second or third round, so that its body still runs.
-            let same = |late: usize| {
-                exits.iter().filter(|exit| exit.1 == exits[late].1).map(|exit| exit.0).take(3).collect()
-            };
-            let rounds: Vec<EventId> = late.map_or(Vec::new(), same);
-            rounds.get(1 + solver.random.below(2)).or(rounds.last()).copied()
-        } else {
-            branches.filter(|(.., event)| event.is_undefined).map(|(id, ..)| id).next()
-        };
-        chosen.into_iter().for_each(|branch| solver.flip(branch));
-        solver.solve()
-    }
-}
-
-fn is_comparison(op: Op) -> bool {
-    matches!(op, Op::ICmp(_) | Op::FCmp(_))
 }
 
 fn apply(Proposal { parent, pins }: Proposal) -> Trial {

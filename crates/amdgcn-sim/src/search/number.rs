@@ -8,6 +8,15 @@ use crate::math::Format;
 /// An integer counts as signed, and a pair of halves as its first.
 #[inline]
 pub fn decode(ty: Type, bits: u64) -> f64 {
+    match ty {
+        Type::F32 => f32::from_bits(bits as u32).into(),
+        Type::I32 => (bits as i32).into(),
+        _ => decode_any(ty, bits),
+    }
+}
+
+#[cold]
+fn decode_any(ty: Type, bits: u64) -> f64 {
     match Format::of(ty) {
         Some(format) => format.decode(bits),
         None if ty == Type::I1 => (bits & 1) as f64,

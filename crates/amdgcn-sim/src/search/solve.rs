@@ -162,6 +162,11 @@ impl Solver<'_> {
             {
                 return self.objectives.extend(operands.iter().map(|operand| (operand.event(), wanted)));
             }
+            Op::Binary(BinaryOp::FAdd | BinaryOp::FSub) | Op::Ternary(TernaryOp::Fma)
+                if self.split_sum(id, op, wanted) =>
+            {
+                return;
+            }
             _ => {}
         }
         let needed: SmallVec<[_; 3]> =
@@ -173,6 +178,24 @@ impl Solver<'_> {
             }
             None => self.mend(operands),
         }
+    }
+
+    /// No one term can make a sum far smaller than it is, since it would cancel to nothing. So each gets a half.
+    fn split_sum(&mut self, id: EventId, op: Op, wanted: u64) -> bool {
+        let (event, operands, [a, b, _]) = (self.run.event(id), self.run.operands(id), self.run.numbers(id));
+        let half = number::decode(event.ty, wanted) / 2.0;
+        if half == 0.0 || half.abs() > number::resolution(event.ty, number::of(event, event.ty)) {
+            return false;
+        }
+        let (first, last) = match op {
+            Op::Binary(BinaryOp::FAdd) => (half, half),
+            Op::Binary(_) => (half, -half),
+            _ if self.run.is_square(id) => (half.abs().sqrt().copysign(a), half),
+            _ => (half / b, half),
+        };
+        self.want(operands[0], first);
+        self.want(operands[operands.len() - 1], last);
+        true
     }
 
     fn select(&mut self, id: EventId, wanted: u64) {

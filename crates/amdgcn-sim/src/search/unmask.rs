@@ -2,8 +2,8 @@
 
 use amdgcn_ir::{BinaryOp, Op, TernaryOp, Type};
 
-use super::inverse;
 use super::solve::Solver;
+use super::{goals, inverse};
 use crate::interp::trace::{EventId, Kind};
 
 /// Gives the solver its objectives. `threshold` is the least change to the operand that would show now.
@@ -18,6 +18,10 @@ pub fn unmask(solver: &mut Solver, id: EventId, index: usize, threshold: f64) {
     };
     if matches!(op, Op::ICmp(_) | Op::FCmp(_)) {
         return solver.compare(id, op, index == 1);
+    }
+    if let Some(beyond) = index.checked_sub(operands.len()) {
+        let size = goals::extremes(op)[beyond] * solver.random.plain(operands[0].ty);
+        return solver.want(operands[0], size);
     }
     let (operand, x) = (operands[index], run.number(operands[index]));
     let other = operands[usize::from(index == 0).min(operands.len() - 1)];
@@ -89,6 +93,12 @@ fn let_win(solver: &mut Solver, id: EventId, op: Op, index: usize) {
     let moves_rival = solver.is_fixed(operands[index].event())
         || !solver.is_fixed(operands[rival].event()) && solver.random.one_in(2);
     let (moved, direction) = if moves_rival { (rival, -direction) } else { (index, direction) };
+    let source = solver.run.event(operands[moved].event());
+    if source.ty == Type::F32 && !is_float {
+        // The bits of a float, whose sign decides. A small integer would be a denormal or a NaN.
+        let float = direction * solver.random.plain(Type::F32);
+        return solver.objectives.push((operands[moved].event(), (float as f32).to_bits().into()));
+    }
     let (bound, plain) = (numbers[1 - moved], solver.random.plain(operands[index].ty));
     // A limit such as 1e-8 or 1e30 is better met by an everyday number than by one next to it.
     let number = if (plain - bound) * direction > 0.0 { plain } else { beyond(solver, bound, direction) };

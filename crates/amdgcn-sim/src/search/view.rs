@@ -1,6 +1,6 @@
 //! A trace, read as numbers.
 
-use amdgcn_ir::{Function, Op, Type};
+use amdgcn_ir::{BinaryOp, Function, Op, TernaryOp, Type};
 
 use super::{inverse, number};
 use crate::interp::trace::{Event, EventId, Trace, Use};
@@ -39,6 +39,11 @@ impl<'a> Run<'a> {
         [0, 1, 2].map(|index| operands.get(index).map_or(0, |operand| self.event(operand.event()).bits))
     }
 
+    /// Whether the two factors of a product are one value.
+    pub fn is_square(self, product: EventId) -> bool {
+        self.operands(product)[0].event() == self.operands(product)[1].event()
+    }
+
     /// Which operand a select has chosen.
     #[inline]
     pub fn chosen(self, select: EventId) -> usize {
@@ -52,7 +57,14 @@ impl<'a> Run<'a> {
             return inverse::bits(op, self.bits(event), ty.bits(), index, wanted);
         }
         let (now, wanted) = (number::of(result, result.ty), number::decode(result.ty, wanted));
-        let operand = inverse::real(op, self.numbers(event), now, index, wanted)?;
+        let numbers = self.numbers(event);
+        let mut operand = inverse::real(op, numbers, now, index, wanted)?;
+        if index < 2
+            && matches!(op, Op::Binary(BinaryOp::FMul) | Op::Ternary(TernaryOp::Fma))
+            && self.is_square(event)
+        {
+            operand = (operand * numbers[0]).sqrt().copysign(numbers[0]);
+        }
         Some(number::encode(ty, operand))
             .filter(|&bits| ty == Type::I1 || number::decode(ty, bits).is_finite())
     }

@@ -80,6 +80,8 @@ pub enum Conflict {
 
 pub struct Counters {
     target: Target,
+    /// Whether samples and ray queries have queues of their own, and so may finish ahead of earlier loads.
+    has_sample_queue: bool,
     issued: [u32; QUEUES],
     done: [u32; QUEUES],
     /// The places of the last accesses whose order other waves can see.
@@ -90,9 +92,18 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub fn new(target: Target) -> Self {
+    pub fn new(target: Target, is_memory_ordered: bool) -> Self {
         let [issued, done, shared] = [[0; QUEUES]; 3];
-        Self { target, issued, done, shared, in_flight: Vec::new(), busy: RegSet::EMPTY }
+        Self {
+            target,
+            has_sample_queue: target.generation() >= Gfx12
+                || target.generation() >= Gfx10 && !is_memory_ordered,
+            issued,
+            done,
+            shared,
+            in_flight: Vec::new(),
+            busy: RegSet::EMPTY,
+        }
     }
 
     /// Applies the instruction's waits, checks its registers, and counts what it starts.
@@ -129,7 +140,7 @@ impl Counters {
     }
 
     pub fn vector_memory_pending(&self) -> bool {
-        self.is_pending(&[Load, Store, FlatMemory])
+        self.is_pending(self.vmcnt()) || self.is_pending(&[Store])
     }
 
     /// What the next shader part must not find outstanding, although it holds no result.
@@ -158,6 +169,11 @@ impl Counters {
         } else {
             (released.global && is_pending(Store) && !self.target.cu_mode()).then_some("a store")
         }
+    }
+
+    /// Before GFX12, samples and ray queries have no counters of their own.
+    fn vmcnt(&self) -> &'static [Queue] {
+        if self.target.generation() < Gfx12 { &[Load, FlatMemory, Sample, Bvh] } else { VMCNT }
     }
 
     fn is_pending(&self, queues: &[Queue]) -> bool {
@@ -246,9 +262,9 @@ impl Counters {
             _ if info.format == Format::Flat && generation < Gfx10 => {
                 return [Some(FlatMemory), Some(FlatLds)];
             }
-            (_, Mods::Image(image)) if is_sampler_kind(image.base) && generation >= Gfx12 => Sample,
+            (_, Mods::Image(image)) if is_sampler_kind(image.base) && self.has_sample_queue => Sample,
             (_, Mods::Image(image)) if is_sampler_kind(image.base) => Load,
-            (_, Mods::Image(image)) if image.base.is_bvh() && generation >= Gfx12 => Bvh,
+            (_, Mods::Image(image)) if image.base.is_bvh() && self.has_sample_queue => Bvh,
             _ if inst.defs.is_empty() && generation >= Gfx10 => Store,
             _ => Load,
         };
@@ -266,11 +282,11 @@ impl Counters {
                     Gfx9 => (field(0, 4) | field(14, 2) << 4, field(4, 3), field(8, 4)),
                     _ => (field(0, 4), field(4, 3), field(8, 4)),
                 };
-                self.wait(VMCNT, vm);
+                self.wait(self.vmcnt(), vm);
                 self.wait(EXPCNT, exp);
                 self.wait(LGKMCNT, lgkm);
             }
-            Opcode::SWaitcntVmcnt | Opcode::SWaitLoadcnt => self.wait(VMCNT, field(0, 6)),
+            Opcode::SWaitcntVmcnt | Opcode::SWaitLoadcnt => self.wait(self.vmcnt(), field(0, 6)),
             Opcode::SWaitcntVscnt | Opcode::SWaitStorecnt => self.wait(&[Store], field(0, 6)),
             Opcode::SWaitcntExpcnt | Opcode::SWaitExpcnt => self.wait(EXPCNT, field(0, 3)),
             Opcode::SWaitcntLgkmcnt => self.wait(LGKMCNT, field(0, 6)),

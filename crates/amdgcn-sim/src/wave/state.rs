@@ -28,6 +28,8 @@ pub struct Launch {
     /// The declared SGPRs. Before GFX10 they include `vcc`; later chips always have all.
     pub sgpr_count: u16,
     pub vgpr_count: u16,
+    /// `MEM_ORDERED`, without which samples and loads may overtake each other on GFX10 and GFX11.
+    pub is_memory_ordered: bool,
     /// Whether a missing precaution that only Mesa takes is a fault, and not a warning.
     pub own_code: bool,
     /// Whether missing waits and hazards are looked for.
@@ -60,6 +62,7 @@ impl Launch {
             code_address,
             sgpr_count: declared(rsrc1 >> 6 & 0xf, target.sgpr_encoding_granule()),
             vgpr_count: declared(rsrc1 & 0x3f, target.vgpr_encoding_granule()).min(target.max_vgprs()),
+            is_memory_ordered: true,
             own_code: true,
             checks_timing: true,
             tracks_undefined: true,
@@ -127,7 +130,7 @@ impl Wave {
             has_arrived: false,
             registers,
             mode: Mode::new(launch.float_mode),
-            counters: Counters::new(target),
+            counters: Counters::new(target, launch.is_memory_ordered),
             hazards: Hazards::default(),
             swap: None,
             blend: Blend::default(),

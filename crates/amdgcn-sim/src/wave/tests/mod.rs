@@ -26,6 +26,7 @@ const LAUNCH: Launch = Launch {
     code_address: 0x1000,
     sgpr_count: 64,
     vgpr_count: 32,
+    is_memory_ordered: true,
     own_code: true,
     checks_timing: true,
     tracks_undefined: true,
