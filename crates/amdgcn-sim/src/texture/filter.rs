@@ -53,11 +53,10 @@ impl Sum {
         Self { reduction, total: None }
     }
 
-    /// A texel that has all the weight keeps its bits, so it may be an integer.
     #[inline]
     fn add(&mut self, texel: [u32; 4], weight: f32) {
         let mut texel = texel.map(f32::from_bits);
-        if self.reduction == Reduction::Blend && weight != 1.0 {
+        if self.reduction == Reduction::Blend {
             texel = texel.map(|value| value * weight);
         }
         let combine = |total: [f32; 4]| match self.reduction {
@@ -104,6 +103,16 @@ impl<'a> Reader<'a> {
             border,
             texels: 0,
         }
+    }
+
+    /// The one texel of a sample that blends nothing, which most samples of compute kernels are.
+    #[inline]
+    pub fn nearest(&mut self, level: &Level, point: &Point) -> Result<[u32; 4], OutOfBounds> {
+        let mut at = [0, 0, point.layer as i32];
+        for (axis, index) in at.iter_mut().enumerate().take(self.axes) {
+            *index = self.span(level, point, axis, Filter::Nearest, false).texels[0];
+        }
+        self.fetch(level, at, point.reference)
     }
 
     /// Adds the filtered texels of a level, which together have the weight `share`.

@@ -10,7 +10,7 @@ use super::error::{Cause, Error, refuse};
 use super::filter::{Point, Reader, Sum};
 use super::image::Image;
 use super::lod::{self, ONE};
-use super::sampler::Sampler;
+use super::sampler::{Filter, Sampler};
 use super::surface::Surface;
 use crate::hardware::OutOfBounds;
 use crate::math::{Row, lanes, sign_extend};
@@ -75,6 +75,9 @@ impl<'a> Sample<'a> {
     fn filter_lane(&self, reader: &mut Reader, point: &Point, lod: i32) -> Result<[u32; 4], OutOfBounds> {
         let filter = if lod > 0 { self.sampler.min } else { self.sampler.mag };
         let (first, weight) = lod::choose_levels(&self.sampler, lod, self.surface.levels.len());
+        if filter == Filter::Nearest && weight == 0 && self.sampler.z != Some(Filter::Linear) {
+            return reader.nearest(&self.surface.levels[first], point);
+        }
         let shares = [ONE - weight, weight].into_iter().take_while(|&share| share != 0);
         let mut sum = Sum::new(self.sampler.reduction);
         for (level, share) in self.surface.levels[first..].iter().zip(shares) {
