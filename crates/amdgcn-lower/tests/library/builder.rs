@@ -71,6 +71,15 @@ fn verify_tells_a_shader_from_another() {
     let (shader, empty) = (triangle(&target), compute(&target).0.finish(&[]).unwrap());
     shader.verify(&compiler.compile(&shader).unwrap()).unwrap();
     assert!(shader.verify(&compiler.compile(&empty).unwrap()).is_err());
+    assert!(empty.verify(&compiler.compile(&shader).unwrap()).is_err());
+}
+
+#[test]
+fn a_shader_that_writes_nothing_verifies() {
+    for stage in [Stage::Pixel, Stage::Compute([1; 3]), Stage::Kernel([1; 3])] {
+        let shader = Builder::new("main", stage, &target("gfx1030")).finish(&[]).unwrap();
+        shader.verify(&Compiler::default().compile(&shader).unwrap()).unwrap();
+    }
 }
 
 /// Constants fold, so the stored bits show which operation each type selects.

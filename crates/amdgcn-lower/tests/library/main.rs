@@ -3,16 +3,26 @@
 mod builder;
 mod descriptors;
 mod device;
+mod examples;
 mod launch;
 #[cfg(feature = "llvm22")]
 mod llvm;
-mod misuse;
+mod meaning;
 mod one_operation;
+mod random;
+mod stages;
 
 use amdgcn_lower::{Error, Target};
 
 fn target(chip: &str) -> Target {
     Target::new(chip).unwrap()
+}
+
+/// A chip of each generation, and one that has both sizes of waves in its larger.
+fn targets() -> Vec<Target> {
+    let chips = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1200"];
+    let wide = target("gfx1100").with_features("+wavefrontsize64").unwrap();
+    chips.into_iter().map(target).chain([wide]).collect()
 }
 
 /// The location and the message of each diagnostic.

@@ -11,7 +11,7 @@ mod reference;
 mod report;
 mod schedule;
 
-use amdgcn_ir::{Effects, Function, Module};
+use amdgcn_ir::{Effects, Function, Module, Op};
 use amdgcn_isa::Target;
 pub use execute::{Registers, execute};
 pub use report::{Failure, Report, Settings, Verdict};
@@ -75,11 +75,21 @@ pub fn verify_each(
             }
         }
     }
-    machines.into_iter().map(|machine| conclude(function, machine?.report, &schedule)).collect()
+    let is_built = settings.registers.is_some();
+    let may_leave_nothing = has_only_other_effects(function) || is_built && writes_nothing(function);
+    machines
+        .into_iter()
+        .map(|machine| conclude(function, machine?.report, &schedule, may_leave_nothing))
+        .collect()
 }
 
 /// The verdict on code in which no run has found a fault.
-fn conclude(function: &Function, report: Report, schedule: &Schedule) -> Result<Report, Failure> {
+fn conclude(
+    function: &Function,
+    report: Report,
+    schedule: &Schedule,
+    may_leave_nothing: bool,
+) -> Result<Report, Failure> {
     let unchecked = |cause: &str| Failure::unchecked(function, cause.into());
     match (report, schedule.undefined()) {
         (Report { runs: 0, .. }, Some((why, at))) => Err(Failure {
@@ -87,7 +97,7 @@ fn conclude(function: &Function, report: Report, schedule: &Schedule) -> Result<
             ..unchecked(&format!("on every input tried, the function {why}"))
         }),
         (Report { runs: 0, .. }, None) => Err(unchecked("no run was made")),
-        (Report { compared: 0, undef: 0, .. }, _) if !has_only_other_effects(function) => {
+        (Report { compared: 0, undef: 0, .. }, _) if !may_leave_nothing => {
             Err(unchecked("no run returned, stored or exported anything to compare"))
         }
         (Report { compared: 0, undef: 1.., .. }, _) => Err(unchecked("the IR leaves every result undefined")),
@@ -96,6 +106,15 @@ fn conclude(function: &Function, report: Report, schedule: &Schedule) -> Result<
             Ok(Report { blocks_run, blocks, ..report })
         }
     }
+}
+
+/// Whether a function has no write and no export of a channel. A front end builds such shaders, for a pass that only
+/// tests the depth, say. Their code is right if it writes nothing either.
+fn writes_nothing(function: &Function) -> bool {
+    function.all_insts().map(|inst| function.op(inst)).all(|op| match op {
+        Op::Export(export) => export.enable == 0,
+        _ => !op.effects().contains(Effects::EXACT),
+    })
 }
 
 /// Whether a function acts, by a message or a volatile load, say, but has no way to leave a value. Its waits and
