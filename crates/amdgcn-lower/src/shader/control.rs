@@ -38,11 +38,16 @@ impl Builder {
     /// Discards the pixels of the lanes that get here. They go on as helper lanes, which write nothing.
     pub fn discard(&mut self) {
         self.begin("discard");
-        if self.stage != Stage::Pixel {
-            return self.refuse("only a pixel shader can discard", "branch around the rest of the shader");
-        }
         let survives = self.function.constant(ir::Type::I1, 0);
-        self.inst(Op::Wave(WaveOp::Demote), &[survives], &[]);
+        self.demote_unless(survives);
+    }
+
+    /// As [`Self::discard`], in the lanes where the condition holds.
+    pub fn discard_if(&mut self, condition: Value) {
+        self.begin("discard_if");
+        let condition = self.expect(condition, Type::Bool, "the condition");
+        let survives = self.raw().binary_const(ir::BinaryOp::Xor, condition, 1);
+        self.demote_unless(survives);
     }
 
     /// A new variable. Until it is set, it holds zero.
@@ -146,6 +151,13 @@ impl Builder {
     pub(super) fn go_on_in(&mut self, block: ir::Block) {
         self.terminate(Terminator::Jump(block));
         self.block = block;
+    }
+
+    fn demote_unless(&mut self, survives: ir::Value) {
+        if self.stage != Stage::Pixel {
+            return self.refuse("only a pixel shader can discard", "branch around the rest of the shader");
+        }
+        self.inst(Op::Wave(WaveOp::Demote), &[survives], &[]);
     }
 
     fn fork(&mut self, condition: Value, targets: [ir::Block; 2]) {

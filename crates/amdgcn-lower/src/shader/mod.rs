@@ -27,8 +27,9 @@
 //! # Ok::<(), amdgcn_lower::Error>(())
 //! ```
 //!
-//! `F32` denormals are flushed. Otherwise sums, products, quotients and square roots are correctly rounded, unless
-//! [`Options::float_rules`](crate::Options) allows what Vulkan does. The other functions have the hardware's precision.
+//! Sums, products, quotients and square roots are correctly rounded, unless [`Options::float_rules`](crate::Options)
+//! allows what Vulkan does. The other functions have the hardware's precision. `F32` denormals are flushed, unless
+//! [`Builder::keep_denormals`] says otherwise.
 
 mod access;
 mod arithmetic;

@@ -42,6 +42,11 @@ impl Builder {
         builder
     }
 
+    /// Makes the whole shader keep `F32` denormals, as it always does those of the other floats.
+    pub fn keep_denormals(&mut self) {
+        self.function.attributes.float_mode.denormals_f32 = ir::DenormalMode::IEEE;
+    }
+
     fn check_name_and_target(&mut self) {
         if self.function.name.is_empty() || self.function.name.contains('\0') {
             self.refuse("a symbol's name cannot be empty or hold a NUL", "choose another name");

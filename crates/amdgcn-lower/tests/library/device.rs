@@ -71,7 +71,7 @@ fn a_pixel_shader_writes_the_targets_that_it_names_where_it_does_not_discard() {
         let square = b.convert(square, Type::F32);
         let sum = b.add(u, v);
         let is_last = b.gt(sum, 1.25f32);
-        b.if_then(is_last, Builder::discard);
+        b.discard_if(is_last);
         let binary = compile(b, &[Output::Color(1, [u, v, flat, square]), Output::Depth(v)]);
 
         let mut device = Device::new(&target);

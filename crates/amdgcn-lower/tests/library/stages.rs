@@ -15,10 +15,9 @@ fn exports(chip: &str, stage: Stage, outputs: impl Fn(Value, Value) -> Vec<Outpu
     let shader = b.finish(&outputs(float, integer)).unwrap();
     let binary = Compiler::default().compile(&shader).unwrap();
     shader.verify(&binary).unwrap_or_else(|error| panic!("{chip}: {error}"));
-    let starts = ["exp", "s_sendmsg sendmsg(MSG_GS", "buffer_store", "s_waitcnt_vscnt"];
+    let starts = ["exp", "s_sendmsg 0x9", "buffer_store", "s_waitcnt_vscnt"];
     let word = |word: &str| match word.trim_end_matches(',') {
         "export" => "exp".to_owned(),
-        "vm" => "vm".to_owned(),
         register
             if register.starts_with("s[")
                 || register.starts_with(['v', 's'])
@@ -50,7 +49,7 @@ fn a_vertex_leaves_by_exports_and_from_gfx11_with_its_primitive() {
     assert_eq!(exports("gfx1010", Stage::Vertex, outputs), legacy("exp pos0 v v v v vm", beside_layer));
     assert_eq!(exports("gfx1030", Stage::Vertex, outputs), legacy(position, beside_layer));
 
-    let start = ["s_sendmsg sendmsg(MSG_GS_ALLOC_REQ)", "exp prim v off off off done"];
+    let start = ["s_sendmsg 0x9", "exp prim v off off off done"];
     let end = [position, beside_layer, "exp pos2 off v off off done"];
     let gfx11 = ["buffer_store_b128 v v s s idxen offset:16", "s_waitcnt_vscnt null 0x0"];
     assert_eq!(exports("gfx1100", Stage::Vertex, outputs), [&start[..], &gfx11, &end].concat());

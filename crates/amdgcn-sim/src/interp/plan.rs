@@ -160,8 +160,13 @@ fn asks_for_helpers(op: Op, convention: CallingConvention) -> bool {
         Op::Image(desc) => convention == CallingConvention::Pixel && desc.base.has_implicit_derivatives(),
         Op::Lane(op) => matches!(op, LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm),
         Op::Interp(op) => matches!(op, InterpOp::ParamLoad(_)),
-        _ => false,
+        _ => is_dual_source(op),
     }
+}
+
+/// Such an export takes a pixel's two colours from two lanes of its quad, active or not.
+fn is_dual_source(op: Op) -> bool {
+    matches!(op, Op::Export(export) if matches!(export.target, 21 | 22))
 }
 
 fn writes_shared_memory(op: Op) -> bool {
@@ -187,6 +192,7 @@ fn reaches(function: &Function, visits: &[Visit]) -> EntityMap<Inst, Reach> {
             Op::Lane(LaneOp::StrictWqm) => pending.push((operands[0], Reach::Quads, inst)),
             Op::Lane(LaneOp::StrictWwm) => pending.push((operands[0], Reach::Wave, inst)),
             Op::Interp(InterpOp::ParamLoad(_)) => reach[inst] = Reach::Quads,
+            op if is_dual_source(op) => pending.extend(operands.iter().map(|&it| (it, Reach::Quads, inst))),
             _ => {}
         }
     }
@@ -211,8 +217,10 @@ fn reaches(function: &Function, visits: &[Visit]) -> EntityMap<Inst, Reach> {
 }
 
 fn needed_elsewhere(function: &Function, reach: &EntityMap<Inst, Reach>) -> EntityMap<Inst, bool> {
-    let is_border =
-        |inst| matches!(function.op(inst), Op::Lane(LaneOp::Wqm | LaneOp::StrictWqm | LaneOp::StrictWwm));
+    let is_border = |inst| match function.op(inst) {
+        Op::Lane(op) => matches!(op, LaneOp::Wqm | LaneOp::StrictWqm | LaneOp::StrictWwm),
+        op => is_dual_source(op),
+    };
     let mut is_needed = EntityMap::filled(function.inst_count(), false);
     let mut pending: Vec<Value> = Vec::new();
     for block in function.blocks() {

@@ -123,7 +123,8 @@ fn a_float_parts_into_mantissa_and_exponent() {
 #[test]
 fn each_lane_takes_its_own_way_through_loops_and_branches() {
     let inputs: Vec<u64> = (0..40).collect();
-    let model = |&end: &u64| vec![(1..end).step_by(3).map(|n| if n % 2 == 0 { n * n } else { n }).sum::<u64>()];
+    let model =
+        |&end: &u64| vec![(1..end).step_by(3).map(|n| if n % 2 == 0 { n * n } else { n }).sum::<u64>()];
     for target in targets() {
         let found = per_lane(&target, &inputs, |b, end| {
             let (sum, start) = (b.variable(U64), b.literal(U64, 1));
@@ -137,5 +138,21 @@ fn each_lane_takes_its_own_way_through_loops_and_branches() {
             vec![b.get(sum)]
         });
         assert_eq!(found, inputs.iter().map(model).collect::<Vec<_>>(), "{}", target.chip());
+    }
+}
+
+#[test]
+fn denormals_are_flushed_unless_they_are_kept() {
+    for target in targets() {
+        let halved = [false, true].map(|keeps| {
+            per_lane(&target, &[f32::MIN_POSITIVE.to_bits().into()], |b, bits| {
+                if keeps {
+                    b.keep_denormals();
+                }
+                let [x, _] = b.split(bits, F32);
+                vec![b.mul(x, 0.5)]
+            })
+        });
+        assert_eq!(halved, [[[0]], [[0x40_0000]]], "{}", target.chip());
     }
 }

@@ -45,7 +45,11 @@ pub fn input(host: &mut Host, b: &mut Builder) -> Vec<Value> {
         _ => {
             let place = b.rem(host.lane, 3);
             let dies = b.eq(place, 1);
-            b.if_then(dies, Builder::discard);
+            if host.pick(&[true, false]) {
+                b.discard_if(dies)
+            } else {
+                b.if_then(dies, Builder::discard)
+            }
             return Vec::new();
         }
     }]
