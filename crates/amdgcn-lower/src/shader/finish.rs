@@ -1,9 +1,8 @@
-//! How a builder ends: the outputs, and the checks that need all of the control flow.
+//! How a builder ends: the outputs, the last checks, and the finished shader.
 
 use std::collections::HashSet;
 
-use amdgcn_driver::{Error, Unit, error, only_warnings};
-use amdgcn_ir::analysis::Dominators;
+use amdgcn_driver::{Error, Unit, only_warnings};
 use amdgcn_ir::{self as ir, Effects, Replacements, Terminator};
 
 use super::builder::Builder;
@@ -56,38 +55,4 @@ impl Builder {
             (_, [_, ..]) => self.lacks("outputs", "store to memory"),
         }
     }
-
-    /// `last` is the block in which the user's steps end.
-    fn check_control_flow(&mut self, last: ir::Block) {
-        let dominators = Dominators::new(&self.function);
-        let reached = dominators.preorder();
-        if reached.iter().any(|&block| *self.function.terminator(block) == Terminator::Unreachable) {
-            self.refuse("a block that can be reached does not end", "end it with a jump or a branch");
-        } else {
-            let leads_out = leading_to(&self.function, last);
-            if reached.iter().any(|&block| !leads_out[block] && Some(block) != self.exit) {
-                self.refuse(
-                    "a loop has no way out, and would hang the GPU",
-                    "give it a branch that leaves it",
-                );
-            }
-        }
-        for far in std::mem::take(&mut self.far_uses) {
-            if dominators.is_reachable(far.used_in) && !dominators.dominates(far.made_in, far.used_in) {
-                let cause = "a value is used where the step that makes it may not have run";
-                self.report_at(far.location, error(cause, "carry it out of its branch in a variable"));
-            }
-        }
-    }
-}
-
-/// The blocks from which a path leads to `end`.
-fn leading_to(function: &ir::Function, end: ir::Block) -> ir::EntityMap<ir::Block, bool> {
-    let (mut leads, mut pending) = (ir::EntityMap::filled(function.block_count(), false), vec![end]);
-    while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut leads[block], true) {
-            pending.extend(function.preds(block));
-        }
-    }
-    leads
 }

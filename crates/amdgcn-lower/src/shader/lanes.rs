@@ -1,6 +1,6 @@
 //! Moves between lanes, for values of any type, by the instructions that each chip has.
 
-use amdgcn_ir::{BinaryOp, Builder, Dpp, LaneOp, Op, Type, Value};
+use amdgcn_ir::{BinaryOp, Builder, CallingConvention, Dpp, LaneOp, Op, Type, Value};
 use amdgcn_isa::Target;
 
 /// The lane's number in its wave.
@@ -70,9 +70,10 @@ pub(super) fn dpp(b: &mut Builder<'_>, x: Value, control: u16) -> Value {
     })
 }
 
-/// `x`, computed in the helper lanes too.
+/// `x`, computed in the helper lanes too. Only a pixel shader has any: elsewhere a lane that completes a quad has no
+/// inputs, and its loads could fault.
 pub(super) fn with_helpers(b: &mut Builder<'_>, x: Value) -> Value {
-    on_dwords(b, LaneOp::Wqm, x, &[])
+    if b.function.convention == CallingConvention::Pixel { on_dwords(b, LaneOp::Wqm, x, &[]) } else { x }
 }
 
 /// The change of a float between two choices of the quad's lanes.

@@ -42,6 +42,7 @@ mod convert;
 mod export;
 mod finish;
 mod finished;
+mod flow;
 mod image;
 mod interpolate;
 mod lanes;

@@ -9,7 +9,6 @@ use super::lanes;
 use super::operand::Operand;
 use super::ops::BinaryOp;
 use super::scan::{self, Span};
-use super::stage::Stage;
 use super::types::{Class, Type, Value};
 
 /// A subgroup is a wave. The lanes that take part are those that reach the step together. A pixel shader's helper
@@ -62,10 +61,10 @@ impl Builder {
             self.refuse(format!("a quad has no lane {lane}"), "choose one from 0 to 3");
             return self.stand_in(x.ty);
         }
-        let (id, target, is_pixel) = (self.own(x), self.target.machine, self.stage == Stage::Pixel);
+        let (id, target) = (self.own(x), self.target.machine);
         self.build(x.ty, |b| {
             let moved = lanes::permute_quad(b, id, from, target);
-            if is_pixel { lanes::with_helpers(b, moved) } else { moved }
+            lanes::with_helpers(b, moved)
         })
     }
 

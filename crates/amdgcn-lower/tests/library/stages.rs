@@ -95,7 +95,7 @@ fn dual_source_blending_has_its_own_targets_from_gfx11() {
 fn a_misuse_names_its_step_and_its_cause() {
     type Misuse = fn(&mut Builder, Value);
     let (compute, pixel) = (Stage::Compute([64, 1, 1]), Stage::Pixel);
-    let cases: [(Stage, Misuse, &str); 14] = [
+    let cases: [(Stage, Misuse, &str); 15] = [
         (compute, |b, x| _ = b.mul(x, 0.5), "`mul`: the second operand must be U32, not 0.5"),
         (compute, |b, _| _ = b.literal(Type::U8, 256), "`literal`: the number must be U8, not 256"),
         (
@@ -138,6 +138,11 @@ fn a_misuse_names_its_step_and_its_cause() {
         ),
         (Stage::Vertex, |_, _| (), "`finish`: a vertex shader needs a position"),
         (compute, |b, _| endless(b), "`finish`: a loop has no way out, and would hang the GPU"),
+        (
+            compute,
+            barrier_in_a_loop_with_two_entries,
+            "`barrier`: it needs other lanes, but its loop or one inside that has several entries",
+        ),
     ];
     for (stage, misuse, expected) in cases {
         let mut b = Builder::new("main", stage, &target("gfx1030"));
@@ -146,6 +151,20 @@ fn a_misuse_names_its_step_and_its_cause() {
         misuse(&mut b, x);
         assert_eq!(faults(b.finish(&[]).unwrap_err()), [(Some(7), expected.to_owned())]);
     }
+}
+
+/// The barrier after the loop is sound.
+fn barrier_in_a_loop_with_two_entries(b: &mut Builder, x: Value) {
+    let ([first, second, after], condition) = ([(); 3].map(|()| b.block()), b.eq(x, 0));
+    b.branch(condition, first, second);
+    b.switch_to(first);
+    b.barrier();
+    b.jump(second);
+    b.switch_to(second);
+    b.branch(condition, after, first);
+    b.switch_to(after);
+    b.set_location(8);
+    b.barrier();
 }
 
 fn endless(b: &mut Builder) {

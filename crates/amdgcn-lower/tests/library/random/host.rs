@@ -156,7 +156,12 @@ impl Host {
 
     /// One of a few descriptors, which now and then differs between the lanes.
     pub fn descriptor<const N: usize>(&mut self, b: &mut Builder) -> [Value; N] {
-        let start = self.pick(&[1u32, 2]) * 64 * N as u32;
+        self.descriptor_of_kind(b, 0)
+    }
+
+    /// Those of one kind are never those of another, as an image has only one shape.
+    pub fn descriptor_of_kind<const N: usize>(&mut self, b: &mut Builder, kind: u32) -> [Value; N] {
+        let start = 2048 * kind + self.pick(&[1u32, 2]) * 64 * N as u32;
         let spread = self.pick(&[0, 0, 0, 3]);
         let index = if spread == 0 { b.u32(0) } else { b.and(self.lane, spread) };
         let offset = b.mul_add(index, 4 * N, start);

@@ -35,11 +35,15 @@ pub fn texture(host: &mut Host, b: &mut Builder) -> Vec<Value> {
     let (shape, axes) = host.pick(shapes);
     let channels = [(Channel::Uint, U32), (Channel::Sint, I32), (Channel::Float, F32)];
     let (channel, texel) = host.pick(&channels[..if step == "atomic" { 2 } else { 3 }]);
+    let kind = 2 * shape as u32 + u32::from(matches!(step, "store" | "atomic")) + 4;
     let texture = match shape {
-        Shape::Buffer => Texture::buffer(channel, host.descriptor(b)),
-        Shape::D2Multisampled => Texture::new(shape, channel, host.descriptor(b)).fmask(host.descriptor(b)),
-        Shape::D2MultisampledArray => Texture::new(shape, channel, host.descriptor(b)).without_fmask(),
-        _ => Texture::new(shape, channel, host.descriptor(b)),
+        Shape::Buffer => Texture::buffer(channel, host.descriptor_of_kind(b, kind)),
+        Shape::D2Multisampled => Texture::new(shape, channel, host.descriptor_of_kind(b, kind))
+            .fmask(host.descriptor_of_kind(b, kind + 1)),
+        Shape::D2MultisampledArray => {
+            Texture::new(shape, channel, host.descriptor_of_kind(b, kind)).without_fmask()
+        }
+        _ => Texture::new(shape, channel, host.descriptor_of_kind(b, kind)),
     };
     let (sampler, ty) = (host.descriptor(b), if matches!(step, "sample" | "gather") { F32 } else { I32 });
     let at = vector(host, b, ty, axes);
@@ -100,9 +104,12 @@ fn vector(host: &mut Host, b: &mut Builder, ty: Type, count: usize) -> Vec<Value
 }
 
 pub fn instruction(host: &mut Host, b: &mut Builder) -> Vec<Value> {
-    let (image, sampler) = (host.descriptor(b), host.descriptor(b));
-    match host.pick(&["image_sample", "image_load", "image_store"]) {
-        "image_sample" if host.has_pixels() => {
+    let steps = [("image_load", 1), ("image_store", 2), ("image_sample", 3)];
+    let count = if host.has_pixels() { 3 } else { 2 };
+    let (step, kind) = host.pick(&steps[..count]);
+    let (image, sampler) = (host.descriptor_of_kind(b, kind), host.descriptor(b));
+    match step {
+        "image_sample" => {
             let direction = host.several(b, F32);
             let at = b.cube_coordinates(direction);
             b.image(&ImageOp::sample(Dim::Cube, &at), image, Some(sampler), F32)
