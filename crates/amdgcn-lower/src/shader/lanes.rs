@@ -70,6 +70,16 @@ pub(super) fn dpp(b: &mut Builder<'_>, x: Value, control: u16) -> Value {
     })
 }
 
+/// `x` in the active lanes, and these bits in the others. What computes `x` stays out of the wider mode that reads it.
+pub(super) fn or_if_inactive(b: &mut Builder<'_>, x: Value, mut bits: u64) -> Value {
+    map_dwords(b, x, |b, dword| {
+        let ty = b.function.ty(dword);
+        let inactive = b.constant(ty, bits);
+        bits >>= 32;
+        b.value(Op::Lane(LaneOp::SetInactive), &[dword, inactive], ty)
+    })
+}
+
 /// `x`, computed in the helper lanes too. Only a pixel shader has any: elsewhere a lane that completes a quad has no
 /// inputs, and its loads could fault.
 pub(super) fn with_helpers(b: &mut Builder<'_>, x: Value) -> Value {

@@ -154,7 +154,10 @@ fn write_exports(
 fn interleave(b: &mut ir::Builder<'_>, first: &mut Channels, second: &mut Channels, target: Target) {
     let is_odd = lanes::has_bit(b, 1, target);
     for (first, second) in first.iter_mut().flatten().zip(second.iter_mut().flatten()) {
-        let own = [*first, *second].map(|channel| b.bitcast(channel, ir::Type::I32));
+        let own = [*first, *second].map(|channel| {
+            let bits = b.bitcast(channel, ir::Type::I32);
+            lanes::or_if_inactive(b, bits, 0)
+        });
         let neighbours = own.map(|channel| lanes::permute_quad(b, channel, [1, 0, 3, 2], target));
         (*first, *second) =
             (b.select(is_odd, neighbours[1], own[0]), b.select(is_odd, own[1], neighbours[0]));

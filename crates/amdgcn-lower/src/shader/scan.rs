@@ -8,7 +8,7 @@
 use amdgcn_ir::{BinaryOp, Builder, LaneOp, Op, Type, Value};
 use amdgcn_isa::{Opcode, Target};
 
-use super::lanes::{dpp, has_bit, map_dwords, on_dwords, permute_quad};
+use super::lanes::{dpp, has_bit, map_dwords, on_dwords, or_if_inactive, permute_quad};
 
 /// The lanes whose values a lane's result combines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,16 +69,6 @@ fn neighbour(b: &mut Builder<'_>, x: Value, size: u32, target: Target) -> Value 
 fn read(b: &mut Builder<'_>, x: Value, lane: u32) -> Value {
     let lane = b.i32(lane);
     on_dwords(b, LaneOp::Read, x, &[lane])
-}
-
-/// `x` in the active lanes, and these bits in the others.
-fn or_if_inactive(b: &mut Builder<'_>, x: Value, mut bits: u64) -> Value {
-    map_dwords(b, x, |b, dword| {
-        let ty = b.function.ty(dword);
-        let inactive = b.constant(ty, bits);
-        bits >>= 32;
-        b.value(Op::Lane(LaneOp::SetInactive), &[dword, inactive], ty)
-    })
 }
 
 fn identity(op: BinaryOp, ty: Type) -> u64 {
