@@ -30,6 +30,9 @@ const BATCH: u64 = 250;
 pub struct Args {
     #[command(flatten)]
     seeds: Seeds,
+    /// Pass over the programs that have no double
+    #[arg(long)]
+    doubles: bool,
     /// Where the failing programs go
     #[arg(long, value_name = "FOLDER", default_value = "target/fuzz")]
     output: PathBuf,
@@ -53,6 +56,10 @@ impl Case {
             target.with_wave_size(WaveSize::Wave64).ok().filter(|_| rng.u8(..4) == 0).unwrap_or(target);
         let optimize = rng.u8(..4) != 0;
         Self { seed, target, optimize, program: generate::program(rng, target.wave_size().lanes() as usize) }
+    }
+
+    fn has_doubles(&self) -> bool {
+        self.program.body.contains("double")
     }
 
     fn features(&self) -> String {
@@ -116,9 +123,12 @@ struct Tally {
 }
 
 impl Tally {
-    fn of(seeds: Range<u64>) -> Result<Self> {
+    fn of(seeds: Range<u64>, only_doubles: bool) -> Result<Self> {
         let firsts: Vec<_> = seeds.clone().step_by(BATCH as usize).collect();
-        let batches = firsts.into_par_iter().map(|first| Self::of_batch(first..seeds.end.min(first + BATCH)));
+        let batches = firsts.into_par_iter().map(|first| {
+            let cases = (first..seeds.end.min(first + BATCH)).map(Case::new);
+            Self::of_batch(&cases.filter(|case| !only_doubles || case.has_doubles()).collect::<Vec<_>>())
+        });
         batches.try_reduce(Self::default, |first, second| {
             Ok(Self {
                 agreed: first.agreed + second.agreed,
@@ -129,8 +139,8 @@ impl Tally {
         })
     }
 
-    fn of_batch(seeds: Range<u64>) -> Result<Self> {
-        let (cases, mut tally) = (seeds.map(Case::new).collect::<Vec<_>>(), Self::default());
+    fn of_batch(cases: &[Case]) -> Result<Self> {
+        let mut tally = Self::default();
         let results = host::run(&cases.iter().map(|case| &case.program).collect::<Vec<_>>())?;
         for (case, expected) in cases.iter().zip(results) {
             match expected.map(|expected| std::panic::catch_unwind(|| case.check(&expected))) {
@@ -139,7 +149,7 @@ impl Tally {
                 Some(Ok(Err(cause))) => tally.failures.push((case.seed, cause.to_string())),
                 Some(Ok(Ok(()))) => {
                     tally.agreed += 1;
-                    tally.with_doubles += u64::from(case.program.body.contains("double"));
+                    tally.with_doubles += u64::from(case.has_doubles());
                 }
             }
         }
@@ -148,7 +158,7 @@ impl Tally {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let Tally { agreed, with_doubles, unjudged, failures } = Tally::of(args.seeds.range())?;
+    let Tally { agreed, with_doubles, unjudged, failures } = Tally::of(args.seeds.range(), args.doubles)?;
     let crashes = unjudged.iter().map(|&seed| (seed, "lli crashes".to_owned()));
     for (seed, cause) in crashes.chain(failures.iter().cloned()) {
         let (case, path) = (Case::new(seed), args.output.join(format!("lli-{seed}.ll")));
@@ -170,7 +180,7 @@ mod tests {
 
     #[test]
     fn random_programs_agree_with_lli() {
-        let Tally { agreed, failures, .. } = Tally::of(0..3000).unwrap();
+        let Tally { agreed, failures, .. } = Tally::of(0..3000, false).unwrap();
         assert_eq!(failures, []);
         assert!(agreed > 2970, "lli ran only {agreed} programs");
     }
