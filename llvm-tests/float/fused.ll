@@ -63,3 +63,11 @@ define amdgpu_ps float @mixed(<2 x half> %pair, float %x, float %y) {
   %product = fmul float %fused, %size
   ret float %product
 }
+
+; CHECK-LABEL: mixed_with_literal:
+; CHECK-NOT: v_fma_mix
+define amdgpu_ps float @mixed_with_literal(half %x) {
+  %wide = fpext half %x to float
+  %product = fmul float %wide, 3.0
+  ret float %product
+}

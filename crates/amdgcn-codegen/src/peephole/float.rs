@@ -1,11 +1,12 @@
 //! The rules for floating-point instructions.
 
 use amdgcn_ir::{DenormalMode, Flags, Type};
-use amdgcn_isa::{Omod, Opcode};
+use amdgcn_isa::{Omod, Opcode, OperandType};
 
 use super::alu::Alu;
 use super::matcher::Matcher;
 use crate::float_op::FloatOp::{self, *};
+use crate::mir::Operand;
 use crate::modifiers::{Output, Src, plain_factors};
 
 /// `a * b + c`. `v_mad` rounds as the two would, if they flush denormals. `v_fma` needs `contract` on both,
@@ -64,9 +65,15 @@ pub fn mixed_precision(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
             halves |= 1 << index;
         }
     }
+    // The assembler takes only a half's literal here.
+    let is_literal =
+        |src: &Src| matches!(src.operand, Operand::Fixed(it) if it.is_literal(OperandType::F32, m.target));
+    if halves == 0 || srcs.iter().any(is_literal) {
+        return None;
+    }
     let is_same = m.mode.denormals(Type::F16) == DenormalMode::IEEE && alu.output.omod == Omod::None;
     let mixed = Alu { op: Opcode::VFmaMixF32, srcs: srcs.into(), halves, ..*alu };
-    Some(mixed).filter(|mixed| halves != 0 && is_same && mixed.is_legal(m.target))
+    Some(mixed).filter(|mixed| is_same && mixed.is_legal(m.target))
 }
 
 /// A minimum and a maximum with constants are a median, or a clamp.
