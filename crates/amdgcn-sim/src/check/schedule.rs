@@ -65,7 +65,7 @@ impl<'a> Schedule<'a> {
 
     /// The next run to hold the code to. `has_compared` says whether any so far has had a result.
     pub fn next(&mut self, has_compared: bool) -> Option<Reference> {
-        let reference = self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched());
+        let reference = self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched(has_compared));
         let reference = reference.or_else(|| self.whole_group())?;
         let blocks = reference.outcome.blocks_run.iter().filter(|&(_, &lanes)| lanes != 0);
         let new_blocks = blocks.filter(|&(block, _)| std::mem::take(&mut self.is_missing[block])).count();
@@ -99,7 +99,7 @@ impl<'a> Schedule<'a> {
         self.source.run(self.to_widen.take()?).ok()
     }
 
-    fn searched(&mut self) -> Option<Reference> {
+    fn searched(&mut self, has_compared: bool) -> Option<Reference> {
         let (search, limit) = self.search.get_or_insert_with(|| {
             let work = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
             let work = work.saturating_mul(u64::from(self.settings.runs).pow(2));
@@ -107,7 +107,7 @@ impl<'a> Schedule<'a> {
             (Search::new(self.plan, self.settings.seed, steps, work), self.source.work.saturating_add(work))
         });
         while self.source.work < *limit {
-            let (trial, before) = (search.next_trial()?, self.source.work);
+            let (trial, before) = (search.next_trial(has_compared)?, self.source.work);
             let reference = self.source.run(trial.clone());
             let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);
             let ending = reference.as_ref().map(|_| work).map_err(|&why| why);

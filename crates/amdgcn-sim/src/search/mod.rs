@@ -36,6 +36,8 @@ use crate::interp::{Plan, Undefined};
 /// A fresh start is made after so many trials, and the search ends after so many starts that gave nothing.
 const TRIALS_FOR_A_START: u32 = 6;
 const MOST_IDLE_STARTS: u32 = 5;
+/// The same while no run has left anything to compare, when to end would be to check nothing.
+const MOST_STARTS_FOR_A_RESULT: u32 = 4096;
 /// How many other obstacles a trial may take on as well.
 const MOST_RIDERS: usize = 8;
 /// How often in a row a trial that is of no use is changed to make it one.
@@ -133,7 +135,7 @@ impl<'a> Search<'a> {
     }
 
     /// The most promising trial, unless every goal is met or given up.
-    pub fn next_trial(&mut self) -> Option<Trial> {
+    pub fn next_trial(&mut self, has_compared: bool) -> Option<Trial> {
         if let Some(repair) = self.repair.take() {
             self.repairs += 1;
             return Some(apply(repair));
@@ -142,13 +144,14 @@ impl<'a> Search<'a> {
             self.obstacles.iter().filter(|(_, it)| it.is_worth_trying() && !it.proposals.is_empty());
         let best = candidates.map(|(&goal, it)| (it.priority().to_bits(), goal)).max();
         (self.attempted, self.repairs) = (None, 0);
+        let patience = if has_compared { MOST_IDLE_STARTS } else { MOST_STARTS_FOR_A_RESULT };
         match best {
             _ if self.goals.unmet() == 0 => None,
             Some((_, goal)) if self.trials_since_start < TRIALS_FOR_A_START << self.idle_starts.min(3) => {
                 self.trials_since_start += 1;
                 self.attempt(goal)
             }
-            None if self.idle_starts >= MOST_IDLE_STARTS => None,
+            None if self.idle_starts >= patience => None,
             _ => Some(self.start()),
         }
     }
@@ -199,8 +202,10 @@ impl<'a> Search<'a> {
         let work = match ending {
             Ok(work) => work,
             Err(why) => {
-                self.start_budget += self.start_budget / 2
-                    * u64::from(self.attempted.is_none() && self.repairs == MOST_REPAIRS);
+                let may_grow = self.start_budget < self.longest_budget;
+                if may_grow && self.attempted.is_none() && self.repairs == MOST_REPAIRS {
+                    self.start_budget += self.start_budget / 2;
+                }
                 let solver = Solver {
                     run,
                     distances: &self.distances,
