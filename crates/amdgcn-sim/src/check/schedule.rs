@@ -65,7 +65,8 @@ impl<'a> Schedule<'a> {
 
     /// The next run to hold the code to. `has_compared` says whether any so far has had a result.
     pub fn next(&mut self, has_compared: bool) -> Option<Reference> {
-        let reference = self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched(has_compared));
+        let reference =
+            self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched(has_compared));
         let reference = reference.or_else(|| self.whole_group())?;
         let blocks = reference.outcome.blocks_run.iter().filter(|&(_, &lanes)| lanes != 0);
         let new_blocks = blocks.filter(|&(block, _)| std::mem::take(&mut self.is_missing[block])).count();

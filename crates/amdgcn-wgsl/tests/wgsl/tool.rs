@@ -55,6 +55,15 @@ fn an_override_reaches_the_code() {
 }
 
 #[test]
+fn division_is_exact_on_request() {
+    let source = "@fragment fn main(@location(0) x: vec2f) -> @location(0) f32 { return x.x / x.y; }";
+    assert_eq!(
+        ["", "--exact-math"].map(|args| stdout(source, args).contains("v_div_fixup_f32")),
+        [false, true]
+    );
+}
+
+#[test]
 fn the_report_names_lines_of_the_source() {
     assert!(stdout(SOURCE, "--emit report").contains("line 6: load from a 2D texture"));
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use amdgcn_lower::shader::Shader;
-use amdgcn_lower::{Binary, Compiler, Target};
+use amdgcn_lower::{Binary, Compiler, FloatRules, Target};
 use amdgcn_wgsl::{Error, Layout, Module, Pipeline, SOURCE_BYTES, Stage};
 
 #[derive(clap::Args)]
@@ -26,6 +26,9 @@ pub struct Input {
     /// Promise that no multisampled texture has an FMASK
     #[arg(long)]
     no_fmask: bool,
+    /// Do without relaxed math: fuse nothing, and divide exactly
+    #[arg(long)]
+    exact_math: bool,
     /// Target features, such as +wavefrontsize64
     #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
     mattr: Option<String>,
@@ -105,6 +108,9 @@ impl Program<'_> {
         let translation = self.module.translate(entry, &self.target, &self.pipeline)?;
         let mut options = translation.options();
         options.optimize = self.input.level > 0;
+        if self.input.exact_math {
+            options.float_rules = FloatRules::Exact;
+        }
         let binary = Compiler::new(options).compile(&translation.shader)?;
         Ok(Compiled { shader: translation.shader, layout: translation.layout, binary })
     }
