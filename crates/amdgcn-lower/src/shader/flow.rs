@@ -36,9 +36,9 @@ impl Builder {
     /// Nothing says which lanes are together in a loop with several entries.
     fn check_convergence(&mut self, blocks: &[Block]) {
         let function = &self.function;
-        let meets_lanes = |op: Op| {
-            matches!(op, Op::Lane(_) | Op::Wave(WaveOp::Barrier))
-                && op.effects().contains(Effects::CONVERGENT)
+        let meets_lanes = |op: Op| match op {
+            Op::Lane(_) | Op::Wave(WaveOp::Barrier) => op.effects().contains(Effects::CONVERGENT),
+            _ => op.effects().contains(Effects::NEEDS_HELPERS),
         };
         let insts = blocks.iter().flat_map(|&block| function.insts(block));
         let faults =
