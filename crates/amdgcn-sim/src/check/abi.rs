@@ -7,7 +7,7 @@ use amdgcn_isa::{Generation, Reg, Target};
 
 use super::built::Start;
 use crate::interp::Datum;
-use crate::loader::Config;
+use crate::loader::{Config, lacks_barycentrics};
 use crate::math::ModeBits;
 use crate::world::Word;
 
@@ -166,7 +166,7 @@ fn memory_ordered_bit(stage: CallingConvention) -> u32 {
 }
 
 fn with_interpolation(inputs: u32) -> u32 {
-    inputs | u32::from(inputs & 0x7f == 0 || inputs & 0xf == 0 && inputs & 1 << 11 != 0)
+    inputs | u32::from(lacks_barycentrics(inputs))
 }
 
 impl Home {

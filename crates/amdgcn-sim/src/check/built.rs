@@ -9,7 +9,7 @@ use amdgcn_ir::{Function, Op, StageInput, Value};
 use amdgcn_isa::Generation::{Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::{Features, Reg, Target};
 
-use crate::loader::Rsrc2;
+use crate::loader::{PIXEL_VGPRS, Rsrc2, lacks_barycentrics};
 
 /// Where these registers are before GFX12, and since. An object keeps the first address on every chip.
 const PS_INPUT_ENA: [u32; 2] = [0x2_86cc, 0x2_865c];
@@ -19,9 +19,6 @@ const POS_FORMAT: [u32; 2] = [0x2_870c, 0x2_864c];
 const Z_FORMAT: [u32; 2] = [0x2_8710, 0x2_8650];
 const COL_FORMAT: [u32; 2] = [0x2_8714, 0x2_8654];
 const NUM_THREAD_X: u32 = 0xb81c;
-
-/// The VGPRs of each bit of `SPI_PS_INPUT_ADDR`.
-const PIXEL_VGPRS: [u16; 16] = [2, 2, 2, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1];
 
 pub struct Start<'a> {
     function: &'a Function,
@@ -133,8 +130,6 @@ impl<'a> Start<'a> {
         let needs_sixteen = matches!(stage, Compute | Pixel)
             && target.has_feature(Features::USER_SGPR_INIT16_BUG)
             && !target.is_wave64();
-        let enabled = self.register(PS_INPUT_ENA);
-        let lacks_barycentrics = enabled & 0x7f == 0 || enabled & 0xf == 0 && enabled & 1 << 11 != 0;
         let faults = [
             (
                 count > if stage != Compute && target.generation() >= Gfx9 { 32 } else { 16 },
@@ -142,7 +137,7 @@ impl<'a> Start<'a> {
             ),
             (needs_sixteen && count < 16, "RSRC2 asks for fewer than the 16 user SGPRs that this chip needs"),
             (
-                stage == Pixel && lacks_barycentrics,
+                stage == Pixel && lacks_barycentrics(self.register(PS_INPUT_ENA)),
                 "SPI_PS_INPUT_ENA lacks the barycentrics without which the GPU hangs",
             ),
         ];

@@ -25,12 +25,7 @@ impl Code {
         Ok(Self { address: memory.upload("the code", bytes)?, program: Program::decode(target, bytes) })
     }
 
-    /// A function of an ELF object, relocatable or linked.
-    pub fn load(target: Target, elf: &[u8], name: &str, memory: &mut Memory) -> Result<Self, Error> {
-        let object = Object::parse(elf)?;
-        Self::link(&object, object.function(name)?, target, memory)
-    }
-
+    /// A function of an ELF object.
     pub(super) fn link(
         object: &Object,
         entry: Entry,

@@ -27,13 +27,8 @@ pub struct Exported {
 }
 
 impl Exports {
-    pub(super) fn note(
-        &mut self,
-        mods: ExportMods,
-        enabled: u8,
-        exec: u64,
-        rows: [&Row; 4],
-    ) -> Result<(), Refusal> {
+    /// `enabled` is the instruction's `en` field.
+    pub fn note(&mut self, mods: ExportMods, enabled: u8, exec: u64, rows: [&Row; 4]) -> Result<(), Refusal> {
         self.valid = mods.valid_mask.then_some(exec).or(self.valid);
         if mods.target > NULL_EXPORT {
             return Err(Refusal::Export(mods.target));

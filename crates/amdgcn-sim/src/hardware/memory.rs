@@ -109,8 +109,13 @@ impl Allocation {
 
     pub fn read(&self, address: u64, into: &mut [u8]) -> Result<(), OutOfBounds> {
         let start = self.offset(address, into.len() as u64)?;
-        for (offset, chunk) in (start..).step_by(8).zip(into.chunks_mut(8)) {
-            chunk.copy_from_slice(&self.get(offset, chunk.len() as u32).to_le_bytes()[..chunk.len()]);
+        let (whole, rest) = into.as_chunks_mut();
+        for (index, chunk) in whole.iter_mut().enumerate() {
+            *chunk = self.get(start + 8 * index, 8).to_le_bytes();
+        }
+        if !rest.is_empty() {
+            let last = self.get(start + 8 * whole.len(), rest.len() as u32);
+            rest.iter_mut().zip(last.to_le_bytes()).for_each(|(byte, loaded)| *byte = loaded);
         }
         Ok(())
     }
@@ -164,10 +169,13 @@ impl Allocation {
     }
 
     fn put_all(&self, start: usize, bytes: &[u8]) {
-        for (offset, chunk) in (start..).step_by(8).zip(bytes.chunks(8)) {
-            let mut padded = [0; 8];
-            padded[..chunk.len()].copy_from_slice(chunk);
-            self.put(offset, chunk.len() as u32, u64::from_le_bytes(padded));
+        let (whole, rest) = bytes.as_chunks();
+        for (index, &chunk) in whole.iter().enumerate() {
+            self.put(start + 8 * index, 8, u64::from_le_bytes(chunk));
+        }
+        if !rest.is_empty() {
+            let last = rest.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
+            self.put(start + 8 * whole.len(), rest.len() as u32, last);
         }
     }
 

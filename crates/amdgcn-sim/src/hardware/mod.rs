@@ -7,12 +7,10 @@ mod refusal;
 
 use std::ops::Range;
 
-use amdgcn_isa::ExportMods;
-
 pub use self::exports::{DEPTH_EXPORT, Exported, Exports};
 pub use self::memory::{Allocation, Memory, OutOfBounds, OutOfMemory};
 use self::refusal::Refusal;
-use crate::math::{Row, mix};
+use crate::math::mix;
 use crate::world::{Address, Attribute, Space};
 
 /// What a pixel shader gets, and has to put in `m0`: one primitive, whose attributes lie at this offset in LDS.
@@ -22,9 +20,9 @@ const WIDEST_ACCESS: usize = 16;
 
 pub struct Hardware<'a> {
     pub memory: &'a Memory,
-    lds: Vec<u8>,
-    /// That of each work-item in turn.
-    scratch: Vec<u8>,
+    /// LDS, and after it the scratch memory of each work-item in turn.
+    own: Vec<u8>,
+    lds_bytes: usize,
     scratch_stride: usize,
     wave_size: usize,
     /// The work-item in lane 0 of the running wave.
@@ -49,11 +47,12 @@ pub struct Resources {
 impl<'a> Hardware<'a> {
     pub fn new(memory: &'a Memory, resources: Resources) -> Self {
         let Resources { lds_bytes, scratch_bytes, wave_size, waves } = resources;
-        let scratch_stride = (scratch_bytes as usize).next_multiple_of(WIDEST_ACCESS);
+        let [lds_bytes, scratch_stride] =
+            [lds_bytes, scratch_bytes].map(|it| (it as usize).next_multiple_of(WIDEST_ACCESS));
         Self {
             memory,
-            lds: vec![0; (lds_bytes as usize).next_multiple_of(WIDEST_ACCESS)],
-            scratch: vec![0; scratch_stride * (wave_size * waves) as usize],
+            lds_bytes,
+            own: vec![0; lds_bytes + scratch_stride * (wave_size * waves) as usize],
             scratch_stride,
             wave_size: wave_size as usize,
             first_item: 0,
@@ -65,7 +64,7 @@ impl<'a> Hardware<'a> {
 
     /// Fills LDS with garbage, as an earlier workgroup would leave it.
     pub fn soil_lds(&mut self, seed: u64) {
-        for (index, bytes) in (0..).zip(self.lds.as_chunks_mut().0) {
+        for (index, bytes) in (0..).zip(self.own[..self.lds_bytes].as_chunks_mut().0) {
             *bytes = mix(seed, index).to_le_bytes();
         }
     }
@@ -74,14 +73,13 @@ impl<'a> Hardware<'a> {
         self.first_item = index * self.wave_size;
     }
 
-    /// One to four bytes, zero-extended.
     #[inline]
-    pub fn load(&self, address: Address, bytes: u32) -> Result<u32, Refusal> {
+    pub fn read(&self, address: Address, into: &mut [u8]) -> Result<(), Refusal> {
         if address.space == Space::Global {
-            return Ok(self.memory.allocation(address.offset)?.load(address.offset, bytes)? as u32);
+            return Ok(self.memory.read(address.offset, into)?);
         }
-        let range = self.own_range(address, bytes)?;
-        Ok(number(if address.space == Space::Lds { &self.lds[range] } else { &self.scratch[range] }) as u32)
+        into.copy_from_slice(&self.own[self.own_range(address, into.len())?]);
+        Ok(())
     }
 
     /// Compilers widen scalar loads, so only the first byte of one has to be in bounds. The rest may be zeros.
@@ -97,13 +95,11 @@ impl<'a> Hardware<'a> {
     }
 
     #[inline]
-    pub fn store(&mut self, address: Address, bytes: u32, value: u32) -> Result<(), Refusal> {
-        match address.space {
-            Space::Global => {
-                Ok(self.memory.allocation(address.offset)?.store(address.offset, bytes, value.into())?)
-            }
-            _ => self.update(address, bytes, |_| value.into()).map(drop),
+    pub fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), Refusal> {
+        if address.space == Space::Global {
+            return Ok(self.memory.write(address.offset, bytes)?);
         }
+        self.own_range(address, bytes.len()).map(|range| self.own[range].copy_from_slice(bytes))
     }
 
     /// Atomically replaces some bytes with what `change` makes of them, and gives what they were.
@@ -117,25 +113,28 @@ impl<'a> Hardware<'a> {
         if address.space == Space::Global {
             return Ok(self.memory.allocation(address.offset)?.update(address.offset, bytes, change)?);
         }
-        let range = self.own_range(address, bytes)?;
-        let place = if address.space == Space::Lds { &mut self.lds[range] } else { &mut self.scratch[range] };
-        let old = number(place);
-        place.iter_mut().zip(change(old).to_le_bytes()).for_each(|(byte, new)| *byte = new);
-        Ok(old)
+        let (mut old, count) = ([0; 8], bytes as usize);
+        self.read(address, &mut old[..count])?;
+        let old = u64::from_le_bytes(old);
+        self.write(address, &change(old).to_le_bytes()[..count]).map(|()| old)
     }
 
-    /// Where an access lies in `lds` or in `scratch`.
+    /// Where an access lies in `own`.
     #[inline]
-    fn own_range(&self, address: Address, bytes: u32) -> Result<Range<usize>, Refusal> {
+    fn own_range(&self, address: Address, bytes: usize) -> Result<Range<usize>, Refusal> {
         let (space, start, size) = match address.space {
-            Space::Lds => ("the workgroup's LDS", 0, self.lds.len()),
+            Space::Lds => ("the workgroup's LDS", 0, self.lds_bytes),
             Space::Scratch { lane } => {
                 let item = self.first_item + usize::from(lane);
-                ("the work-item's scratch memory", item * self.scratch_stride, self.scratch_stride)
+                (
+                    "the work-item's scratch memory",
+                    self.lds_bytes + item * self.scratch_stride,
+                    self.scratch_stride,
+                )
             }
             _ => return Err(Refusal::Gds),
         };
-        let (offset, bytes) = (address.offset as usize, bytes as usize);
+        let offset = address.offset as usize;
         match offset + bytes <= size {
             true => Ok(start + offset..start + offset + bytes),
             false => Err(Refusal::Beyond { space, offset: offset as i32, bytes, size }),
@@ -151,24 +150,5 @@ impl<'a> Hardware<'a> {
         } else {
             Err(Refusal::PrimitiveMask)
         }
-    }
-
-    /// `enabled` is the instruction's `en` field.
-    pub fn export(
-        &mut self,
-        mods: ExportMods,
-        enabled: u8,
-        exec: u64,
-        rows: [&Row; 4],
-    ) -> Result<(), Refusal> {
-        self.exports.as_mut().ok_or(Refusal::Export(mods.target))?.note(mods, enabled, exec, rows)
-    }
-}
-
-#[inline]
-fn number(bytes: &[u8]) -> u64 {
-    match bytes.try_into() {
-        Ok(dword) => u32::from_le_bytes(dword).into(),
-        Err(_) => bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)),
     }
 }

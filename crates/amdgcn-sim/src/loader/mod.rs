@@ -5,6 +5,7 @@ mod descriptor;
 mod error;
 mod link;
 mod object;
+mod pixel_inputs;
 mod start;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ pub use self::error::LoadError;
 use self::link::Linker;
 pub use self::link::{Host, Segment};
 pub use self::object::{Entry, Object};
+pub use self::pixel_inputs::{PIXEL_VGPRS, lacks_barycentrics};
 pub use self::start::{Rsrc2, set_wave_id};
 use crate::wave::Program;
 

@@ -6,6 +6,8 @@ use std::f64::consts::TAU;
 use super::format::Format;
 
 /// A format with its modes. Operands and results are bits.
+///
+/// The commonest operations are always inlined, so that a loop over lanes keeps only the code for its own format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Float {
     pub format: Format,
@@ -51,12 +53,12 @@ impl Float {
         if flush && bits & self.format.infinity() == 0 { bits & self.format.sign_bit() } else { bits }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bits: u64) -> f64 {
         self.format.decode(self.flushed_if(self.flush_inputs, bits))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn round(self, value: f64) -> u64 {
         let bits =
             if self.toward_zero { self.format.encode_toward_zero(value) } else { self.format.encode(value) };
@@ -64,23 +66,23 @@ impl Float {
     }
 
     /// Applies a real function, such as `f64::floor` or `f64::sqrt`, and rounds.
-    #[inline]
+    #[inline(always)]
     pub fn map(self, a: u64, function: impl FnOnce(f64) -> f64) -> u64 {
         self.round(function(self.read(a)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(self, a: u64, b: u64) -> u64 {
         let (a, b) = (self.read(a), self.read(b));
         self.round(if self.toward_zero { sum_to_odd(a, b) } else { a + b })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sub(self, a: u64, b: u64) -> u64 {
         self.add(a, b ^ self.format.sign_bit())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mul(self, a: u64, b: u64) -> u64 {
         self.round(self.read(a) * self.read(b))
     }
@@ -94,13 +96,13 @@ impl Float {
         if self.read(a) == 0.0 || self.read(b) == 0.0 { 0 } else { self.mul(a, b) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fma(self, a: u64, b: u64, c: u64) -> u64 {
         self.fused(self.read(a), self.read(b), self.read(c))
     }
 
     /// `a * b + c` with one rounding. Unless the result is a double, the product must fit one.
-    #[inline]
+    #[inline(always)]
     pub fn fused(self, a: f64, b: f64, c: f64) -> u64 {
         self.round(if self.format == Format::Double { a.mul_add(b, c) } else { sum_to_odd(a * b, c) })
     }
@@ -110,11 +112,12 @@ impl Float {
     }
 
     /// `v_mad`: two roundings, and never a denormal.
+    #[inline(always)]
     pub fn mad(self, a: u64, b: u64, c: u64) -> u64 {
         self.flushing().add(self.flushing().mul(a, b), c)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compare(self, a: u64, b: u64) -> Option<Ordering> {
         self.read(a).partial_cmp(&self.read(b))
     }
@@ -238,7 +241,8 @@ fn frexp(x: f64) -> (f64, i32) {
 pub(super) fn ldexp(x: f64, exponent: i32) -> f64 {
     let (mantissa, own) = frexp(x);
     let total = exponent.saturating_add(own).clamp(-1200, 1200);
-    mantissa * 2f64.powi(total / 2) * 2f64.powi(total - total / 2)
+    let power = |exponent: i32| f64::from_bits(((Format::Double.bias() + exponent) as u64) << 52);
+    mantissa * power(total / 2) * power(total - total / 2)
 }
 
 /// `a + b`, made odd when inexact so that a later rounding to a narrower format is correct.

@@ -42,6 +42,7 @@ impl Format {
         self.exponent(self.infinity()) / 2
     }
 
+    #[inline]
     pub const fn sign_bit(self) -> u64 {
         1 << (self.ty().bits() - 1)
     }
@@ -96,21 +97,21 @@ impl Format {
     }
 
     /// The exact value. Bits above the format are ignored.
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, bits: u64) -> f64 {
         match self {
-            Self::Half => f16::from_bits(bits as u16).to_f32().into(),
+            Self::Half => decode_half(bits),
             Self::Single => f32::from_bits(bits as u32).into(),
             Self::Double => f64::from_bits(bits),
         }
     }
 
     /// Rounds to nearest even. Every NaN becomes the positive quiet one.
-    #[inline]
+    #[inline(always)]
     pub fn encode(self, value: f64) -> u64 {
         match self {
             _ if value.is_nan() => self.quiet_nan(),
-            Self::Half => f16::from_f32(round_to_odd(value)).to_bits().into(),
+            Self::Half => encode_half(value),
             Self::Single => (value as f32).to_bits().into(),
             Self::Double => value.to_bits(),
         }
@@ -120,6 +121,16 @@ impl Format {
         let nearest = self.encode(value);
         nearest - u64::from(self.decode(nearest).abs() > value.abs())
     }
+}
+
+#[inline(never)]
+fn decode_half(bits: u64) -> f64 {
+    f16::from_bits(bits as u16).to_f32().into()
+}
+
+#[inline(never)]
+fn encode_half(value: f64) -> u64 {
+    f16::from_f32(round_to_odd(value)).to_bits().into()
 }
 
 /// Narrows so that a second rounding, to half, gives what a single one would.

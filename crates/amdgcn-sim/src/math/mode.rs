@@ -47,6 +47,7 @@ impl ModeBits {
     }
 
     /// GFX12 behaves as if `DX10_CLAMP` were set and `IEEE` clear, and uses their bits otherwise.
+    #[inline]
     pub fn float(self, format: Format, target: Target) -> Float {
         let ((rounding, kept), has_bits) = (self.fields(format), target.generation() < Generation::Gfx12);
         Float {

@@ -25,7 +25,52 @@ impl Outside<'_, '_> {
         match self {
             Self::World(world) => Ok(world.memory.load_bytes(address, bytes)),
             Self::Device(hardware) => {
-                hardware.load(address, bytes).map(Word::exact).map_err(|why| Cause::refused(Some(lane), why))
+                let mut dword = [0; 4];
+                hardware
+                    .read(address, &mut dword[..bytes as usize])
+                    .map_err(|why| Cause::refused(Some(lane), why))?;
+                Ok(Word::exact(u32::from_le_bytes(dword)))
+            }
+        }
+    }
+
+    /// One to four dwords.
+    #[inline]
+    pub(super) fn load_dwords(&self, lane: usize, start: Address, count: usize) -> Result<[Word; 4], Cause> {
+        let mut words = [Word::ZERO; 4];
+        match self {
+            Self::World(world) => {
+                (0..)
+                    .zip(&mut words[..count])
+                    .for_each(|(index, word)| *word = world.memory.load(start.plus(4 * index)));
+            }
+            Self::Device(hardware) => {
+                let mut bytes = [[0; 4]; 4];
+                hardware
+                    .read(start, bytes[..count].as_flattened_mut())
+                    .map_err(|why| Cause::refused(Some(lane), why))?;
+                words = bytes.map(|dword| Word::exact(u32::from_le_bytes(dword)));
+            }
+        }
+        Ok(words)
+    }
+
+    /// One to four dwords.
+    #[inline]
+    pub(super) fn store_dwords(&mut self, lane: usize, start: Address, words: &[Word]) -> Result<(), Cause> {
+        match self {
+            Self::World(world) => {
+                (0..)
+                    .zip(words)
+                    .for_each(|(index, &word)| world.memory.store(lane, start.plus(4 * index), word));
+                Ok(())
+            }
+            Self::Device(hardware) => {
+                let mut bytes = [[0; 4]; 4];
+                bytes.iter_mut().zip(words).for_each(|(dword, word)| *dword = word.bits.to_le_bytes());
+                hardware
+                    .write(start, bytes[..words.len()].as_flattened())
+                    .map_err(|why| Cause::refused(Some(lane), why))
             }
         }
     }
@@ -52,9 +97,9 @@ impl Outside<'_, '_> {
     ) -> Result<(), Cause> {
         match self {
             Self::World(world) => world.memory.store_bytes(lane, address, bytes, word),
-            Self::Device(hardware) => {
-                hardware.store(address, bytes, word.bits).map_err(|why| Cause::refused(Some(lane), why))?
-            }
+            Self::Device(hardware) => hardware
+                .write(address, &word.bits.to_le_bytes()[..bytes as usize])
+                .map_err(|why| Cause::refused(Some(lane), why))?,
         }
         Ok(())
     }

@@ -14,16 +14,13 @@ use super::error::{Error, Fault, Thread, require};
 use super::setup::Setup;
 use super::workers::{Counts, Options, run_all};
 use crate::hardware::{DEPTH_EXPORT, Exports, Hardware, Memory, PRIMITIVE_MASK, Resources};
+use crate::loader::lacks_barycentrics;
 use crate::math::{Row, lanes};
 use crate::texture::{self, Access};
 use crate::wave::{Cause, Wave};
 use crate::world::Word;
 
 const LONGEST_EDGE: u32 = 16_384;
-/// Bits of `SPI_PS_INPUT_ENA`: the barycentric coordinates with perspective, all of them, and the position's `w`.
-const PERSPECTIVE: u32 = 0xf;
-const BARYCENTRICS: u32 = 0x7f;
-const POSITION_W: u32 = 1 << 11;
 /// The channel of `mrtz` with the sample mask.
 const SAMPLE_MASK: usize = 2;
 
@@ -52,7 +49,7 @@ impl Rectangle<'_> {
         require(ena & !self.input_addr == 0, || {
             "SPI_PS_INPUT_ENA has a bit that SPI_PS_INPUT_ADDR lacks".into()
         })?;
-        require(ena & if ena & POSITION_W == 0 { BARYCENTRICS } else { PERSPECTIVE } != 0, || {
+        require(!lacks_barycentrics(ena), || {
             "SPI_PS_INPUT_ENA lacks the barycentric coordinates without which the GPU hangs".into()
         })?;
         require((0..=DEPTH_EXPORT).all(|target| self.format(target).is_some()), || {

@@ -3,12 +3,11 @@
 use amdgcn_isa::Reg;
 
 use super::rectangle::Rectangle;
+use crate::loader::PIXEL_VGPRS;
 use crate::math::{Row, whole_quads};
 use crate::wave::Wave;
 
 const WIDTH: u32 = 8;
-/// How many VGPRs each bit of `SPI_PS_INPUT_ADDR` takes.
-const INPUT_SIZES: [usize; 16] = [2, 2, 2, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1];
 
 pub struct Tile {
     /// The column and the row of each lane.
@@ -39,8 +38,9 @@ impl Tile {
 
     /// An input has registers if its bit is in `input_addr`, and a value if it is in `input_ena` too.
     pub fn set_inputs(&self, wave: &mut Wave, rectangle: &Rectangle) {
-        let allotted = (0..INPUT_SIZES.len()).filter(|bit| rectangle.input_addr >> bit & 1 == 1);
-        let registers = allotted.flat_map(|bit| (0..INPUT_SIZES[bit]).map(move |part| (bit, part)));
+        let allotted = (0..PIXEL_VGPRS.len()).filter(|bit| rectangle.input_addr >> bit & 1 == 1);
+        let registers =
+            allotted.flat_map(|bit| (0..usize::from(PIXEL_VGPRS[bit])).map(move |part| (bit, part)));
         for (index, (bit, part)) in
             (0..).zip(registers).filter(|(_, (bit, _))| rectangle.input_ena >> bit & 1 == 1)
         {

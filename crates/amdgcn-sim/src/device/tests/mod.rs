@@ -7,6 +7,7 @@ mod pixels;
 use amdgcn_isa::Target;
 
 use super::{Code, Memory};
+use crate::loader::Object;
 use crate::testing::object_from;
 
 /// 64 VGPRs or more, 64 SGPRs, and denormals kept.
@@ -16,7 +17,8 @@ const RSRC1: u32 = 0xf << 16 | 7 << 6 | 15;
 fn assemble(chip: &str, code: &str, memory: &mut Memory) -> Code {
     let source = format!(".type main,@function\nmain:\n{}\n.size main,.-main\n", code.replace('|', "\n"));
     let object = object_from("llvm-mc-22", &["-triple=amdgcn--", &format!("-mcpu={chip}")], &source);
-    Code::load(Target::from_name(chip).unwrap(), &object, "main", memory).unwrap()
+    let object = Object::parse(&object).unwrap();
+    Code::link(&object, object.function("main").unwrap(), Target::from_name(chip).unwrap(), memory).unwrap()
 }
 
 fn dwords(memory: &Memory, address: u64, count: usize) -> Vec<u32> {

@@ -115,7 +115,8 @@ impl Wave {
                     self.registers.row(inst.src(index).reg().map_or(Reg::VGPR0, |it| it.first))
                 };
                 let mods = ExportMods { valid_mask: is_valid_mask, ..mods };
-                let exported = hardware.export(mods, enabled, self.exec(), [0, 1, 2, 3].map(row));
+                let exports = hardware.exports.as_mut().ok_or(Cause::Unsupported("exports of this stage"))?;
+                let exported = exports.note(mods, enabled, self.exec(), [0, 1, 2, 3].map(row));
                 return exported.map_err(|why| Cause::refused(None, why));
             }
         };

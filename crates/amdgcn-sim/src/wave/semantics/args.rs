@@ -64,7 +64,7 @@ impl Args {
     }
 
     /// A result in which every bit depends on every source bit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn opaque(&self, value: impl Into<u64>) -> Bits {
         Bits::new(value.into(), self.all_known())
     }
@@ -74,7 +74,7 @@ impl Args {
         [self.a, self.b, self.c].map(Bits::dword)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn values(&self) -> [u64; 3] {
         [self.a.value, self.b.value, self.c.value]
     }

@@ -12,23 +12,30 @@ use crate::math::{self, Float, Format, sign_extend};
 use crate::wave::bits::Bits;
 
 /// An operation on the sources' bits, in the format of `Args::float` or in the one that a method gives.
+/// Left to itself, the compiler would not inline it into its loop over rows, where most of it falls away.
 macro_rules! float {
     (|$float:ident, $($source:ident),+| $body:expr) => {
-        &|x| {
+        const { &lane_function(#[inline(always)] |x| {
             let ($float, [$($source,)+ ..]) = (x.float, x.values());
             x.opaque($body)
-        }
+        }) }
     };
     ($method:ident: |$float:ident, $($source:ident),+| $body:expr) => {
-        &|x| {
+        const { &lane_function(#[inline(always)] |x| {
             let ($float, [$($source,)+ ..]) = (x.$method(), x.values());
             x.opaque($body)
-        }
+        }) }
     };
+}
+
+/// Lets a closure have an attribute, which only an argument can.
+const fn lane_function<F: Fn(&Args) -> Bits>(function: F) -> F {
+    function
 }
 
 impl Args {
     /// Before GFX9, minimum and maximum pass denormals on whatever the mode.
+    #[inline(always)]
     fn min_max(&self) -> Float {
         if self.generation < Generation::Gfx9 { self.float.with_flushing(false) } else { self.float }
     }
@@ -43,10 +50,12 @@ impl Args {
         }
     }
 
+    #[inline(always)]
     fn real(&self) -> f64 {
         self.float.read(self.a.value)
     }
 
+    #[inline(always)]
     fn rounded(&self, value: impl Into<f64>) -> Bits {
         self.opaque(self.float.round(value.into()))
     }

@@ -49,9 +49,13 @@ impl Place<'_> {
 pub type Data = SmallVec<[Word; 4]>;
 
 impl Wave {
+    #[inline]
     pub(super) fn data(&self, operands: &[Operand], lane: usize) -> Data {
-        let regs = operands.iter().filter_map(|operand| operand.reg()).flat_map(|range| range.regs());
-        regs.map(|reg| self.registers.lane(reg, lane).into()).collect()
+        let mut data = Data::new();
+        for range in operands.iter().filter_map(|operand| operand.reg()) {
+            range.regs().for_each(|reg| data.push(self.registers.lane(reg, lane).into()));
+        }
+        data
     }
 
     pub(super) fn access(
@@ -106,6 +110,12 @@ impl Wave {
         lane: usize,
         outside: &Outside,
     ) -> Result<(), Cause> {
+        if let Some((address, count)) = Self::run_of_dwords(access, place) {
+            for (index, word) in (0..count as u16).zip(outside.load_dwords(lane, address, count)?) {
+                self.registers.set_lane(def.offset(index), lane, Bits::from(word).known_if(place.is_known));
+            }
+            return Ok(());
+        }
         let (mut elements, bytes) = ([Bits::ZERO; 4], element_bytes(access));
         for (index, element) in elements.iter_mut().enumerate().take(self.element_count(access)) {
             let word =
@@ -125,6 +135,9 @@ impl Wave {
         lane: usize,
         outside: &mut Outside,
     ) -> Result<(), Cause> {
+        if let Some((address, count)) = Self::run_of_dwords(access, place) {
+            return outside.store_dwords(lane, address, &data[..count.min(data.len())]);
+        }
         let bytes = element_bytes(access);
         for (index, word) in self.elements_of(access, data).enumerate() {
             if let Some(address) = place.address(index, bytes) {
@@ -137,6 +150,15 @@ impl Wave {
             }
         }
         Ok(())
+    }
+
+    /// The start and the length of the commonest kind of access: whole dwords, one after another.
+    #[inline]
+    fn run_of_dwords(access: Access, place: Place) -> Option<(Address, usize)> {
+        match (place.route, access.bytes()) {
+            (Route::Direct(address), Some(bytes @ 4..=16)) => Some((address, usize::from(bytes / 4))),
+            _ => None,
+        }
     }
 
     /// The channels of a formatted access, or the dwords of another.
