@@ -46,12 +46,11 @@ impl Host for Evaluator {
     type Value = u32;
 }
 
+/// The access, the results, and the names of the fix-ups.
+type Outcome = (ImageAccess<u32>, Vec<u32>, Vec<&'static str>);
+
 /// The operation's only access, its results, and the names of its fix-ups.
-fn lower(
-    chip: &str,
-    op: &TextureOp<u32>,
-    texel: &[u32],
-) -> Result<(ImageAccess<u32>, Vec<u32>, Vec<&'static str>), Error> {
+fn lower(chip: &str, op: &TextureOp<u32>, texel: &[u32]) -> Result<Outcome, Error> {
     let mut host = Evaluator { texel: texel.into(), ..Evaluator::default() };
     let lowered = texture::lower(op, &mut host, &Target::new(chip)?)?;
     Ok((host.accesses.remove(0), lowered.results, lowered.fix_ups.iter().map(|fix_up| fix_up.name).collect()))

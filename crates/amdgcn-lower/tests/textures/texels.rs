@@ -7,7 +7,9 @@ use amdgcn_lower::texture::{Atomic, Channel, Shape};
 use crate::rig::{Lane, Rig, image, view};
 
 /// A shape with its image, the inputs that name a texel of level 1, and the texel's label.
-const PLACES: [(Shape, [u32; 3], u32, &[f32], [f32; 4]); 7] = [
+type Place = (Shape, [u32; 3], u32, &'static [f32], [f32; 4]);
+
+const PLACES: [Place; 7] = [
     (Shape::D1, [8, 1, 1], 1, &[3.0], [3.0, 0.0, 0.0, 1.0]),
     (Shape::D1Array, [8, 1, 1], 3, &[3.0, 2.0], [3.0, 0.0, 2.0, 1.0]),
     (Shape::D2, [8, 8, 1], 1, &[3.0, 2.0], [3.0, 2.0, 0.0, 1.0]),

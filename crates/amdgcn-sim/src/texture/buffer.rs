@@ -172,7 +172,7 @@ impl Elements<'_> {
         let Some(codec) = &self.codec else { return Ok([0; 4]) };
         let read = |address| codec.read(memory.allocation(address)?, address);
         let element = self.buffer.locate(at, codec.format.bytes()).map_or(Ok([0; 4]), read);
-        Ok(codec.to_registers(element.map_err(Error::in_lane(at.lane))?))
+        Ok(codec.in_registers(element.map_err(Error::in_lane(at.lane))?))
     }
 
     /// `data` is the first one to four channels.

@@ -66,7 +66,7 @@ impl<'a> Sample<'a> {
             let lod = if needs_lod { self.clamp_lod(self.lod(lane), lane) } else { 0 };
             let texel =
                 self.filter_lane(&mut reader, &self.point(lane), lod).map_err(Error::in_lane(lane))?;
-            self.access.deliver(self.surface.codec.to_registers(texel), lane, data);
+            self.access.deliver(self.surface.codec.in_registers(texel), lane, data);
         }
         Ok(reader.texels)
     }
@@ -95,7 +95,7 @@ impl<'a> Sample<'a> {
             let (level, _) = lod::choose_levels(&self.sampler, lod, self.surface.levels.len());
             let texels = reader.gather(&self.surface.levels[level], &self.point(lane));
             for (row, texel) in data.iter_mut().zip(texels.map_err(Error::in_lane(lane))?) {
-                row[lane] = self.surface.codec.to_registers(texel)[channel];
+                row[lane] = self.surface.codec.in_registers(texel)[channel];
             }
         }
         Ok(reader.texels)

@@ -47,7 +47,7 @@ impl Codec {
 
     /// What the shader gets of channels in memory order.
     #[inline]
-    pub fn to_registers(&self, [x, y, z, w]: [u32; 4]) -> [u32; 4] {
+    pub fn in_registers(&self, [x, y, z, w]: [u32; 4]) -> [u32; 4] {
         let number = self.format.number;
         let choices = [0, number.one(), 0, 0, x, y, z, w];
         let swizzled = self.selects.map(|select| choices[select & 7]);

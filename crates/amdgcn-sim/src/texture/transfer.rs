@@ -40,7 +40,7 @@ impl Transfer<'_> {
         let address = self.locate(lane, sample);
         *count += u64::from(address.is_some());
         let texel = address.map_or(Ok([0; 4]), |address| codec.read(memory, address));
-        Ok(codec.to_registers(texel.map_err(Error::in_lane(lane))?))
+        Ok(codec.in_registers(texel.map_err(Error::in_lane(lane))?))
     }
 
     pub fn load(&self, data: &mut [Row; 4]) -> Result<u64, Error> {

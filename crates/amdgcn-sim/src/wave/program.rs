@@ -140,7 +140,7 @@ impl Program {
     pub(super) fn check_jump(&self, jump: &Step, to: i64) -> Result<u32, Cause> {
         let lands =
             |&to: &u32| to % 4 == 0 && (to == self.size() || !matches!(self.at(to), Err(Cause::WildJump)));
-        u32::try_from(to).ok().filter(lands).ok_or_else(|| match jump.inst.op {
+        u32::try_from(to).ok().filter(lands).ok_or(match jump.inst.op {
             Opcode::SSwappcB64 => Cause::Unsupported("calls of code that is not loaded"),
             _ => Cause::WildJump,
         })

@@ -127,12 +127,7 @@ fn a_kernel_finds_its_arguments_and_its_place() {
         let (mut device, count) = (Device::new(target), grid.iter().product::<u32>());
         let sink = device.buffer(&vec![0u32; 6 * count as usize]).unwrap();
         device
-            .launch(
-                &kernel,
-                &[run::Argument::Bytes(vec![201]), run::Argument::Buffer(sink.clone())],
-                &grid,
-                None,
-            )
+            .launch(&kernel, &[run::Argument::Bytes(vec![201]), run::Argument::Buffer(sink)], &grid, None)
             .unwrap();
         let model = |place: u32| {
             let [x, y, z] = [place % size[0], place / grid[0] % size[1], place / grid[0] / grid[1] % size[2]];
