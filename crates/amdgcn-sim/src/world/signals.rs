@@ -143,7 +143,7 @@ impl Signals {
         let (asked, passed) = (self.barriers.passed, machine.barriers.passed);
         if passed < asked {
             return Some(format!(
-                "a barrier is missing: the source waits at one {asked} times, and the code {passed}"
+                "a barrier is missing: the code passes {passed} where the source passes {asked}"
             ));
         }
         let is_dropped =
