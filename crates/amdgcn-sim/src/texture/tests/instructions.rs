@@ -106,7 +106,8 @@ fn what_is_not_modelled_is_refused() {
         change(&mut bench);
         bench.run(&Call::sample(Level::Zero, &[0.5; 3])).unwrap_err().to_string()
     };
-    let cases: [(fn(&mut Bench), &str); 10] = [
+    type Change = fn(&mut Bench);
+    let cases: [(Change, &str); 10] = [
         (|bench| bench.set(ImageField::SwMode, 27), "tiled images"),
         (|bench| bench.set(ImageField::CompressionEn, 1), "compression"),
         (|bench| bench.set(ImageField::Format, 169), "the format with the number 0xa9"),
