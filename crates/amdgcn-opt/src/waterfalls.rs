@@ -178,7 +178,7 @@ impl Waterfall {
         uses: &EntityMap<Value, u32>,
     ) -> Option<SmallVec<[Inst; 4]>> {
         let mut loads = self.work(function, loops)?;
-        let access = loads.pop()?;
+        let access = loads.pop().filter(|&access| !function.op(access).depends_on_lane_order())?;
         let descriptors = function.op(access).descriptors()?.map(|range| &function.operands(access)[range]);
         let is_loaded = |dwords: &[Value]| function.descriptor_source(dwords).is_some();
         let only_serves_access = |&load: &Inst| {

@@ -22,7 +22,10 @@ impl Selector<'_> {
         inst: &mut Inst,
         descriptors: &[&[ir::Value]],
     ) -> Result<(), Error> {
-        let places = [0, 1].map(|index| self.divergent_place(descriptors.get(index)?));
+        // Two addresses may hold the same descriptor.
+        let may_regroup = !self.ir.op(source).depends_on_lane_order();
+        let places =
+            [0, 1].map(|index| self.divergent_place(descriptors.get(index).filter(|_| may_regroup)?));
         for (index, &dwords) in descriptors.iter().enumerate() {
             let Some((address, offset)) = places[index].and_then(|own| self.nearest(own, places[1 - index]))
             else {
