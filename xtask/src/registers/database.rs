@@ -12,6 +12,8 @@ pub struct Database {
     registers: BTreeMap<String, Register>,
     /// The names of values. A file may use those of an earlier one.
     enums: BTreeMap<String, BTreeMap<u64, String>>,
+    /// By descriptor and field, its latest enum. From GFX10 on the files name none, and Mesa uses the old names.
+    enum_of: BTreeMap<[String; 2], String>,
 }
 
 pub struct Register {
@@ -44,7 +46,10 @@ impl Database {
         for mapping in list(&file["register_mappings"]).filter(is_own) {
             let fields = list(&file["register_types"][string(&mapping["type_ref"])]["fields"]).map(|field| {
                 let [first, last] = [0, 1].map(|end| number(&field["bits"][end]) as u32);
-                let values = self.enums.get(&string(&field["enum_ref"])).cloned().unwrap_or_default();
+                let owner = string(&mapping["name"]).trim_end_matches(char::is_numeric).to_owned();
+                let latest = self.enum_of.entry([owner, string(&field["name"])]).or_default();
+                field["enum_ref"].as_str().into_iter().for_each(|own| own.clone_into(latest));
+                let values = self.enums.get(latest).cloned().unwrap_or_default();
                 Field { name: string(&field["name"]), first, bits: last - first + 1, values }
             });
             let register = Register { address: number(&mapping["map"]["at"]), fields: fields.collect() };
