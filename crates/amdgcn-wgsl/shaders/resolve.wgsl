@@ -1,5 +1,5 @@
 // Resolves four samples, and keeps the nearest depth.
-// CODE: image_load v
+// CODE: _load v
 // CODE: mrtz
 @group(0) @binding(0) var color: texture_multisampled_2d<f32>;
 @group(0) @binding(1) var depth: texture_depth_multisampled_2d;

@@ -56,7 +56,8 @@ impl Generator {
                 *from,
                 found.unwrap_or_else(|| {
                     if self.one_in(if ty == "i32" { 4 } else { 20 }) {
-                        "poison".into()
+                        // Poison would spread to bits that `verify` holds llc's code to.
+                        "undef".into()
                     } else {
                         constant(&mut self.rng, ty)
                     }

@@ -141,10 +141,18 @@ impl Sweep<'_> {
     fn visit_phis(&mut self, block: Block) -> bool {
         let (function, mut changed) = (self.function, false);
         let is_join = self.lanes.is_divergent_join(block);
+        // What selection makes for a phi at the end of such a predecessor would not outlast the loop in an SGPR.
+        let follows_loop = is_join
+            && function
+                .preds(block)
+                .iter()
+                .any(|&pred| self.found.leaves_divergent_loop(self.cfg, pred, block));
         for &phi in function.phis(block) {
             let result = function.result(phi);
             if !self.found.divergent[result]
-                && (is_join && self.mixes_inputs(phi, block) || self.has_divergent_operand(phi, block))
+                && (follows_loop
+                    || is_join && self.mixes_inputs(phi, block)
+                    || self.has_divergent_operand(phi, block))
             {
                 self.found.divergent[result] = true;
                 changed = true;

@@ -49,6 +49,8 @@ pub struct Demand {
     pub ids: [Option<Value>; 6],
     /// The values whose top byte is taken out, as from a packed colour.
     packed: FxHashSet<Value>,
+    /// The dwords of the pointers that are compared with null, such as a list's links.
+    nullable: FxHashSet<Value>,
     /// The attributes that are read, each with the first value that comes from it.
     attributes: Vec<(Attribute, Value)>,
 }
@@ -62,6 +64,7 @@ impl Demand {
             promises: Promises::of(function),
             ids: [None; 6],
             packed: FxHashSet::default(),
+            nullable: FxHashSet::default(),
             attributes: attributes(function),
         };
         let order = function.reverse_postorder();
@@ -140,6 +143,10 @@ impl Demand {
         self.packed.contains(&value)
     }
 
+    pub fn is_nullable(&self, value: Value) -> bool {
+        self.nullable.contains(&value)
+    }
+
     pub fn hints(&self, value: Value) -> &[u32] {
         self.hints.get(&value).map_or(&[], |hints| hints)
     }
@@ -169,6 +176,9 @@ impl Demand {
         }
         if op == Op::Binary(BinaryOp::LShr) {
             return self.packed.extend((constant == 24).then_some(value));
+        }
+        if let (Op::ICmp(_), 0, Some((Op::PACK, dwords))) = (op, constant, function.def_op(value)) {
+            self.nullable.extend(dwords);
         }
         let hints = self.hints.entry(value).or_default();
         hints.extend((hints.len() < MOST_HINTS).then_some(constant as u32));

@@ -271,6 +271,8 @@ impl<'a> Inputs<'a> {
             (Kind::Descriptor, _) => hash,
             (Kind::Launch, _) => hash % 4,
             (Kind::DynamicLds(number), _) => DYNAMIC_LDS + u64::from(number) * DYNAMIC_LDS_ROOM,
+            // Each dword is drawn alone, so about half of these pointers are null, and a list soon ends.
+            (Kind::Pointer | Kind::PointerHigh, _) if self.demand.is_nullable(value) && hash & 3 != 0 => 0,
             (Kind::PointerHigh, _) => hash >> 32 & 0x3fff,
             // Offsets leave the low dword far from wrapping.
             (Kind::Pointer, _) => hash & 0x3fff_3fff_ff00 | 0x1000_0000,
