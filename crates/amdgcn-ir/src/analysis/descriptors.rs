@@ -62,7 +62,8 @@ impl Function {
 impl Op {
     /// Whether what an access leaves depends on the order of its lanes, and so on how a waterfall loop groups them.
     pub fn depends_on_lane_order(self) -> bool {
-        matches!(self, Self::BufferAtomic(..)) || matches!(self, Self::Image(desc) if desc.base.is_atomic())
+        matches!(self, Self::BufferAtomic(..) | Self::BufferStore(_))
+            || matches!(self, Self::Image(desc) if desc.base.writes_memory())
     }
 
     /// The positions of the operands that make up each descriptor of an image or buffer access. An image's sampler,
