@@ -110,6 +110,12 @@ impl Context {
             {
                 any(self.format())
             }
+            // Nor do they bound the last bit of a double's estimate.
+            UnaryOp::Rcp | UnaryOp::Rsq | UnaryOp::HwSqrt
+                if x.ulps > 0 && self.format() == Format::Double =>
+            {
+                any(Format::Double)
+            }
             _ => self.run([x], |context, [x]| context.exact_unary(op, x)),
         }
     }
