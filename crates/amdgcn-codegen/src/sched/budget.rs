@@ -16,7 +16,7 @@ const SPILL_MARGIN: i32 = 12;
 
 /// Waves are given up only if the latency falls by this percentage of the share of them that is lost.
 /// Above 100, the SIMD then finishes more waves in a given time, with a margin for the estimate's error.
-const LEAST_GAIN: u64 = 125;
+const LEAST_GAIN: u64 = 140;
 
 pub struct Budget {
     target: Target,

@@ -12,7 +12,7 @@ use super::timing::{Pipe, SMEM_LATENCY};
 use crate::mir::Motion;
 
 /// How many nodes ahead a load is looked for.
-const WINDOW: usize = 400;
+const WINDOW: usize = 256;
 /// The same for a scalar load that no stall has time for; any earlier it would only take registers.
 const SCALAR_WINDOW: usize = 64;
 /// After how many nodes without a stall the window is searched again.

@@ -5,7 +5,7 @@
 //! 1. `sink` lowers the register pressure, which then decides how many waves the function has.
 //! 2. `hoist` issues loads early and in clauses, within the registers of those waves. If loads lack
 //!    registers it tries again with fewer waves, and `budget` says which order wins.
-//! 3. `list` interleaves the arithmetic by its latencies, with a few registers more at most.
+//! 3. `list` interleaves the arithmetic by its latencies, within the registers that are needed anyway.
 //!
 //! LLVM's counterpart is `GCNScheduleDAGMILive`.
 
@@ -31,8 +31,8 @@ use crate::liveness::LiveIntervals;
 use crate::mir::{Function, Inst, Op, RegFile};
 use crate::{Error, Live};
 
-/// Chains of arithmetic overlap only if each has a register. So many may be added, where that costs no wave.
-const VGPRS_TO_INTERLEAVE: i32 = 4;
+/// Chains of arithmetic overlap only if each has a register. A function that needs fewer than this may take them.
+const VGPRS_TO_INTERLEAVE: i32 = 8;
 
 /// The nodes of all blocks in some order, each block in the range that it has in the graph.
 struct Schedule {
@@ -103,7 +103,7 @@ fn hoist(graph: &Graph, pressure: &mut Pressure, budget: &Budget, old: &Schedule
 
 fn interleave(graph: &Graph, pressure: &mut Pressure, budget: &Budget, old: &Schedule) -> Vec<NodeId> {
     let most = budget.at_least(old.peaks, budget.waves(old.peaks));
-    let vgprs = (old.peaks[VGPRS] + VGPRS_TO_INTERLEAVE).min(most[VGPRS]);
+    let vgprs = old.peaks[VGPRS].max(VGPRS_TO_INTERLEAVE).min(most[VGPRS]);
     let mut scheduler = ListScheduler::new(graph, pressure, [most[SGPRS], vgprs]);
     graph.blocks.iter().for_each(|block| scheduler.order_block(block, &old.order[block.nodes.clone()]));
     scheduler.order
