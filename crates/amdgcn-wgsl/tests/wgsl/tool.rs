@@ -50,6 +50,13 @@ fn every_entry_point_is_compiled_unless_one_is_chosen() {
 }
 
 #[test]
+fn no_two_entry_points_define_one_label() {
+    let assembly = stdout(SOURCE, "");
+    let labels: Vec<_> = assembly.lines().filter(|line| line.starts_with(".Lfunc_end")).collect();
+    assert_eq!(labels, [".Lfunc_end0:", ".Lfunc_end1:"]);
+}
+
+#[test]
 fn an_override_reaches_the_code() {
     assert!(stdout(SOURCE, "--override gain=3").contains("0x40400000"));
 }

@@ -73,7 +73,11 @@ fn contents(program: &Program, entries: &[Compiled], emit: Emit) -> Result<Vec<u
         // Each listing numbers its labels as those of a first function.
         (Emit::Asm, _) => binaries
             .enumerate()
-            .map(|(at, it)| it.assembly().replace(".LBB0_", &format!(".LBB{at}_")))
+            .map(|(at, it)| {
+                it.assembly()
+                    .replace(".LBB0_", &format!(".LBB{at}_"))
+                    .replace(".Lfunc_end0", &format!(".Lfunc_end{at}"))
+            })
             .collect(),
         (Emit::Report, _) => binaries.map(|it| it.report().to_string()).collect::<Vec<_>>().join("\n"),
         (Emit::Summary, _) => summary::table(entries),
