@@ -20,9 +20,22 @@ define amdgpu_ps float @side_by_side(ptr addrspace(4) inreg %table, i32 %index, 
   ret float %texel
 }
 
-; CHECK-LABEL: {{^}}buffer_store:
+; CHECK-LABEL: {{^}}buffer_load:
 ; CHECK: v_readfirstlane
 ; CHECK: s_load_dwordx4
+; CHECK: buffer_load_dword
+define amdgpu_cs float @buffer_load(ptr addrspace(6) inreg %table, i32 %index, i32 %offset) {
+  %slot = and i32 %index, 3
+  %buffer.at = getelementptr <4 x i32>, ptr addrspace(6) %table, i32 %slot
+  %buffer = load <4 x i32>, ptr addrspace(6) %buffer.at, align 16
+  %value = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 %offset, i32 0, i32 0)
+  ret float %value
+}
+
+; A store compares the descriptor itself, so that lanes with equal ones keep their order.
+; CHECK-LABEL: {{^}}buffer_store:
+; CHECK: global_load_dwordx4
+; CHECK-COUNT-4: v_readfirstlane
 ; CHECK: buffer_store_dword
 define amdgpu_cs void @buffer_store(ptr addrspace(6) inreg %table, i32 %index, i32 %offset) {
   %slot = and i32 %index, 3
