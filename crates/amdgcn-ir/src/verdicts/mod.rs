@@ -5,7 +5,7 @@ mod row;
 mod table;
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -63,9 +63,9 @@ impl Subject {
     /// The entry for a name, as the table spells it.
     pub fn find(self, name: &str) -> Option<(&'static str, &'static Row)> {
         type Index = FxHashMap<&'static str, &'static Row>;
-        static INDICES: LazyLock<[Index; 8]> =
-            LazyLock::new(|| Subject::ALL.map(|it| it.entries().collect()));
-        INDICES[self as usize].get_key_value(name).map(|(&name, &row)| (name, row))
+        static INDICES: [OnceLock<Index>; 8] = [const { OnceLock::new() }; 8];
+        let index = INDICES[self as usize].get_or_init(|| self.entries().collect());
+        index.get_key_value(name).map(|(&name, &row)| (name, row))
     }
 
     /// The message for something that a row refuses, which the input spells `written`.

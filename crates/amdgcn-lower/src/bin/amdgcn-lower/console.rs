@@ -83,8 +83,10 @@ impl<'a> Excerpts<'a> {
 
 /// Text with its control characters escaped, so that it stays on its line and cannot steer a terminal.
 pub fn printable(text: &str) -> String {
-    let escape = |it: char| if it.is_control() { it.escape_default().to_string() } else { it.to_string() };
-    text.chars().map(escape).collect()
+    let mut escaped = String::with_capacity(text.len());
+    text.chars()
+        .for_each(|it| if it.is_control() { escaped.extend(it.escape_default()) } else { escaped.push(it) });
+    escaped
 }
 
 fn title(diagnostic: &Diagnostic) -> Group<'_> {

@@ -20,12 +20,18 @@ mod worker;
 use std::process::ExitCode;
 
 use amdgcn_driver::{Diagnostic, Request, error};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use args::{Build, Cli, Command, Machine};
 use failure::Failure;
 use job::Task;
 use plan::Plan;
+
+// LLVM needs the C++ library, and loading the shared one takes a fifth of the time of a small shader.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "stdc++", kind = "static", modifiers = "-bundle")]
+#[allow(unsafe_code, reason = "it declares nothing")]
+unsafe extern "C" {}
 
 fn main() -> ExitCode {
     let (status, diagnostics) = match command_line().and_then(|cli| run(&cli)) {
@@ -39,9 +45,11 @@ fn main() -> ExitCode {
 }
 
 fn command_line() -> Result<Cli, Failure> {
-    let translated = llc::translate(std::env::args_os(), &Cli::command());
+    let command = Cli::command();
+    let translated = llc::translate(std::env::args_os(), &command);
     let (arguments, warnings) = translated.map_err(|cause| Failure::Usage(vec![cause]))?;
-    let cli = Cli::parse_from(arguments);
+    let cli =
+        Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|cause| cause.exit());
     warn(&warnings);
     Ok(cli)
 }
