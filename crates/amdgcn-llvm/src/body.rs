@@ -49,7 +49,7 @@ impl<'m> Body<'m> {
         let mut body = Self {
             function,
             locals: Vec::with_capacity(locals.len()),
-            operands: Vec::new(),
+            operands: Vec::with_capacity(3 * locals.len()),
             labels: Vec::new(),
             blocks: EntityMap::default(),
         };

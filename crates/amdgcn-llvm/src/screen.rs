@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use amdgcn_ir::Location;
 use amdgcn_ir::verdicts::{self, Subject};
 use inkwell::attributes::Attribute;
+use llvm_sys::prelude::LLVMAttributeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
@@ -27,6 +28,8 @@ pub(crate) struct Screen<'m> {
     kinds: FxHashMap<u32, &'static str>,
     /// The other kinds that were met.
     unknown_kinds: FxHashSet<u32>,
+    /// The attributes that need no second look. LLVM keeps one copy of each, and most calls have the same few.
+    accepted: FxHashSet<LLVMAttributeRef>,
     /// Where the names that are being looked up stand.
     function: Option<String>,
     location: Option<Location>,
@@ -41,6 +44,7 @@ impl<'m> Screen<'m> {
             module,
             kinds: Subject::Metadata.entries().map(|(name, _)| (module.metadata_kind(name), name)).collect(),
             unknown_kinds: FxHashSet::default(),
+            accepted: FxHashSet::default(),
             function: None,
             location: None,
             refusals: Vec::new(),
@@ -102,12 +106,19 @@ impl<'m> Screen<'m> {
     }
 
     fn attribute(&mut self, attribute: Attribute) {
+        if self.accepted.contains(&attribute.as_mut_ptr()) {
+            return;
+        }
+        let refusals = self.refusals.len();
         match AttributeKey::of(&attribute) {
             AttributeKey::Keyword(number) => match KEYWORDS.get(&number) {
                 Some(name) => self.look_up(Subject::Attribute, name, ""),
                 None => self.refuse("an attribute is newer than this compiler".to_owned()),
             },
             AttributeKey::Quoted(key, value) => self.look_up(Subject::Attribute, &key, &value),
+        }
+        if self.refusals.len() == refusals {
+            self.accepted.insert(attribute.as_mut_ptr());
         }
     }
 

@@ -3,16 +3,20 @@
 use amdgcn_ir::{Function, Inst, Op, Value};
 
 /// The operation and its operands in the canonical order, unless they are in it already.
+#[inline]
 pub(crate) fn swapped(function: &Function, op: Op, operands: &[Value]) -> Option<(Op, [Value; 2])> {
     let &[a, b] = operands else { return None };
+    let rank = |value| (function.as_const(value).is_some(), value);
+    if rank(a) <= rank(b) {
+        return None;
+    }
     let swapped = match op {
         Op::Binary(binary) if binary.commutes() => op,
         Op::ICmp(predicate) => Op::ICmp(predicate.swapped()),
         Op::FCmp(predicate) => Op::FCmp(predicate.swapped()),
         _ => return None,
     };
-    let rank = |value| (function.as_const(value).is_some(), value);
-    (rank(a) > rank(b)).then_some((swapped, [b, a]))
+    Some((swapped, [b, a]))
 }
 
 /// Puts an instruction's operands in the canonical order.

@@ -144,7 +144,8 @@ impl<'f> Combiner<'f> {
         if results.len() != 1 || !(1..=3).contains(&count) {
             return self.does_nothing(inst);
         }
-        let operands = [0, 1, 2].map(|index| self.function.operands(inst)[index.min(count - 1)]);
+        let given = self.function.operands(inst);
+        let operands = [given[0], given[count / 2], given[count - 1]];
         let (result, built) = (results.at(0), self.function.insts(self.block).len());
         self.has_built_illegal = false;
         match self.fold(op, &operands[..count], self.function.ty(result), self.function.flags(inst)) {

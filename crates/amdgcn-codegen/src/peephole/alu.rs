@@ -1,18 +1,48 @@
 //! An ALU instruction as the rules see it: an opcode, and sources that carry their own modifiers.
 
+use std::ops::Deref;
+
 use amdgcn_ir::Flags;
 use amdgcn_isa::{self as isa, Format, Mods, OpFlags, Opcode, OperandType, SdwaSel, Target, Unit, ValuMods};
-use smallvec::SmallVec;
 
 use crate::float_op::mad_with_literal;
 use crate::mir::{Inst, Operand, RegFile, Value};
 use crate::modifiers::{Output, Src, valu_mods, with_op_sel};
 
+/// Up to three. Unlike a `SmallVec` they are `Copy`, and the rules copy them all the time.
+#[derive(Clone, Copy, Debug)]
+pub struct Sources {
+    all: [Src; 3],
+    len: usize,
+}
+
+impl Sources {
+    fn from_fn(len: usize, source: impl Fn(usize) -> Src) -> Self {
+        let mut all = [Src::constant(0); 3];
+        all[..len].iter_mut().enumerate().for_each(|(index, src)| *src = source(index));
+        Self { all, len }
+    }
+}
+
+impl From<[Src; 3]> for Sources {
+    fn from(all: [Src; 3]) -> Self {
+        Self { all, len: 3 }
+    }
+}
+
+impl Deref for Sources {
+    type Target = [Src];
+
+    fn deref(&self) -> &[Src] {
+        &self.all[..self.len]
+    }
+}
+
 /// A pure function of virtual registers and constants, with one result that matters.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Alu {
     pub op: Opcode,
-    pub srcs: SmallVec<[Src; 3]>,
+    pub srcs: Sources,
     /// For mixed precision, a bit for each source that is a half.
     pub halves: u8,
     pub output: Output,
@@ -21,7 +51,7 @@ pub struct Alu {
 
 impl Alu {
     pub fn new(op: Opcode, srcs: &[Src]) -> Self {
-        let srcs = srcs.iter().zip(op.info().srcs).map(|(src, &ty)| src.folded(ty)).collect();
+        let srcs = Sources::from_fn(srcs.len(), |index| srcs[index].folded(op.info().srcs[index]));
         Self { op, srcs, halves: 0, output: Output::PLAIN, flags: Flags::empty() }
     }
 
@@ -45,12 +75,13 @@ impl Alu {
             }
             _ => return None,
         };
-        let source = |(index, &operand): (usize, &Operand)| {
-            let [neg, abs, high] = [mods.neg, mods.abs, high].map(|mask| mask >> index & 1 == 1);
-            Some(Src { operand, neg, abs, high })
-                .filter(|src| operand.file().is_some() || src.as_const().is_some())
-        };
-        let srcs = inst.srcs.iter().enumerate().map(source).collect::<Option<_>>()?;
+        let is_value =
+            |&operand: &Operand| operand.file().is_some() || Src::from(operand).as_const().is_some();
+        let operands = Some(&inst.srcs[..]).filter(|all| all.len() <= 3 && all.iter().all(is_value))?;
+        let srcs = Sources::from_fn(operands.len(), |index| {
+            let has = |mask: u8| mask >> index & 1 == 1;
+            Src { operand: operands[index], neg: has(mods.neg), abs: has(mods.abs), high: has(high) }
+        });
         Some(Self {
             op,
             srcs,
@@ -67,7 +98,7 @@ impl Alu {
     /// The instruction as the chip has it, if it takes these sources without a move.
     pub fn legal_form(&self, target: Target) -> Option<Self> {
         if self.is_legal(target) {
-            return Some(self.clone());
+            return Some(*self);
         }
         let is_mad = self.op == Opcode::VMadF32 && self.output == Output::PLAIN;
         let (op, srcs) = mad_with_literal(self.srcs[..].try_into().ok().filter(|_| is_mad)?, target)?;
@@ -85,12 +116,12 @@ impl Alu {
             .into_iter()
             .flat_map(|file| words.clone().map(move |(src, _)| (src.operand, file)));
         copies.find(|&(source, file)| {
-            self.clone().with_operand(source, Value::undef(file).into()).legal_form(target).is_some()
+            self.with_operand(source, Value::undef(file).into()).legal_form(target).is_some()
         })
     }
 
     pub fn with_operand(mut self, old: Operand, new: Operand) -> Self {
-        self.srcs.iter_mut().filter(|src| src.operand == old).for_each(|src| src.operand = new);
+        self.srcs.all.iter_mut().filter(|src| src.operand == old).for_each(|src| src.operand = new);
         self
     }
 
@@ -121,12 +152,12 @@ impl Alu {
 
     /// The instruction that computes `result` in the place of `old`.
     pub fn into_inst(self, result: Operand, old: &Inst) -> Inst {
-        let operands: SmallVec<[Operand; 3]> = self.srcs.iter().map(|src| src.operand).collect();
+        let operands = self.srcs.all.map(|src| src.operand);
         let mods = match self.halves {
             0 => with_op_sel(&self.srcs, self.output),
             op_sel_hi => Mods::Valu(ValuMods { op_sel_hi, ..valu_mods(&self.srcs, self.output) }),
         };
-        let mut inst = Inst::machine(self.op, &[result], &operands).with_mods(mods);
+        let mut inst = Inst::machine(self.op, &[result], &operands[..self.srcs.len]).with_mods(mods);
         inst.tied[0] = self.op.info().tied_src().map(|src| src as u8);
         Inst { flags: self.flags, exec_mode: old.exec_mode, side_effect_free: true, ..inst }
     }

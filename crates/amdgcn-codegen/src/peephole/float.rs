@@ -20,7 +20,8 @@ pub fn multiply_add(sum: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     };
     [(y, x), (x, y)].into_iter().find_map(|(term, addend)| {
         // A product with several users goes if all of them fold it.
-        let product = m.def(term).filter(|_| !term.abs && !term.high && m.is_only_summed(term))?;
+        let product = m.def_if(term, |op| FloatOp::of(op) == Some((Mul, ty)));
+        let product = product.filter(|_| !term.abs && !term.high && m.is_only_summed(term))?;
         let [a, b] = sources(&product, Mul, ty).filter(|_| product.is_scalar() == sum.is_scalar())?;
         let [a, b] = plain_factors([a.negated_if(term.neg), b]);
         let flushes = m.mode.denormals(ty) == DenormalMode::FLUSH;
@@ -45,7 +46,8 @@ fn is_exact(factor: Src, addend: Src, m: &Matcher<'_>) -> bool {
     // In a mode that flushes only results, even a product with one can change a denormal.
     let denormals = m.mode.denormals(Type::F32);
     (denormals == DenormalMode::FLUSH || denormals.keeps_outputs())
-        && m.def(factor).is_some_and(|def| def.op == Opcode::VCndmaskB32 && def.srcs[..2].iter().all(is_unit))
+        && m.def_if(factor, |op| op == Opcode::VCndmaskB32)
+            .is_some_and(|def| def.srcs[..2].iter().all(is_unit))
 }
 
 /// An f32 sum, product or fma of halves that have been widened for it alone.
@@ -59,7 +61,7 @@ pub fn mixed_precision(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     };
     let mut halves = 0;
     for (index, src) in srcs.iter_mut().enumerate() {
-        let widened = m.def(*src).filter(|def| def.op == Opcode::VCvtF32F16 && m.use_count(*src) == 1);
+        let widened = m.def_if(*src, |op| op == Opcode::VCvtF32F16).filter(|_| m.use_count(*src) == 1);
         if let Some(half) = widened.map(|def| def.srcs[0]).filter(|half| half.as_const().is_none()) {
             *src = Src { neg: src.neg ^ (half.neg && !src.abs), abs: src.abs || half.abs, ..half };
             halves |= 1 << index;
@@ -93,7 +95,7 @@ pub fn bounds(outer: &Alu, m: &Matcher<'_>) -> Option<Alu> {
         && (m.mode.dx10_clamp || has_no_nans)
         && outer.output.omod == Omod::None
     {
-        return instead_of(&outer.clone().with_output(Output::CLAMP), Max, ty, &[x, x], m);
+        return instead_of(&outer.with_output(Output::CLAMP), Max, ty, &[x, x], m);
     }
     like(outer, Med3, ty, &[x, low, high]).filter(|median| m.fits_with_copy(median))
 }

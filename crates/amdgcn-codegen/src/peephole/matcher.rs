@@ -20,7 +20,7 @@ pub struct Matcher<'a> {
 impl Matcher<'_> {
     /// The instruction that computes a source, if that goes once this use of it is gone.
     pub fn sole_def(&self, src: Src) -> Option<Alu> {
-        self.def(src).filter(|_| src.is_plain() && self.use_count(src) == 1)
+        self.def_if(src, |_| src.is_plain() && self.use_count(src) == 1)
     }
 
     pub fn use_count(&self, src: Src) -> u32 {
@@ -35,13 +35,20 @@ impl Matcher<'_> {
     /// The instruction that computes the register of a source, if it is in this block, runs with the same
     /// lanes and has no output modifier.
     pub fn def(&self, src: Src) -> Option<Alu> {
-        Alu::of(&self.insts[self.position_of_def(src)?]).filter(|def| def.output == Output::PLAIN)
+        self.def_if(src, |_| true)
+    }
+
+    /// The same, if its opcode is wanted. Most are not, and this finds that out cheaply.
+    pub fn def_if(&self, src: Src, is_wanted: impl Fn(Opcode) -> bool) -> Option<Alu> {
+        let def =
+            Some(&self.insts[self.position_of_def(src)?]).filter(|def| def.opcode().is_some_and(is_wanted));
+        Alu::of(def?).filter(|def| def.output == Output::PLAIN)
     }
 
     pub(super) fn position_of_def(&self, src: Src) -> Option<usize> {
         let position = self.uses.of(self.values, src.operand)?.position?;
         let (def, user) = (self.insts.get(position)?, self.insts.last()?);
-        let is_whole = self.values.of(def.defs.first()?) == self.values.of(&src.operand);
+        let is_whole = self.values.same(def.defs.first()?, &src.operand);
         (is_whole && def.exec_mode == user.exec_mode).then_some(position)
     }
 

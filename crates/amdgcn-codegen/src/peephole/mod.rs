@@ -123,7 +123,7 @@ impl Walk<'_> {
         if let Some(joined) = rules.iter().find_map(|rule| rule(&alu, &self.matcher(insts))) {
             debug_assert_eq!(joined.is_scalar(), alu.is_scalar());
             alu = joined;
-            self.replace(insts, position, alu.clone(), result);
+            self.replace(insts, position, alu, result);
         }
         if let Some((def, modified)) = float::output_modifier(&alu, &self.matcher(insts)) {
             self.drop(insts, position);
@@ -136,7 +136,7 @@ impl Walk<'_> {
 
     fn replace(&mut self, insts: &mut [Inst], position: usize, mut alu: Alu, result: Operand) {
         // What a copy reads counts as read here.
-        self.uses.count(self.values, &alu.clone().into_inst(result, &insts[position]), 1);
+        self.uses.count(self.values, &alu.into_inst(result, &insts[position]), 1);
         if let Some((source, file)) = alu.needed_copy(self.target) {
             alu = alu.with_operand(source, self.copies.get(source, file, position, self.values));
         }

@@ -28,12 +28,13 @@ impl Uses {
     }
 
     /// Of a tuple, those of the member that is read most.
+    #[inline]
     pub fn of(&self, values: &Values, operand: Operand) -> Option<ValueUses> {
-        let members = values
-            .of(&operand)
-            .iter()
-            .filter_map(|value| self.0[value.file() as usize].get(value.index()).copied());
-        members.max_by_key(|uses| uses.count)
+        let of_value = |value: &Value| self.0[value.file() as usize].get(value.index()).copied();
+        match values.of(&operand) {
+            [only] => of_value(only),
+            members => members.iter().filter_map(of_value).max_by_key(|uses| uses.count),
+        }
     }
 
     /// Counts the reads of an instruction that comes (1) or goes (-1).
@@ -51,9 +52,12 @@ impl Uses {
         values.of(&result).iter().for_each(|&value| self.entry(value).position = position);
     }
 
+    #[inline]
     fn entry(&mut self, value: Value) -> &mut ValueUses {
         let table = &mut self.0[value.file() as usize];
-        table.resize(table.len().max(value.index() + 1), ValueUses::default());
+        if table.len() <= value.index() {
+            table.resize(value.index() + 1, ValueUses::default());
+        }
         &mut table[value.index()]
     }
 }

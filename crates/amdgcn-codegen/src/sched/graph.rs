@@ -98,6 +98,12 @@ impl Graph {
         let Range { start, end } = self[node].dying_reads;
         &self.dying_reads[start as usize..end as usize]
     }
+
+    /// Those of all the nodes of a block.
+    pub fn all_dying_reads(&self, block: &BlockGraph) -> &[Register] {
+        let (first, last) = (&self.nodes[block.nodes.start], &self.nodes[block.nodes.end - 1]);
+        &self.dying_reads[first.dying_reads.start as usize..last.dying_reads.end as usize]
+    }
 }
 
 impl std::ops::Index<NodeId> for Graph {

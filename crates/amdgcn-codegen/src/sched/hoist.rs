@@ -100,7 +100,7 @@ impl<'a> Hoister<'a> {
                 }
             }
             if !self.clock.is_issued(node) {
-                self.pressure.take(graph, node, head, head);
+                self.pressure.take_head(graph, node, head);
                 self.issue(node);
             }
         }

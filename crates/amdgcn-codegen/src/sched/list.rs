@@ -229,7 +229,10 @@ impl<'a> ListScheduler<'a> {
                 self.unpaired = Some(node).filter(|_| self.graph[node].timing.may_dual_issue);
             }
         }
-        self.pressure.take(self.graph, node, self.head, place);
+        match place == self.head {
+            true => self.pressure.take_head(self.graph, node, place),
+            false => self.pressure.take(self.graph, node, self.head, place),
+        }
         self.order.push(node);
         self.ready &= !bit(place);
         for slot in members(candidate.before) {

@@ -27,8 +27,7 @@ impl Pressure {
 
     /// Starts on a block with nothing taken, and returns its peak.
     pub fn start(&mut self, graph: &Graph, block: &BlockGraph, order: &[NodeId]) -> PerFile {
-        let reads = || order.iter().flat_map(|&node| graph.dying_reads(node));
-        reads().for_each(|register| self.reads[register.index()].left = 0);
+        graph.all_dying_reads(block).iter().for_each(|register| self.reads[register.index()].left = 0);
         self.live.iter_mut().for_each(|live| live.resize(order.len(), 0));
         for (place, &node) in order.iter().enumerate().rev() {
             let mut change = graph[node].results;
@@ -75,6 +74,18 @@ impl Pressure {
             let reads = &mut self.reads[register.index()];
             reads.left -= 1;
             if reads.left == 0 {
+                self.live[register.file()][head..=reads.last as usize].iter_mut().for_each(|live| *live -= 1);
+            }
+        }
+    }
+
+    /// Takes the node at `head` for good. Only a value whose later readers have been taken changes what is to come.
+    #[inline]
+    pub fn take_head(&mut self, graph: &Graph, node: NodeId, head: usize) {
+        for register in graph.dying_reads(node) {
+            let reads = &mut self.reads[register.index()];
+            reads.left -= 1;
+            if reads.left == 0 && reads.last as usize > head {
                 self.live[register.file()][head..=reads.last as usize].iter_mut().for_each(|live| *live -= 1);
             }
         }

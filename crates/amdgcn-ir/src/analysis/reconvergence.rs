@@ -21,8 +21,15 @@ struct Waiter {
 }
 
 /// Sorted so that the next block to run comes last.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Waiting(SmallVec<[Waiter; 4]>);
+
+/// `SmallVec` would clone its items one by one.
+impl Clone for Waiting {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Waiting {
     /// Returns whether lanes were waiting there already.

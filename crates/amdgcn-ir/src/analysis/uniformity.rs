@@ -174,6 +174,10 @@ impl Sweep<'_> {
     }
 
     fn visit(&mut self, inst: Inst, block: Block) {
+        // A loop is swept several times, and what is divergent stays so.
+        if self.function.results(inst).all(|result| self.found.divergent[result]) {
+            return;
+        }
         let is_divergent = match instruction_uniformity(self.function.op(inst)) {
             InstructionUniformity::AlwaysUniform => false,
             InstructionUniformity::NeverUniform => true,
@@ -188,6 +192,7 @@ impl Sweep<'_> {
         self.function.operands(inst).iter().any(|&operand| self.is_divergent_in(operand, block))
     }
 
+    #[inline]
     fn is_divergent_in(&self, value: Value, user: Block) -> bool {
         let escapes = |def| self.found.leaves_divergent_loop(self.cfg, self.function.block_of(def), user);
         self.found.divergent[value]

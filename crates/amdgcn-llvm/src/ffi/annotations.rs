@@ -121,7 +121,8 @@ impl Val<'_> {
     /// Of a call: the same.
     pub fn call_attributes(self) -> impl Iterator<Item = Attribute> {
         let call = self.as_call();
-        positions(call.count_arguments()).flat_map(move |position| call.attributes(position))
+        let places = positions(call.count_arguments()).filter(move |&place| call.count_attributes(place) > 0);
+        places.flat_map(move |place| call.attributes(place))
     }
 
     /// Of a call.
