@@ -26,6 +26,7 @@ pub mod regalloc;
 pub mod sched;
 mod scratch;
 pub mod text;
+mod window;
 
 use amdgcn_ir::{Error, Options};
 

@@ -25,6 +25,7 @@ pub fn hoist_common_code(function: &mut Function, cx: &mut Context<'_>) -> Resul
         blocks: block_facts(function),
         table: ValueTable::new(function),
         replacements: Replacements::default(),
+        last_kill: None,
     };
     for block in function.blocks().skip(1) {
         let mut insts = function.take_insts(block);
@@ -73,6 +74,8 @@ struct Hoister {
     blocks: EntityMap<Block, BlockFacts>,
     table: ValueTable,
     replacements: Replacements,
+    /// The latest block so far in which lanes may end.
+    last_kill: Option<Block>,
 }
 
 impl Hoister {
@@ -81,6 +84,9 @@ impl Hoister {
         self.replacements.apply_to(function, inst);
         let (op, effects) = (function.op(inst), function.op(inst).effects());
         self.blocks[block].effects |= effects;
+        if effects.contains(Effects::CHANGES_LANES) {
+            self.last_kill = Some(block);
+        }
         // A sample only gains by it if its whole quad runs.
         let is_image_read = matches!(op, Op::Image(_)) && effects.is_removable();
         if !(Effects::MAY_FAULT | Effects::READS).contains(effects) && !is_image_read {
@@ -109,6 +115,9 @@ impl Hoister {
         let effects = function.op(inst).effects();
         let is_safe = if effects.is_pure() {
             self.cfg.dominators().dominates(head, here)
+        } else if effects == Effects::MAY_FAULT && self.cfg.reconverges_from(here) == Some(head) {
+            // All the lanes of the head get here, and the memory is constant.
+            self.last_kill.is_none_or(|kill| kill <= head)
         } else {
             // A load may move only if every way out of the head runs it, and finds the same.
             let mut barriers = Effects::CHANGES_LANES;

@@ -28,7 +28,7 @@ pub fn insert_exec_mask(function: &mut Function, cx: &Context<'_>) -> Result<(),
     }
     let cfg = CfgInfo::new(function)
         .map_err(|_| Error::internal("insert-exec-mask", "the CFG has become irreducible"))?;
-    let plan = Plan::new(function, &cfg)?;
+    let plan = Plan::new(function, &cfg, target)?;
     let count = function.blocks.len();
     let mut blocks = std::mem::take(&mut function.blocks);
     let mut prologue =

@@ -1,6 +1,6 @@
 //! What `insert_exec_mask` decides before its walk.
 
-use amdgcn_isa::{OpFlags, Unit};
+use amdgcn_isa::{OpFlags, Target, Unit};
 
 use crate::Error;
 use crate::mir::{Block, BlockId, ExecMode, Function, Inst, Op, Test};
@@ -8,6 +8,10 @@ use amdgcn_ir::analysis::{CfgInfo, Reconvergence};
 
 /// Up to this many instructions run faster with no lanes than a branch around them.
 const CHEAP_INSTS: usize = 6;
+
+/// The most SGPRs for the conditions of the enclosing branches. Beyond, a side that waits keeps only its own lanes,
+/// which takes one more instruction, and half the registers.
+const CONDITION_SGPRS: usize = 12;
 
 /// How a block gets its lanes when they have waited for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +31,8 @@ pub struct Plan<'a> {
     kills_before: Vec<u32>,
     /// By block: whether it may run with no lanes.
     is_cheap: Vec<bool>,
+    /// By block: whether its branch is inside too many others to keep its condition.
+    is_deep: Vec<bool>,
     pub needs_helpers: bool,
     /// The block in which the helper lanes stop. All lanes pass it, once.
     pub last_with_helpers: Option<BlockId>,
@@ -54,7 +60,7 @@ fn is_harmless(inst: &Inst) -> bool {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(function: &Function, cfg: &'a CfgInfo<BlockId>) -> Result<Self, Error> {
+    pub fn new(function: &Function, cfg: &'a CfgInfo<BlockId>, target: Target) -> Result<Self, Error> {
         let block = |node: BlockId| &function.blocks[node as usize];
         let mut kills_before = vec![0];
         for &node in cfg.order() {
@@ -72,6 +78,13 @@ impl<'a> Plan<'a> {
                 && block.insts.iter().all(is_harmless)
                 && block.succs.iter().all(|&succ| may_follow_no_lanes(node, succ))
         });
+        let (mut is_deep, mut waiting_sides) = (vec![false; function.blocks.len()], Vec::new());
+        for &node in cfg.order().iter().filter(|&&node| is_divergent(block(node))) {
+            while waiting_sides.pop_if(|side| *side <= cfg.position(node)).is_some() {}
+            is_deep[node as usize] = waiting_sides.len() * usize::from(target.mask_dwords()) >= CONDITION_SGPRS;
+            let far = cfg.succs(node).iter().max_by_key(|&&succ| cfg.position(succ));
+            waiting_sides.extend(far.filter(|&&far| cfg.preds(far).len() == 1).map(|&far| cfg.position(far)));
+        }
         let has_need = |&node: &BlockId| block(node).insts.iter().any(|inst| inst.exec_mode == ExecMode::Wqm);
         let last_need = cfg.order().iter().rposition(has_need);
         let after = last_need.map_or(&[][..], |position| &cfg.order()[position..]);
@@ -81,6 +94,7 @@ impl<'a> Plan<'a> {
             lanes: Reconvergence::of_branches(cfg, |node| is_divergent(block(node)))?,
             kills_before,
             is_cheap: is_cheap.collect(),
+            is_deep,
             needs_helpers: last_need.is_some(),
             last_with_helpers,
         })
@@ -129,7 +143,7 @@ impl<'a> Plan<'a> {
             (Some(origin), _) if !self.kills_within(cfg.position(origin) + 1..cfg.position(block)) => {
                 Mask::Rejoined(origin)
             }
-            (_, &[pred]) if cfg.innermost_loop(pred) == cfg.innermost_loop(block) => Mask::Side(pred),
+            (_, &[pred]) if !self.is_deep[pred as usize] && cfg.innermost_loop(pred) == cfg.innermost_loop(block) => Mask::Side(pred),
             _ => Mask::Gathered,
         }
     }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::builder::{AND, Builder, MOV};
 use crate::mir::{DescriptorLoad, Inst, Operand, RegFile, Value};
+use crate::window::set_window;
 
 impl Builder<'_> {
     /// With no lane running, the loop makes one trip that does nothing, unless that would load from a wild address.
@@ -45,6 +46,11 @@ impl Builder<'_> {
 
     /// The first of the addresses that have these high bits.
     fn window(&mut self, high_bits: u32) -> Operand {
+        if let Some(set) = set_window(high_bits, self.values) {
+            let window = set.defs[0];
+            self.push(set);
+            return window;
+        }
         let halves = [0, high_bits].map(|bits| {
             let half = self.values.fresh(RegFile::Sgpr);
             self.push(Inst::machine(SMovB32, &[half.into()], &[Operand::constant(bits)]));

@@ -17,6 +17,8 @@ pub(super) struct Copies {
     pub placeholders: FxHashMap<u32, mir::Value>,
     /// The addresses that are made of an argument and a constant, with their registers.
     pub addresses: Vec<(Pair, Operand)>,
+    /// The high dword of the first 32-bit address that a scalar load reads, and the registers of its window.
+    pub window: Option<(u32, Operand)>,
     /// The moves that make those.
     pub initial: Vec<Inst>,
 }

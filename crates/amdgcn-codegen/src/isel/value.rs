@@ -9,6 +9,7 @@ use super::location::ValueLocation;
 use super::selector::Selector;
 use super::word::{Pair, Word, all_scalar, pair_as_const};
 use crate::mir::{self, Inst, Motion, Operand, RegFile};
+use crate::window::set_window;
 
 /// Reading and defining IR values.
 impl Selector<'_> {
@@ -181,6 +182,18 @@ impl Selector<'_> {
         let pair = self.out.values.operand(&[low, high]);
         self.copies.addresses.push((address, pair));
         pair
+    }
+
+    /// A scalar address with a constant high dword, as its window and an SGPR. The window is set when the function starts.
+    pub(super) fn windowed_address(&mut self, address: Pair) -> Option<[Operand; 2]> {
+        let [low @ Word::Reg(_), Word::Const(bits)] = address else { return None };
+        if self.copies.window.is_none() {
+            let set = set_window(bits, &mut self.out.values)?;
+            self.copies.window = Some((bits, set.defs[0]));
+            self.copies.initial.push(Inst { side_effect_free: true, ..set });
+        }
+        let (_, window) = self.copies.window.filter(|&(known, _)| known == bits)?;
+        Some([window, self.sgpr(low).into()])
     }
 
     /// Whether getting the word in `file` would cost no instruction.

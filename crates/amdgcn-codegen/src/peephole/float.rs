@@ -78,6 +78,14 @@ pub fn mixed_precision(alu: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     Some(mixed).filter(|mixed| is_same && mixed.is_legal(m.target))
 }
 
+/// The negation of a product, for a user without modifiers, is the product with one factor negated.
+pub fn negated_product(flip: &Alu, m: &Matcher<'_>) -> Option<Alu> {
+    let (Opcode::VXorB32, &[x, y]) = (flip.op, &flip.srcs[..]) else { return None };
+    let (product, _) = [(x, y), (y, x)].into_iter().find(|&(_, sign)| sign == Src::constant(1 << 31))?;
+    let product = m.sole_def(product).filter(|def| def.op == Opcode::VMulF32)?;
+    m.build(product.op, &plain_factors([product.srcs[0].negated(), product.srcs[1]]))
+}
+
 /// A minimum and a maximum with constants are a median, or a clamp.
 pub fn bounds(outer: &Alu, m: &Matcher<'_>) -> Option<Alu> {
     let (op @ (Min | Max), ty) = FloatOp::of(outer.op)? else { return None };
@@ -154,9 +162,9 @@ pub fn output_modifier(user: &Alu, m: &Matcher<'_>) -> Option<(usize, Alu)> {
 }
 
 /// The hardware ignores `omod` in IEEE mode and while it keeps denormals. Otherwise it loses the sign of a
-/// zero, which a clamp does anyway.
+/// zero, which a clamp does anyway, and which many readers cannot tell.
 fn may_scale(product: &Alu, ty: Type, m: &Matcher<'_>) -> bool {
-    let may_lose_sign = product.output.clamp || product.flags.contains(Flags::NO_SIGNED_ZEROS);
+    let may_lose_sign = product.output.clamp || product.flags.contains(Flags::NO_SIGNED_ZEROS) || ty == Type::F32 && m.hides_zero_sign();
     !m.mode.ieee && m.mode.denormals(ty).flush_outputs && may_lose_sign
 }
 

@@ -32,6 +32,12 @@ impl Matcher<'_> {
         self.uses.of(self.values, src.operand).is_some_and(|uses| uses.count == uses.sums)
     }
 
+    /// Whether nothing can tell the sign of the instruction's own result, if that is a zero.
+    pub fn hides_zero_sign(&self) -> bool {
+        let uses = self.insts.last().and_then(|inst| self.uses.of(self.values, inst.defs[0]));
+        uses.is_some_and(|uses| uses.count == uses.hiding_sign)
+    }
+
     /// The instruction that computes the register of a source, if it is in this block, runs with the same
     /// lanes and has no output modifier.
     pub fn def(&self, src: Src) -> Option<Alu> {

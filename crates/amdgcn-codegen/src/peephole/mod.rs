@@ -14,6 +14,7 @@ mod integer;
 mod matcher;
 mod uses;
 mod vcc;
+mod zero_sign;
 
 use amdgcn_ir::{Context, FloatMode};
 use amdgcn_isa::Target;
@@ -37,6 +38,7 @@ const INTEGER_RULES: &[Rule] = &[
     integer::and_not,
     integer::three_operands,
     integer::scalar_pair,
+    float::negated_product,
 ];
 
 pub fn peephole(function: &mut Function, cx: &Context<'_>) {
@@ -48,7 +50,7 @@ pub fn peephole(function: &mut Function, cx: &Context<'_>) {
         copies: Copies::default(),
         is_dropped: Vec::new(),
     };
-    function.blocks.iter_mut().for_each(|block| walk.visit_block(block));
+    function.blocks.iter_mut().rev().for_each(|block| walk.visit_block(block));
 }
 
 struct Walk<'a> {
@@ -131,6 +133,9 @@ impl Walk<'_> {
             self.replace(insts, def, modified, result);
         } else if let Some(mixed) = float::mixed_precision(&alu, &self.matcher(insts)) {
             self.replace(insts, position, mixed, result);
+        } else {
+            let hidden = zero_sign::hidden_sources(&alu, self.matcher(insts).hides_zero_sign());
+            hidden.for_each(|src| self.uses.note_hidden_sign(src.operand));
         }
     }
 

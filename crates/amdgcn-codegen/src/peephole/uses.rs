@@ -8,6 +8,8 @@ pub struct ValueUses {
     pub count: u32,
     /// How many of the readers are floating-point sums and differences.
     pub sums: u32,
+    /// How many of the reads that the walk has passed give the same for both zeros of an f32.
+    pub hiding_sign: u32,
     /// The position in its block of a definition that may be changed or dropped.
     pub position: Option<usize>,
 }
@@ -45,6 +47,13 @@ impl Uses {
             let uses = self.entry(value);
             uses.count = uses.count.wrapping_add_signed(change);
             uses.sums = uses.sums.wrapping_add_signed(change * i32::from(is_sum));
+        }
+    }
+
+    /// Notes that one read of an operand gives the same for both zeros.
+    pub fn note_hidden_sign(&mut self, operand: Operand) {
+        if let Operand::Value(value) = operand {
+            self.entry(value).hiding_sign += 1;
         }
     }
 

@@ -82,6 +82,12 @@ fn shorten_multiply_add(inst: &mut Inst, [accumulate, add_literal, scale]: [Opco
         () if is_literal(addend) => (add_literal, [any, vgpr, addend]),
         () if is_literal(a) => (scale, [b, a, addend]),
         () if is_literal(b) => (scale, [a, b, addend]),
+        // As a literal, an inline constant takes no more room than the long encoding, and may dual issue.
+        () if inst.op == VFmaF32 && target.has_vopd() => match (any, addend) {
+            (_, Operand::Const(_)) => (add_literal, [any, vgpr, addend]),
+            (Operand::Const(_), _) => (scale, [vgpr, any, addend]),
+            _ => return,
+        },
         () => return,
     };
     let short = Inst::new(op, &inst.defs, &srcs);

@@ -50,6 +50,7 @@ pub(super) const PIPELINE: Pipeline = Pipeline {
         pass!(optional "pair-halves", opt::pair_halves),
         pass!(optional "vectorize", opt::vectorize),
         pass!(optional "final-dce", opt::eliminate_dead_code),
+        pass!(optional "sink", opt::sink),
         pass!(required "lcssa", opt::lcssa),
     ],
     select: pass!(required "isel", isel::select),

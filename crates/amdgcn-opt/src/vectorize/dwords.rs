@@ -6,13 +6,17 @@ use amdgcn_isa::{Generation, Opcode, Target};
 use smallvec::SmallVec;
 
 use super::access::{Access, layout, same_kind};
+use super::constants::gather_constants;
 use super::editor::Editor;
 use super::epochs::{Member, collect};
 
 /// Runs the pass.
 pub fn vectorize(function: &mut Function, cx: &Context<'_>) -> Result<(), Error> {
-    let (uses, uniformity) =
-        (function.use_counts(), Uniformity::new(function, &CfgInfo::of_function(function)?)?);
+    let cfg = CfgInfo::of_function(function)?;
+    let (uses, uniformity) = (function.use_counts(), Uniformity::new(function, &cfg)?);
+    if function.block_count() > 1 && !function.has_strict_regions() {
+        gather_constants(function, &cfg, &uniformity);
+    }
     let editor = Editor { function, edits: Edits::default() };
     let mut merger = Merger { editor, target: cx.target, uses, uniformity };
     let mut members = Vec::new();

@@ -4,6 +4,7 @@
 //! counterparts are LLVM's `LoadStoreVectorizer` and Mesa's `nir_opt_load_store_vectorize`.
 
 mod access;
+mod constants;
 mod dwords;
 mod editor;
 mod epochs;

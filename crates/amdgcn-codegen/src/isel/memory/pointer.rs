@@ -104,8 +104,8 @@ impl Selector<'_> {
     fn longest_piece(&self, access: MemoryAccess, first: usize, left: usize) -> usize {
         let align = access.at_offset(4 * first as u32).align();
         match access.space {
-            // Each lane's dwords lie a whole wave apart.
-            AddressSpace::Private if self.target.generation() < Gfx11 => 1,
+            // Each lane's dwords lie a whole wave apart, and only from GFX9 on does one access step over that, as in Mesa 21's ACO.
+            AddressSpace::Private if self.target.generation() <= Gfx8 => 1,
             AddressSpace::Lds | AddressSpace::Flat if align >= 16 && self.target.generation() >= Gfx7 => {
                 left.min(4)
             }
@@ -190,11 +190,15 @@ impl Selector<'_> {
 
     fn private_inst(&mut self, request: &Request, cache: Cache) -> Inst {
         let (base, offset) = self.narrow_address(request.address, scratch::MAX_OFFSET - request.extra, false);
-        let address = if base == Word::ZERO { Operand::OFF } else { self.vgpr(base).into() };
+        let (address, scalar) = match base {
+            Word::ZERO => (Operand::OFF, None),
+            _ if base.is_scalar() && self.target.generation() >= Gfx11 => (Operand::OFF, Some(self.sgpr(base).into())),
+            _ => (self.vgpr(base).into(), None),
+        };
         let place = scratch::Place {
             descriptor: self.scratch,
             address,
-            scalar: None,
+            scalar,
             offset: offset + request.extra,
         };
         scratch::access(request.op, place, self.vgpr_tuple(request.data), cache, self.target)

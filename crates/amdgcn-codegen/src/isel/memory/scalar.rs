@@ -45,8 +45,11 @@ impl Selector<'_> {
         if address.offset % i64::from(ty.bytes()) != 0 {
             address = self.wide_address(self.ir.operands(inst)[0], access.space, 0..=0, |_, _| false);
         }
-        let base = self.scalar_address(address.base);
-        let index = address.index.map_or(Operand::OFF, |index| self.sgpr(index).into());
+        let may_split = address.index.is_none() && self.adds_register_and_offset();
+        let srcs = may_split.then(|| self.windowed_address(address.base)).flatten().unwrap_or_else(|| {
+            let base = self.scalar_address(address.base);
+            [base, address.index.map_or(Operand::OFF, |index| self.sgpr(index).into())]
+        });
         let has_triple = self.target.has(Opcode::SLoad(Access::B96));
         let longest = |first: usize, left: usize| match left.next_power_of_two() {
             _ if left == 3 && has_triple => 3,
@@ -63,7 +66,7 @@ impl Selector<'_> {
             let mods =
                 SmemMods { offset: address.offset as i32 + 4 * piece.start as i32, cache: Cache::NONE };
             let op = Opcode::SLoad(access_of(ty, piece.len()));
-            let loaded = self.push_scalar_load(op, piece.len(), [base, index], mods);
+            let loaded = self.push_scalar_load(op, piece.len(), srcs, mods);
             if !access.is_invariant() {
                 self.edit_last(|load| load.motion = Motion::Load);
             }
