@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use amdgcn_ir::{CallingConvention, Function, Type, Value};
+use amdgcn_ir::{CallingConvention, Function, Os, Type, Value};
 use amdgcn_isa::{Generation, Reg, Target};
 
 use super::built::Start;
+use super::memory_order;
 use crate::interp::Datum;
 use crate::loader::{Config, lacks_barycentrics};
 use crate::math::ModeBits;
@@ -99,9 +100,16 @@ impl Abi {
         let is_compute = function.convention.is_compute();
         let scratch_granule = if target.generation() >= Generation::Gfx11 { 256 } else { 1024 };
         let ring = TMPRING_SIZES.iter().find_map(|address| config.registers.get(address));
+        let scratch_bytes = ring
+                .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
+                .or(config.scratch_bytes)
+                .map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 });
+        let is_overruled = start.is_none()
+            && scratch_bytes.is_none_or(|bytes| bytes == 0)
+            && memory_order::is_left_off(function, Os::of_triple(triple));
         Self {
             arguments,
-            is_memory_ordered: rsrc1
+            is_memory_ordered: !is_overruled && rsrc1
                 .filter(|_| is_compute || start.is_some())
                 .is_none_or(|bits| bits >> memory_ordered_bit(function.convention) & 1 == 1),
             fault: start.and_then(Start::fault),
@@ -110,10 +118,7 @@ impl Abi {
             scratch_offset: start
                 .map_or(Reg::sgpr(if is_merged { 5 } else { registers.next[1] }), Start::scratch_offset),
             pal_table: is_for("amdpal").then_some(Reg::sgpr(if is_merged { 8 } else { 0 })),
-            scratch_bytes: ring
-                .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
-                .or(config.scratch_bytes)
-                .map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 }),
+            scratch_bytes,
             sgprs: declared(|bits| bits >> 6 & 0xf, target.sgpr_encoding_granule())
                 .unwrap_or(Reg::VCC_LO.0 + 2),
             vgprs: declared(|bits| bits & 0x3f, target.vgpr_encoding_granule()).unwrap_or(256).min(256),

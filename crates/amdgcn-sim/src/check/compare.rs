@@ -34,6 +34,7 @@ impl Comparison<'_> {
         self.results(end)?;
         self.expected_writes()?;
         self.unexpected_writes()?;
+        self.unrounded_halves()?;
         let function = self.plan.function;
         let is_last_export = |inst| matches!(function.op(inst), Op::Export(export) if export.done);
         let all_were_killed = self.plan.is_pixel_shader() && self.reference.outcome.live == 0;
@@ -150,10 +151,28 @@ impl Comparison<'_> {
         Err(Failure { location, ..self.mismatch(Some(lane as usize), cause) })
     }
 
+    fn unrounded_halves(&self) -> Result<(), Failure> {
+        let Reference { world, outcome, .. } = self.reference;
+        let Some((place, [expected, actual], half)) = world.unrounded.first_wrong(&self.world.unrounded, outcome.live)
+        else {
+            return Ok(());
+        };
+        let cause = format!(
+            "half {half} of pair {} of export {} should be rounded from {}, but is rounded from {}, {}",
+            place.index,
+            place.target,
+            expected.floats[half],
+            actual.floats[half],
+            self.written_by(Some(actual.origin))
+        );
+        let location = Some(self.plan.function.location(Inst::new(expected.origin as usize)));
+        Err(Failure { location, ..self.mismatch(Some(place.lane), cause) })
+    }
+
     fn unexpected_writes(&self) -> Result<(), Failure> {
         let reference = &self.reference.world.memory;
         let complaint = |address: Address, word: Word| match address.space {
-            Space::Scratch { .. } => self
+            _ if address.is_in_own_frame() => self
                 .abi
                 .scratch_bytes
                 .filter(|&size| address.offset >= size)

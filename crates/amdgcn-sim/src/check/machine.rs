@@ -141,7 +141,7 @@ impl<'a> Machine<'a> {
             }
         }
         if self.plan.may_follow_part() {
-            wave.follow_part();
+            wave.follow_part(reference.world.signals.barriers.releases_earlier_stores());
         }
         if self.plan.target.generation() >= Generation::Gfx12 {
             set_wave_id(&mut wave, world.wave_id());

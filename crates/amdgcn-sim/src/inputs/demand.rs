@@ -1,13 +1,15 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, DenormalMode, EntityMap, Function, Inst,
-    InterpOp, LaneOp, Op, PackOp, SystemValue, Type, UnaryOp, Value, WaveOp,
+    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst,
+    InterpOp, LaneOp, Op, PackOp, SystemValue, Type, Value, WaveOp,
 };
+use amdgcn_isa::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::dispatch::Dispatch;
+use super::hard;
 use super::promises::Promises;
 
 /// What a value is used as. Of several uses, the latest in this list counts.
@@ -44,6 +46,8 @@ const MOST_HINTS: usize = 16;
 pub struct Demand {
     kinds: EntityMap<Value, Kind>,
     hints: FxHashMap<Value, Hints>,
+    /// The addresses and offsets that an access easily gets wrong.
+    hard_addresses: FxHashMap<Value, u64>,
     pub promises: Promises,
     /// The first value that is each id of the workgroup, and then of the work-item.
     pub ids: [Option<Value>; 6],
@@ -56,11 +60,12 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn of(function: &Function) -> Self {
+    pub fn of(function: &Function, target: Target) -> Self {
         let kinds = EntityMap::filled(function.value_count(), Kind::Unused);
         let mut demand = Self {
             kinds,
             hints: FxHashMap::default(),
+            hard_addresses: function.all_insts().filter_map(|inst| hard::address(function, inst, target)).collect(),
             promises: Promises::of(function),
             ids: [None; 6],
             packed: FxHashSet::default(),
@@ -147,6 +152,10 @@ impl Demand {
         self.nullable.contains(&value)
     }
 
+    pub fn hard_address(&self, value: Value) -> Option<u64> {
+        self.hard_addresses.get(&value).copied()
+    }
+
     pub fn hints(&self, value: Value) -> &[u32] {
         self.hints.get(&value).map_or(&[], |hints| hints)
     }
@@ -160,8 +169,8 @@ impl Demand {
     }
 
     fn note_hint(&mut self, function: &Function, inst: Inst) {
-        if let Some(bits) = hard_float(function, inst) {
-            self.hints.insert(function.operands(inst)[0], Hints::from_elem(bits, 1));
+        for (value, bits) in hard::floats(function, inst) {
+            self.hints.insert(value, Hints::from_elem(bits, 1));
         }
         let (
             op @ (Op::ICmp(_) | Op::FCmp(_) | Op::Binary(BinaryOp::And | BinaryOp::LShr)),
@@ -190,24 +199,6 @@ pub fn id_index(value: SystemValue) -> Option<usize> {
     match value {
         SystemValue::WorkgroupId(axis) => Some(axis.into()),
         SystemValue::WorkitemId(axis) => Some(3 + usize::from(axis)),
-        _ => None,
-    }
-}
-
-/// A first operand that code for this operation easily gets wrong, and that chance seldom draws.
-fn hard_float(function: &Function, inst: Inst) -> Option<u32> {
-    const SIGNALLING_NAN: u32 = 0x7fa0_0000;
-    let mode = function.attributes.float_mode;
-    function.operands(inst).first().filter(|&&operand| function.ty(operand) == Type::F32)?;
-    match function.op(inst) {
-        // The residuals of this dividend are denormal, which matters where only some denormals are flushed.
-        Op::Binary(BinaryOp::FDiv)
-            if !matches!(mode.denormals_f32, DenormalMode::IEEE | DenormalMode::FLUSH) =>
-        {
-            Some(1.3e-31f32.to_bits())
-        }
-        Op::Binary(BinaryOp::FMinimumNum | BinaryOp::FMaximumNum) if mode.ieee => Some(SIGNALLING_NAN),
-        Op::Unary(UnaryOp::FrexpMant) => Some(f32::INFINITY.to_bits()),
         _ => None,
     }
 }

@@ -2,6 +2,7 @@
 
 mod demand;
 pub mod dispatch;
+mod hard;
 mod promises;
 mod trial;
 
@@ -34,6 +35,16 @@ enum Alike {
     /// Quads stay together at branches, so derivatives behind them are defined.
     Quads,
     All,
+}
+
+/// What the lanes of a quad are to each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quads {
+    Unused,
+    /// In a steered run, their floats differ a little.
+    Spread,
+    /// Lane 0 is live and its helpers have the same inputs, so the interpreter need not run them.
+    Copies,
 }
 
 /// What numbers are drawn from.
@@ -91,6 +102,7 @@ pub struct Inputs<'a> {
     lane_count: u32,
     /// How many neighbouring lanes must take one path for derivatives to be defined: 4 or 1.
     group_size: u32,
+    quads: Quads,
     lanes: Lanes,
     alike: Alike,
     numbers: Numbers,
@@ -103,10 +115,10 @@ impl<'a> Inputs<'a> {
         function: &'a Function,
         demand: &'a Demand,
         lane_count: u32,
-        uses_quads: bool,
+        quads: Quads,
         trial: &'a Trial,
     ) -> Self {
-        let (seed, group_size) = (trial.seed, if uses_quads { 4 } else { 1 });
+        let (seed, group_size) = (trial.seed, if quads == Quads::Spread { 4 } else { 1 });
         let (lanes, alike, numbers) = RECIPES[seed as usize % RECIPES.len()];
         let numbers = if trial.steering.is_some() { Numbers::Plain(seed as u8) } else { numbers };
         let position = trial.is_whole_group.then(|| Position {
@@ -114,7 +126,7 @@ impl<'a> Inputs<'a> {
             group_id: [0; 3],
             first_item: 0,
         });
-        Self { function, demand, trial, seed, lane_count, group_size, lanes, alike, numbers, position }
+        Self { function, demand, trial, seed, lane_count, group_size, quads, lanes, alike, numbers, position }
     }
 
     /// The inputs of each wave of the run.
@@ -125,6 +137,10 @@ impl<'a> Inputs<'a> {
 
     pub fn is_whole_group(&self) -> bool {
         self.trial.is_whole_group
+    }
+
+    pub fn has_copies_for_helpers(&self) -> bool {
+        self.quads == Quads::Copies
     }
 
     pub fn is_steered(&self) -> bool {
@@ -199,7 +215,7 @@ impl<'a> Inputs<'a> {
             return self.fit(value, u64::from(id.unwrap_or(0)) & self.function.ty(value).mask());
         }
         if self.is_steered() {
-            return self.draw(Input::once(value), if param.inreg { 0 } else { lane }, 0);
+            return self.draw(Input::once(value), if param.inreg || self.has_copies_for_helpers() { 0 } else { lane }, 0);
         }
         let group = match self.alike {
             _ if param.inreg => 0,
@@ -231,8 +247,8 @@ impl<'a> Inputs<'a> {
             None => self.draw_plain(input.value, hash),
         };
         // A round number may be there to meet a test for equality.
-        let is_float = self.demand.kind(input.value, self.function.ty(input.value)) == Kind::Float;
-        if lane == 0 || !is_float || self.function.ty(input.value).bits() != 32 || bits & 0xff == 0 {
+        let is_float = || self.demand.kind(input.value, self.function.ty(input.value)) == Kind::Float;
+        if lane == 0 || !is_float() || self.function.ty(input.value).bits() != 32 || bits & 0xff == 0 {
             return bits;
         }
         let factor = 1.0 + (unit_float(mix(hash, !lane as u64)) - 0.5) * SPREAD_IN_A_QUAD;
@@ -255,6 +271,11 @@ impl<'a> Inputs<'a> {
             _ => None,
         };
         let bits = match (self.demand.kind(value, ty), hint) {
+            (Kind::Offset | Kind::Pointer, _)
+                if let Some(bits) = self.demand.hard_address(value).filter(|_| hash >> 40 & 3 == 0) =>
+            {
+                bits
+            }
             (Kind::Float, Some(hint)) if hash >> 9 & 1 == 0 => hint.into(),
             (Kind::Float, Some(hint)) => {
                 (f32::from_bits(hint) * (0.5 + unit_float(hash)) + unit_float(hash) - 0.5).to_bits().into()

@@ -78,13 +78,14 @@ impl Alu {
     /// Most of a shader is arithmetic on exact floats with a normal result, where no mode or freedom plays a part.
     #[inline]
     fn everyday(&self, [a, b, c]: [Datum; 3]) -> Option<Datum> {
-        if self.to != Type::F32 || !self.flags.is_empty() {
+        if self.op == Op::BITCAST && self.to != Type::F16x2 && self.flags.is_empty() {
+            return Some(a);
+        } else if self.to != Type::F32 || self.flags.intersects(Flags::CONTRACT | Flags::REASSOCIATE) {
             return None;
         }
         let number =
             |x: Datum| Some(f32::from_bits(x.bits as u32)).filter(|it| x.is_exact() && !it.is_subnormal());
         let result = match self.op {
-            Op::BITCAST => return Some(a),
             Op::Binary(BinaryOp::FAdd) => number(a)? + number(b)?,
             Op::Binary(BinaryOp::FSub) => number(a)? - number(b)?,
             Op::Binary(BinaryOp::FMul) => number(a)? * number(b)?,

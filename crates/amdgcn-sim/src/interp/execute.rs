@@ -59,7 +59,7 @@ impl Interpreter<'_> {
             self.define(inst, |this, lane| {
                 alu.evaluate([this.peek(a, lane), this.peek(b, lane), this.peek(c, lane)])
             });
-        } else if self.is_uniform(operands) {
+        } else if self.is_alone() || self.is_uniform(operands) {
             self.define_uniform(
                 inst,
                 alu.evaluate([self.values.get(a, 0), self.values.get(b, 0), self.values.get(c, 0)]),

@@ -1,13 +1,13 @@
 //! Interpolation and exports.
 
-use amdgcn_ir::{Attribute, Export, Inst, InterpOp, Type};
+use amdgcn_ir::{Attribute, Export, Function, Inst, InterpOp, Op, PackOp, Type, Value};
 use amdgcn_isa::Generation;
 
 use super::datum::Datum;
 use super::interpreter::Interpreter;
 use super::tolerance::computed;
 use crate::math::{Float, lanes};
-use crate::world::{self, Word};
+use crate::world::{self, Packed, Word};
 
 impl Interpreter<'_> {
     pub(super) fn interpolate(&mut self, inst: Inst, op: InterpOp) {
@@ -56,13 +56,26 @@ impl Interpreter<'_> {
         let operands = self.function.operands(inst);
         let Export { target, enable: enabled, compressed, done, valid_mask } = export;
         let valid_mask = valid_mask && self.plan.target.generation() < Generation::Gfx11;
+        let packs: [_; 4] = std::array::from_fn(|index| packing(self.function, *operands.get(index)?));
         for lane in lanes(self.live()) {
             let word =
                 |index| operands.get(index).map_or(Word::UNKNOWN, |&value| self.output(value, lane).word());
             let values = std::array::from_fn(word);
-            self.world.export(lane, &world::Export { target, enabled, compressed, done, valid_mask, values });
+            let packed = packs.map(|pack| {
+                let (origin, sources) = (pack?.index() as u32, self.function.operands(pack?));
+                Some(Packed { floats: [0, 1].map(|half| self.values.get(sources[half], lane).word()), origin })
+            });
+            self.world.export(lane, &world::Export { target, enabled, compressed, done, valid_mask, values, packed });
         }
     }
+}
+
+/// The `cvt.pkrtz` whose result a value is.
+fn packing(function: &Function, mut value: Value) -> Option<Inst> {
+    while let (Op::BITCAST, &[source]) = function.def_op(value)? {
+        value = source;
+    }
+    function.def_inst(value).filter(|&inst| function.op(inst) == Op::Pack(PackOp::HalfTowardZero))
 }
 
 /// Each term comes with the format in which it is read.

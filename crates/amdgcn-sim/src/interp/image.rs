@@ -39,6 +39,11 @@ impl Interpreter<'_> {
                 BaseOp::Bvh(_) => self.intersect_ray(&call, lane),
                 base if !base.writes_memory() => self.read_image(&call, lane),
                 _ if self.live() >> lane & 1 == 1 => self.write_image(&call, lane),
+                BaseOp::Store { .. } | BaseOp::Atomic(_) => {
+                    let texel = self.request(&call, lane).and_then(|request| self.world.texel_address(&request));
+                    self.withheld.note(lane, texel, 16);
+                    None
+                }
                 _ => None,
             };
             let mut words = words.into_iter().flatten();
@@ -94,6 +99,7 @@ impl Interpreter<'_> {
             }
             if let (Part::Coord(axis), true) = (part, desc.base.has_implicit_derivatives()) {
                 for (neighbour, words) in (lane & !3..).zip(&mut quad) {
+                    let neighbour = if self.inputs.has_copies_for_helpers() { lane } else { neighbour };
                     let is_there = self.active >> neighbour & 1 == 1;
                     let word =
                         if is_there { self.part(call, (part, value), neighbour) } else { Word::UNKNOWN };

@@ -8,6 +8,7 @@ use super::plan::{Plan, Reach};
 use super::races::Races;
 use super::trace::Trace;
 use super::values::Values;
+use super::withheld::Withheld;
 use crate::inputs::dispatch::Dispatch;
 use crate::inputs::{Input, Inputs};
 use crate::math::{lanes, low_bits, whole_quads};
@@ -39,6 +40,7 @@ pub struct Interpreter<'a> {
     pub(super) values: &'a mut Values,
     pub(super) trace: Option<&'a mut Trace>,
     pub(super) races: Option<Races<'a>>,
+    pub(super) withheld: Withheld,
     /// Of a kernel or a built compute shader.
     pub(super) launch: Option<Dispatch>,
     pub(super) lane_count: usize,
@@ -145,6 +147,11 @@ impl Interpreter<'_> {
 
     pub(super) fn define_uniform(&mut self, inst: Inst, datum: Datum) {
         self.broadcast(self.function.result(inst), self.lanes_of(inst), datum);
+    }
+
+    /// Whether lane 0 is the only one that runs or could, so that its values are the wave's.
+    pub(super) fn is_alone(&self) -> bool {
+        self.running == 1 && self.terminated == 0
     }
 
     pub(super) fn is_uniform(&self, values: &[Value]) -> bool {

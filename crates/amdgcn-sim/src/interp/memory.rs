@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::atomic::{Update, worst_residence};
 use super::datum::Datum;
 use super::interpreter::{ACCESS_COST, Interpreter};
+use super::objects::IMAGE;
 use super::outcome::Undefined;
 use super::races::{Mobility, Moment};
 use crate::inputs::Input;
@@ -215,6 +216,9 @@ impl Interpreter<'_> {
         if address.offset % 4 + u64::from(bytes) > 4 {
             self.world.memory.pin(address, bytes.into());
         }
+        if self.withheld.may_reach(lane, address, bytes) {
+            return false;
+        }
         let is_initialised = address.space != Space::Lds
             || !self.plan.objects.is_placed(address)
             || [address, address.plus(u64::from(bytes) - 1)]
@@ -238,6 +242,27 @@ impl Interpreter<'_> {
             word
         } else {
             Word::UNKNOWN
+        }
+    }
+
+    /// Lets what a load reads change with the clock, so that no load can stand for one on the other side of a reading.
+    /// Says whether its value is defined: one that may be made at any time has none in such memory.
+    fn is_read_in_time(&mut self, mobility: Mobility, address: Address) -> bool {
+        match (mobility, address.space) {
+            _ if !self.plan.clock_changes_memory => {}
+            (Mobility::Free, _) => return !self.world.memory.changes(address),
+            (_, Space::Global) if IMAGE.contains(&address.offset) => {}
+            (_, Space::Global | Space::Buffer(_)) => self.world.memory.let_change(address),
+            _ => {}
+        }
+        true
+    }
+
+    fn note_swizzle(&mut self, route: Route, start: Option<Address>) {
+        if let (Route::Buffer(access), Some(start)) = (route, start)
+            && access.cache_policy & BufferAccess::swizzle_bit(self.plan.target) != 0
+        {
+            self.world.memory.note_swizzled(start);
         }
     }
 
@@ -265,9 +290,11 @@ impl Interpreter<'_> {
             self.outcome.work += ACCESS_COST;
             let start = self.address(inst, route, stride * results.len() as u32, lane).filter(|_| !is_undef);
             self.outcome.undef_addresses |= start.is_none();
+            self.note_swizzle(route, start);
             for (index, &result) in (0..).zip(&results) {
                 let (ty, address) =
                     (function.ty(result), start.map(|start| start.plus(index * u64::from(stride))));
+                let address = address.filter(|&address| self.is_read_in_time(now.mobility, address));
                 let word = address.map_or(Word::UNKNOWN, |address| {
                     self.suggest(lane, address, result, route.is_formatted());
                     let word = self.world.memory.load_bytes(address, stride);
@@ -289,9 +316,15 @@ impl Interpreter<'_> {
         let mut writers = SmallVec::new();
         let may_be_private = |space| matches!(space, AddressSpace::Private | AddressSpace::Flat);
         let with_helpers = matches!(route, Route::Pointer(access) if may_be_private(access.space));
+        for lane in lanes(self.active & !self.live()) {
+            let start = self.address(inst, route, bytes, lane);
+            self.withheld.note(lane, start, bytes);
+        }
         for lane in lanes(if with_helpers { self.active } else { self.live() }) {
             self.outcome.work += ACCESS_COST;
-            match self.address(inst, route, bytes, lane) {
+            let start = self.address(inst, route, bytes, lane);
+            self.note_swizzle(route, start);
+            match start {
                 Some(address)
                     if self.live() >> lane & 1 == 1 || matches!(address.space, Space::Scratch { .. }) =>
                 {

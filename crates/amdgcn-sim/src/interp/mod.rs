@@ -33,6 +33,7 @@ mod tolerance;
 pub mod trace;
 mod transfer;
 mod values;
+mod withheld;
 
 pub use datum::Datum;
 pub use interpreter::Workspace;

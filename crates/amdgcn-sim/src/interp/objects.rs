@@ -159,7 +159,7 @@ impl Objects {
     /// Whether the address is of a kind that only variables have, wherever the compiler puts them.
     pub fn is_placed(&self, address: Address) -> bool {
         match address.space {
-            Space::Scratch { .. } => true,
+            Space::Scratch { .. } => address.is_in_own_frame(),
             Space::Lds => self.lds.has_choice && (self.lds.reserved..DYNAMIC_LDS).contains(&address.offset),
             Space::Global => (WITHOUT_SYMBOL..IMAGE.end).contains(&address.offset),
             _ => false,
@@ -169,7 +169,7 @@ impl Objects {
     /// Whether an access stays inside a variable, or has nothing to do with any.
     pub fn allows(&self, address: Address, bytes: u64) -> bool {
         let address = match address.space {
-            Space::Scratch { .. } => Address::scratch(0, address.offset as u32),
+            Space::Scratch { .. } if address.is_in_own_frame() => Address::scratch(0, address.offset as u32),
             Space::Global if IMAGE.contains(&address.offset) => address,
             Space::Lds if self.is_placed(address.plus(bytes.max(1) - 1)) => address,
             _ => return true,

@@ -10,7 +10,7 @@ use super::alu::Alu;
 use super::objects::Objects;
 use super::order::{Visit, loop_depths, visits};
 use crate::grid::MOST_ITEMS_IN_A_GROUP;
-use crate::inputs::{Demand, Inputs, Trial};
+use crate::inputs::{Demand, Inputs, Quads, Trial};
 
 /// The lanes in which an instruction is sure to run. Each takes in those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,8 +36,12 @@ pub struct Plan<'a> {
     pub(super) is_placed: EntityMap<Value, bool>,
     /// Whether anything in it could turn helper lanes on.
     pub uses_quads: bool,
+    /// Whether helpers that get the inputs of their quad's live lane compute just what that one does.
+    helpers_can_be_copies: bool,
     /// Whether its accesses are held to their side of each clock reading.
     pub(super) is_timed: bool,
+    /// Whether what it loads from global memory changes at each.
+    pub(super) clock_changes_memory: bool,
     /// Whether it has samples that return nothing.
     pub has_feedback: bool,
     /// Whether it has a barrier, and a workgroup can have several waves.
@@ -85,8 +89,12 @@ impl<'a> Plan<'a> {
                 && most_items(function) > target.wave_size().lanes().into()
                 && ops().any(|op| matches!(op, Op::Wave(WaveOp::Barrier | WaveOp::BarrierWait(_)))),
             is_timed: super::signals::is_timed(function),
+            clock_changes_memory: super::signals::clock_changes_memory(function),
             uses_quads: function.attributes.wqm_outputs
                 || ops().any(|op| asks_for_helpers(op, function.convention)),
+            helpers_can_be_copies: function.convention == CallingConvention::Pixel
+                && !function.attributes.wqm_outputs
+                && !ops().any(tells_lanes_apart),
             initial_exec: function.all_insts().find(|&inst| sets_exec(function.op(inst))),
             has_feedback: ops().any(
                 |op| matches!(op, Op::Image(desc) if desc.base.is_no_return() && desc.base.has_sampler()),
@@ -105,7 +113,13 @@ impl<'a> Plan<'a> {
     }
 
     pub fn inputs<'t>(&'t self, demand: &'t Demand, trial: &'t Trial) -> Inputs<'t> {
-        Inputs::new(self.function, demand, self.target.wave_size().lanes(), self.uses_quads, trial)
+        let is_alone = trial.steering.as_ref().is_some_and(|steering| !steering.has_companions);
+        let quads = match self.uses_quads {
+            false => Quads::Unused,
+            true if is_alone && self.helpers_can_be_copies => Quads::Copies,
+            true => Quads::Spread,
+        };
+        Inputs::new(self.function, demand, self.target.wave_size().lanes(), quads, trial)
     }
 
     /// How many loops are around each block.
@@ -161,6 +175,17 @@ fn asks_for_helpers(op: Op, convention: CallingConvention) -> bool {
         Op::Lane(op) => matches!(op, LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::StrictWqm),
         Op::Interp(op) => matches!(op, InterpOp::ParamLoad(_)),
         _ => is_dual_source(op),
+    }
+}
+
+/// Whether lanes with the same inputs can get different results from it, or from what follows it.
+fn tells_lanes_apart(op: Op) -> bool {
+    match op {
+        Op::Lane(op) => !matches!(op, LaneOp::Wqm | LaneOp::SoftWqm | LaneOp::ReadFirstLane),
+        Op::Interp(op) => !matches!(op, InterpOp::Mov { .. } | InterpOp::P1(_) | InterpOp::P2(_)),
+        Op::Wave(op) => !matches!(op, WaveOp::Kill),
+        Op::System(_) => true,
+        _ => is_dual_source(op) || writes_shared_memory(op),
     }
 }
 

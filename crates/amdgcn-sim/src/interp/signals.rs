@@ -1,6 +1,6 @@
 //! Notes the operations that change no value and no memory, for the comparison with the machine code.
 
-use amdgcn_ir::{Function, Inst, Op, SystemValue, WaveOp};
+use amdgcn_ir::{Function, Inst, Op, Param, SystemValue, WaveOp};
 use amdgcn_isa::Generation;
 
 use crate::world::Signals;
@@ -13,6 +13,13 @@ pub fn is_timed(function: &Function) -> bool {
     };
     let mut readings = function.all_insts().filter(is_clock).peekable();
     readings.peek().is_some() && readings.all(|inst| function.block_of(inst) == Function::ENTRY)
+}
+
+/// Whether a reading of the clock can stand for any change to memory, as it does in LLVM. It cannot change what only a
+/// `noalias` argument reaches.
+pub fn clock_changes_memory(function: &Function) -> bool {
+    let is_private = |param: &Param| param.pointer.is_some_and(|facts| facts.no_alias);
+    is_timed(function) && !function.params.iter().any(is_private)
 }
 
 /// `m0` is the operand of a message, if it is known.

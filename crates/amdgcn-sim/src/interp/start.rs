@@ -9,6 +9,7 @@ use super::kernel;
 use super::outcome::Outcome;
 use super::plan::Plan;
 use super::races::Races;
+use super::withheld::Withheld;
 use crate::inputs::Inputs;
 use crate::math::{MAX_LANES, lanes, low_bits, whole_quads};
 use crate::world::{Address, World};
@@ -26,7 +27,7 @@ pub fn run<'a>(
 ) -> Outcome {
     let function = plan.function;
     let started = plan.initial_exec.map_or(exec, |inst| initial_exec(plan, inputs, inst));
-    let helpers = if plan.uses_quads { whole_quads(started) & !started } else { 0 };
+    let helpers = if plan.uses_quads && !inputs.has_copies_for_helpers() { whole_quads(started) & !started } else { 0 };
     let running = if plan.is_pixel_shader() { started | helpers } else { started };
     let result_count = function.returns.iter().map(|part| part.lanes as usize).sum();
     plan.objects.preload(&mut world.memory);
@@ -44,6 +45,7 @@ pub fn run<'a>(
         values: &mut workspace.values,
         trace: inputs.is_steered().then_some(&mut workspace.trace),
         races: plan.may_race.then(|| Races::new(racy)),
+        withheld: Withheld::default(),
         lane_count: plan.target.wave_size().lanes() as usize,
         waiting: EntityMap::filled(function.block_count(), 0),
         occurrences: EntityMap::filled(function.block_count(), 0),

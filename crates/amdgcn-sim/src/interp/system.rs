@@ -17,6 +17,7 @@ impl Interpreter<'_> {
             let m0 = self.function.operands(inst).first().and_then(|&m0| self.first(inst, m0).known());
             let (op, generation) = (self.function.op(inst), self.plan.target.generation());
             signals::note(&mut self.world.signals, op, m0.map(|m0| m0 as u32), generation);
+            self.world.memory.epoch = self.world.signals.clock_readings;
         }
     }
 

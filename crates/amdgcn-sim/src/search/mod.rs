@@ -69,7 +69,8 @@ impl Obstacle {
     }
 
     fn priority(&self) -> f64 {
-        f64::from(1 + self.weight) / f64::from(1 + self.attempts).powf(1.5)
+        let tries = f64::from(1 + self.attempts);
+        f64::from(1 + self.weight) / (tries * tries.sqrt())
     }
 }
 
@@ -107,6 +108,7 @@ pub struct Search<'a> {
     longest_budget: u64,
     trials_since_start: u32,
     idle_starts: u32,
+    laps_left: u32,
     random: Random,
     sensitivities: Vec<Sensitivity>,
     distances: Vec<u16>,
@@ -128,6 +130,7 @@ impl<'a> Search<'a> {
             starts: 0,
             trials_since_start: 0,
             idle_starts: 0,
+            laps_left: knob("LAPS", 2) as u32,
             random: Random(seed),
             sensitivities: Vec::new(),
             distances: Vec::new(),
@@ -146,14 +149,22 @@ impl<'a> Search<'a> {
         (self.attempted, self.repairs) = (None, 0);
         let patience = if has_compared { MOST_IDLE_STARTS } else { MOST_STARTS_FOR_A_RESULT };
         match best {
-            _ if self.goals.unmet() == 0 => None,
+            _ if self.goals.unmet() == 0 => self.next_lap(),
             Some((_, goal)) if self.trials_since_start < TRIALS_FOR_A_START << self.idle_starts.min(3) => {
                 self.trials_since_start += 1;
                 self.attempt(goal)
             }
-            None if self.idle_starts >= patience => None,
+            None if self.idle_starts >= patience => self.next_lap(),
             _ => Some(self.start()),
         }
+    }
+
+    /// Begins again with every goal unmet. A run that shows one change to an operand need not show another.
+    fn next_lap(&mut self) -> Option<Trial> {
+        self.laps_left = self.laps_left.checked_sub(1)?;
+        (self.goals, self.idle_starts) = (Goals::new(self.function), 0);
+        self.obstacles.clear();
+        Some(self.start())
     }
 
     /// A trial without pins. Its seed's low bits choose the size of its numbers, so they take turns.
@@ -246,6 +257,7 @@ impl<'a> Search<'a> {
         let (all, shown) = computed
             .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
         let is_blind = shown * 3 < all;
+        if knob("LOG", 0) == 1 { eprint!("[shown {shown}/{all} att {:?}] ", self.attempted.map(|g| (self.goals.home(g), self.obstacles[&g].weight, self.obstacles[&g].attempts))); } // TMP
         for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
             self.propose(run, &parent, goal, sighting, is_blind);
         }
@@ -356,3 +368,6 @@ fn apply(Proposal { parent, pins }: Proposal) -> Trial {
     trial.steering.get_or_insert_default().pins.extend(pins);
     trial
 }
+
+pub fn knob(name: &str, default: u64) -> u64 { std::env::var(name).map_or(default, |it| it.parse().unwrap()) } // TMP
+impl Search<'_> { pub fn stat(&self) -> String { if knob("STAT", 0) > 1 { self.goals.dump(self.function); } format!("laps_left {} unmet {} of {} starts {}", self.laps_left, self.goals.unmet(), self.goals.count(), self.starts) } } // TMP

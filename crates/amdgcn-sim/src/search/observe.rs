@@ -8,6 +8,7 @@ use amdgcn_ir::{BinaryOp, Op, PackOp, Type};
 use super::view::Run;
 use super::{inverse, number};
 use crate::interp::trace::{Event, EventId, Kind, Use};
+use crate::world::Unrounded;
 
 /// The least change to a value that the outputs would show.
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +131,7 @@ fn computed(run: Run, id: EventId, op: Op, index: usize, own: Sensitivity) -> Se
             )
         }
         Op::Pack(PackOp::Bits) => finest(run, operand, own),
+        Op::Pack(PackOp::HalfTowardZero) if Unrounded::is_compared(run.number(operand)) => finest(run, operand, own),
         Op::Pack(pack) if operand.ty.is_float() => {
             let x = run.number(operand);
             let (least, most) = match pack {

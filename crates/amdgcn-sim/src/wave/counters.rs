@@ -3,6 +3,8 @@
 //! A counter sums several queues. When at most `n` operations are outstanding, all but the last `n` of
 //! each ordered queue are done, whatever the other queues hold. An unordered queue needs `n` = 0.
 
+use std::ops::Range;
+
 use amdgcn_isa::Generation::{Gfx6, Gfx9, Gfx10, Gfx11, Gfx12};
 use amdgcn_isa::image::{BaseOp, Level};
 use amdgcn_isa::{Features, Format, Inst, Mods, OpFlags, Opcode, Reg, Target, Unit};
@@ -89,6 +91,10 @@ pub struct Counters {
     in_flight: Vec<InFlight>,
     /// The union of the registers in `in_flight`.
     busy: RegSet,
+    /// The global memory that the outstanding scalar loads read.
+    scalar_reads: Vec<Range<u64>>,
+    /// Whether stores of the shader part before may be outstanding, ahead of all that `issued` counts.
+    has_inherited_stores: bool,
 }
 
 impl Counters {
@@ -103,6 +109,8 @@ impl Counters {
             shared,
             in_flight: Vec::new(),
             busy: RegSet::EMPTY,
+            scalar_reads: Vec::new(),
+            has_inherited_stores: false,
         }
     }
 
@@ -137,6 +145,25 @@ impl Counters {
 
     pub fn scalar_loads_pending(&self) -> bool {
         self.is_pending(&[Scalar])
+    }
+
+    /// Says of the last instruction, a scalar load, which global memory it reads.
+    pub fn note_scalar_read(&mut self, bytes: Range<u64>) {
+        self.scalar_reads.push(bytes);
+    }
+
+    /// Scalar loads take another way to memory than stores, so nothing but a wait orders the two.
+    pub fn is_being_read(&self, bytes: Range<u64>) -> bool {
+        self.scalar_reads.iter().any(|read| read.start < bytes.end && bytes.start < read.end)
+    }
+
+    /// A part waits for all but its stores before it returns. Those matter where [`Self::any_pending_release`] says so.
+    pub fn inherit_stores(&mut self) {
+        self.has_inherited_stores = self.target.generation() >= Gfx10 && !self.target.cu_mode();
+    }
+
+    pub fn has_inherited_stores(&self) -> bool {
+        self.has_inherited_stores
     }
 
     pub fn vector_memory_pending(&self) -> bool {
@@ -310,6 +337,11 @@ impl Counters {
     fn wait(&mut self, counter: &[Queue], outstanding: u32) {
         let before = self.done;
         for &queue in counter {
+            match queue {
+                Scalar if outstanding == 0 => self.scalar_reads.clear(),
+                Store if outstanding <= self.issued[Store as usize] => self.has_inherited_stores = false,
+                _ => {}
+            }
             if outstanding == 0 || !matches!(queue, Scalar | Message | FlatMemory | FlatLds) {
                 let done = &mut self.done[queue as usize];
                 *done = self.issued[queue as usize].saturating_sub(outstanding).max(*done);

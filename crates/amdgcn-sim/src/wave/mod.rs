@@ -17,6 +17,7 @@ mod hazards;
 mod mode;
 mod operation;
 mod outside;
+mod packs;
 mod pairs;
 mod program;
 mod registers;
@@ -89,18 +90,25 @@ impl Wave {
         if self.launch.checks_timing {
             self.counters.issue(step)?;
             let found = self.hazards.issue(step, self.target, &self.counters);
-            self.report(found, program, step.offset)?;
+            if !found.is_empty() {
+                self.report(found, program, step.offset)?;
+            }
         }
         if let (Outside::World(world), None) = (&mut *outside, &step.arithmetic) {
             world.memory.origin = step.offset;
             world.signals.note_machine_inst(&step.inst, self.registers.m0().into(), self.target);
+            world.memory.epoch = world.signals.clock_readings;
         }
         if !self.launch.tracks_undefined {
             return self.execute(step, outside);
         }
         self.swap = Swap::follow(self.swap.take(), step, &self.registers);
+        self.packs.follow(step, &self.registers);
         let blended = self.blend.follow(step, &self.registers);
         let flow = self.execute(step, outside)?;
+        if let Some(cause) = self.lapse.take() {
+            self.complain(cause, true, program, step.offset)?;
+        }
         blended.into_iter().for_each(|blended| Blend::complete(blended, &mut self.registers));
         Swap::complete(&mut self.swap, &mut self.registers);
         self.registers.note_writes(step.footprint.writes, step.offset);
@@ -137,13 +145,16 @@ impl Wave {
         let target = self.target;
         let within = found.within.into_iter().map(|it| (Cause::Hazard(it), it.is_precaution(target)));
         let across = found.across_parts.into_iter().map(|it| (Cause::HazardAcrossParts(it), true));
-        for (cause, is_precaution) in within.chain(across) {
-            if self.launch.own_code || !is_precaution {
-                return Err(cause);
-            }
-            if !self.warnings.iter().any(|warning| warning.offset == offset && warning.cause == cause) {
-                self.warnings.push(program.stop(offset, cause));
-            }
+        within.chain(across).try_for_each(|(cause, is_precaution)| self.complain(cause, is_precaution, program, offset))
+    }
+
+    /// A fault, unless it is only a precaution that another compiler's code lacks.
+    fn complain(&mut self, cause: Cause, is_precaution: bool, program: &Program, offset: u32) -> Result<(), Cause> {
+        if self.launch.own_code || !is_precaution {
+            return Err(cause);
+        }
+        if !self.warnings.iter().any(|warning| warning.offset == offset && warning.cause == cause) {
+            self.warnings.push(program.stop(offset, cause));
         }
         Ok(())
     }

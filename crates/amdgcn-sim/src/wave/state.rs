@@ -7,8 +7,9 @@ use super::blends::Blend;
 use super::counters::Counters;
 use super::hazards::Hazards;
 use super::mode::Mode;
+use super::packs::Packs;
 use super::registers::Registers;
-use super::stop::Stop;
+use super::stop::{Cause, Stop};
 use super::swaps::Swap;
 use crate::math::{ModeBits, Row, low_bits};
 use crate::world::{Shared, Word};
@@ -110,9 +111,12 @@ pub struct Wave {
     pub(super) hazards: Hazards,
     pub(super) swap: Option<Swap>,
     pub(super) blend: Blend,
+    pub(super) packs: Packs,
     pub(super) has_finished_exports: bool,
     pub(super) has_sent_valid_mask: bool,
     pub(super) has_guessed_dimension: bool,
+    /// A precaution that the running instruction lacks, and that llc does not always take.
+    pub(super) lapse: Option<Cause>,
     pub(super) warnings: Vec<Stop>,
 }
 
@@ -134,16 +138,22 @@ impl Wave {
             hazards: Hazards::default(),
             swap: None,
             blend: Blend::default(),
+            packs: Packs::default(),
             has_finished_exports: false,
             has_sent_valid_mask: false,
             has_guessed_dimension: false,
+            lapse: None,
             warnings: Vec::new(),
         }
     }
 
-    /// Holds the code to the hazards that an earlier shader part can leave open.
-    pub fn follow_part(&mut self) {
+    /// Holds the code to the hazards that an earlier shader part can leave open, and to the wait for that part's
+    /// stores if the source releases them before its first barrier.
+    pub fn follow_part(&mut self, releases_its_stores: bool) {
         self.hazards.follow_part();
+        if releases_its_stores {
+            self.counters.inherit_stores();
+        }
     }
 
     /// A scalar register ignores `lane`. Does nothing beyond the declared registers.

@@ -32,6 +32,12 @@ pub enum Cause {
     ReturnWhilePending(&'static str),
     #[error("the wave signals the barrier before the wait for {0}")]
     BarrierBeforeWait(&'static str),
+    #[error("the wave signals the barrier before the wait for the stores of the shader part before")]
+    BarrierBeforeEarlierStores,
+    #[error("lane {lane} writes before the wait for a scalar load of the same address, and may overtake it")]
+    StoreBeforeScalarLoad { lane: usize },
+    #[error("the two offsets of lane {lane} wrap around, which they do not in a swizzled buffer on this chip")]
+    SwizzledOffsetWraps { lane: usize },
     #[error("lane {lane} takes a derivative from lane {neighbour}, which did not compute the coordinate")]
     MissingDerivative { lane: usize, neighbour: usize },
     #[error("helper lane {lane} writes memory")]
@@ -101,6 +107,8 @@ impl Stop {
         match self.cause {
             Cause::MissingDerivative { lane, .. }
             | Cause::HelperWrite { lane }
+            | Cause::StoreBeforeScalarLoad { lane }
+            | Cause::SwizzledOffsetWraps { lane }
             | Cause::DroppedAtomic { lane, .. }
             | Cause::MissedBarrier { lane, .. }
             | Cause::LdsLimit { lane }

@@ -11,6 +11,9 @@ pub const PRIVATE_APERTURE: u32 = 0x0002_0000;
 /// The base address in the scratch descriptor. A wave's offset may be added to its low dword.
 pub const SCRATCH_BASE: u64 = 0x7c5c_0000_0000;
 
+/// Where in private memory a pointer from outside points: beyond the function's own frame.
+pub const OUTER_FRAME: u64 = 0x4000_0000;
+
 pub const SCRATCH_DESCRIPTOR: [u32; 4] = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32, u32::MAX, 0];
 
 /// Spaces never overlap. Each buffer element and each texel is one, named by a hash of what selects it.
@@ -62,6 +65,11 @@ impl Address {
             PRIVATE_APERTURE => Self::scratch(lane, address as u32),
             _ => Self::global(address),
         }
+    }
+
+    /// Whether it is private memory that the function itself must have declared.
+    pub fn is_in_own_frame(self) -> bool {
+        matches!(self.space, Space::Scratch { .. }) && !(OUTER_FRAME..OUTER_FRAME + (1 << 16)).contains(&self.offset)
     }
 
     /// Whether a buffer descriptor is the one for scratch, whose accesses go to [`Address::scratch`].

@@ -16,6 +16,9 @@ pub struct Barriers {
     /// What has been accessed since the last release fence, and what had been at some barrier.
     unfenced: Shared,
     unordered: Shared,
+    /// Whether there has been a release fence, and whether there had been one at the first barrier.
+    has_released: bool,
+    releases_at_first: Option<bool>,
 }
 
 impl Barriers {
@@ -30,12 +33,18 @@ impl Barriers {
 
     /// A fence by which all lanes release their accesses to the workgroup.
     pub fn note_release(&mut self) {
-        self.unfenced = Shared::default();
+        (self.unfenced, self.has_released) = (Shared::default(), true);
     }
 
     pub fn note_arrival(&mut self) {
+        self.releases_at_first.get_or_insert(self.has_released);
         self.unordered.lds |= self.unfenced.lds;
         self.unordered.global |= self.unfenced.global;
+    }
+
+    /// Whether the first barrier counts on what was stored before the function began.
+    pub fn releases_earlier_stores(&self) -> bool {
+        self.releases_at_first == Some(true)
     }
 
     /// Where every access before a barrier was released before it.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::residence::Residence;
 use super::{Address, Space, Word};
-use crate::math::{AtomicOp, low_bits, unit_float};
+use crate::math::{AtomicOp, low_bits, mix, unit_float};
 
 /// A dword that the run wrote.
 #[derive(Clone, Copy, Debug)]
@@ -18,13 +18,25 @@ pub struct Written {
     pub origin: u32,
 }
 
+/// What the reference has chosen about single places, besides their contents.
+#[derive(Clone, Debug, Default)]
+struct Traits {
+    /// Where the dwords lie that atomics go to.
+    residences: FxHashMap<Address, Residence>,
+    /// The starts of the accesses that the source says are to a swizzled buffer.
+    swizzled: FxHashSet<Address>,
+    /// The dwords that get other contents at each reading of the clock, until the run writes them.
+    changing: FxHashSet<Address>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Memory {
     seed: u64,
     /// First contents that were chosen instead of following from the seed. Keys are dword aligned.
     chosen: Arc<FxHashMap<Address, u32>>,
-    /// Where the dwords lie that atomics go to. Like the contents, this is chosen by the reference.
-    residences: Arc<FxHashMap<Address, Residence>>,
+    traits: Arc<Traits>,
+    /// How often the clock has been read.
+    pub epoch: u32,
     written: FxHashMap<Address, Written>,
     /// The wave whose private memory is in `written`, and that of the others.
     wave: usize,
@@ -42,7 +54,8 @@ impl Memory {
         Self {
             seed,
             chosen: Arc::default(),
-            residences: Arc::default(),
+            traits: Arc::default(),
+            epoch: 0,
             written: FxHashMap::default(),
             wave: 0,
             parked: FxHashMap::default(),
@@ -54,7 +67,7 @@ impl Memory {
         let written = FxHashMap::with_capacity_and_hasher(self.written.len(), FxBuildHasher);
         Self {
             chosen: Arc::clone(&self.chosen),
-            residences: Arc::clone(&self.residences),
+            traits: Arc::clone(&self.traits),
             written,
             ..Self::new(self.seed)
         }
@@ -80,8 +93,38 @@ impl Memory {
     pub fn suggest(&mut self, address: Address, choose: impl FnOnce(u64) -> u32) {
         let (cell, _) = aligned(address);
         if !self.written.contains_key(&cell) {
+            let cell = self.in_epoch(cell);
             Arc::make_mut(&mut self.chosen).entry(cell).or_insert_with(|| choose(cell.noise(self.seed)));
         }
+    }
+
+    /// Lets the dword around `address` change at each reading of the clock, unless its contents are settled.
+    pub fn let_change(&mut self, address: Address) {
+        let (cell, _) = aligned(address);
+        if !self.written.contains_key(&cell) && !self.chosen.contains_key(&cell) {
+            Arc::make_mut(&mut self.traits).changing.insert(cell);
+        }
+    }
+
+    pub fn changes(&self, address: Address) -> bool {
+        self.traits.changing.contains(&aligned(address).0)
+    }
+
+    /// The name under which a dword has its contents since the last reading of the clock.
+    #[inline]
+    fn in_epoch(&self, cell: Address) -> Address {
+        if self.epoch == 0 || !self.changes(cell) {
+            return cell;
+        }
+        Address::new(Space::Buffer(mix(cell.noise(0), self.epoch.into())), 0)
+    }
+
+    pub fn note_swizzled(&mut self, start: Address) {
+        Arc::make_mut(&mut self.traits).swizzled.insert(start);
+    }
+
+    pub fn is_swizzled(&self, start: Address) -> bool {
+        self.traits.swizzled.contains(&start)
     }
 
     /// Settles the first contents of these bytes as they are, so that no later suggestion changes them.
@@ -97,12 +140,12 @@ impl Memory {
 
     /// Puts a dword in the least capable memory that this and all earlier promises about it allow.
     pub fn promise(&mut self, address: Address, worst: Residence) {
-        let known = Arc::make_mut(&mut self.residences).entry(aligned(address).0).or_insert(worst);
+        let known = Arc::make_mut(&mut self.traits).residences.entry(aligned(address).0).or_insert(worst);
         *known = worst.min(*known);
     }
 
     pub fn residence(&self, address: Address) -> Residence {
-        self.residences.get(&aligned(address).0).copied().unwrap_or(Residence::CoarseGrained)
+        self.traits.residences.get(&aligned(address).0).copied().unwrap_or(Residence::CoarseGrained)
     }
 
     /// Places constant data, padded with zeros, at a dword-aligned address.
@@ -114,6 +157,7 @@ impl Memory {
 
     /// What an aligned dword held before the run.
     pub fn initial(&self, cell: Address) -> Word {
+        let cell = self.in_epoch(cell);
         match (self.chosen.get(&cell), cell.space) {
             (Some(&bits), _) => Word::exact(bits),
             (None, Space::Scratch { .. }) => Word::UNKNOWN,

@@ -14,9 +14,10 @@ mod residence;
 mod signals;
 mod texture;
 mod texture_state;
+mod unrounded;
 mod word;
 
-pub use address::{Address, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
+pub use address::{Address, OUTER_FRAME, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
 pub use barriers::Shared;
 pub use counters::OrderedCount;
 pub use memory::Memory;
@@ -25,6 +26,7 @@ pub use residence::Residence;
 pub use signals::Signals;
 pub use texture::{Fetch, Suggestion};
 pub use texture_state::TextureModel;
+pub use unrounded::{Packed, Unrounded};
 pub use word::Word;
 
 use rustc_hash::FxHashMap;
@@ -39,6 +41,7 @@ pub struct World {
     seed: u64,
     pub memory: Memory,
     pub signals: Signals,
+    pub unrounded: Unrounded,
     texture: texture_state::State,
     /// For each channel, the attributes that hold small integers.
     pub integer_attributes: [u64; 4],
@@ -73,6 +76,8 @@ pub struct Export {
     /// The `vm` bit, on chips that have it.
     pub valid_mask: bool,
     pub values: [Word; 4],
+    /// What each value was packed from, if it comes straight from that.
+    pub packed: [Option<Packed>; 4],
 }
 
 impl Export {
@@ -97,6 +102,7 @@ impl World {
             seed,
             memory: Memory::new(seed),
             signals: Signals::default(),
+            unrounded: Unrounded::default(),
             texture: texture_state::State::new(model),
             integer_attributes: [0; 4],
             chosen_attributes: FxHashMap::default(),
@@ -110,6 +116,7 @@ impl World {
             memory,
             texture,
             signals: self.signals.replay(),
+            unrounded: Unrounded::default(),
             chosen_attributes: self.chosen_attributes.clone(),
             ..*self
         }
@@ -160,7 +167,10 @@ impl World {
                 put(4 + index, word);
             } else if !export.compressed && export.enabled >> index & 1 != 0 {
                 put(index, word);
+            } else {
+                continue;
             }
+            self.unrounded.note(export.target, lane, index as u8, export.packed[index as usize]);
         }
         if export.done {
             put(Export::DONE_SLOT, Word::exact(1));

@@ -27,7 +27,7 @@ pub struct Signals {
     pub barriers: Barriers,
     /// Whether the readings of the clock come in one order under every compiler.
     pub is_timed: bool,
-    clock_readings: u32,
+    pub clock_readings: u32,
     /// For each address, the least and the most readings that came before an access to it.
     accesses: FxHashMap<Address, [u32; 2]>,
 }

@@ -72,6 +72,9 @@ impl Wave {
     /// Tells the other waves that this one has come to the barrier, and so that they may use what it has written.
     fn arrive(&mut self) -> Result<(), Cause> {
         self.has_arrived = true;
+        if self.counters.has_inherited_stores() && self.exec() != 0 {
+            self.lapse = Some(Cause::BarrierBeforeEarlierStores);
+        }
         let pending = self.counters.any_pending_release(self.launch.released).filter(|_| self.exec() != 0);
         pending.map_or(Ok(()), |what| Err(Cause::BarrierBeforeWait(what)))
     }

@@ -123,7 +123,8 @@ impl Wave {
         for lane in lanes(self.exec()) {
             let values = [0, 1, 2, 3].map(|index| self.registers.word(inst.src(index), 0, lane));
             let ExportMods { target, compressed, done, valid_mask, .. } = mods;
-            let export = Export { target, enabled, compressed, done, valid_mask, values };
+            let packed = [0, 1, 2, 3].map(|index| self.packs.of(inst.src(index), lane, &self.registers));
+            let export = Export { target, enabled, compressed, done, valid_mask, values, packed };
             world.export(lane, &export);
         }
         Ok(())

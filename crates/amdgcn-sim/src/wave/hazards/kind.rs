@@ -122,6 +122,10 @@ pub struct Found {
 }
 
 impl Found {
+    pub fn is_empty(&self) -> bool {
+        self.within.is_empty() && self.across_parts.is_empty()
+    }
+
     pub fn when(&mut self, condition: bool, hazard: Hazard) {
         if condition {
             self.within.push(hazard);

@@ -1,6 +1,6 @@
 //! The vector instructions that go through a buffer descriptor.
 
-use amdgcn_isa::{Access, BufferMods, BufferSrc, Inst, MemOp, Opcode};
+use amdgcn_isa::{Access, BufferMods, BufferSrc, Generation, Inst, MemOp, Opcode};
 
 use super::access::{Place, Route};
 use crate::hardware::Hardware;
@@ -49,6 +49,15 @@ impl Wave {
                 }
                 None => Route::Direct(Address::buffer(descriptor, index, offset)),
             };
+            // The sum is less than one of its terms just if it has wrapped.
+            if let (Outside::World(world), Route::Direct(address)) = (&*outside, route)
+                && self.target.generation() < Generation::Gfx9
+                && at.offset < mods.offset
+                && is_known
+                && world.memory.is_swizzled(address)
+            {
+                self.lapse.get_or_insert(Cause::SwizzledOffsetWraps { lane });
+            }
             let place = match mods.addr64 {
                 true => self.place_of_pointer(inst, mods, lane),
                 false => Place { route, is_known: descriptor_is_known && is_known },

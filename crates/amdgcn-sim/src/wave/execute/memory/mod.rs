@@ -29,7 +29,11 @@ impl Wave {
         let (start, buffer, is_known) = if let SLoad(_) = inst.op {
             let address = self.registers.read(inst.src(0), 0) + offset;
             self.require_known(address.is_known(), "the address of a scalar load", None)?;
-            (Address::global(address.value & aligned), None, address.is_known())
+            let start = Address::global(address.value & aligned);
+            if self.launch.checks_timing && address.is_known() {
+                self.counters.note_scalar_read(start.offset..start.offset + u64::from(bytes) * u64::from(def.count));
+            }
+            (start, None, address.is_known())
         } else {
             let (descriptor, is_known) = self.registers.descriptor(inst.src(0));
             let buffer = matches!(outside, Outside::Device(_))
@@ -81,7 +85,19 @@ impl Wave {
         }
         let data = inst.data_src().filter(|_| !op.is_load()).map(|data| inst.src(data));
         let data = self.data(data.as_slice(), lane);
+        if let Route::Direct(Address { space: Space::Global, offset }) = place.route
+            && !op.is_load()
+            && place.is_known
+            && self.counters.is_being_read(offset..offset + self.bytes_written(op))
+        {
+            self.lapse.get_or_insert(Cause::StoreBeforeScalarLoad { lane });
+        }
         self.access(op, place, inst.defs.first().map(|def| def.first), &data, lane, outside)
+    }
+
+    fn bytes_written(&self, op: MemOp) -> u64 {
+        let narrow = if let MemOp::Store(access) = op { access.bytes() } else { None };
+        narrow.map_or(4 * u64::from(op.value_dwords(self.target)), u64::from)
     }
 
     /// The memory at an address, if the hardware does nothing for an atomic there.
