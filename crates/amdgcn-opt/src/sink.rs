@@ -110,5 +110,10 @@ fn arms(function: &Function, cfg: &CfgInfo, block: Block) -> SmallVec<[Arm; 2]> 
             && !function.insts(arm).is_empty()
             && cfg.innermost_loop(arm) == cfg.innermost_loop(block)
     };
-    function.succs(block).iter().filter(may_take).map(|&block| Arm { block, sunk: Vec::new(), growth: 0 }).collect()
+    function
+        .succs(block)
+        .iter()
+        .filter(may_take)
+        .map(|&block| Arm { block, sunk: Vec::new(), growth: 0 })
+        .collect()
 }

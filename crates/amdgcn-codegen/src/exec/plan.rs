@@ -81,7 +81,8 @@ impl<'a> Plan<'a> {
         let (mut is_deep, mut waiting_sides) = (vec![false; function.blocks.len()], Vec::new());
         for &node in cfg.order().iter().filter(|&&node| is_divergent(block(node))) {
             while waiting_sides.pop_if(|side| *side <= cfg.position(node)).is_some() {}
-            is_deep[node as usize] = waiting_sides.len() * usize::from(target.mask_dwords()) >= CONDITION_SGPRS;
+            is_deep[node as usize] =
+                waiting_sides.len() * usize::from(target.mask_dwords()) >= CONDITION_SGPRS;
             let far = cfg.succs(node).iter().max_by_key(|&&succ| cfg.position(succ));
             waiting_sides.extend(far.filter(|&&far| cfg.preds(far).len() == 1).map(|&far| cfg.position(far)));
         }
@@ -143,7 +144,11 @@ impl<'a> Plan<'a> {
             (Some(origin), _) if !self.kills_within(cfg.position(origin) + 1..cfg.position(block)) => {
                 Mask::Rejoined(origin)
             }
-            (_, &[pred]) if !self.is_deep[pred as usize] && cfg.innermost_loop(pred) == cfg.innermost_loop(block) => Mask::Side(pred),
+            (_, &[pred])
+                if !self.is_deep[pred as usize] && cfg.innermost_loop(pred) == cfg.innermost_loop(block) =>
+            {
+                Mask::Side(pred)
+            }
             _ => Mask::Gathered,
         }
     }

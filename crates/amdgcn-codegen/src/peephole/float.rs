@@ -164,7 +164,9 @@ pub fn output_modifier(user: &Alu, m: &Matcher<'_>) -> Option<(usize, Alu)> {
 /// The hardware ignores `omod` in IEEE mode and while it keeps denormals. Otherwise it loses the sign of a
 /// zero, which a clamp does anyway, and which many readers cannot tell.
 fn may_scale(product: &Alu, ty: Type, m: &Matcher<'_>) -> bool {
-    let may_lose_sign = product.output.clamp || product.flags.contains(Flags::NO_SIGNED_ZEROS) || ty == Type::F32 && m.hides_zero_sign();
+    let may_lose_sign = product.output.clamp
+        || product.flags.contains(Flags::NO_SIGNED_ZEROS)
+        || ty == Type::F32 && m.hides_zero_sign();
     !m.mode.ieee && m.mode.denormals(ty).flush_outputs && may_lose_sign
 }
 

@@ -11,7 +11,9 @@ use crate::modifiers::Src;
 /// The sources whose sign cannot show if they are zero. `is_result_hidden` says that of the result.
 pub fn hidden_sources(alu: &Alu, is_result_hidden: bool) -> impl Iterator<Item = &Src> {
     let (hidden, others) = alu.srcs.split_at(hidden_by_operation(alu, is_result_hidden).len());
-    hidden.iter().chain(others.iter().filter(|src| src.abs && matches!(FloatOp::of(alu.op), Some((_, Type::F32)))))
+    hidden
+        .iter()
+        .chain(others.iter().filter(|src| src.abs && matches!(FloatOp::of(alu.op), Some((_, Type::F32)))))
 }
 
 /// Those, of the first sources, whose sign the operation itself hides.

@@ -26,7 +26,11 @@ impl Load {
         let Op::ScalarBufferLoad { .. } = function.op(inst) else { return None };
         let (start, results) = (function.as_const(function.operands(inst)[4])?, function.results(inst));
         let is_plain = matches!(function.ty(results.at(0)), Type::I32 | Type::F32) && start % 4 == 0;
-        (is_plain && !uniformity.is_divergent(results.at(0))).then(|| Self { inst, start, end: start + 4 * results.len() as u64 })
+        (is_plain && !uniformity.is_divergent(results.at(0))).then(|| Self {
+            inst,
+            start,
+            end: start + 4 * results.len() as u64,
+        })
     }
 
     fn is_beside(self, other: Self, function: &Function) -> bool {
@@ -37,7 +41,8 @@ impl Load {
 }
 
 pub(super) fn gather_constants(function: &mut Function, cfg: &CfgInfo, uniformity: &Uniformity) {
-    let (mut loads, mut moves, mut budget) = (Vec::<Load>::new(), SmallVec::<[(Block, Inst); BUDGET]>::new(), BUDGET);
+    let (mut loads, mut moves, mut budget) =
+        (Vec::<Load>::new(), SmallVec::<[(Block, Inst); BUDGET]>::new(), BUDGET);
     for block in function.blocks() {
         let in_earlier_blocks = loads.len();
         for load in function.insts(block).iter().filter_map(|&inst| Load::new(function, inst, uniformity)) {
@@ -46,7 +51,11 @@ pub(super) fn gather_constants(function: &mut Function, cfg: &CfgInfo, uniformit
                 cfg.dominators().dominates(above, block)
                     && cfg.innermost_loop(above).is_none_or(|header| cfg.loop_contains(header, block))
             };
-            let neighbours = loads[..in_earlier_blocks].iter().rev().take(WINDOW).filter(|other| load.is_beside(**other, function));
+            let neighbours = loads[..in_earlier_blocks]
+                .iter()
+                .rev()
+                .take(WINDOW)
+                .filter(|other| load.is_beside(**other, function));
             let home = neighbours.map(|other| function.block_of(other.inst)).find(|&home| is_above(home));
             match home.zip(budget.checked_sub(function.results(load.inst).len())) {
                 Some((home, left)) => {

@@ -101,17 +101,18 @@ impl Abi {
         let scratch_granule = if target.generation() >= Generation::Gfx11 { 256 } else { 1024 };
         let ring = TMPRING_SIZES.iter().find_map(|address| config.registers.get(address));
         let scratch_bytes = ring
-                .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
-                .or(config.scratch_bytes)
-                .map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 });
+            .map(|size| u64::from(size >> 12) * scratch_granule / u64::from(target.wave_size().lanes()))
+            .or(config.scratch_bytes)
+            .map(|bytes| if start.is_none_or(Start::has_scratch) { bytes } else { 0 });
         let is_overruled = start.is_none()
             && scratch_bytes.is_none_or(|bytes| bytes == 0)
             && memory_order::is_left_off(function, Os::of_triple(triple));
         Self {
             arguments,
-            is_memory_ordered: !is_overruled && rsrc1
-                .filter(|_| is_compute || start.is_some())
-                .is_none_or(|bits| bits >> memory_ordered_bit(function.convention) & 1 == 1),
+            is_memory_ordered: !is_overruled
+                && rsrc1
+                    .filter(|_| is_compute || start.is_some())
+                    .is_none_or(|bits| bits >> memory_ordered_bit(function.convention) & 1 == 1),
             fault: start.and_then(Start::fault),
             results: results.collect(),
             has_scratch_pointer,

@@ -153,7 +153,8 @@ impl Comparison<'_> {
 
     fn unrounded_halves(&self) -> Result<(), Failure> {
         let Reference { world, outcome, .. } = self.reference;
-        let Some((place, [expected, actual], half)) = world.unrounded.first_wrong(&self.world.unrounded, outcome.live)
+        let Some((place, [expected, actual], half)) =
+            world.unrounded.first_wrong(&self.world.unrounded, outcome.live)
         else {
             return Ok(());
         };

@@ -11,16 +11,19 @@ use crate::interp::is_arithmetic;
 
 /// Whether the driver is sure to leave the bit off for a function whose code has no scratch memory.
 pub fn is_left_off(function: &Function, os: Os) -> bool {
-    let is_radeonsis = matches!(os, Os::Mesa | Os::Unknown) && function.convention != CallingConvention::Kernel;
+    let is_radeonsis =
+        matches!(os, Os::Mesa | Os::Unknown) && function.convention != CallingConvention::Kernel;
     is_radeonsis && loads_only_scalars(function)
 }
 
 fn loads_only_scalars(function: &Function) -> bool {
     // Where in doubt, as of a phi, a value counts as divergent.
     let mut is_uniform = EntityMap::filled(function.value_count(), false);
-    function.params.iter().flat_map(|param| param.values.iter().map(|&value| (value, param.inreg))).for_each(
-        |(value, is_scalar)| is_uniform[value] = is_scalar,
-    );
+    function
+        .params
+        .iter()
+        .flat_map(|param| param.values.iter().map(|&value| (value, param.inreg)))
+        .for_each(|(value, is_scalar)| is_uniform[value] = is_scalar);
     for &inst in function.reverse_postorder().into_iter().flat_map(|block| function.insts(block)) {
         let is_same = |&value: &Value| is_uniform[value] || function.as_const(value).is_some();
         let is_fed_alike = function.operands(inst).iter().all(is_same);

@@ -102,7 +102,8 @@ impl<'a> Schedule<'a> {
 
     fn searched(&mut self, has_compared: bool) -> Option<Reference> {
         let (search, limit) = self.search.get_or_insert_with(|| {
-            let work = crate::search::knob("W0", SEARCH_WORK) + crate::search::knob("W1", SEARCH_WORK_FOR_AN_INST) * self.plan.function.inst_count() as u64;
+            let work = crate::search::knob("W0", SEARCH_WORK)
+                + crate::search::knob("W1", SEARCH_WORK_FOR_AN_INST) * self.plan.function.inst_count() as u64;
             let work = work.saturating_mul(u64::from(self.settings.runs).pow(2));
             let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
             (Search::new(self.plan, self.settings.seed, steps, work), self.source.work.saturating_add(work))
@@ -113,7 +114,16 @@ impl<'a> Schedule<'a> {
             let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);
             let ending = reference.as_ref().map(|_| work).map_err(|&why| why);
             let gained = search.note(&trial, inputs, &self.source.workspace.trace, ending);
-            if crate::search::knob("STAT", 0) == 1 && crate::search::knob("LOG", 0) == 1 { eprintln!("T work {work} budget {:?} {ending:?} at {:?} pins {} {} {}", trial.budget, self.source.undefined, trial.steering.as_ref().unwrap().pins.len(), gained, search.stat()); } // TMP
+            if crate::search::knob("STAT", 0) == 1 && crate::search::knob("LOG", 0) == 1 {
+                eprintln!(
+                    "T work {work} budget {:?} {ending:?} at {:?} pins {} {} {}",
+                    trial.budget,
+                    self.source.undefined,
+                    trial.steering.as_ref().unwrap().pins.len(),
+                    gained,
+                    search.stat()
+                );
+            } // TMP
             if gained {
                 return reference.ok();
             }
@@ -125,7 +135,11 @@ impl<'a> Schedule<'a> {
     fn whole_group(&mut self) -> Option<Reference> {
         while self.groups_left > 0 && !self.source.seems_endless() {
             let seed = self.settings.seed.wrapping_add(self.group_seeds.next()?);
-            let before = self.source.work; let result = self.source.run(Trial { is_whole_group: true, ..Trial::new(seed) }); if crate::search::knob("LOG", 0) == 1 { eprintln!("G {} {:?}", self.source.work - before, result.as_ref().err()); } // TMP
+            let before = self.source.work;
+            let result = self.source.run(Trial { is_whole_group: true, ..Trial::new(seed) });
+            if crate::search::knob("LOG", 0) == 1 {
+                eprintln!("G {} {:?}", self.source.work - before, result.as_ref().err());
+            } // TMP
             if let Ok(reference) = result
                 && reference.world.signals.barriers.passed > 0
             {
@@ -147,4 +161,14 @@ impl<'a> Schedule<'a> {
     }
 }
 
-impl Schedule<'_> { pub fn stat(&self) -> String { format!("insts {} work {} limit {} {}", self.plan.function.inst_count(), self.source.work, self.search.as_ref().map_or(0, |it| it.1), self.search.as_ref().map_or(String::new(), |it| it.0.stat())) } } // TMP
+impl Schedule<'_> {
+    pub fn stat(&self) -> String {
+        format!(
+            "insts {} work {} limit {} {}",
+            self.plan.function.inst_count(),
+            self.source.work,
+            self.search.as_ref().map_or(0, |it| it.1),
+            self.search.as_ref().map_or(String::new(), |it| it.0.stat())
+        )
+    }
+} // TMP

@@ -1,8 +1,8 @@
 //! Guesses from its uses what an argument or a loaded value is, so that it can get a plausible one.
 
 use amdgcn_ir::{
-    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst,
-    InterpOp, LaneOp, Op, PackOp, SystemValue, Type, Value, WaveOp,
+    AddressSpace, Attribute, BinaryOp, BufferOperands, ConvertOp, EntityMap, Function, Inst, InterpOp,
+    LaneOp, Op, PackOp, SystemValue, Type, Value, WaveOp,
 };
 use amdgcn_isa::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,7 +65,10 @@ impl Demand {
         let mut demand = Self {
             kinds,
             hints: FxHashMap::default(),
-            hard_addresses: function.all_insts().filter_map(|inst| hard::address(function, inst, target)).collect(),
+            hard_addresses: function
+                .all_insts()
+                .filter_map(|inst| hard::address(function, inst, target))
+                .collect(),
             promises: Promises::of(function),
             ids: [None; 6],
             packed: FxHashSet::default(),

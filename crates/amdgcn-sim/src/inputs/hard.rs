@@ -1,8 +1,8 @@
 //! Values that the code for an operation easily gets wrong, and that chance seldom draws.
 
 use amdgcn_ir::{
-    AddressSpace, AtomicOp, BinaryOp, BufferAccess, BufferOperands, CallingConvention, DenormalMode, Flags, Function,
-    Inst, MemoryFlags, Op, Type, UnaryOp, Value,
+    AddressSpace, AtomicOp, BinaryOp, BufferAccess, BufferOperands, CallingConvention, DenormalMode, Flags,
+    Function, Inst, MemoryFlags, Op, Type, UnaryOp, Value,
 };
 use amdgcn_isa::{Generation, Target};
 
@@ -17,7 +17,9 @@ pub fn floats(function: &Function, inst: Inst) -> impl Iterator<Item = (Value, u
     let first = |bits| [Some((operands[0], bits)), None];
     let values = match function.op(inst) {
         // The residuals of this dividend are denormal, which matters where only some denormals are flushed.
-        Op::Binary(BinaryOp::FDiv) if !matches!(mode.denormals_f32, DenormalMode::IEEE | DenormalMode::FLUSH) => {
+        Op::Binary(BinaryOp::FDiv)
+            if !matches!(mode.denormals_f32, DenormalMode::IEEE | DenormalMode::FLUSH) =>
+        {
             first(1.3e-31f32.to_bits())
         }
         Op::Binary(BinaryOp::FMinimumNum | BinaryOp::FMaximumNum) if mode.ieee => first(SIGNALLING_NAN),
@@ -50,7 +52,9 @@ pub fn address(function: &Function, inst: Inst, target: Target) -> Option<(Value
             if access.cache_policy & BufferAccess::swizzle_bit(target) != 0 && !is_gfx9_or_later =>
         {
             let offset = operands[BufferOperands::OFFSET];
-            let (Op::Binary(BinaryOp::Add), &[base, constant]) = function.def_op(offset)? else { return None };
+            let (Op::Binary(BinaryOp::Add), &[base, constant]) = function.def_op(offset)? else {
+                return None;
+            };
             let may_wrap = !function.flags(function.def_inst(offset)?).contains(Flags::NO_UNSIGNED_WRAP);
             may_wrap.then_some((base, function.as_const(constant)?.wrapping_neg()))
         }

@@ -215,7 +215,11 @@ impl<'a> Inputs<'a> {
             return self.fit(value, u64::from(id.unwrap_or(0)) & self.function.ty(value).mask());
         }
         if self.is_steered() {
-            return self.draw(Input::once(value), if param.inreg || self.has_copies_for_helpers() { 0 } else { lane }, 0);
+            return self.draw(
+                Input::once(value),
+                if param.inreg || self.has_copies_for_helpers() { 0 } else { lane },
+                0,
+            );
         }
         let group = match self.alike {
             _ if param.inreg => 0,

@@ -63,9 +63,15 @@ impl Interpreter<'_> {
             let values = std::array::from_fn(word);
             let packed = packs.map(|pack| {
                 let (origin, sources) = (pack?.index() as u32, self.function.operands(pack?));
-                Some(Packed { floats: [0, 1].map(|half| self.values.get(sources[half], lane).word()), origin })
+                Some(Packed {
+                    floats: [0, 1].map(|half| self.values.get(sources[half], lane).word()),
+                    origin,
+                })
             });
-            self.world.export(lane, &world::Export { target, enabled, compressed, done, valid_mask, values, packed });
+            self.world.export(
+                lane,
+                &world::Export { target, enabled, compressed, done, valid_mask, values, packed },
+            );
         }
     }
 }

@@ -40,7 +40,8 @@ impl Interpreter<'_> {
                 base if !base.writes_memory() => self.read_image(&call, lane),
                 _ if self.live() >> lane & 1 == 1 => self.write_image(&call, lane),
                 BaseOp::Store { .. } | BaseOp::Atomic(_) => {
-                    let texel = self.request(&call, lane).and_then(|request| self.world.texel_address(&request));
+                    let texel =
+                        self.request(&call, lane).and_then(|request| self.world.texel_address(&request));
                     self.withheld.note(lane, texel, 16);
                     None
                 }

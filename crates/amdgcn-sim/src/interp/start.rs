@@ -27,7 +27,8 @@ pub fn run<'a>(
 ) -> Outcome {
     let function = plan.function;
     let started = plan.initial_exec.map_or(exec, |inst| initial_exec(plan, inputs, inst));
-    let helpers = if plan.uses_quads && !inputs.has_copies_for_helpers() { whole_quads(started) & !started } else { 0 };
+    let helpers =
+        if plan.uses_quads && !inputs.has_copies_for_helpers() { whole_quads(started) & !started } else { 0 };
     let running = if plan.is_pixel_shader() { started | helpers } else { started };
     let result_count = function.returns.iter().map(|part| part.lanes as usize).sum();
     plan.objects.preload(&mut world.memory);

@@ -26,10 +26,13 @@ impl Withheld {
     #[inline]
     pub fn may_reach(&self, lane: usize, start: Address, bytes: u32) -> bool {
         self.anywhere >> lane & 1 == 1
-            || !self.dwords.is_empty() && dwords(start, bytes).any(|dword| self.dwords.contains(&(lane, dword)))
+            || !self.dwords.is_empty()
+                && dwords(start, bytes).any(|dword| self.dwords.contains(&(lane, dword)))
     }
 }
 
 fn dwords(start: Address, bytes: u32) -> impl Iterator<Item = Address> {
-    (start.offset & !3..start.offset + u64::from(bytes)).step_by(4).map(move |offset| Address { offset, ..start })
+    (start.offset & !3..start.offset + u64::from(bytes))
+        .step_by(4)
+        .map(move |offset| Address { offset, ..start })
 }

@@ -257,7 +257,16 @@ impl<'a> Search<'a> {
         let (all, shown) = computed
             .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
         let is_blind = shown * 3 < all;
-        if knob("LOG", 0) == 1 { eprint!("[shown {shown}/{all} att {:?}] ", self.attempted.map(|g| (self.goals.home(g), self.obstacles[&g].weight, self.obstacles[&g].attempts))); } // TMP
+        if knob("LOG", 0) == 1 {
+            eprint!(
+                "[shown {shown}/{all} att {:?}] ",
+                self.attempted.map(|g| (
+                    self.goals.home(g),
+                    self.obstacles[&g].weight,
+                    self.obstacles[&g].attempts
+                ))
+            );
+        } // TMP
         for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
             self.propose(run, &parent, goal, sighting, is_blind);
         }
@@ -369,5 +378,20 @@ fn apply(Proposal { parent, pins }: Proposal) -> Trial {
     trial
 }
 
-pub fn knob(name: &str, default: u64) -> u64 { std::env::var(name).map_or(default, |it| it.parse().unwrap()) } // TMP
-impl Search<'_> { pub fn stat(&self) -> String { if knob("STAT", 0) > 1 { self.goals.dump(self.function); } format!("laps_left {} unmet {} of {} starts {}", self.laps_left, self.goals.unmet(), self.goals.count(), self.starts) } } // TMP
+pub fn knob(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+} // TMP
+impl Search<'_> {
+    pub fn stat(&self) -> String {
+        if knob("STAT", 0) > 1 {
+            self.goals.dump(self.function);
+        }
+        format!(
+            "laps_left {} unmet {} of {} starts {}",
+            self.laps_left,
+            self.goals.unmet(),
+            self.goals.count(),
+            self.starts
+        )
+    }
+} // TMP

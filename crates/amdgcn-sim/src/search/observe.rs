@@ -131,7 +131,9 @@ fn computed(run: Run, id: EventId, op: Op, index: usize, own: Sensitivity) -> Se
             )
         }
         Op::Pack(PackOp::Bits) => finest(run, operand, own),
-        Op::Pack(PackOp::HalfTowardZero) if Unrounded::is_compared(run.number(operand)) => finest(run, operand, own),
+        Op::Pack(PackOp::HalfTowardZero) if Unrounded::is_compared(run.number(operand)) => {
+            finest(run, operand, own)
+        }
         Op::Pack(pack) if operand.ty.is_float() => {
             let x = run.number(operand);
             let (least, most) = match pack {

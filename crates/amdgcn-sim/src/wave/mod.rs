@@ -145,11 +145,19 @@ impl Wave {
         let target = self.target;
         let within = found.within.into_iter().map(|it| (Cause::Hazard(it), it.is_precaution(target)));
         let across = found.across_parts.into_iter().map(|it| (Cause::HazardAcrossParts(it), true));
-        within.chain(across).try_for_each(|(cause, is_precaution)| self.complain(cause, is_precaution, program, offset))
+        within
+            .chain(across)
+            .try_for_each(|(cause, is_precaution)| self.complain(cause, is_precaution, program, offset))
     }
 
     /// A fault, unless it is only a precaution that another compiler's code lacks.
-    fn complain(&mut self, cause: Cause, is_precaution: bool, program: &Program, offset: u32) -> Result<(), Cause> {
+    fn complain(
+        &mut self,
+        cause: Cause,
+        is_precaution: bool,
+        program: &Program,
+        offset: u32,
+    ) -> Result<(), Cause> {
         if self.launch.own_code || !is_precaution {
             return Err(cause);
         }

@@ -36,7 +36,9 @@ pub enum Cause {
     BarrierBeforeEarlierStores,
     #[error("lane {lane} writes before the wait for a scalar load of the same address, and may overtake it")]
     StoreBeforeScalarLoad { lane: usize },
-    #[error("the two offsets of lane {lane} wrap around, which they do not in a swizzled buffer on this chip")]
+    #[error(
+        "the two offsets of lane {lane} wrap around, which they do not in a swizzled buffer on this chip"
+    )]
     SwizzledOffsetWraps { lane: usize },
     #[error("lane {lane} takes a derivative from lane {neighbour}, which did not compute the coordinate")]
     MissingDerivative { lane: usize, neighbour: usize },

@@ -69,7 +69,8 @@ impl Address {
 
     /// Whether it is private memory that the function itself must have declared.
     pub fn is_in_own_frame(self) -> bool {
-        matches!(self.space, Space::Scratch { .. }) && !(OUTER_FRAME..OUTER_FRAME + (1 << 16)).contains(&self.offset)
+        matches!(self.space, Space::Scratch { .. })
+            && !(OUTER_FRAME..OUTER_FRAME + (1 << 16)).contains(&self.offset)
     }
 
     /// Whether a buffer descriptor is the one for scratch, whose accesses go to [`Address::scratch`].

@@ -17,7 +17,9 @@ mod texture_state;
 mod unrounded;
 mod word;
 
-pub use address::{Address, OUTER_FRAME, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space};
+pub use address::{
+    Address, OUTER_FRAME, PRIVATE_APERTURE, SCRATCH_BASE, SCRATCH_DESCRIPTOR, SHARED_APERTURE, Space,
+};
 pub use barriers::Shared;
 pub use counters::OrderedCount;
 pub use memory::Memory;

@@ -46,7 +46,9 @@ impl Unrounded {
             let actual = *machine.0.get(&place).filter(|_| live >> place.lane & 1 == 1)?;
             let differs = |&half: &usize| {
                 let (expected, actual) = (expected.floats[half], actual.floats[half]);
-                expected.unknown == 0 && Self::is_compared(f32::from_bits(expected.bits).into()) && !expected.admits(actual)
+                expected.unknown == 0
+                    && Self::is_compared(f32::from_bits(expected.bits).into())
+                    && !expected.admits(actual)
             };
             Some((place, [expected, actual], (0..2).find(differs)?))
         };

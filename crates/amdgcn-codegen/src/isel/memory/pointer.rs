@@ -192,15 +192,13 @@ impl Selector<'_> {
         let (base, offset) = self.narrow_address(request.address, scratch::MAX_OFFSET - request.extra, false);
         let (address, scalar) = match base {
             Word::ZERO => (Operand::OFF, None),
-            _ if base.is_scalar() && self.target.generation() >= Gfx11 => (Operand::OFF, Some(self.sgpr(base).into())),
+            _ if base.is_scalar() && self.target.generation() >= Gfx11 => {
+                (Operand::OFF, Some(self.sgpr(base).into()))
+            }
             _ => (self.vgpr(base).into(), None),
         };
-        let place = scratch::Place {
-            descriptor: self.scratch,
-            address,
-            scalar,
-            offset: offset + request.extra,
-        };
+        let place =
+            scratch::Place { descriptor: self.scratch, address, scalar, offset: offset + request.extra };
         scratch::access(request.op, place, self.vgpr_tuple(request.data), cache, self.target)
     }
 

@@ -31,7 +31,8 @@ impl Wave {
             self.require_known(address.is_known(), "the address of a scalar load", None)?;
             let start = Address::global(address.value & aligned);
             if self.launch.checks_timing && address.is_known() {
-                self.counters.note_scalar_read(start.offset..start.offset + u64::from(bytes) * u64::from(def.count));
+                self.counters
+                    .note_scalar_read(start.offset..start.offset + u64::from(bytes) * u64::from(def.count));
             }
             (start, None, address.is_known())
         } else {
