@@ -3,7 +3,7 @@
 ; RUN: check() { amdgcn-lower -mcpu=$1 %s | sed "$2" | llvm-mc -triple=amdgcn-- -mcpu=$1 -filetype=obj -o %t.o && amdgcn-lower verify -mcpu=$1 %s --against %t.o 2>&1; }; \
 ; RUN: check gfx803 '' | FileCheck %s --check-prefix=RIGHT --implicit-check-not=warning && \
 ; RUN: check gfx1030 '' | FileCheck %s --check-prefix=RIGHT --implicit-check-not=warning && \
-; RUN: check gfx1030 '/^overwrites:/,/global_store/{/s_waitcnt/d}' | FileCheck %s --check-prefix=SCALAR && \
+; RUN: check gfx1030 '/^overwrites:/,/global_store/{/s_waitcnt/d}; /global_store/a s_waitcnt lgkmcnt(0)' | FileCheck %s --check-prefix=SCALAR && \
 ; RUN: check gfx1030 '/s_waitcnt_vscnt/d' | FileCheck %s --check-prefix=PART && \
 ; RUN: check gfx803 '/v_add_u32.* 32, /d; s/offen$/offen offset:32/' | FileCheck %s --check-prefix=SWIZZLE
 
@@ -12,7 +12,7 @@
 ; PART: warning: {{.*}} before the wait for the stores of the shader part before
 ; SWIZZLE: warning: {{.*}} wrap around, which they do not in a swizzled buffer
 
-define amdgpu_cs inreg i32 @overwrites(ptr addrspace(1) inreg %slot, i32 %new) {
+define amdgpu_cs inreg i32 @overwrites(ptr addrspace(1) inreg %slot) {
   %old = load i32, ptr addrspace(1) %slot
   store i32 7, ptr addrspace(1) %slot
   ret i32 %old

@@ -62,26 +62,9 @@ pub fn verify_each(
     let machine = |object| Machine::new(module, &plan, &demand, object, settings);
     let mut machines: Vec<_> = objects.into_iter().map(|object| object.map(machine)).collect();
     let mut schedule = Schedule::new(&plan, &demand, settings);
-    let now = || {
-        std::fs::read_to_string("/proc/thread-self/schedstat")
-            .unwrap()
-            .split(' ')
-            .next()
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-            / 1000000
-    };
-    let stat = crate::search::knob("STAT", 0) > 0;
-    let now = || if stat { now() } else { 0 };
-    let (mut t, mut ts) = (now(), [0; 4]); // TMP
     while let Some(compared) = machines.iter().flatten().map(|machine| machine.report.compared).max()
         && let Some(reference) = schedule.next(compared > 0)
     {
-        let k = 2 * usize::from(reference.trial.steering.is_some());
-        let n = now();
-        ts[k] += n - t;
-        t = n; // TMP
         for outcome in &mut machines {
             if let Ok(machine) = outcome
                 && let Err(failure) = machine.run(&reference)
@@ -92,14 +75,7 @@ pub fn verify_each(
                 *outcome = Err(if is_steered { searched } else { failure });
             }
         }
-        let n = now();
-        ts[k + 1] += n - t;
-        t = n; // TMP
     }
-    ts[2] += now() - t;
-    if stat {
-        eprintln!("STAT {} {} {} {} {}", ts[0], ts[1], ts[2], ts[3], schedule.stat());
-    } // TMP
     let is_built = settings.registers.is_some();
     let may_leave_nothing = has_only_other_effects(function) || is_built && writes_nothing(function);
     machines

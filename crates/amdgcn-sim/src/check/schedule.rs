@@ -17,7 +17,7 @@ const SEEDS_FOR_A_RUN: u64 = 8;
 const RUNS_FOR_A_GROUP: u32 = 4;
 /// The work that the search may do: so much, and so much for each instruction, times the square of the runs.
 const SEARCH_WORK: u64 = 20_000;
-const SEARCH_WORK_FOR_AN_INST: u64 = 50;
+const SEARCH_WORK_FOR_AN_INST: u64 = 25;
 
 pub struct Schedule<'a> {
     plan: &'a Plan<'a>,
@@ -102,8 +102,7 @@ impl<'a> Schedule<'a> {
 
     fn searched(&mut self, has_compared: bool) -> Option<Reference> {
         let (search, limit) = self.search.get_or_insert_with(|| {
-            let work = crate::search::knob("W0", SEARCH_WORK)
-                + crate::search::knob("W1", SEARCH_WORK_FOR_AN_INST) * self.plan.function.inst_count() as u64;
+            let work = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
             let work = work.saturating_mul(u64::from(self.settings.runs).pow(2));
             let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
             (Search::new(self.plan, self.settings.seed, steps, work), self.source.work.saturating_add(work))
@@ -113,18 +112,7 @@ impl<'a> Schedule<'a> {
             let reference = self.source.run(trial.clone());
             let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);
             let ending = reference.as_ref().map(|_| work).map_err(|&why| why);
-            let gained = search.note(&trial, inputs, &self.source.workspace.trace, ending);
-            if crate::search::knob("STAT", 0) == 1 && crate::search::knob("LOG", 0) == 1 {
-                eprintln!(
-                    "T work {work} budget {:?} {ending:?} at {:?} pins {} {} {}",
-                    trial.budget,
-                    self.source.undefined,
-                    trial.steering.as_ref().unwrap().pins.len(),
-                    gained,
-                    search.stat()
-                );
-            } // TMP
-            if gained {
+            if search.note(&trial, inputs, &self.source.workspace.trace, ending) {
                 return reference.ok();
             }
         }
@@ -135,12 +123,7 @@ impl<'a> Schedule<'a> {
     fn whole_group(&mut self) -> Option<Reference> {
         while self.groups_left > 0 && !self.source.seems_endless() {
             let seed = self.settings.seed.wrapping_add(self.group_seeds.next()?);
-            let before = self.source.work;
-            let result = self.source.run(Trial { is_whole_group: true, ..Trial::new(seed) });
-            if crate::search::knob("LOG", 0) == 1 {
-                eprintln!("G {} {:?}", self.source.work - before, result.as_ref().err());
-            } // TMP
-            if let Ok(reference) = result
+            if let Ok(reference) = self.source.run(Trial { is_whole_group: true, ..Trial::new(seed) })
                 && reference.world.signals.barriers.passed > 0
             {
                 self.groups_left -= 1;
@@ -160,15 +143,3 @@ impl<'a> Schedule<'a> {
         self.source.undefined
     }
 }
-
-impl Schedule<'_> {
-    pub fn stat(&self) -> String {
-        format!(
-            "insts {} work {} limit {} {}",
-            self.plan.function.inst_count(),
-            self.source.work,
-            self.search.as_ref().map_or(0, |it| it.1),
-            self.search.as_ref().map_or(String::new(), |it| it.0.stat())
-        )
-    }
-} // TMP

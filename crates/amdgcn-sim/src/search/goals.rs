@@ -147,24 +147,3 @@ impl Goals {
         self.unmet_below[Function::ENTRY]
     }
 }
-
-impl Goals {
-    pub fn dump(&self, f: &Function) {
-        for b in f.reverse_postorder() {
-            for &i in f.insts(b) {
-                if is_arithmetic(f.op(i)) && f.op(i) != Op::BITCAST {
-                    let u: Vec<_> =
-                        (0..f.operands(i).len()).filter(|&k| !self.is_met(self.of_inst(i, k))).collect();
-                    if !u.is_empty() {
-                        eprintln!("  {b:?} {:?} = {:?} {:?} {u:?}", f.result(i), f.op(i), f.operands(i));
-                    }
-                }
-            }
-        }
-    }
-} // TMP
-impl Goals {
-    pub fn home(&self, g: Goal) -> Block {
-        self.homes[g]
-    }
-} // TMP

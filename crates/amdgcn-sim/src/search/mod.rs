@@ -38,6 +38,8 @@ const TRIALS_FOR_A_START: u32 = 6;
 const MOST_IDLE_STARTS: u32 = 5;
 /// The same while no run has left anything to compare, when to end would be to check nothing.
 const MOST_STARTS_FOR_A_RESULT: u32 = 4096;
+/// How often the search begins again, if it ends with time to spare.
+const EXTRA_LAPS: u32 = 2;
 /// How many other obstacles a trial may take on as well.
 const MOST_RIDERS: usize = 8;
 /// How often in a row a trial that is of no use is changed to make it one.
@@ -130,7 +132,7 @@ impl<'a> Search<'a> {
             starts: 0,
             trials_since_start: 0,
             idle_starts: 0,
-            laps_left: knob("LAPS", 2) as u32,
+            laps_left: EXTRA_LAPS,
             random: Random(seed),
             sensitivities: Vec::new(),
             distances: Vec::new(),
@@ -257,16 +259,6 @@ impl<'a> Search<'a> {
         let (all, shown) = computed
             .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
         let is_blind = shown * 3 < all;
-        if knob("LOG", 0) == 1 {
-            eprint!(
-                "[shown {shown}/{all} att {:?}] ",
-                self.attempted.map(|g| (
-                    self.goals.home(g),
-                    self.obstacles[&g].weight,
-                    self.obstacles[&g].attempts
-                ))
-            );
-        } // TMP
         for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
             self.propose(run, &parent, goal, sighting, is_blind);
         }
@@ -377,21 +369,3 @@ fn apply(Proposal { parent, pins }: Proposal) -> Trial {
     trial.steering.get_or_insert_default().pins.extend(pins);
     trial
 }
-
-pub fn knob(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-} // TMP
-impl Search<'_> {
-    pub fn stat(&self) -> String {
-        if knob("STAT", 0) > 1 {
-            self.goals.dump(self.function);
-        }
-        format!(
-            "laps_left {} unmet {} of {} starts {}",
-            self.laps_left,
-            self.goals.unmet(),
-            self.goals.count(),
-            self.starts
-        )
-    }
-} // TMP
