@@ -225,7 +225,7 @@ fn a_part_leaves_nothing_open_for_the_next() {
     for (machine, cause, code) in cases {
         let outcomes = assemble(machine, without_and_with_remedy(code)).into_iter().map(|program| {
             let mut wave = start(&program, &LAUNCH);
-            wave.follow_part();
+            wave.follow_part(false);
             finish(&mut wave, &program).map_err(|stop| stop.cause)
         });
         assert_eq!(outcomes.collect::<Vec<_>>(), [Err(cause), Ok(End::Return)], "{machine}: {code}");
