@@ -9,7 +9,7 @@
 ; RUN: (! check '/^ring:/,/s_endpgm/{/s_waitcnt/d}') | FileCheck %s --check-prefix=DONE && \
 ; RUN: (! check '/^hands_over:/,/^.Lfunc/{/s_waitcnt/d}') | FileCheck %s --check-prefix=LDS && \
 ; RUN: (! check '/s_wqm/d') | FileCheck %s --check-prefix=HELPERS && \
-; RUN: (! check '/global_load/i s_memtime s[2:3]\ns_waitcnt 0') | FileCheck %s --check-prefix=CLOCK
+; RUN: (! check '/global_store/i s_memtime s[2:3]\ns_waitcnt 0') | FileCheck %s --check-prefix=CLOCK
 
 ; VM: mismatch in `kills`{{.*}}vm
 ; WAIT: the wait for expcnt(0) that the source asks for is missing
@@ -49,9 +49,9 @@ define amdgpu_ps float @prolog(float %x) "amdgpu-ps-wqm-outputs" {
   ret float %twice
 }
 
-define amdgpu_cs float @timed(ptr addrspace(1) %p) {
+define amdgpu_cs void @timed(ptr addrspace(1) %p) {
   %start = call i64 @llvm.readcyclecounter()
-  %x = load float, ptr addrspace(1) %p
+  store i32 1, ptr addrspace(1) %p
   %end = call i64 @llvm.readcyclecounter()
-  ret float %x
+  ret void
 }

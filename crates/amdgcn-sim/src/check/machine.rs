@@ -14,7 +14,7 @@ use crate::inputs::{Demand, Inputs};
 use crate::interp::Plan;
 use crate::loader::{Config, Descriptor, Loaded, set_wave_id};
 use crate::math::{lanes, low_bits, whole_quads};
-use crate::wave::{End, Fault, Launch, Outside, Wave, Workgroup};
+use crate::wave::{End, Fault, Launch, Outside, SettledDims, Wave, Workgroup};
 use crate::world::{Address, SCRATCH_BASE, SCRATCH_DESCRIPTOR, Shared, Word, World};
 
 pub struct Machine<'a> {
@@ -24,6 +24,7 @@ pub struct Machine<'a> {
     object: Loaded<'a>,
     settings: &'a Settings,
     /// What the runs so far have seen.
+    settled_dims: SettledDims,
     pub report: Report,
 }
 
@@ -43,7 +44,15 @@ impl<'a> Machine<'a> {
             Start::new(plan.function, plan.target, &object.config.registers, settings.registers.is_some());
         let abi =
             Abi::new(&module.triple, plan.function, plan.target, &object.config, is_built.then_some(&start));
-        Self { plan, demand, abi, object, settings, report: Report::default() }
+        Self {
+            plan,
+            demand,
+            abi,
+            object,
+            settings,
+            settled_dims: SettledDims::default(),
+            report: Report::default(),
+        }
     }
 
     fn inputs<'t>(&'t self, reference: &'t Reference) -> Inputs<'t> {
@@ -64,6 +73,7 @@ impl<'a> Machine<'a> {
                 Err(_) if waves.iter().any(Wave::has_guessed_dimension) => continue,
                 outcome => outcome?,
             };
+            self.settled_dims.extend(waves.iter().flat_map(|wave| &wave.settled_dims));
             let report = &mut self.report;
             for warning in waves.iter().flat_map(Wave::warnings).map(ToString::to_string) {
                 report.warnings.extend((!report.warnings.contains(&warning)).then_some(warning));
@@ -140,6 +150,7 @@ impl<'a> Machine<'a> {
                 self.provide_workgroup_ids(&mut wave, world);
             }
         }
+        wave.settled_dims.clone_from(&self.settled_dims);
         if self.plan.may_follow_part() {
             wave.follow_part(reference.world.signals.barriers.releases_earlier_stores());
         }

@@ -35,7 +35,7 @@ pub use self::group::{Fault, Workgroup};
 pub use self::hazards::Hazard;
 pub use self::outside::Outside;
 pub use self::program::Program;
-pub use self::state::{End, Launch, Wave};
+pub use self::state::{End, Launch, SettledDims, Wave};
 pub use self::stop::{Cause, Stop};
 
 use self::blends::Blend;

@@ -1,6 +1,7 @@
 //! The state of a wave: how it starts, and what can be seen of it.
 
 use amdgcn_isa::{Reg, RegRange, Target};
+use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
 use super::blends::Blend;
@@ -12,7 +13,10 @@ use super::registers::Registers;
 use super::stop::{Cause, Stop};
 use super::swaps::Swap;
 use crate::math::{ModeBits, Row, low_bits};
-use crate::world::{Shared, Word};
+use crate::world::{Dim, Shared, Word};
+
+/// By the offset of an image instruction that names no dimension, the one that alone has fitted it. It breaks a tie.
+pub type SettledDims = FxHashMap<u32, Dim>;
 
 /// How a wave starts, and what it is held to.
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +119,7 @@ pub struct Wave {
     pub(super) has_finished_exports: bool,
     pub(super) has_sent_valid_mask: bool,
     pub(super) has_guessed_dimension: bool,
+    pub settled_dims: SettledDims,
     /// A precaution that the running instruction lacks, and that llc does not always take.
     pub(super) lapse: Option<Cause>,
     pub(super) warnings: Vec<Stop>,
@@ -142,6 +147,7 @@ impl Wave {
             has_finished_exports: false,
             has_sent_valid_mask: false,
             has_guessed_dimension: false,
+            settled_dims: SettledDims::default(),
             lapse: None,
             warnings: Vec::new(),
         }

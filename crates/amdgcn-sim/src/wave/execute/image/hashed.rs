@@ -37,7 +37,13 @@ impl Wave {
                 let votes = |&dim: &Dim| (self.agreement(&layout(dim), descriptors, world), dim);
                 let mut ranked: SmallVec<[_; 4]> = several.iter().map(votes).collect();
                 let order = if self.launch.prefers_long_addresses { -1 } else { 1 };
-                ranked.sort_by_key(|&(votes, dim)| (Reverse(votes), order * dim.coordinates() as isize));
+                let settled = self.settled_dims.get(&world.memory.origin).copied();
+                ranked.sort_by_key(|&(votes, dim)| {
+                    (Reverse(votes), settled != Some(dim), order * dim.coordinates() as isize)
+                });
+                if ranked[0].0 > ranked[1].0 {
+                    self.settled_dims.insert(world.memory.origin, ranked[0].1);
+                }
                 self.has_guessed_dimension |= ranked[0].0 > 0 && ranked[0].0 == ranked[1].0;
                 layout(ranked[0].1)
             }
