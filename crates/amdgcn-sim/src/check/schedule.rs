@@ -18,6 +18,8 @@ const RUNS_FOR_A_GROUP: u32 = 4;
 /// The work that the search may do: so much, and so much for each instruction, times the square of the runs.
 const SEARCH_WORK: u64 = 20_000;
 const SEARCH_WORK_FOR_AN_INST: u64 = 25;
+/// How many times as much it may do while no run has left anything to compare.
+const PATIENCE_FOR_A_RESULT: u64 = 8;
 
 pub struct Schedule<'a> {
     plan: &'a Plan<'a>,
@@ -28,8 +30,10 @@ pub struct Schedule<'a> {
     seeded_runs: u32,
     /// The length of the shortest of those runs.
     fewest_steps: u64,
-    /// The search once it has begun, and the work at which it ends.
-    search: Option<(Search<'a>, u64)>,
+    /// The search once it has begun. Its work counts from then, and anew from the first run with something to compare.
+    search: Option<Search<'a>>,
+    counted_from: u64,
+    had_compared: bool,
     /// A trial that has reached new blocks, to be run again with more lanes.
     to_widen: Option<Trial>,
     /// The same as `seeds` for whole workgroups, and how many more are to run.
@@ -55,6 +59,8 @@ impl<'a> Schedule<'a> {
             seeded_runs: 0,
             fewest_steps: u64::MAX,
             search: None,
+            counted_from: 0,
+            had_compared: false,
             to_widen: None,
             group_seeds: 0..u64::from(settings.runs),
             groups_left: if plan.runs_as_group() { settings.runs.div_ceil(RUNS_FOR_A_GROUP) } else { 0 },
@@ -65,6 +71,9 @@ impl<'a> Schedule<'a> {
 
     /// The next run to hold the code to. `has_compared` says whether any so far has had a result.
     pub fn next(&mut self, has_compared: bool) -> Option<Reference> {
+        if has_compared && !std::mem::replace(&mut self.had_compared, true) {
+            self.counted_from = self.source.work;
+        }
         let reference =
             self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched(has_compared));
         let reference = reference.or_else(|| self.whole_group())?;
@@ -101,13 +110,15 @@ impl<'a> Schedule<'a> {
     }
 
     fn searched(&mut self, has_compared: bool) -> Option<Reference> {
-        let (search, limit) = self.search.get_or_insert_with(|| {
-            let work = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
-            let work = work.saturating_mul(u64::from(self.settings.runs).pow(2));
+        let allowance = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
+        let allowance = allowance.saturating_mul(u64::from(self.settings.runs).pow(2));
+        let search = self.search.get_or_insert_with(|| {
             let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
-            (Search::new(self.plan, self.settings.seed, steps, work), self.source.work.saturating_add(work))
+            self.counted_from = self.source.work;
+            Search::new(self.plan, self.settings.seed, steps, allowance)
         });
-        while self.source.work < *limit {
+        let allowance = allowance.saturating_mul(if has_compared { 1 } else { PATIENCE_FOR_A_RESULT });
+        while self.source.work - self.counted_from < allowance {
             let (trial, before) = (search.next_trial(has_compared)?, self.source.work);
             let reference = self.source.run(trial.clone());
             let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);

@@ -56,6 +56,13 @@ impl Alu {
         self
     }
 
+    pub fn without(mut self, freedom: Flags) -> Self {
+        for flags in [&mut self.flags, &mut self.half.flags, &mut self.single.flags, &mut self.double.flags] {
+            flags.remove(freedom);
+        }
+        self
+    }
+
     /// The same modes and types, for another operation.
     pub fn with_op(self, op: Op) -> Self {
         Self { op, ..self }

@@ -123,8 +123,7 @@ impl Context {
     fn exact_unary(self, op: UnaryOp, x: u64) -> Datum {
         use UnaryOp::*;
         let float = self.float;
-        let hardware =
-            |bits| self.rounded_again(self.is_promoted || self.flags.contains(Flags::CONTRACT), bits);
+        let hardware = |bits| self.rounded_again(self.is_promoted, bits);
         let magnitude = float.read(x).abs().min(200.0) as u32;
         let exponential_ulps = if self.flags.contains(Flags::APPROXIMATE) { 4 + 6 * magnitude } else { 3 };
         match op {
@@ -156,6 +155,8 @@ impl Context {
                 root if float.format.is_nan(root) => any(float.format),
                 root => hardware(root - u64::from(float.format.magnitude(root) == float.format.infinity())),
             },
+            // The tolerance covers an `rsq` in place of the root and a reciprocal.
+            HwSqrt if self.flags.contains(Flags::CONTRACT) => self.within(1, float.sqrt(x)),
             HwSqrt => hardware(float.sqrt(x)),
             HwExp2 => hardware(float.exp2(x)),
             HwLog2 => hardware(float.log2(x)),
@@ -318,9 +319,12 @@ impl Context {
     }
 
     pub fn ternary(self, op: TernaryOp, operands: [Datum; 3]) -> Datum {
-        let jumps =
-            !matches!(op, TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy | TernaryOp::FMed3);
-        if jumps && operands.iter().any(|operand| operand.ulps > 0) {
+        let jumps = || match op {
+            TernaryOp::Fma | TernaryOp::FMulAdd | TernaryOp::FmaLegacy | TernaryOp::FMed3 => false,
+            TernaryOp::DivFixup => true,
+            _ => !has_clear_major_axis(self.format(), operands),
+        };
+        if operands.iter().any(|operand| operand.ulps > 0) && jumps() {
             return any(self.format());
         }
         self.run(operands, |context, [a, b, c]| {
@@ -367,5 +371,43 @@ impl Context {
             1.. if format.is_nan(bits) => has_class(bits).or(has_class(format.infinity() + 1)),
             _ => has_class(bits),
         })
+    }
+}
+
+/// Whether a direction points at one face of a cube, wherever in their tolerances its parts lie.
+fn has_clear_major_axis(format: Format, direction: [Datum; 3]) -> bool {
+    let mut sizes = direction.map(|part| (format.magnitude(part.bits | part.unknown), u64::from(part.ulps)));
+    sizes.sort_unstable();
+    let [minors @ .., (major, slack)] = sizes;
+    minors.iter().all(|&(minor, ulps)| minor + ulps + slack < major)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RELAXED: Context = Context {
+        float: Float::new(Format::Single),
+        flags: Flags::NO_SIGNED_ZEROS,
+        is_promoted: false,
+        reduces_angles: false,
+        is_constant: false,
+    };
+
+    fn near(value: f32) -> Datum {
+        loosen(Format::Single, value.to_bits().into(), 2)
+    }
+
+    #[test]
+    fn an_inexact_value_times_either_zero_is_a_zero() {
+        let zero = RELAXED.either_sign(Datum::ZERO);
+        assert_eq!(RELAXED.binary(BinaryOp::FMul, near(1.5), zero).unknown, 1 << 31);
+    }
+
+    #[test]
+    fn an_inexact_direction_has_a_face_unless_it_points_at_an_edge() {
+        let face = |direction: [f32; 3]| RELAXED.ternary(TernaryOp::CubeId, direction.map(near)).known();
+        assert_eq!(face([0.5, -2.0, 1.0]), Some(3f32.to_bits().into()));
+        assert_eq!(face([0.5, -2.0, 2.0]), None);
     }
 }

@@ -1,5 +1,7 @@
 //! Integer arithmetic on one lane's values.
 
+use std::cmp::Ordering;
+
 use amdgcn_ir::{BinaryOp, DotOp, Flags, IntPredicate, TernaryOp, Type, UnaryOp};
 
 use super::datum::Datum;
@@ -35,6 +37,7 @@ pub fn binary(op: BinaryOp, ty: Type, flags: Flags, a: Datum, b: Datum) -> Datum
             or_any(exact_binary(op, ty, a, b), ty)
         }
         (Some(_), Some(_)) => Datum::any(ty),
+        _ if let Some(chosen) = extreme(op, ty, a, b) => chosen,
         _ => partly_undef_binary(op, ty, flags, a.as_bits(), b.as_bits()),
     }
 }
@@ -92,6 +95,26 @@ fn keeps_promises(op: BinaryOp, ty: Type, flags: Flags, a: u64, b: u64) -> bool 
     (!flags.contains(Flags::DISJOINT) || a & b == 0)
         && (!flags.contains(Flags::NO_UNSIGNED_WRAP) || fits(&i128::from))
         && (!flags.contains(Flags::NO_SIGNED_WRAP) || fits(&|bits| ty.sign_extend(bits).into()))
+}
+
+/// How two values compare, if a tolerance is all that is open about them and it does not decide this. Shaders take the
+/// sign of a float by clamping its bits.
+fn order(is_signed: bool, ty: Type, a: Datum, b: Datum) -> Option<Ordering> {
+    let read = |x: Datum| if is_signed { i128::from(ty.sign_extend(x.bits)) } else { x.bits.into() };
+    let is_apart = read(a).abs_diff(read(b)) > u128::from(a.ulps) + u128::from(b.ulps);
+    (a.unknown | b.unknown == 0 && (a.ulps | b.ulps == 0 || is_apart)).then(|| read(a).cmp(&read(b)))
+}
+
+/// The operand that a minimum or a maximum is sure to choose.
+fn extreme(op: BinaryOp, ty: Type, a: Datum, b: Datum) -> Option<Datum> {
+    let (is_signed, wanted) = match op {
+        BinaryOp::SMin => (true, Ordering::Less),
+        BinaryOp::SMax => (true, Ordering::Greater),
+        BinaryOp::UMin => (false, Ordering::Less),
+        BinaryOp::UMax => (false, Ordering::Greater),
+        _ => return None,
+    };
+    Some(if order(is_signed, ty, a, b)? == wanted { a } else { b })
 }
 
 /// Follows single bits where that is simple: packed halves and masks live on such results.
@@ -166,18 +189,11 @@ pub fn dot(op: DotOp, clamp: bool, operands: [Datum; 3]) -> Datum {
 
 #[inline]
 pub fn compare(predicate: IntPredicate, ty: Type, a: Datum, b: Datum) -> Datum {
-    if !a.is_exact() || !b.is_exact() {
-        return Datum::any(Type::I1);
-    }
-    let order = if predicate.is_signed() {
-        ty.sign_extend(a.bits).cmp(&ty.sign_extend(b.bits))
-    } else {
-        a.bits.cmp(&b.bits)
-    };
-    holds(predicate, order).into()
+    order(predicate.is_signed(), ty, a, b)
+        .map_or(Datum::any(Type::I1), |order| holds(predicate, order).into())
 }
 
-pub fn holds(predicate: IntPredicate, order: std::cmp::Ordering) -> bool {
+pub fn holds(predicate: IntPredicate, order: Ordering) -> bool {
     use IntPredicate::*;
     match predicate {
         Eq => order.is_eq(),

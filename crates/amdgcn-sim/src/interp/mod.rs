@@ -14,6 +14,7 @@ mod division;
 mod dot;
 mod execute;
 mod float;
+mod fusion;
 mod graphics;
 mod group;
 mod image;

@@ -7,6 +7,7 @@ use amdgcn_ir::{
 use amdgcn_isa::Target;
 
 use super::alu::Alu;
+use super::fusion::{fusible_values, idle_flags};
 use super::objects::Objects;
 use super::order::{Visit, loop_depths, visits};
 use crate::grid::MOST_ITEMS_IN_A_GROUP;
@@ -151,10 +152,12 @@ fn most_items(function: &Function) -> u128 {
 }
 
 fn alus(function: &Function, target: Target) -> EntityMap<Inst, Option<Alu>> {
+    let is_fusible = fusible_values(function);
     let mut alus: EntityMap<_, _> = (0..function.inst_count()).map(|_| None).collect();
     for inst in function.all_insts().filter(|&inst| is_arithmetic(function.op(inst))) {
         let is_constant = function.operands(inst).iter().all(|&operand| is_constant(function, operand, 4));
-        alus[inst] = Some(Alu::new(function, inst, is_constant, target));
+        let alu = Alu::new(function, inst, is_constant, target);
+        alus[inst] = Some(alu.without(idle_flags(function, inst, &is_fusible)));
     }
     alus
 }

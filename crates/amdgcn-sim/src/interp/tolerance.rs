@@ -54,6 +54,8 @@ pub fn loosen_above(format: Format, value: Datum, ulps: u32, least: u64) -> Datu
 pub fn span(format: Format, a: Datum, b: Datum) -> Datum {
     if a == b {
         a
+    } else if [a, b].iter().all(|zero| format.magnitude(zero.bits | zero.unknown) == 0) {
+        a.or(b)
     } else if a.unknown | b.unknown != 0 || (a.bits ^ b.bits) & format.sign_bit() != 0 {
         any(format)
     } else {

@@ -127,7 +127,9 @@ impl Trace {
     /// Adds an event, whose operands are those added to the pool since the last one.
     #[inline]
     fn push(&mut self, kind: Kind, ty: Type, datum: Datum) -> u32 {
-        let (is_undefined, end) = (datum.unknown == ty.mask(), self.pool.len() as u32);
+        // The known sign of an absolute value is of no use.
+        let sign = if ty.is_float() { 1 << (ty.bits() - 1) } else { 0 };
+        let (is_undefined, end) = (datum.unknown | sign == ty.mask(), self.pool.len() as u32);
         self.events.push(Event { kind, bits: datum.bits, ty, is_undefined, ulps: datum.ulps, end });
         self.events.len() as u32 - 1
     }

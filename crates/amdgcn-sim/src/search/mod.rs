@@ -8,6 +8,7 @@
 //! tries those next, as a concolic tester does. It never sees the machine code.
 
 mod coverage;
+mod define;
 mod goals;
 mod inverse;
 mod number;
@@ -42,8 +43,11 @@ const MOST_STARTS_FOR_A_RESULT: u32 = 4096;
 const EXTRA_LAPS: u32 = 2;
 /// How many other obstacles a trial may take on as well.
 const MOST_RIDERS: usize = 8;
-/// How often in a row a trial that is of no use is changed to make it one.
-const MOST_REPAIRS: u32 = 3;
+/// How often in a row an endless trial is changed to end it.
+const MOST_SHORTENINGS: u32 = 3;
+/// How many ways are tried to define what a trial has lost, and how many while no run has left anything to compare.
+const WAYS_TO_DEFINE: usize = 2;
+const WAYS_TO_A_RESULT: usize = 8;
 /// How often even the least of obstacles is tried.
 const LEAST_ATTEMPTS: u32 = 3;
 /// The most work for one trial with a loop that no input shortens.
@@ -100,9 +104,12 @@ pub struct Search<'a> {
     obstacles: FxHashMap<Goal, Obstacle>,
     /// The obstacle that the running trial is meant to pass.
     attempted: Option<Goal>,
-    /// A way to end the last trial, which was endless, and how many such have been tried in a row.
-    repair: Option<Proposal>,
-    repairs: u32,
+    /// Ways to make something of a trial that was of no use.
+    repairs: Vec<Proposal>,
+    /// Of that trial and its repairs so far: how many were endless, and the most events that one defined.
+    endless_in_a_row: u32,
+    most_defined: usize,
+    has_compared: bool,
     /// The work that a fresh start may take, and how many have been made.
     start_budget: u64,
     starts: u64,
@@ -125,8 +132,10 @@ impl<'a> Search<'a> {
             goals: Goals::new(plan.function),
             obstacles: FxHashMap::default(),
             attempted: None,
-            repair: None,
-            repairs: 0,
+            repairs: Vec::new(),
+            endless_in_a_row: 0,
+            most_defined: 0,
+            has_compared: false,
             start_budget: 16 * steps + 20 * plan.function.inst_count() as u64 + 2000,
             longest_budget: (work / 2).min(LONGEST_BUDGET),
             starts: 0,
@@ -141,14 +150,14 @@ impl<'a> Search<'a> {
 
     /// The most promising trial, unless every goal is met or given up.
     pub fn next_trial(&mut self, has_compared: bool) -> Option<Trial> {
-        if let Some(repair) = self.repair.take() {
-            self.repairs += 1;
+        self.has_compared = has_compared;
+        if let Some(repair) = self.repairs.pop() {
             return Some(apply(repair));
         }
         let candidates =
             self.obstacles.iter().filter(|(_, it)| it.is_worth_trying() && !it.proposals.is_empty());
         let best = candidates.map(|(&goal, it)| (it.priority().to_bits(), goal)).max();
-        (self.attempted, self.repairs) = (None, 0);
+        (self.attempted, self.endless_in_a_row, self.most_defined) = (None, 0, 0);
         let patience = if has_compared { MOST_IDLE_STARTS } else { MOST_STARTS_FOR_A_RESULT };
         match best {
             _ if self.goals.unmet() == 0 => self.next_lap(),
@@ -214,29 +223,12 @@ impl<'a> Search<'a> {
         solve::measure_distances(run, |value| inputs.is_free(value), &mut self.distances);
         let work = match ending {
             Ok(work) => work,
-            Err(why) => {
-                let may_grow = self.start_budget < self.longest_budget;
-                if may_grow && self.attempted.is_none() && self.repairs == MOST_REPAIRS {
-                    self.start_budget += self.start_budget / 2;
-                }
-                let solver = Solver {
-                    run,
-                    distances: &self.distances,
-                    random: &mut self.random,
-                    objectives: Vec::new(),
-                };
-                let pins = if self.repairs < MOST_REPAIRS {
-                    repair::way_out(solver, why, &self.loop_depths)
-                } else {
-                    Pins::new()
-                };
-                self.repair = match pins.is_empty() {
-                    false => Some(Proposal { parent: Rc::new(trial.clone()), pins }),
-                    true if why == Undefined::Endless && self.repairs < MOST_REPAIRS => {
-                        self.lengthened(trial)
-                    }
-                    true => None,
-                };
+            Err(Undefined::Endless) => {
+                self.shorten(run, trial);
+                return false;
+            }
+            Err(_) => {
+                self.redefine(run, Rc::new(trial.clone()), repair::open_conditions(run));
                 return false;
             }
         };
@@ -259,10 +251,48 @@ impl<'a> Search<'a> {
         let (all, shown) = computed
             .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
         let is_blind = shown * 3 < all;
+        self.redefine(run, Rc::clone(&parent), repair::lost_outputs(run));
         for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
             self.propose(run, &parent, goal, sighting, is_blind);
         }
         has_gained
+    }
+
+    /// Plans a way out of the loop in which a trial has spent its budget.
+    fn shorten(&mut self, run: Run, trial: &Trial) {
+        self.repairs.clear();
+        self.endless_in_a_row += 1;
+        if self.endless_in_a_row > MOST_SHORTENINGS {
+            if self.start_budget < self.longest_budget && self.attempted.is_none() {
+                self.start_budget += self.start_budget / 2;
+            }
+            return;
+        }
+        let solver = Solver::new(run, &self.distances, &mut self.random);
+        let repair = match repair::way_out(solver, &self.loop_depths) {
+            pins if pins.is_empty() => self.lengthened(trial),
+            pins => Some(Proposal { parent: Rc::new(trial.clone()), pins }),
+        };
+        self.repairs.extend(repair);
+    }
+
+    /// Plans ways to define the `lost` events of a run. It climbs: a repair that defines no more than the best trial
+    /// so far gives way to the next one for that trial.
+    fn redefine(&mut self, run: Run, parent: Rc<Trial>, lost: Vec<EventId>) {
+        if lost.is_empty() {
+            return self.repairs.clear();
+        }
+        let defined = run.trace.events().iter().filter(|event| !event.is_undefined).count();
+        if defined > self.most_defined {
+            let mut solver = Solver::new(run, &self.distances, &mut self.random);
+            let ways = (0..if self.has_compared { WAYS_TO_DEFINE } else { WAYS_TO_A_RESULT }).map(|_| {
+                let event = lost[solver.random.below(lost.len())];
+                define::define(&mut solver, event);
+                Proposal { parent: Rc::clone(&parent), pins: solver.solve() }
+            });
+            self.repairs = ways.filter(|way| !way.pins.is_empty()).collect();
+            self.most_defined = defined;
+        }
     }
 
     /// The trial again with all the time that one may have. If that is not enough, no other gets as much.
@@ -349,8 +379,7 @@ impl<'a> Search<'a> {
         if !is_due || !obstacle.is_worth_trying() {
             return;
         }
-        let mut solver =
-            Solver { run, distances: &self.distances, random: &mut self.random, objectives: Vec::new() };
+        let mut solver = Solver::new(run, &self.distances, &mut self.random);
         obstacle.is_from_blind_run = is_blind;
         for _ in 0..2 {
             unmask::unmask(&mut solver, sighting.event, sighting.index, sighting.threshold);

@@ -5,11 +5,10 @@ use amdgcn_ir::{Block, EntityMap};
 use super::coverage::is_comparison;
 use super::solve::{Pins, Solver};
 use super::view::Run;
-use crate::interp::Undefined;
 use crate::interp::trace::{Event, EventId, Kind};
 
-/// Inputs that may leave the loop in which a run spent its budget, or define the condition at which it stopped.
-pub fn way_out(mut solver: Solver, why: Undefined, loop_depths: &EntityMap<Block, usize>) -> Pins {
+/// Inputs that may leave the loop in which a run spent its budget.
+pub fn way_out(mut solver: Solver, loop_depths: &EntityMap<Block, usize>) -> Pins {
     let run = solver.run;
     let branches = run.trace.events().iter().enumerate().filter_map(|(id, event)| match event.kind {
         Kind::Branch(block) if !solver.is_fixed(id) => Some((id, block, event)),
@@ -19,25 +18,36 @@ pub fn way_out(mut solver: Solver, why: Undefined, loop_depths: &EntityMap<Block
         let other = run.function.succs(block)[usize::from(event.bits != 0)];
         loop_depths[other] < loop_depths[block]
     };
-    let chosen = if why == Undefined::Endless {
-        // No input ends a loop that compares its counter with a constant.
-        let is_variable = computed_from_inputs(run);
-        let exits: Vec<_> = branches
-            .filter(stays_in_loop)
-            .filter(|&(id, ..)| is_variable[id] || !tests_comparison(run, id))
-            .collect();
-        let late = exits.len().checked_sub(1 + solver.random.below(exits.len().div_ceil(2).max(1)));
-        // The loop is left at its second or third round, so that its body still runs.
-        let same = |late: usize| {
-            exits.iter().filter(|exit| exit.1 == exits[late].1).map(|exit| exit.0).take(3).collect()
-        };
-        let rounds: Vec<EventId> = late.map_or(Vec::new(), same);
-        rounds.get(1 + solver.random.below(2)).or(rounds.last()).copied()
-    } else {
-        branches.filter(|(.., event)| event.is_undefined).map(|(id, ..)| id).next()
+    // No input ends a loop that compares its counter with a constant.
+    let is_variable = computed_from_inputs(run);
+    let exits: Vec<_> = branches
+        .filter(stays_in_loop)
+        .filter(|&(id, ..)| is_variable[id] || !tests_comparison(run, id))
+        .collect();
+    let late = exits.len().checked_sub(1 + solver.random.below(exits.len().div_ceil(2).max(1)));
+    // The loop is left at its second or third round, so that its body still runs.
+    let same = |late: usize| {
+        exits.iter().filter(|exit| exit.1 == exits[late].1).map(|exit| exit.0).take(3).collect()
     };
-    chosen.into_iter().for_each(|branch| solver.flip(branch));
+    let rounds: Vec<EventId> = late.map_or(Vec::new(), same);
+    let chosen = rounds.get(1 + solver.random.below(2)).or(rounds.last());
+    chosen.into_iter().for_each(|&branch| solver.flip(branch));
     solver.solve()
+}
+
+/// The undefined conditions of a run.
+pub fn open_conditions(run: Run) -> Vec<EventId> {
+    let is_open = |event: &Event| event.is_undefined && matches!(event.kind, Kind::Branch(_) | Kind::Kill(_));
+    (0..run.trace.events().len()).filter(|&id| is_open(run.event(id))).collect()
+}
+
+/// The outputs of a run, if it has computed an undefined part for each.
+pub fn lost_outputs(run: Run) -> Vec<EventId> {
+    let is_lost = |event: &Event| event.is_undefined && event.kind != Kind::Constant;
+    let has_lost_part = |&id: &EventId| run.operands(id).iter().any(|part| is_lost(run.event(part.event())));
+    let outputs: Vec<_> =
+        (0..run.trace.events().len()).filter(|&id| run.event(id).kind == Kind::Output).collect();
+    if outputs.iter().all(has_lost_part) { outputs } else { Vec::new() }
 }
 
 /// Which events are computed from an input. The counter of a loop with constant bounds is not, on any path.

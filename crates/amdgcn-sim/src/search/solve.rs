@@ -76,7 +76,11 @@ pub struct Solver<'a> {
     pub objectives: Vec<Objective>,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    pub fn new(run: Run<'a>, distances: &'a [u16], random: &'a mut Random) -> Self {
+        Self { run, distances, random, objectives: Vec::new() }
+    }
+
     pub fn is_fixed(&self, event: EventId) -> bool {
         self.distances[event] == FIXED
     }
