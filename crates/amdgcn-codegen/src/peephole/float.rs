@@ -192,8 +192,9 @@ fn with_constant(alu: &Alu, op: FloatOp, ty: Type) -> Option<(Src, Src)> {
     [(a, b), (b, a)].into_iter().find(|&(_, last)| real(last, ty).is_some())
 }
 
+/// A constant that is a number. A NaN bounds nothing.
 fn real(src: Src, ty: Type) -> Option<f64> {
-    ty.decode(src.as_const().filter(|_| src.is_plain())?)
+    ty.decode(src.as_const().filter(|_| src.is_plain())?).filter(|real| !real.is_nan())
 }
 
 fn is_unit_interval(low: Src, high: Src, ty: Type) -> bool {

@@ -4,7 +4,7 @@ use amdgcn_isa::Target;
 
 use amdgcn_ir::{
     AddressSpace, BinaryOp, BufferAccess, BufferFormat, BufferOperands, Flags, Function, Inst, MemoryAccess,
-    Op, Type, Value,
+    Op, Type, Value, ValueDef,
 };
 
 /// What accesses must share to be merged: all but the constant part of the offset.
@@ -107,4 +107,15 @@ fn split_offset(function: &Function, value: Value) -> (Option<Value>, i64, bool)
         return (Some(x), offset, offset >= 0 && cannot_wrap);
     }
     (Some(value), 0, true)
+}
+
+/// Whether an address is a pointer argument plus a few offsets. What it reaches is one object, and none wraps around.
+pub(super) fn is_from_pointer_argument(function: &Function, address: Value) -> bool {
+    let base = |&sum: &Value| match function.def_op(sum)? {
+        (Op::Binary(BinaryOp::Add), &[base, _]) => Some(base),
+        _ => None,
+    };
+    std::iter::successors(Some(address), base).take(8).any(|value| {
+        matches!(function.def(value), ValueDef::Param(index) if function.params[index as usize].pointer.is_some())
+    })
 }

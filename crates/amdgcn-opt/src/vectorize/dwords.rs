@@ -5,7 +5,7 @@ use amdgcn_ir::{AddressSpace, Context, Edits, EntityMap, Error, Flags, Function,
 use amdgcn_isa::{Generation, Opcode, Target};
 use smallvec::SmallVec;
 
-use super::access::{Access, layout, same_kind};
+use super::access::{Access, is_from_pointer_argument, layout, same_kind};
 use super::constants::gather_constants;
 use super::editor::Editor;
 use super::epochs::{Member, collect};
@@ -91,10 +91,16 @@ impl Merger<'_> {
         best
     }
 
-    /// A buffer offset that wraps around comes back into range, but the later dwords of one access do not.
+    /// A buffer offset or a 32-bit constant address that wraps around comes back into range, but the later dwords of one access do not.
     fn is_contiguous(&self, op: Op, first: &Access, later: &Access) -> bool {
         let granule = |variable| self.editor.function.possible_bits(variable).trailing_zeros().min(31);
-        matches!(op, Op::Load(_) | Op::Store(_))
+        let is_in_one_object = match op {
+            Op::Load(access) if access.space == AddressSpace::Constant32 => {
+                first.variable(op).is_some_and(|base| is_from_pointer_argument(self.editor.function, base))
+            }
+            _ => matches!(op, Op::Load(_) | Op::Store(_)),
+        };
+        is_in_one_object
             || first.stays_in_range && later.stays_in_range
             || first
                 .variable(op)

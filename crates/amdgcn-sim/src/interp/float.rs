@@ -111,7 +111,7 @@ impl Context {
                 any(self.format())
             }
             // Nor do they bound the last bit of a double's estimate.
-            UnaryOp::Rcp | UnaryOp::Rsq | UnaryOp::HwSqrt
+            UnaryOp::Rcp | UnaryOp::Rsq | UnaryOp::RsqClamp | UnaryOp::HwSqrt
                 if x.ulps > 0 && self.format() == Format::Double =>
             {
                 any(Format::Double)
@@ -253,10 +253,10 @@ impl Context {
     fn product(self, a: u64, b: u64, rounded: u64) -> Datum {
         let may_fuse = self.flags.contains(Flags::CONTRACT);
         let (a, b, product) = (self.float.read(a), self.float.read(b), self.float.read(rounded));
-        self.rounded_again(
-            may_fuse && (a * b != product || product.is_finite() && a.mul_add(b, -product) != 0.0),
-            rounded,
-        )
+        // The residual of so small a double may underflow.
+        let is_tiny = a != 0.0 && b != 0.0 && product.abs() < f64::MIN_POSITIVE / f64::EPSILON.powi(2);
+        let has_residual = is_tiny || product.is_finite() && a.mul_add(b, -product) != 0.0;
+        self.rounded_again(may_fuse && (a * b != product || has_residual), rounded)
     }
 
     fn quotient(self, a: u64, b: u64) -> Datum {
@@ -282,12 +282,15 @@ impl Context {
         let is_other_zero =
             |&bits: &u64| self.float.read(bits) == 0.0 && (bits ^ result) & format.sign_bit() != 0;
         if operands.iter().any(|&bits| format.is_signaling(bits)) {
-            any(format)
-        } else if format.magnitude(result) == 0 && operands.iter().any(is_other_zero) {
-            self.either_sign(Datum::exact(result))
-        } else {
-            self.result(result)
+            return any(format);
+        } else if format.magnitude(result) != 0 {
+            return self.result(result);
         }
+        let zero = Datum::exact(result);
+        let zero = if operands.iter().any(is_other_zero) { self.either_sign(zero) } else { zero };
+        // A denormal that counts as zero may be passed on as it is, though the other operand is flushed.
+        let flushed = operands.iter().filter(|&&bits| self.float.flush_inputs && format.is_denormal(bits));
+        flushed.fold(zero, |zero, &bits| zero.or(Datum::exact(bits)))
     }
 
     /// C's special cases are exact. Otherwise the error of a logarithm grows with the result's exponent.

@@ -390,6 +390,7 @@ impl Interpreter<'_> {
             may_flush: !keeps_denormals || flags.contains(MemoryFlags::IGNORE_DENORMAL_MODE),
         };
         let writers = self.writers(inst, route, ty.bytes() * results.len() as u32);
+        let (count, mut spoiled) = (results.len() as u64, 0u64);
         for (index, result) in results.enumerate() {
             let mut old = [Datum::any(ty); MAX_LANES];
             for &(lane, start) in &writers {
@@ -399,8 +400,16 @@ impl Interpreter<'_> {
                 self.suggest_old(lane, address, result, &compare.words()[..likely]);
                 self.world.memory.promise(address, worst_residence(flags));
                 old[lane] = self.exchange(now, lane, address, ty, |old| update.apply(old, operand, compare));
+                spoiled |= u64::from(!old[lane].is_exact()) << lane;
             }
             self.values.set_lanes(result, self.active, &old);
+        }
+        // One loop compares and swaps all elements of a vector, which an undefined one spoils.
+        for &(lane, start) in writers.iter().filter(|&&(lane, _)| count > 1 && spoiled >> lane & 1 == 1) {
+            (0..count).for_each(|index| self.write(lane, start.plus(4 * index), 4, Word::UNKNOWN));
+            function
+                .results(inst)
+                .for_each(|result| self.values.set_lanes(result, 1 << lane, &[Datum::any(ty); MAX_LANES]));
         }
     }
 

@@ -130,6 +130,11 @@ impl Bits {
         if self.unknown | other.unknown == 0 {
             return Self::known(value);
         }
+        for (factor, scale) in [(self, other), (other, self)] {
+            if scale.unknown == 0 && scale.value.is_power_of_two() {
+                return factor << scale.value.trailing_zeros();
+            }
+        }
         let ([least, most], [other_least, other_most]) = (self.bounds(), other.bounds());
         let first = self.unknown.trailing_zeros() + other_most.trailing_zeros();
         let first = first.min(other.unknown.trailing_zeros() + most.trailing_zeros());
