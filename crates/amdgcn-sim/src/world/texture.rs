@@ -48,13 +48,19 @@ impl World {
             && !usage.requests.contains(&canonical.hash())
     }
 
-    /// Whether a sample is one that returns nothing, given the request of a live lane. With none, it may be.
+    /// Whether a sample is one that returns nothing, given the request of a lane. With none, it may be, and so it
+    /// may if the lane is a helper that has not made the request.
     /// The hardware tells by the descriptor. Where the source makes one request in both ways, the order tells.
-    pub fn is_feedback(&self, request: impl FnOnce() -> Option<(usize, ImageRequest)>) -> bool {
+    pub fn is_feedback(
+        &self,
+        request: impl FnOnce() -> Option<(usize, ImageRequest)>,
+        is_helper: bool,
+    ) -> bool {
         let was_feedback = |(lane, request)| {
             let key = (self.reduce(&request).hash(), lane);
             let (kinds, made) = (self.texture.reference.feedback.get(&key), self.texture.repeats.get(&key));
-            kinds.and_then(|kinds| kinds.get(made.copied().unwrap_or(0)).or(kinds.last())) == Some(&true)
+            let kind = kinds.and_then(|kinds| kinds.get(made.copied().unwrap_or(0)).or(kinds.last()));
+            kind.copied().unwrap_or(is_helper)
         };
         self.texture.model.has_feedback && request().is_none_or(was_feedback)
     }

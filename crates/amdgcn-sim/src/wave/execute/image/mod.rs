@@ -53,9 +53,10 @@ impl Wave {
         let (first, dwords) = (data_register(inst), self.data_dwords(mods));
         if let (BaseOp::Sample(form), Outside::World(world)) = (&mut mods.base, outside) {
             // A sample that returns nothing has the bytes of one into `v0`. Its descriptor tells them apart.
-            let lane = lanes(self.exec() & !self.launch.helpers).next();
+            let live = lanes(self.exec() & !self.launch.helpers).next();
+            let lane = live.or(lanes(self.exec()).next());
             let request = || lane.map(|lane| (lane, layout.request(&descriptors, &self.registers, lane)));
-            form.no_return = first == Reg::VGPR0 && world.is_feedback(request);
+            form.no_return = first == Reg::VGPR0 && world.is_feedback(request, live.is_none());
         }
         if mods.base.is_store() || mods.base.is_atomic() {
             resolved.srcs[ImageSrc::Data.index()] = RegRange::new(first, dwords).into();
