@@ -95,6 +95,8 @@ impl Interpreter<'_> {
     pub(super) fn has_undef_descriptor(&mut self, values: &[Value]) -> bool {
         let is_undef = |&value: &Value| match self.values.shared(value) {
             Some(datum) => !datum.is_exact(),
+            // A helper that has branched on an undefined value may be here too, with any value.
+            None if self.ub_helpers != 0 => true,
             None => lanes(self.active).any(|lane| !self.values.get(value, lane).is_exact()),
         };
         let has_undef = values.iter().any(is_undef);
