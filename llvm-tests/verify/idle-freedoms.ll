@@ -4,7 +4,7 @@
 ; RUN: llc -mtriple=amdgcn-- -mcpu=gfx1030 -filetype=obj %s -o %t.o
 ; RUN: amdgcn-lower verify -mcpu=gfx1030 --relaxed-math %s --against %t.o
 
-; CHECK-COUNT-3: ok, {{.*}}, 1{{[0-9][0-9]}} values compared
+; CHECK-COUNT-4: ok, {{.*}}, 1{{[0-9][0-9]}} values compared
 
 ; No sum takes this product, and no root comes before the reciprocal.
 define amdgpu_vs float @lone_product(float %x, float %y) {
@@ -33,5 +33,13 @@ define amdgpu_vs float @sign(float %x) {
   %low = call i32 @llvm.smax.i32(i32 %bits, i32 -1)
   %sign = call i32 @llvm.smin.i32(i32 %low, i32 1)
   %result = sitofp i32 %sign to float
+  ret float %result
+}
+
+; Nor do they often change its whole part.
+define amdgpu_vs float @bin(float %x) {
+  %power = call float @llvm.exp.f32(float %x)
+  %bin = call i8 @llvm.fptoui.sat.i8.f32(float %power)
+  %result = uitofp i8 %bin to float
   ret float %result
 }

@@ -1,11 +1,12 @@
 //! Holds what the machine left against what the reference did.
 
-use amdgcn_ir::{Inst, Op};
+use amdgcn_ir::{CallingConvention, Inst, Op};
 use amdgcn_isa::Reg;
 
 use super::abi::Abi;
 use super::reference::Reference;
 use super::report::Failure;
+use crate::inputs::DYNAMIC_LDS;
 use crate::interp::{Datum, Plan};
 use crate::math::{lanes, whole_quads};
 use crate::wave::{End, Program, Wave};
@@ -26,6 +27,7 @@ pub(super) struct Comparison<'a> {
     pub reference: &'a Reference,
     pub wave: &'a Wave,
     pub world: &'a World,
+    pub is_foreign: bool,
     pub tally: &'a mut Tally,
 }
 
@@ -170,6 +172,16 @@ impl Comparison<'_> {
         Err(Failure { location, ..self.mismatch(Some(place.lane), cause) })
     }
 
+    /// llc moves the arrays of a kernel's stack into LDS. That can only be told from a stray write where the source has none.
+    fn may_keep_stack_in_lds(&self) -> bool {
+        let (function, lds) = (self.plan.function, &self.plan.objects.lds);
+        self.is_foreign
+            && function.convention == CallingConvention::Kernel
+            && !function.stack_slots.is_empty()
+            && lds.variables.is_empty()
+            && lds.reserved == 0
+    }
+
     fn unexpected_writes(&self) -> Result<(), Failure> {
         let reference = &self.reference.world.memory;
         let complaint = |address: Address, word: Word| match address.space {
@@ -179,6 +191,7 @@ impl Comparison<'_> {
                 .filter(|&size| address.offset >= size)
                 .map(|_| "beyond the declared size"),
             _ if reference.written(address).is_some() => None,
+            Space::Lds if address.offset < DYNAMIC_LDS && self.may_keep_stack_in_lds() => None,
             // The hardware drops the export of a lane that never covered a sample.
             Space::Export { lane, .. }
                 if self.plan.is_pixel_shader() && self.reference.outcome.started >> lane & 1 == 0 =>

@@ -181,8 +181,18 @@ impl<'a> Machine<'a> {
     fn compare(&self, reference: &Reference, waves: &mut [Wave], mut world: World) -> Result<Tally, Failure> {
         let (end, mut tally) = (self.finish(reference, waves, &mut world)?, Tally::default());
         let (plan, abi, program) = (self.plan, &self.abi, &self.object.program);
-        Comparison { plan, abi, program, reference, wave: &waves[0], world: &world, tally: &mut tally }
-            .run(end)?;
+        let is_foreign = self.settings.foreign;
+        Comparison {
+            plan,
+            abi,
+            program,
+            reference,
+            wave: &waves[0],
+            world: &world,
+            is_foreign,
+            tally: &mut tally,
+        }
+        .run(end)?;
         let declared = self
             .object
             .config

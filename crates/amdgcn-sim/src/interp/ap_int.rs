@@ -20,7 +20,7 @@ impl ApInt {
     /// One lane's results.
     pub fn evaluate(&self, operands: &[Datum]) -> Vec<Datum> {
         let exact: Option<Vec<u64>> = operands.iter().map(|operand| operand.known()).collect();
-        let result = exact.and_then(|operands| self.number(&operands));
+        let result = exact.map_or_else(|| self.common_number(operands), |operands| self.number(&operands));
         match self.op {
             ApIntOp::Compare(_)
             | ApIntOp::Overflows { .. }
@@ -36,6 +36,15 @@ impl ApInt {
                 }
             },
         }
+    }
+
+    /// The integer that a float converts to, if its tolerance does not change that.
+    fn common_number(&self, operands: &[Datum]) -> Option<BigInt> {
+        let (ApIntOp::FromFloat { .. }, &[Datum { bits, unknown: 0, ulps }]) = (self.op, operands) else {
+            return None;
+        };
+        let [low, high] = [bits - u64::from(ulps), bits + u64::from(ulps)].map(|end| self.number(&[end]));
+        low.filter(|low| Some(low) == high.as_ref())
     }
 
     fn limbs(&self, value: &BigInt, unknown: &BigInt) -> Vec<Datum> {
