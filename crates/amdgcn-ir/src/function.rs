@@ -378,6 +378,11 @@ impl Function {
         &self.blocks[block].insts
     }
 
+    /// A block's phis, and then its other instructions.
+    pub fn phis_and_insts(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + Clone {
+        self.phis(block).iter().chain(self.insts(block)).copied()
+    }
+
     /// Every instruction of every block, without phis.
     pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
         self.blocks().flat_map(|block| self.insts(block).iter().copied())

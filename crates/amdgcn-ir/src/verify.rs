@@ -76,7 +76,7 @@ struct Checker<'f> {
 impl Checker<'_> {
     fn check_block(&self, block: Block) -> Result<(), VerifyError> {
         let function = self.function;
-        for &inst in function.phis(block).iter().chain(function.insts(block)) {
+        for inst in function.phis_and_insts(block) {
             self.check_inst(block, inst).map_err(|cause| VerifyError {
                 location: Some(function.location(inst)),
                 ..block_error(block, cause)

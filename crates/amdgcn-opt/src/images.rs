@@ -113,7 +113,7 @@ fn usage(function: &Function) -> EntityMap<Value, Usage> {
         |values: &[Value], how: Usage| values.iter().for_each(|&value| usage[value] = how.max(usage[value]));
     let rounds = function.attributes.float_mode.denormals_f16.keeps_outputs();
     for block in function.blocks() {
-        for &inst in function.phis(block).iter().chain(function.insts(block)) {
+        for inst in function.phis_and_insts(block) {
             let how = if function.op(inst) == ROUND_TO_HALF && rounds { Usage::AsHalf } else { Usage::Whole };
             note(function.operands(inst), how);
         }

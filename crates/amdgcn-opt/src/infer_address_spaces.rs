@@ -70,8 +70,7 @@ fn meet(a: AddressSpace, b: AddressSpace) -> AddressSpace {
 /// The space of each value that is based on a root, which is `Flat` if it may be based on anything else too.
 fn infer(function: &Function, roots: &[(Value, AddressSpace)]) -> EntityMap<Value, Option<AddressSpace>> {
     let mut users: FxHashMap<Value, SmallVec<[Inst; 2]>> = FxHashMap::default();
-    for &inst in function.blocks().flat_map(|block| function.phis(block).iter().chain(function.insts(block)))
-    {
+    for inst in function.blocks().flat_map(|block| function.phis_and_insts(block)) {
         let pointers = sources(function, inst).iter().filter(|&&source| function.ty(source) == Type::I64);
         pointers.for_each(|&source| users.entry(source).or_default().push(inst));
     }

@@ -48,7 +48,7 @@ pub(crate) fn sizes(
         sizes[value] = size(value, uniformity.is_divergent(value));
     }
     for block in function.blocks() {
-        for &inst in function.phis(block).iter().chain(function.insts(block)) {
+        for inst in function.phis_and_insts(block) {
             let is_vector = needs_vector_unit(function, inst, target)
                 || function.operands(inst).iter().any(|&operand| sizes[operand].vector > 0);
             for result in function.results(inst) {

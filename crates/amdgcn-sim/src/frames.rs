@@ -53,7 +53,7 @@ fn add_frame(whole: &mut Function, call: Inst, callee: &Function, resume: Block)
     let mut locals: FxHashMap<Value, Value> = params.zip(whole.operands(call).iter().copied()).collect();
     let mut made = Vec::new();
     for (block, &new_block) in callee.blocks().zip(&blocks) {
-        for &inst in callee.phis(block).iter().chain(callee.insts(block)) {
+        for inst in callee.phis_and_insts(block) {
             let types: Vec<Type> = callee.results(inst).map(|result| callee.ty(result)).collect();
             let op = match callee.op(inst) {
                 Op::StackAddress(slot) => Op::StackAddress(StackSlot::new(first_slot + slot.index())),

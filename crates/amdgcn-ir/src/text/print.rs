@@ -50,7 +50,7 @@ impl Function {
         if !self.preds(block).is_sorted() {
             write!(f, " preds {}", list(self.preds(block), |f, pred| pred.fmt(f)))?;
         }
-        for &inst in self.phis(block).iter().chain(self.insts(block)) {
+        for inst in self.phis_and_insts(block) {
             write!(f, "\n  {}", self.display_inst(inst))?;
             if self.op(inst) != Op::Phi {
                 write!(f, " !{}", self.location(inst).0)?;

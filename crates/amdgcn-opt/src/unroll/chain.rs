@@ -108,8 +108,7 @@ impl Chain {
                 work.extend(function.operands(inst));
             }
         }
-        let all =
-            self.blocks.iter().flat_map(|&block| function.phis(block).iter().chain(function.insts(block)));
-        Some(all.copied().filter(|inst| members.contains(inst)).collect())
+        let all = self.blocks.iter().flat_map(|&block| function.phis_and_insts(block));
+        Some(all.filter(|inst| members.contains(inst)).collect())
     }
 }

@@ -23,8 +23,8 @@ pub struct Machine<'a> {
     abi: Abi,
     object: Loaded<'a>,
     settings: &'a Settings,
-    /// What the runs so far have seen.
     settled_dims: SettledDims,
+    /// What the runs so far have seen.
     pub report: Report,
 }
 

@@ -82,7 +82,7 @@ impl<'a> Source<'a> {
             no_derivatives: target.has_feature(Features::GFX90A),
         };
         let (mut exec, mut racy) = (inputs.exec(), FxHashSet::default());
-        let budget = self.budget(&trial) * inputs.waves().len() as u64;
+        let budget = self.budget(&trial);
         if self.longest == 0
             && budget > self.usual_budget()
             && trial.steering.is_none()

@@ -1,5 +1,5 @@
 //! Which runs a check is made of: first those of consecutive seeds, then those that the search finds, and last
-//! those of a whole workgroup.
+//! those of a whole workgroup. If the search ends with nothing to compare, it is repeated with fewer demands on a run.
 
 use std::ops::Range;
 
@@ -34,6 +34,8 @@ pub struct Schedule<'a> {
     search: Option<Search<'a>>,
     counted_from: u64,
     had_compared: bool,
+    /// Whether this is the second search. See [`Trial::skips_detours`].
+    skips_detours: bool,
     /// A trial that has reached new blocks, to be run again with more lanes.
     to_widen: Option<Trial>,
     /// The same as `seeds` for whole workgroups, and how many more are to run.
@@ -61,6 +63,7 @@ impl<'a> Schedule<'a> {
             search: None,
             counted_from: 0,
             had_compared: false,
+            skips_detours: false,
             to_widen: None,
             group_seeds: 0..u64::from(settings.runs),
             groups_left: if plan.runs_as_group() { settings.runs.div_ceil(RUNS_FOR_A_GROUP) } else { 0 },
@@ -76,7 +79,8 @@ impl<'a> Schedule<'a> {
         }
         let reference =
             self.seeded(has_compared).or_else(|| self.widened()).or_else(|| self.searched(has_compared));
-        let reference = reference.or_else(|| self.whole_group())?;
+        let reference =
+            reference.or_else(|| self.whole_group()).or_else(|| self.searched_again(has_compared))?;
         let blocks = reference.outcome.blocks_run.iter().filter(|&(_, &lanes)| lanes != 0);
         let new_blocks = blocks.filter(|&(block, _)| std::mem::take(&mut self.is_missing[block])).count();
         if let Some(steering) =
@@ -119,15 +123,25 @@ impl<'a> Schedule<'a> {
         });
         let allowance = allowance.saturating_mul(if has_compared { 1 } else { PATIENCE_FOR_A_RESULT });
         while self.source.work - self.counted_from < allowance {
-            let (trial, before) = (search.next_trial(has_compared)?, self.source.work);
-            let reference = self.source.run(trial.clone());
+            let trial = Trial { skips_detours: self.skips_detours, ..search.next_trial(has_compared)? };
+            let (before, reference) = (self.source.work, self.source.run(trial.clone()));
             let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);
             let ending = reference.as_ref().map(|_| work).map_err(|&why| why);
-            if search.note(&trial, inputs, &self.source.workspace.trace, ending) {
+            if search.note(&trial, inputs, &self.source.workspace.trace, ending, has_compared) {
                 return reference.ok();
             }
         }
         None
+    }
+
+    /// A long chain of fast-math operations can outgrow its tolerance on every input. What does not depend on it can
+    /// still be compared.
+    fn searched_again(&mut self, has_compared: bool) -> Option<Reference> {
+        if has_compared || self.skips_detours || self.source.undefined.is_none() {
+            return None;
+        }
+        (self.skips_detours, self.search) = (true, None);
+        self.searched(has_compared)
     }
 
     /// Only a run in which the waves meet counts.

@@ -79,7 +79,7 @@ impl Demand {
         // The second round carries what the first learnt about phis along the back edges.
         for _ in 0..2 {
             for &block in order.iter().rev() {
-                for &inst in function.phis(block).iter().chain(function.insts(block)).rev() {
+                for inst in function.phis_and_insts(block).rev() {
                     demand.visit(function, inst);
                 }
             }

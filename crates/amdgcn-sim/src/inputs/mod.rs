@@ -135,6 +135,10 @@ impl<'a> Inputs<'a> {
         first.waves(self.lane_count).map(|position| Self { position: Some(position), ..self }).collect()
     }
 
+    pub fn skips_detours(&self) -> bool {
+        self.trial.skips_detours
+    }
+
     pub fn is_whole_group(&self) -> bool {
         self.trial.is_whole_group
     }

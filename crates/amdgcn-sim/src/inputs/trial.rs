@@ -27,6 +27,8 @@ pub struct Trial {
     pub steering: Option<Steering>,
     /// Whether all waves of a workgroup run, and not just one.
     pub is_whole_group: bool,
+    /// Whether a lane goes on behind a branch on an undefined value, if the branch only chooses values.
+    pub skips_detours: bool,
 }
 
 impl Trial {

@@ -6,6 +6,7 @@ use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::datum::Datum;
 use super::integer::holds;
+use super::tolerance;
 use crate::math::Format;
 
 /// One instruction, ready to run in many lanes.
@@ -40,10 +41,10 @@ impl ApInt {
 
     /// The integer that a float converts to, if its tolerance does not change that.
     fn common_number(&self, operands: &[Datum]) -> Option<BigInt> {
-        let (ApIntOp::FromFloat { .. }, &[Datum { bits, unknown: 0, ulps }]) = (self.op, operands) else {
+        let (ApIntOp::FromFloat { .. }, &[float @ Datum { unknown: 0, .. }]) = (self.op, operands) else {
             return None;
         };
-        let [low, high] = [bits - u64::from(ulps), bits + u64::from(ulps)].map(|end| self.number(&[end]));
+        let [low, high] = tolerance::ends(float).map(|end| self.number(&[end]));
         low.filter(|low| Some(low) == high.as_ref())
     }
 

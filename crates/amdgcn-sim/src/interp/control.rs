@@ -4,6 +4,7 @@ use amdgcn_ir::{Block, Terminator, Value};
 use smallvec::SmallVec;
 
 use super::datum::Datum;
+use super::detour::end_of_detour;
 use super::interpreter::{Interpreter, STEP_COST};
 use super::order::{Cursor, Visit};
 use super::outcome::Undefined;
@@ -84,6 +85,9 @@ impl Interpreter<'_> {
         match *self.function.terminator(block) {
             Terminator::Jump(target) => self.follow(block, target, self.active),
             Terminator::Branch { condition, targets } => {
+                if self.inputs.skips_detours() {
+                    self.skip_detour(block, condition);
+                }
                 let holds = self.decide(condition);
                 self.follow(block, targets[0], holds);
                 self.follow(block, targets[1], self.active & !holds);
@@ -104,6 +108,22 @@ impl Interpreter<'_> {
                 self.running &= !self.active;
             }
             Terminator::Unreachable => self.spoil(self.active, Undefined::Unreachable, None),
+        }
+    }
+
+    /// Sends the lanes in which the condition is undefined straight to where its sides meet, with undefined phis.
+    fn skip_detour(&mut self, fork: Block, condition: Value) {
+        let (function, (_, undecided)) = (self.function, self.mask_of(condition, self.active));
+        if undecided != 0
+            && let Some(join) = end_of_detour(function, &self.plan.visits, fork)
+        {
+            for result in function.phis(join).iter().map(|&phi| function.result(phi)) {
+                self.broadcast(result, undecided, Datum::any(function.ty(result)));
+                self.trace.iter_mut().filter(|_| undecided & 1 == 1).for_each(|trace| trace.forget(result));
+            }
+            self.outcome.undef_addresses = true;
+            self.waiting[join] |= undecided;
+            self.active &= !undecided;
         }
     }
 

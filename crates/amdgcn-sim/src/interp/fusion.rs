@@ -23,10 +23,10 @@ pub fn idle_flags(function: &Function, inst: Inst, is_fusible: &EntityMap<Value,
 /// The values that may end up as the operand of float arithmetic, once all that can be folded on the way has been.
 pub fn fusible_values(function: &Function) -> EntityMap<Value, bool> {
     let mut is_fusible = EntityMap::filled(function.value_count(), false);
-    let insts = function.blocks().flat_map(|block| function.phis(block).iter().chain(function.insts(block)));
+    let insts = function.blocks().flat_map(|block| function.phis_and_insts(block));
     let mut pending: Vec<Value> = insts
-        .filter(|&&inst| !passes_bits_on(function.op(inst)) && !takes_rounded(function.op(inst)))
-        .flat_map(|&inst| function.operands(inst).iter().copied())
+        .filter(|&inst| !passes_bits_on(function.op(inst)) && !takes_rounded(function.op(inst)))
+        .flat_map(|inst| function.operands(inst).iter().copied())
         .collect();
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut is_fusible[value], true)

@@ -12,16 +12,19 @@ use super::values::Values;
 use crate::inputs::Inputs;
 
 impl<'a> Interpreter<'a> {
+    /// Each wave has the `budget` to itself.
     pub(super) fn run_group(&mut self, budget: u64) {
         let mut waves: Vec<_> =
-            self.inputs.waves().into_iter().map(|it| (it, Values::new(self.function))).collect();
+            self.inputs.waves().into_iter().map(|it| (it, Values::new(self.function), budget)).collect();
         let mut from = None;
         loop {
             let mut pauses = Vec::new();
-            for (index, (inputs, values)) in waves.iter_mut().enumerate() {
+            for (index, (inputs, values, left)) in waves.iter_mut().enumerate() {
                 std::mem::swap(self.values, values);
                 self.enter_wave(index, *inputs, from);
-                pauses.push(self.run(from, budget));
+                let limit = self.outcome.work + *left;
+                pauses.push(self.run(from, limit));
+                *left = limit.saturating_sub(self.outcome.work);
                 std::mem::swap(self.values, values);
                 if self.outcome.undefined.is_some() {
                     return;

@@ -10,6 +10,7 @@ mod control;
 mod counters;
 mod cross_lane;
 mod datum;
+mod detour;
 mod division;
 mod dot;
 mod execute;

@@ -252,10 +252,10 @@ fn needed_elsewhere(function: &Function, reach: &EntityMap<Inst, Reach>) -> Enti
     let mut is_needed = EntityMap::filled(function.inst_count(), false);
     let mut pending: Vec<Value> = Vec::new();
     for block in function.blocks() {
-        let users = function.phis(block).iter().chain(function.insts(block));
-        let plain = users.filter(|&&inst| reach[inst] == Reach::Live && !is_border(inst));
+        let plain =
+            function.phis_and_insts(block).filter(|&inst| reach[inst] == Reach::Live && !is_border(inst));
         pending.extend(
-            plain.flat_map(|&inst| function.operands(inst)).chain(function.terminator(block).operands()),
+            plain.flat_map(|inst| function.operands(inst)).chain(function.terminator(block).operands()),
         );
     }
     while let Some(value) = pending.pop() {
@@ -278,9 +278,7 @@ fn placed_values(function: &Function, objects: &Objects) -> EntityMap<Value, boo
     let mut is_placed = EntityMap::filled(function.value_count(), false);
     let mut has_changed = !objects.is_empty();
     while std::mem::take(&mut has_changed) {
-        for &inst in
-            function.blocks().flat_map(|block| function.phis(block).iter().chain(function.insts(block)))
-        {
+        for inst in function.blocks().flat_map(|block| function.phis_and_insts(block)) {
             let depends = match function.op(inst) {
                 Op::GlobalAddress(_) | Op::StackAddress(_) => true,
                 Op::Binary(_)

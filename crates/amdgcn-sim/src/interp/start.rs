@@ -14,8 +14,8 @@ use crate::inputs::Inputs;
 use crate::math::{MAX_LANES, lanes, low_bits, whole_quads};
 use crate::world::{Address, World};
 
-/// Runs the function once, within a `budget` of [`Outcome::work`]. `racy` gains the memory whose contents turned out to be undefined; a run that adds
-/// to it has taken too much for granted, and must be repeated.
+/// Runs the function once, each wave within a `budget` of [`Outcome::work`]. `racy` gains the memory whose contents
+/// turned out to be undefined; a run that adds to it has taken too much for granted, and must be repeated.
 pub fn run<'a>(
     plan: &'a Plan<'a>,
     inputs: Inputs<'a>,

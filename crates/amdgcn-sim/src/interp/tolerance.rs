@@ -64,13 +64,18 @@ pub fn span(format: Format, a: Datum, b: Datum) -> Datum {
     }
 }
 
+/// The floats of the least and the greatest magnitude within a tolerance.
+pub fn ends(Datum { bits, ulps, .. }: Datum) -> [u64; 2] {
+    [bits - u64::from(ulps), bits + u64::from(ulps)]
+}
+
 /// The values that stand for an operand; none if too much about it is undefined.
 fn bounds(float: Float, operand: Datum) -> SmallVec<[u64; 4]> {
     let (format, Datum { bits, unknown, ulps }) = (float.format, operand);
     let sign = unknown & format.sign_bit();
     let least = bits & !unknown;
     match unknown & !sign {
-        _ if ulps > 0 => smallvec![bits, bits - u64::from(ulps), bits + u64::from(ulps)],
+        _ if ulps > 0 => [bits].into_iter().chain(ends(operand)).collect(),
         _ if unknown == 0 => smallvec![bits],
         // The machine does not look for a NaN in one dword of a double whose other is undefined.
         _ if format == Format::Double && unknown == u64::from(u32::MAX) => SmallVec::new(),

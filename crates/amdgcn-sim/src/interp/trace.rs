@@ -166,6 +166,10 @@ impl Trace {
         self.attributes.insert(attribute, event);
     }
 
+    pub(super) fn forget(&mut self, value: Value) {
+        self.current[value] = UNDEF;
+    }
+
     pub(super) fn note_read(&mut self, result: Value, address: Address) {
         self.reads.push((result, address));
     }

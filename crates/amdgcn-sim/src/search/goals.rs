@@ -52,7 +52,7 @@ impl Goals {
             postorder: function.reverse_postorder().into_iter().rev().collect(),
         };
         for block in function.reverse_postorder() {
-            for &inst in function.phis(block).iter().chain(function.insts(block)) {
+            for inst in function.phis_and_insts(block) {
                 goals.first_of_inst[inst] = goals.count() as u32;
                 let defined = function.operands(inst).iter().map(|&operand| !function.is_undef(operand));
                 match function.op(inst) {

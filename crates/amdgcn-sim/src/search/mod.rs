@@ -109,7 +109,6 @@ pub struct Search<'a> {
     /// Of that trial and its repairs so far: how many were endless, and the most events that one defined.
     endless_in_a_row: u32,
     most_defined: usize,
-    has_compared: bool,
     /// The work that a fresh start may take, and how many have been made.
     start_budget: u64,
     starts: u64,
@@ -135,7 +134,6 @@ impl<'a> Search<'a> {
             repairs: Vec::new(),
             endless_in_a_row: 0,
             most_defined: 0,
-            has_compared: false,
             start_budget: 16 * steps + 20 * plan.function.inst_count() as u64 + 2000,
             longest_budget: (work / 2).min(LONGEST_BUDGET),
             starts: 0,
@@ -150,7 +148,6 @@ impl<'a> Search<'a> {
 
     /// The most promising trial, unless every goal is met or given up.
     pub fn next_trial(&mut self, has_compared: bool) -> Option<Trial> {
-        self.has_compared = has_compared;
         if let Some(repair) = self.repairs.pop() {
             return Some(apply(repair));
         }
@@ -218,8 +215,10 @@ impl<'a> Search<'a> {
         inputs: Inputs,
         trace: &Trace,
         ending: Result<u64, Undefined>,
+        has_compared: bool,
     ) -> bool {
         let run = Run { function: self.function, trace };
+        let ways = if has_compared { WAYS_TO_DEFINE } else { WAYS_TO_A_RESULT };
         solve::measure_distances(run, |value| inputs.is_free(value), &mut self.distances);
         let work = match ending {
             Ok(work) => work,
@@ -228,7 +227,7 @@ impl<'a> Search<'a> {
                 return false;
             }
             Err(_) => {
-                self.redefine(run, Rc::new(trial.clone()), repair::open_conditions(run));
+                self.redefine(run, &Rc::new(trial.clone()), &repair::open_conditions(run), ways);
                 return false;
             }
         };
@@ -251,7 +250,7 @@ impl<'a> Search<'a> {
         let (all, shown) = computed
             .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
         let is_blind = shown * 3 < all;
-        self.redefine(run, Rc::clone(&parent), repair::lost_outputs(run));
+        self.redefine(run, &parent, &repair::lost_outputs(run), ways);
         for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
             self.propose(run, &parent, goal, sighting, is_blind);
         }
@@ -278,17 +277,17 @@ impl<'a> Search<'a> {
 
     /// Plans ways to define the `lost` events of a run. It climbs: a repair that defines no more than the best trial
     /// so far gives way to the next one for that trial.
-    fn redefine(&mut self, run: Run, parent: Rc<Trial>, lost: Vec<EventId>) {
+    fn redefine(&mut self, run: Run, parent: &Rc<Trial>, lost: &[EventId], ways: usize) {
         if lost.is_empty() {
             return self.repairs.clear();
         }
         let defined = run.trace.events().iter().filter(|event| !event.is_undefined).count();
         if defined > self.most_defined {
             let mut solver = Solver::new(run, &self.distances, &mut self.random);
-            let ways = (0..if self.has_compared { WAYS_TO_DEFINE } else { WAYS_TO_A_RESULT }).map(|_| {
+            let ways = (0..ways).map(|_| {
                 let event = lost[solver.random.below(lost.len())];
                 define::define(&mut solver, event);
-                Proposal { parent: Rc::clone(&parent), pins: solver.solve() }
+                Proposal { parent: Rc::clone(parent), pins: solver.solve() }
             });
             self.repairs = ways.filter(|way| !way.pins.is_empty()).collect();
             self.most_defined = defined;

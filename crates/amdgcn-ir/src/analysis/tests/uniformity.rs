@@ -53,7 +53,7 @@ fn run_lane(function: &Function, cfg: &CfgInfo, lane: u64) -> HashMap<(Value, Ve
         iterations.insert(block, count);
         let read =
             |values: &HashMap<Value, u64>, value| function.as_const(value).unwrap_or_else(|| values[&value]);
-        for &inst in function.phis(block).iter().chain(function.insts(block)) {
+        for inst in function.phis_and_insts(block) {
             let operand = |index: usize| read(&values, function.operands(inst)[index]);
             let result = match function.op(inst) {
                 Op::Phi => operand(function.pred_index(block, from).unwrap()),
