@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use amdgcn_image::ImageDesc;
 use amdgcn_ir::{Block, Function, Op};
 
 use super::order::Visit;
@@ -31,7 +32,10 @@ pub fn end_of_detour(function: &Function, visits: &[Visit], fork: Block) -> Opti
 fn has_no_effect(op: Op) -> bool {
     match op {
         Op::Load(access) => access.is_plain(),
-        Op::Image(desc) => !(desc.base.writes_memory() || desc.base.is_no_return()),
+        // A derivative would read lanes that the reference knows nothing of.
+        Op::Image(ImageDesc { base, .. }) => {
+            !(base.writes_memory() || base.is_no_return() || base.has_implicit_derivatives())
+        }
         Op::ApInt { .. } | Op::DivScale { .. } | Op::DivFmas | Op::GlobalAddress(_) => true,
         _ => is_arithmetic(op),
     }
