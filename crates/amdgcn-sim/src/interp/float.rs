@@ -255,7 +255,8 @@ impl Context {
         let (a, b, product) = (self.float.read(a), self.float.read(b), self.float.read(rounded));
         // The residual of so small a double may underflow.
         let is_tiny = a != 0.0 && b != 0.0 && product.abs() < f64::MIN_POSITIVE / f64::EPSILON.powi(2);
-        let has_residual = is_tiny || product.is_finite() && a.mul_add(b, -product) != 0.0;
+        // That of a double which overflows is infinite.
+        let has_residual = is_tiny || a.is_finite() && b.is_finite() && a.mul_add(b, -product) != 0.0;
         self.rounded_again(may_fuse && (a * b != product || has_residual), rounded)
     }
 
