@@ -11,8 +11,8 @@ use amdgcn_ir::{
 use amdgcn_isa::Target;
 
 use crate::canonical::{canonicalize, swapped};
+use crate::constant_loads::loaded_constants;
 use crate::cost::WIDEST_JOIN;
-use crate::fold::loaded_constants;
 use crate::legalize::is_legal;
 
 /// Runs the pass before legalisation, where a rule may build any operation.

@@ -7,6 +7,7 @@ mod alignment;
 mod canonical;
 mod check_nesting;
 mod combine;
+mod constant_loads;
 mod cost;
 mod dce;
 mod dse;

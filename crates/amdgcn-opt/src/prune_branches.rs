@@ -8,7 +8,8 @@ use amdgcn_ir::analysis::Dominators;
 use amdgcn_ir::{BinaryOp, Context, Function, Inst, Op, Replacements, Terminator, Type, Value};
 use smallvec::SmallVec;
 
-use crate::fold::{evaluate, loaded_constants};
+use crate::constant_loads::loaded_constants;
+use crate::fold::evaluate;
 
 /// Runs the pass.
 pub fn prune_branches(function: &mut Function, cx: &Context<'_>) {

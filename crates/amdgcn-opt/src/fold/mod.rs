@@ -10,13 +10,11 @@ mod constant;
 mod convert;
 mod float;
 mod int;
-mod load;
 mod narrow;
 mod reverse;
 mod select;
 
 pub(crate) use self::constant::evaluate;
-pub(crate) use self::load::loaded_constants;
 use super::combine::Combiner;
 use amdgcn_ir::{BinaryOp, Flags, Inst, LaneOp, Op, Type, Value, WaveOp};
 
