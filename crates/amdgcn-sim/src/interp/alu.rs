@@ -167,6 +167,12 @@ impl Alu {
             ConvertOp::HighHalf => x.map_bits(|bits| bits >> to.bits()),
             ConvertOp::ZExt => x.as_bits(),
             ConvertOp::SExt => x.map_bits(|bits| from.sign_extend(bits) as u64 & to.mask()),
+            // A signalling NaN may stay one, so not even its quiet bit is known.
+            ConvertOp::FpExt | ConvertOp::FpTrunc
+                if x.known().is_some_and(|bits| source.float.format.is_signaling(bits)) =>
+            {
+                Datum::any(to)
+            }
             ConvertOp::FpExt | ConvertOp::FpTrunc => of_float(&|x| {
                 let converted = computed(result.float.format, result.float.round(source.float.read(x)));
                 result.pass(converted)

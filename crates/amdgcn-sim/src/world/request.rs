@@ -189,6 +189,14 @@ impl ImageRequest {
         Canonical { shape, parts }
     }
 
+    /// The plain load of one of the four samples that this request is for.
+    pub(super) fn of_sample(&self, sample: u32) -> Self {
+        let mut single = Self { query: Query::Texel, ..*self };
+        let index = &mut single.coordinates[self.dim.coordinates() - 1];
+        index.bits = index.bits & !3 | sample;
+        single
+    }
+
     /// The dimension and coordinates. A texel of slice 0 is that of the plain image.
     fn place(&self) -> (Dim, SmallVec<[Word; 20]>) {
         let count = if self.query == Query::ResourceInfo { 0 } else { self.dim.coordinates() };

@@ -48,6 +48,13 @@ impl World {
             && !usage.requests.contains(&canonical.hash())
     }
 
+    /// Whether a request for four samples stands for plain loads of the reference. One that it never made need not:
+    /// the code may have started a guarded one early.
+    pub fn merges_loads(&self, request: &ImageRequest) -> bool {
+        self.reference_never_requested(request)
+            && (0..4).any(|sample| self.reference_requested(&request.of_sample(sample)))
+    }
+
     /// Whether a sample is one that returns nothing, given the request of a lane. With none, it may be, and so it
     /// may if the lane is a helper that has not made the request.
     /// The hardware tells by the descriptor. Where the source makes one request in both ways, the order tells.
@@ -170,10 +177,7 @@ impl World {
     }
 
     fn texel_of_group(&mut self, request: &ImageRequest, sample: u64) -> Option<Address> {
-        let mut single = ImageRequest { query: Query::Texel, ..*request };
-        let index = &mut single.coordinates[request.dim.coordinates() - 1];
-        index.bits = index.bits & !3 | sample as u32;
-        self.texel_address(&single)
+        self.texel_address(&request.of_sample(sample as u32))
     }
 
     /// The texels whose contents a read may return.

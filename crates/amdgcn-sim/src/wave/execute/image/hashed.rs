@@ -108,7 +108,7 @@ impl Wave {
         }
         let ignores_swizzle =
             request.query == Query::FourSamples && self.target.has_feature(Features::GFX11_0_BUGS);
-        if ignores_swizzle && !self.launch.undefined_uses && world.reference_never_requested(request) {
+        if ignores_swizzle && !self.launch.undefined_uses && world.merges_loads(request) {
             return Err(Cause::Hazard(Hazard::MsaaLoadDstSelBug));
         }
         if self.launch.undefined_derivatives || self.target.has_feature(Features::GFX90A) {
