@@ -14,6 +14,8 @@ pub enum Kind {
     Constant,
     /// `s_nop` in place of a move, a wait, `s_wqm` or an image instruction.
     Deletion,
+    /// Another constant that gives the same result. It is tried, but not counted.
+    Void,
 }
 
 /// Words in the names of operations that may be mistaken for each other, in both directions.
@@ -49,6 +51,9 @@ const WITHOUT_ADDEND: [(Opcode, Opcode); 6] = [
     (Opcode::VFmacF16, Opcode::VMulF16),
     (Opcode::VPkFmaF16, Opcode::VPkMulF16),
 ];
+
+/// Its bit in the mask of `v_cmp_class`.
+const SIGNALLING_NAN: u32 = 1;
 
 pub struct Changes {
     target: Target,
@@ -91,7 +96,10 @@ impl Changes {
             swapped.srcs.swap(0, 1);
             changes.push((Kind::Operation, swapped));
         }
-        changes.extend(self.wrong_constants(inst).map(|inst| (Kind::Constant, inst)));
+        changes.extend(
+            self.wrong_constants(inst)
+                .map(|changed| (if is_void(inst, &changed) { Kind::Void } else { Kind::Constant }, changed)),
+        );
         changes.retain(|(_, changed)| changed != inst);
         changes
     }
@@ -113,6 +121,18 @@ impl Changes {
         let has_immediate =
             is_alu && inst.op.info().format == Format::Sopk && !inst.op.info().has(OpFlags::SIDE_EFFECTS);
         operands.chain(has_immediate.then(|| inst.clone().with_mods(Mods::Imm(inst.imm().wrapping_add(1)))))
+    }
+}
+
+/// Whether a wrong constant does no more than widen a mask beyond the end of its register, or take in signalling NaNs,
+/// which LLVM need not tell from quiet ones.
+fn is_void(old: &Inst, new: &Inst) -> bool {
+    use Operand::Const;
+    let mask = |width: u32, first: u32| ((1u64 << (width % 64)) - 1) << (first % 64);
+    match (old.op, &old.srcs[..], &new.srcs[..]) {
+        (Opcode::SBfmB64, &[Const(a), Const(b)], &[Const(c), Const(d)]) => mask(a, b) == mask(c, d),
+        (Opcode::VCmpClassF32, &[_, Const(a)], &[_, Const(b)]) => a ^ b == SIGNALLING_NAN,
+        _ => false,
     }
 }
 

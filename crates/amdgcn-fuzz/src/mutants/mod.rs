@@ -124,15 +124,18 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut total, mut by_kind) = (Score::default(), BTreeMap::<Kind, Score>::new());
     for (code, verdicts) in functions.iter().zip(verdicts) {
         for (Mutant { kind, text, .. }, verdict) in verdicts? {
-            total.add(verdict);
             by_kind.entry(*kind).or_default().add(verdict);
+            if *kind == Kind::Void {
+                continue;
+            }
+            total.add(verdict);
             if verdict.is_none() {
                 println!("missed: {} {} {text}", code.subject.path.display(), code.function.name);
             }
         }
     }
     by_kind.iter().for_each(|(kind, score)| println!("{kind:?}: {score}"));
-    println!("{total}");
+    println!("All but the void ones: {total}");
     Ok(())
 }
 

@@ -36,7 +36,7 @@ pub struct Schedule<'a> {
     had_compared: bool,
     /// Whether this is the second search. See [`Trial::skips_detours`].
     skips_detours: bool,
-    /// A trial that has reached new blocks, to be run again with more lanes.
+    /// A trial to be run again with more lanes: one that has reached new blocks, or any if there is time to spare.
     to_widen: Option<Trial>,
     /// The same as `seeds` for whole workgroups, and how many more are to run.
     group_seeds: Range<u64>,
@@ -83,8 +83,9 @@ impl<'a> Schedule<'a> {
             reference.or_else(|| self.whole_group()).or_else(|| self.searched_again(has_compared))?;
         let blocks = reference.outcome.blocks_run.iter().filter(|&(_, &lanes)| lanes != 0);
         let new_blocks = blocks.filter(|&(block, _)| std::mem::take(&mut self.is_missing[block])).count();
+        let deserves_lanes = new_blocks > 0 || self.search.as_ref().is_some_and(Search::has_lapped);
         if let Some(steering) =
-            reference.trial.steering.as_ref().filter(|it| new_blocks > 0 && !it.has_companions)
+            reference.trial.steering.as_ref().filter(|it| deserves_lanes && !it.has_companions)
         {
             let steering = Some(Steering { has_companions: true, ..steering.clone() });
             self.to_widen =

@@ -110,13 +110,19 @@ impl Alu {
         }
         let result = self.scalar(operands);
         let format = self.context(self.to).float.format;
-        if self.from != self.to || !self.to.is_float() || result.unknown == 0 || !result.is_nan(format) {
+        let converts = matches!(self.op, Op::Convert(ConvertOp::FpExt | ConvertOp::FpTrunc));
+        if !(converts || self.from == self.to && self.to.is_float())
+            || result.unknown == 0
+            || !result.is_nan(format)
+        {
             return result;
         }
         // LLVM lets an operation give back a NaN unchanged, even a signalling one.
-        let is_signaling = |operand: &Datum| operand.known().is_some_and(|bits| format.is_signaling(bits));
+        let source = self.context(self.from).float.format;
+        let is_signaling = |operand: &Datum| operand.known().is_some_and(|bits| source.is_signaling(bits));
         let may_stay = self.op != Op::Unary(amdgcn_ir::UnaryOp::Canonicalize);
-        operands.into_iter().filter(|operand| may_stay && is_signaling(operand)).fold(result, Datum::or)
+        let unquieted = |operand| if converts { Datum::exact(format.infinity() | 1) } else { operand };
+        operands.into_iter().filter(|it| may_stay && is_signaling(it)).map(unquieted).fold(result, Datum::or)
     }
 
     #[inline]
@@ -167,12 +173,6 @@ impl Alu {
             ConvertOp::HighHalf => x.map_bits(|bits| bits >> to.bits()),
             ConvertOp::ZExt => x.as_bits(),
             ConvertOp::SExt => x.map_bits(|bits| from.sign_extend(bits) as u64 & to.mask()),
-            // A signalling NaN may stay one, so not even its quiet bit is known.
-            ConvertOp::FpExt | ConvertOp::FpTrunc
-                if x.known().is_some_and(|bits| source.float.format.is_signaling(bits)) =>
-            {
-                Datum::any(to)
-            }
             ConvertOp::FpExt | ConvertOp::FpTrunc => of_float(&|x| {
                 let converted = computed(result.float.format, result.float.round(source.float.read(x)));
                 result.pass(converted)

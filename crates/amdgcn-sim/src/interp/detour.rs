@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use amdgcn_image::ImageDesc;
-use amdgcn_ir::{Block, Function, Op};
+use amdgcn_ir::{Block, Effects, Function, Op};
 
 use super::order::Visit;
-use super::plan::is_arithmetic;
 
 /// The block where the sides of the branch at the end of `fork` meet, if they only compute and read on the way.
 pub fn end_of_detour(function: &Function, visits: &[Visit], fork: Block) -> Option<Block> {
@@ -22,21 +20,16 @@ pub fn end_of_detour(function: &Function, visits: &[Visit], fork: Block) -> Opti
             return Some(block);
         }
         let succs = function.succs(block);
-        if succs.is_empty() || !function.insts(block).iter().all(|&inst| has_no_effect(function.op(inst))) {
+        if succs.is_empty()
+            || !function.insts(block).iter().all(|&inst| only_computes_or_reads(function.op(inst)))
+        {
             return None;
         }
         open.extend(succs.iter());
     }
 }
 
-fn has_no_effect(op: Op) -> bool {
-    match op {
-        Op::Load(access) => access.is_plain(),
-        // A derivative would read lanes that the reference knows nothing of.
-        Op::Image(ImageDesc { base, .. }) => {
-            !(base.writes_memory() || base.is_no_return() || base.has_implicit_derivatives())
-        }
-        Op::ApInt { .. } | Op::DivScale { .. } | Op::DivFmas | Op::GlobalAddress(_) => true,
-        _ => is_arithmetic(op),
-    }
+/// Leaves out what depends on other lanes too, such as a derivative: the reference would know nothing of those.
+fn only_computes_or_reads(op: Op) -> bool {
+    (Effects::READS | Effects::MAY_FAULT).contains(op.effects())
 }

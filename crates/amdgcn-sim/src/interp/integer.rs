@@ -163,7 +163,8 @@ pub fn ternary(op: TernaryOp, operands: [Datum; 3]) -> Datum {
         TernaryOp::MsadU8 => {
             c.wrapping_add(sum_fields(a, b, 8, |a, b| if b == 0 { 0 } else { distance(a, b) }) as u32)
         }
-        _ => c.wrapping_add(sum_fields(a, b, 16, distance) as u32),
+        TernaryOp::SadU16 => c.wrapping_add(sum_fields(a, b, 16, distance) as u32),
+        _ => unreachable!("{op:?} has no meaning on integers"),
     })
 }
 

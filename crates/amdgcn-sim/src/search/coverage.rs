@@ -2,8 +2,10 @@
 
 use amdgcn_ir::Op;
 
-use super::goals::{self, Goals};
+use super::edges;
+use super::goals::Goals;
 use super::observe::{self, Sensitivity};
+use super::solve::holds;
 use super::view::Run;
 use crate::interp::trace::{EventId, Kind};
 
@@ -17,14 +19,14 @@ pub fn credit(
     sensitivities: &mut Vec<Sensitivity>,
 ) -> (Vec<(EventId, usize, f64)>, bool) {
     let (mut shown, mut hidden) = (Vec::new(), Vec::new());
-    observe::observe(run, sensitivities, |id, index, through| {
+    observe::observe(run, sensitivities, |id, own, index, through| {
         let (event, source) = (run.event(id), run.event(run.operands(id)[index].event()));
         let is_shown = through.shows_loss_of(source);
         let (goal, is_certain) = match event.kind {
             Kind::Compute(inst) if is_comparison(run.function.op(inst)) => {
-                let is_near = is_near(run.numbers(id), through);
+                let is_near = is_near(run, id, run.function.op(inst), through);
                 hidden.extend((index == 0).then_some((id, 0, 0.0)).into_iter().chain([(id, 1, 0.0)]));
-                (is_near.then(|| goals.of_inst(inst, event.bits as usize)), true)
+                (is_near.then(|| goals.of_inst(inst, event.bits as usize)), own.is_certain)
             }
             Kind::Compute(inst) => (is_shown.then(|| goals.of_inst(inst, index)), through.is_certain),
             // A zero that a phi passes on is as good as any value.
@@ -46,12 +48,13 @@ pub fn credit(
                 shown.extend((!goals.is_met(goal)).then_some((goal, false)));
             }
             Kind::Compute(inst) => {
-                for (index, &extreme) in (1..).zip(goals::extremes(run.function.op(inst))) {
+                let (edges, own) = (edges::of(run.function.op(inst), event.ty), sensitivities[id]);
+                for (index, edge) in (run.operands(id).len()..).zip(edges) {
                     let goal = goals.of_inst(inst, index);
-                    match run.numbers(id)[0] / extreme {
+                    match edge.is_reached(run, id) {
                         _ if goals.is_met(goal) => {}
-                        1e-3..1e3 => shown.push((goal, true)),
-                        _ if sensitivities[id].shows(event) => hidden.push((id, index, 0.0)),
+                        true if edge.counts(own) => shown.push((goal, !own.is_certain)),
+                        false if own.shows(event) => hidden.push((id, index, 0.0)),
                         _ => {}
                     }
                 }
@@ -76,7 +79,9 @@ pub fn needs(run: Run, goals: &Goals, sensitivities: &[Sensitivity]) -> Vec<u32>
             match event.kind {
                 _ if own.is_certain && own.shows_loss_of(event) => 0,
                 Kind::Compute(inst) => {
-                    before() + (0..operands.len()).map(|index| unmet(inst, index)).sum::<u32>()
+                    let edges = (operands.len()..).zip(edges::of(run.function.op(inst), event.ty));
+                    let reached = edges.filter(|(_, edge)| edge.is_reached(run, id)).map(|(index, _)| index);
+                    before() + (0..operands.len()).chain(reached).map(|index| unmet(inst, index)).sum::<u32>()
                 }
                 Kind::Phi { inst, edge } => needs[operands[0].event()] + unmet(inst, edge as usize),
                 Kind::Access(inst) => before() + unmet(inst, 0),
@@ -89,9 +94,15 @@ pub fn needs(run: Run, goals: &Goals, sensitivities: &[Sensitivity]) -> Vec<u32>
 }
 
 /// Whether a comparison would go the other way if its bound were twice or half as large, or off by one.
-fn is_near([a, b, _]: [f64; 3], through: Sensitivity) -> bool {
-    let size = if a == 0.0 || b == 0.0 { 1.0 } else { a.abs().max(b.abs()) };
-    through.threshold <= if through.ty.is_float() { size / 3.0 } else { 1.0 }
+fn is_near(run: Run, id: EventId, op: Op, through: Sensitivity) -> bool {
+    if through.ty.is_float() {
+        let [a, b, _] = run.numbers(id);
+        let size = if a == 0.0 || b == 0.0 { 1.0 } else { a.abs().max(b.abs()) };
+        return through.threshold <= size / 3.0;
+    }
+    let ([a, b, _], ty) = (run.bits(id), through.ty);
+    let outcome = |step| holds(op, ty, a.wrapping_add_signed(step) & ty.mask(), b);
+    through.threshold <= 1.0 && [1, -1].into_iter().any(|step| outcome(step) != outcome(0))
 }
 
 pub fn is_comparison(op: Op) -> bool {

@@ -2,26 +2,18 @@
 //!
 //! There is a goal for each operand of arithmetic and of a phi: that the outputs of some run depend on it. A
 //! comparison has one for each outcome instead, to be met by operands that nearly give the other. A branch has one for
-//! each side, and a load or a sample one for its address. An operation that treats [`extremes`] apart has one for each.
+//! each side, and a load or a sample one for its address. An operation with [`edges`] has one for each of these too.
 
 use amdgcn_ir::analysis::Dominators;
-use amdgcn_ir::{Block, Effects, EntityMap, Function, Inst, Op, Terminator, Type, UnaryOp};
+use amdgcn_ir::{Block, Effects, EntityMap, Function, Inst, Op, Terminator};
 
+use super::edges;
 use crate::interp::is_arithmetic;
 
 pub type Goal = usize;
 
 /// What a goal lacks at first. A run that is certain to show a change gives all of it, and any other one part.
 const CREDIT: u8 = 3;
-
-/// The sizes of a float operand at which the code for an operation takes another way. Each is a further goal.
-#[inline]
-pub fn extremes(op: Op) -> &'static [f64] {
-    match op {
-        Op::Unary(UnaryOp::Sqrt) => &[1e34, 1e-34],
-        _ => &[],
-    }
-}
 
 pub struct Goals {
     first_of_inst: EntityMap<Inst, u32>,
@@ -39,7 +31,7 @@ pub struct Goals {
 }
 
 impl Goals {
-    pub fn new(function: &Function) -> Self {
+    pub fn new(function: &Function, is_first_lap: bool) -> Self {
         let mut goals = Self {
             first_of_inst: EntityMap::filled(function.inst_count(), 0),
             first_of_branch: EntityMap::filled(function.block_count(), 0),
@@ -62,8 +54,9 @@ impl Goals {
                     }
                     op if is_arithmetic(op) => {
                         defined.for_each(|is_defined| goals.add(block, is_defined));
-                        let is_single = function.ty(function.result(inst)) == Type::F32;
-                        extremes(op).iter().for_each(|_| goals.add(block, is_single));
+                        for edge in edges::of(op, function.ty(function.result(inst))) {
+                            goals.add(block, !(is_first_lap && edge.can_wait()));
+                        }
                     }
                     _ => goals.add(block, !function.results(inst).is_empty()),
                 }

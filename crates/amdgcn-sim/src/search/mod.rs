@@ -9,6 +9,7 @@
 
 mod coverage;
 mod define;
+mod edges;
 mod goals;
 mod inverse;
 mod number;
@@ -128,7 +129,7 @@ impl<'a> Search<'a> {
         Self {
             function: plan.function,
             loop_depths: plan.loop_depths(),
-            goals: Goals::new(plan.function),
+            goals: Goals::new(plan.function, true),
             obstacles: FxHashMap::default(),
             attempted: None,
             repairs: Vec::new(),
@@ -144,6 +145,11 @@ impl<'a> Search<'a> {
             sensitivities: Vec::new(),
             distances: Vec::new(),
         }
+    }
+
+    /// Whether every goal has been met or given up once, so that there is time to spare.
+    pub fn has_lapped(&self) -> bool {
+        self.laps_left < EXTRA_LAPS
     }
 
     /// The most promising trial, unless every goal is met or given up.
@@ -170,7 +176,7 @@ impl<'a> Search<'a> {
     /// Begins again with every goal unmet. A run that shows one change to an operand need not show another.
     fn next_lap(&mut self) -> Option<Trial> {
         self.laps_left = self.laps_left.checked_sub(1)?;
-        (self.goals, self.idle_starts) = (Goals::new(self.function), 0);
+        (self.goals, self.idle_starts) = (Goals::new(self.function, false), 0);
         self.obstacles.clear();
         Some(self.start())
     }

@@ -52,9 +52,13 @@ impl Sensitivity {
     }
 }
 
-/// Calls `visit` with each operand of each event that shows, its position, and its sensitivity through that event.
-/// Leaves the sensitivity of every event in `all`.
-pub fn observe(run: Run, all: &mut Vec<Sensitivity>, mut visit: impl FnMut(EventId, usize, Sensitivity)) {
+/// Calls `visit` for each operand of each event that shows: with the event and its sensitivity, then the operand's
+/// position and its sensitivity through that event. Leaves the sensitivity of every event in `all`.
+pub fn observe(
+    run: Run,
+    all: &mut Vec<Sensitivity>,
+    mut visit: impl FnMut(EventId, Sensitivity, usize, Sensitivity),
+) {
     all.clear();
     all.resize(run.trace.events().len(), Sensitivity::NONE);
     for (id, event) in run.trace.events().iter().enumerate().rev() {
@@ -67,7 +71,7 @@ pub fn observe(run: Run, all: &mut Vec<Sensitivity>, mut visit: impl FnMut(Event
         }
         for (index, &operand) in run.operands(id).iter().enumerate() {
             let (source, through) = (run.event(operand.event()), through(run, id, index, own));
-            visit(id, index, through);
+            visit(id, own, index, through);
             if through.threshold.is_finite() && through.is_better_than(all[operand.event()], source) {
                 all[operand.event()] = through;
             }

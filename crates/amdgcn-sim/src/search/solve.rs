@@ -237,7 +237,8 @@ impl<'a> Solver<'a> {
     }
 }
 
-fn holds(op: Op, ty: Type, a: u64, b: u64) -> bool {
+/// The outcome of a comparison.
+pub fn holds(op: Op, ty: Type, a: u64, b: u64) -> bool {
     use IntPredicate::*;
     let by_size = number::decode(ty, a).partial_cmp(&number::decode(ty, b));
     match op {

@@ -3,7 +3,7 @@
 use amdgcn_ir::{BinaryOp, Op, TernaryOp, Type};
 
 use super::solve::Solver;
-use super::{goals, inverse};
+use super::{edges, inverse};
 use crate::interp::trace::{EventId, Kind};
 
 /// Gives the solver its objectives. `threshold` is the least change to the operand that would show now.
@@ -20,8 +20,7 @@ pub fn unmask(solver: &mut Solver, id: EventId, index: usize, threshold: f64) {
         return solver.compare(id, op, index == 1);
     }
     if let Some(beyond) = index.checked_sub(operands.len()) {
-        let size = goals::extremes(op)[beyond] * solver.random.plain(operands[0].ty);
-        return solver.want(operands[0], size);
+        return edges::of(op, event.ty)[beyond].want(solver, id);
     }
     let (operand, x) = (operands[index], run.number(operands[index]));
     let other = operands[usize::from(index == 0).min(operands.len() - 1)];
