@@ -180,3 +180,20 @@ fn wrong(bits: u32, ty: OperandType, op: Opcode, target: Target) -> [u32; 2] {
     let is_inline = |bits| amdgcn_isa::is_inline(bits, ty, target);
     [near[usize::from(is_inline(near[0]) != is_inline(bits))], opposite]
 }
+
+#[cfg(test)]
+mod tests {
+    use amdgcn_isa::RegRange;
+
+    use super::*;
+
+    #[test]
+    fn a_wider_mask_is_void_only_at_the_end_of_its_register() {
+        let mask = |width, first| {
+            Inst::new(Opcode::SBfmB64, &[RegRange::sgprs(0, 2)], &[width, first].map(Operand::Const))
+        };
+        assert!(is_void(&mask(17, 47), &mask(18, 47)));
+        assert!(!is_void(&mask(16, 47), &mask(17, 47)));
+        assert!(!is_void(&mask(17, 47), &mask(17, 48)));
+    }
+}

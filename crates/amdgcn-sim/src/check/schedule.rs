@@ -18,6 +18,8 @@ const RUNS_FOR_A_GROUP: u32 = 4;
 /// The work that the search may do: so much, and so much for each instruction, times the square of the runs.
 const SEARCH_WORK: u64 = 20_000;
 const SEARCH_WORK_FOR_AN_INST: u64 = 25;
+/// A larger function gets no more, which bounds the wait for it.
+const MOST_INSTS_PAID_FOR: usize = 10_000;
 /// How many times as much it may do while no run has left anything to compare.
 const PATIENCE_FOR_A_RESULT: u64 = 8;
 
@@ -115,7 +117,8 @@ impl<'a> Schedule<'a> {
     }
 
     fn searched(&mut self, has_compared: bool) -> Option<Reference> {
-        let allowance = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * self.plan.function.inst_count() as u64;
+        let insts = self.plan.function.inst_count().min(MOST_INSTS_PAID_FOR) as u64;
+        let allowance = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * insts;
         let allowance = allowance.saturating_mul(u64::from(self.settings.runs).pow(2));
         let search = self.search.get_or_insert_with(|| {
             let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
@@ -123,7 +126,7 @@ impl<'a> Schedule<'a> {
             Search::new(self.plan, self.settings.seed, steps, allowance)
         });
         let allowance = allowance.saturating_mul(if has_compared { 1 } else { PATIENCE_FOR_A_RESULT });
-        while self.source.work - self.counted_from < allowance {
+        while ((self.source.work - self.counted_from) as f64) < allowance as f64 * search.need() {
             let trial = Trial { skips_detours: self.skips_detours, ..search.next_trial(has_compared)? };
             let (before, reference) = (self.source.work, self.source.run(trial.clone()));
             let (inputs, work) = (self.source.inputs(&trial), self.source.work - before);

@@ -19,7 +19,9 @@ pub fn credit(
     sensitivities: &mut Vec<Sensitivity>,
 ) -> (Vec<(EventId, usize, f64)>, bool) {
     let (mut shown, mut hidden) = (Vec::new(), Vec::new());
-    observe::observe(run, sensitivities, |id, own, index, through| {
+    let is_settled =
+        |inst, index| goals.is_met(goals.of_inst(inst, index)) && !is_comparison(run.function.op(inst));
+    observe::observe(run, sensitivities, is_settled, |id, own, index, through| {
         let (event, source) = (run.event(id), run.event(run.operands(id)[index].event()));
         let is_shown = through.shows_loss_of(source);
         let (goal, is_certain) = match event.kind {

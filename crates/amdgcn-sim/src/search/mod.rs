@@ -152,6 +152,12 @@ impl<'a> Search<'a> {
         self.laps_left < EXTRA_LAPS
     }
 
+    /// The share of the usual time that the search deserves: more while most of a function is unchecked, less once little is.
+    pub fn need(&self) -> f64 {
+        let unmet = f64::from(self.goals.unmet()) / self.goals.count().max(1) as f64;
+        if self.has_lapped() { 0.7 } else { (0.5 + 3.0 * unmet).min(1.8) }
+    }
+
     /// The most promising trial, unless every goal is met or given up.
     pub fn next_trial(&mut self, has_compared: bool) -> Option<Trial> {
         if let Some(repair) = self.repairs.pop() {

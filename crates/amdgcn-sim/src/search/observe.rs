@@ -3,7 +3,7 @@
 //! One pass goes backwards over the trace, as in reverse-mode differentiation. A product with zero, a sum with a
 //! far larger term, a NaN, or the side of a minimum that loses, each hide what comes before them.
 
-use amdgcn_ir::{BinaryOp, Op, PackOp, Type};
+use amdgcn_ir::{BinaryOp, Inst, Op, PackOp, Type};
 
 use super::view::Run;
 use super::{inverse, number};
@@ -53,10 +53,12 @@ impl Sensitivity {
 }
 
 /// Calls `visit` for each operand of each event that shows: with the event and its sensitivity, then the operand's
-/// position and its sensitivity through that event. Leaves the sensitivity of every event in `all`.
+/// position and its sensitivity through that event. It skips a constant operand that `is_settled`.
+/// Leaves the sensitivity of every event in `all`.
 pub fn observe(
     run: Run,
     all: &mut Vec<Sensitivity>,
+    is_settled: impl Fn(Inst, usize) -> bool,
     mut visit: impl FnMut(EventId, Sensitivity, usize, Sensitivity),
 ) {
     all.clear();
@@ -70,7 +72,13 @@ pub fn observe(
             continue;
         }
         for (index, &operand) in run.operands(id).iter().enumerate() {
-            let (source, through) = (run.event(operand.event()), through(run, id, index, own));
+            let source = run.event(operand.event());
+            if source.kind == Kind::Constant
+                && matches!(event.kind, Kind::Compute(inst) if is_settled(inst, index))
+            {
+                continue;
+            }
+            let through = through(run, id, index, own);
             visit(id, own, index, through);
             if through.threshold.is_finite() && through.is_better_than(all[operand.event()], source) {
                 all[operand.event()] = through;

@@ -30,8 +30,12 @@ impl<'a> Run<'a> {
     /// The first three operands of an event.
     #[inline]
     pub fn numbers(self, event: EventId) -> [f64; 3] {
-        let operands = self.operands(event);
-        [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |&operand| self.number(operand)))
+        match *self.operands(event) {
+            [] => [0.0; 3],
+            [a] => [self.number(a), 0.0, 0.0],
+            [a, b] => [self.number(a), self.number(b), 0.0],
+            [a, b, c, ..] => [self.number(a), self.number(b), self.number(c)],
+        }
     }
 
     pub fn bits(self, event: EventId) -> [u64; 3] {
