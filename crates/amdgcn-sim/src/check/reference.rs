@@ -26,7 +26,7 @@ pub struct Source<'a> {
     integer_attributes: [u64; 4],
     /// As the last run left it.
     pub workspace: Workspace,
-    /// How many trials have spent their budget, and the most work that one needed to end.
+    /// How many trials have spent their budget, and the most work that a wave of one needed to end.
     endless: usize,
     longest: u64,
     /// The sum of [`Outcome::work`] so far.
@@ -98,7 +98,7 @@ impl<'a> Source<'a> {
             self.undefined = self.undefined.or(outcome.undefined);
             match outcome.undefined {
                 None if racy.len() == known_races => {
-                    self.longest = self.longest.max(outcome.work);
+                    self.longest = self.longest.max(outcome.work / inputs.waves().len() as u64);
                     return Ok(Reference { trial, outcome, world });
                 }
                 None => {}

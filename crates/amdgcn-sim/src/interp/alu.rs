@@ -5,8 +5,8 @@ use amdgcn_isa::Target;
 
 use super::datum::Datum;
 use super::float::Context;
-use super::integer;
-use super::tolerance::{apply, computed};
+use super::tolerance::{apply, computed, low_dword, of_dwords};
+use super::{integer, residue};
 use crate::math::{Float, Format, snorm16, unorm16};
 
 /// A pure instruction, ready to run in many lanes.
@@ -86,7 +86,7 @@ impl Alu {
     #[inline]
     fn everyday(&self, [a, b, c]: [Datum; 3]) -> Option<Datum> {
         if self.op == Op::BITCAST && self.to != Type::F16x2 && self.flags.is_empty() {
-            return Some(a);
+            return Some(Datum { ceiling: None, ..a });
         } else if self.to != Type::F32 || self.flags.intersects(Flags::CONTRACT | Flags::REASSOCIATE) {
             return None;
         }
@@ -109,6 +109,10 @@ impl Alu {
             return half(0).join(half(16), 16);
         }
         let result = self.scalar(operands);
+        if self.to == Type::F64 && result == Datum::any(Type::F64) && !self.flags.contains(Flags::REASSOCIATE)
+        {
+            return residue::evaluate(self.op, operands).unwrap_or(result);
+        }
         let format = self.context(self.to).float.format;
         let converts = matches!(self.op, Op::Convert(ConvertOp::FpExt | ConvertOp::FpTrunc));
         if !(converts || self.from == self.to && self.to.is_float())
@@ -136,6 +140,12 @@ impl Alu {
             Op::Ternary(op) if op.is_float() => context.ternary(op, operands),
             Op::Ternary(op) => integer::ternary(op, operands),
             Op::Convert(op) => self.convert(op, a),
+            Op::Pack(PackOp::Bits)
+                if self.to == Type::F64
+                    && let Some(double) = of_dwords(a, b) =>
+            {
+                double
+            }
             Op::Pack(op) => self.pack_field(op, a).join(self.pack_field(op, b), self.to.bits() / 2),
             Op::Dot { op, clamp } if op.is_float() => {
                 super::dot::float_dot(op, clamp, operands, self.single.float, self.half.float)
@@ -168,7 +178,13 @@ impl Alu {
         match op {
             // A tolerance counts steps of one format, and means nothing in a pair of halves.
             ConvertOp::Bitcast if to == Type::F16x2 => x.as_bits(),
-            ConvertOp::Bitcast => x,
+            ConvertOp::Bitcast => Datum { ceiling: None, ..x },
+            ConvertOp::LowHalf
+                if from == Type::F64
+                    && let Some(low) = low_dword(x) =>
+            {
+                low
+            }
             ConvertOp::LowHalf | ConvertOp::Trunc => x.as_bits().truncate(to),
             ConvertOp::HighHalf => x.map_bits(|bits| bits >> to.bits()),
             ConvertOp::ZExt => x.as_bits(),

@@ -51,7 +51,7 @@ impl ApInt {
     fn limbs(&self, value: &BigInt, unknown: &BigInt) -> Vec<Datum> {
         let [value, unknown] = [value, unknown].map(|number| wrapped(number, self.bits).to_u32_digits());
         let limb = |limbs: &[u32], index| limbs.get(index).copied().unwrap_or(0).into();
-        let datum = |index| Datum { bits: limb(&value, index), unknown: limb(&unknown, index), ulps: 0 };
+        let datum = |index| Datum::partly(limb(&value, index), limb(&unknown, index));
         (0..self.bits.div_ceil(32) as usize).map(datum).collect()
     }
 

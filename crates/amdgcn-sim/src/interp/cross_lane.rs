@@ -67,7 +67,7 @@ impl Interpreter<'_> {
 
     fn ballot(&self, participants: Participants, condition: Value) -> Datum {
         let bit = |lane: usize| self.peek(condition, lane).map_bits(|bit| bit << lane);
-        let undef = Datum { bits: 0, unknown: participants.maybe, ulps: 0 };
+        let undef = Datum::partly(0, participants.maybe);
         lanes(participants.sure).map(bit).fold(undef, |all, bit| all.join(bit, 0))
     }
 

@@ -13,6 +13,8 @@ pub struct Datum {
     pub unknown: u64,
     /// How many representable floats the value may lie from `bits`. Never set together with `unknown`.
     pub ulps: u32,
+    /// For a double that has cancelled, and has no known bit: the first 16 bits of a double above its magnitude.
+    pub ceiling: Option<u16>,
 }
 
 impl Datum {
@@ -20,13 +22,19 @@ impl Datum {
 
     #[inline]
     pub const fn exact(bits: u64) -> Self {
-        Self { bits, unknown: 0, ulps: 0 }
+        Self { bits, unknown: 0, ulps: 0, ceiling: None }
+    }
+
+    /// These bits, but for some that may hold anything.
+    #[inline]
+    pub const fn partly(bits: u64, unknown: u64) -> Self {
+        Self { unknown, ..Self::exact(bits) }
     }
 
     /// Any value of a type.
     #[inline]
     pub const fn any(ty: Type) -> Self {
-        Self { bits: 0, unknown: ty.mask(), ulps: 0 }
+        Self::partly(0, ty.mask())
     }
 
     #[inline]
@@ -44,7 +52,7 @@ impl Datum {
     #[inline]
     pub fn as_bits(self) -> Self {
         if self.ulps == 0 {
-            return self;
+            return Self { ceiling: None, ..self };
         }
         let varying = self.bits.wrapping_sub(self.ulps.into()) ^ self.bits.wrapping_add(self.ulps.into());
         Self { unknown: u64::MAX >> varying.leading_zeros(), ulps: 0, ..self }
@@ -54,7 +62,7 @@ impl Datum {
     #[inline]
     pub fn map_bits(self, shuffle: impl Fn(u64) -> u64) -> Self {
         let plain = self.as_bits();
-        Self { bits: shuffle(plain.bits), unknown: shuffle(plain.unknown), ulps: 0 }
+        Self::partly(shuffle(plain.bits), shuffle(plain.unknown))
     }
 
     /// The low bits that a type holds.
@@ -70,7 +78,7 @@ impl Datum {
     /// Two fields side by side, this one in the low `width` bits.
     pub fn join(self, high: Self, width: u32) -> Self {
         let (low, high) = (self.as_bits(), high.as_bits());
-        Self { bits: low.bits | high.bits << width, unknown: low.unknown | high.unknown << width, ulps: 0 }
+        Self::partly(low.bits | high.bits << width, low.unknown | high.unknown << width)
     }
 
     /// A value that may be this one or the other.
@@ -79,7 +87,7 @@ impl Datum {
             return self;
         }
         let (a, b) = (self.as_bits(), other.as_bits());
-        Self { bits: a.bits, unknown: a.unknown | b.unknown | a.bits ^ b.bits, ulps: 0 }
+        Self::partly(a.bits, a.unknown | b.unknown | a.bits ^ b.bits)
     }
 
     /// A half that may have travelled as an f32, which keeps neither a NaN's bits nor, perhaps, a denormal.
@@ -114,7 +122,7 @@ impl Datum {
 impl From<Word> for Datum {
     #[inline]
     fn from(word: Word) -> Self {
-        Self { bits: word.bits.into(), unknown: word.unknown.into(), ulps: word.ulps }
+        Self { bits: word.bits.into(), unknown: word.unknown.into(), ulps: word.ulps, ceiling: None }
     }
 }
 

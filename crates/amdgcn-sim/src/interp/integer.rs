@@ -132,7 +132,7 @@ fn partly_undef_binary(op: BinaryOp, ty: Type, flags: Flags, a: Datum, b: Datum)
         _ => None,
     };
     match unknown.zip(exact_binary(op, ty, a.bits, b.bits)) {
-        Some((unknown, bits)) => Datum { bits, unknown, ulps: 0 }.truncate(ty),
+        Some((unknown, bits)) => Datum::partly(bits, unknown).truncate(ty),
         None => Datum::any(ty),
     }
 }

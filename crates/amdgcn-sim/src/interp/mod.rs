@@ -28,6 +28,7 @@ mod order;
 mod outcome;
 mod plan;
 mod races;
+mod residue;
 mod signals;
 mod start;
 mod system;

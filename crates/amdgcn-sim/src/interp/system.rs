@@ -42,11 +42,7 @@ impl Interpreter<'_> {
                 let Outcome { live, started, .. } = self.outcome;
                 // LLVM lets `ps.live` drift past a demotion.
                 let undef = if value == SystemValue::Live { 0 } else { started & !live };
-                return self.define(inst, |_, lane| Datum {
-                    bits: live >> lane & 1,
-                    unknown: undef >> lane & 1,
-                    ulps: 0,
-                });
+                return self.define(inst, |_, lane| Datum::partly(live >> lane & 1, undef >> lane & 1));
             }
             SystemValue::WorkgroupId(axis) if self.plan.target.generation() >= Generation::Gfx12 => {
                 self.world.workgroup_id(axis).into()

@@ -26,11 +26,7 @@ pub fn any(format: Format) -> Datum {
 #[inline]
 pub fn computed(format: Format, bits: u64) -> Datum {
     let nan = format.quiet_nan();
-    if format.is_nan(bits) {
-        Datum { bits: nan, unknown: format.ty().mask() & !nan, ulps: 0 }
-    } else {
-        Datum::exact(bits)
-    }
+    if format.is_nan(bits) { Datum::partly(nan, format.ty().mask() & !nan) } else { Datum::exact(bits) }
 }
 
 /// A float that may be `ulps` ULPs further off. A range that takes in a denormal or infinity says nothing.
@@ -69,9 +65,22 @@ pub fn ends(Datum { bits, ulps, .. }: Datum) -> [u64; 2] {
     [bits - u64::from(ulps), bits + u64::from(ulps)]
 }
 
+/// The low dword of a double with its tolerance, if that would hold for an f32 too. The math libraries take a double
+/// apart to set its sign.
+pub fn low_dword(double: Datum) -> Option<Datum> {
+    let low = loosen(Format::Single, Datum::exact(double.bits & 0xffff_ffff), double.ulps);
+    (low.ulps > 0).then_some(low)
+}
+
+/// The double that has such a low dword.
+pub fn of_dwords(low: Datum, high: Datum) -> Option<Datum> {
+    let double = loosen(Format::Double, Datum::exact(high.known()? << 32 | low.bits), low.ulps);
+    (double.ulps > 0).then_some(double)
+}
+
 /// The values that stand for an operand; none if too much about it is undefined.
 fn bounds(float: Float, operand: Datum) -> SmallVec<[u64; 4]> {
-    let (format, Datum { bits, unknown, ulps }) = (float.format, operand);
+    let (format, Datum { bits, unknown, ulps, .. }) = (float.format, operand);
     let sign = unknown & format.sign_bit();
     let least = bits & !unknown;
     match unknown & !sign {
