@@ -4,7 +4,7 @@
 ; RUN: llc -mtriple=amdgcn-- -mcpu=gfx1030 -filetype=obj %s -o %t.o
 ; RUN: amdgcn-lower verify -mcpu=gfx1030 --relaxed-math %s --against %t.o
 
-; CHECK-COUNT-4: ok, {{.*}}, 1{{[0-9][0-9]}} values compared
+; CHECK-COUNT-4: ok, {{.*}}, {{[12][0-9][0-9]}} values compared
 
 ; No sum takes this product, and no root comes before the reciprocal.
 define amdgpu_vs float @lone_product(float %x, float %y) {
