@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::bits::Bits;
 use super::destination::{Destination, Place};
-use super::semantics::{Args, Semantics, element_width, float_format, is_selection};
+use super::semantics::{Args, Semantics, element_width, float_format, is_exact};
 use super::source::Source;
 use crate::math::{Format, ModeBits};
 
@@ -49,7 +49,7 @@ impl Operation {
                 .chain(info.defs)
                 .find_map(|&ty| float_format(ty))
                 .unwrap_or(Format::Single),
-            rounded: info.defs.first().and_then(|&ty| float_format(ty)).filter(|_| !is_selection(inst.op)),
+            rounded: info.defs.first().and_then(|&ty| float_format(ty)).filter(|_| !is_exact(inst.op)),
             is_per_half,
         })
     }

@@ -54,12 +54,13 @@ impl State {
         }
         let uses_m0_early = match inst.op {
             SSendmsg | SSendmsghalt => true,
-            DsAppend | DsConsume if target.generation() == Gfx9 => true,
             _ if inst.uses_gds() => true,
             SMovrelsB32 | SMovrelsB64 | SMovreldB32 | SMovreldB64 => target.generation() == Gfx9,
             op => is_interpolation(op) && target.generation() == Gfx9,
         };
         found.when(uses_m0_early && self.wrote(Unit::Salu, RegSet::M0, 1), Hazard::ReadM0);
+        let is_counter = matches!(inst.op, DsAppend | DsConsume) && target.generation() == Gfx9;
+        found.when(is_counter && self.wrote(Unit::Salu, RegSet::M0, 1), Hazard::CounterReadM0);
         if inst.op == SGetregB32 || is_setreg(inst.op) {
             let states = if inst.op == SGetregB32 || target.generation() >= Gfx8 { 2 } else { 1 };
             let sets_it = |issued: &Issued| is_setreg(issued.op) && (issued.imm ^ inst.imm()) & 0x3f == 0;

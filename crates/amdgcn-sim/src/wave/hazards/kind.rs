@@ -18,6 +18,8 @@ pub enum Hazard {
     DppRead,
     #[error("m0 is used directly after its SALU write")]
     ReadM0,
+    #[error("a counter's address is read from m0 directly after its SALU write")]
+    CounterReadM0,
     #[error("a hardware register is used too soon after s_setreg")]
     SetReg,
     #[error("the result of a dot product is used within 3 wait states")]
@@ -107,7 +109,7 @@ impl Hazard {
             Self::VintrpReadLane | Self::MixedClause | Self::VmemToSaveexec | Self::DlcOnWrite => true,
             Self::NsaAfterExecWrite | Self::NsaCannotFollowWritelane | Self::ValuMaskRewrite => true,
             Self::ValuTransHalfUse | Self::OverlappingAddend | Self::LdsBranchVmemWarPastFlat => true,
-            Self::VopdInterlock => true,
+            Self::VopdInterlock | Self::CounterReadM0 => true,
             _ => false,
         }
     }

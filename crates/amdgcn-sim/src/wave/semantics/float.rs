@@ -65,9 +65,9 @@ pub fn value(op: Opcode) -> Option<Eval> {
     arithmetic(op).or_else(|| ordering(op)).or_else(|| functions(op)).or_else(|| conversions(op))
 }
 
-/// Whether the result is one of the sources, so that nothing is rounded.
-pub fn is_selection(op: Opcode) -> bool {
-    ordering(op).is_some()
+/// Whether nothing is rounded: the result is one of the sources, or has more digits than they do.
+pub fn is_exact(op: Opcode) -> bool {
+    ordering(op).is_some() || matches!(op, VCvtF32F16 | VCvtF64F32 | VCvtF64I32 | VCvtF64U32)
 }
 
 pub fn flag(op: Opcode) -> Option<Eval> {

@@ -12,7 +12,7 @@ use amdgcn_isa::{CmpType, Opcode, OperandType};
 
 pub use self::args::Args;
 use self::args::Eval;
-pub use self::float::is_selection;
+pub use self::float::is_exact;
 use super::bits::Bits;
 use crate::math::Format;
 

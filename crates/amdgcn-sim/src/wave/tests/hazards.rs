@@ -46,6 +46,7 @@ fn gfx9() {
             (DppRead, "v_mov_b32 v1, 0 | s_nop 0 | +s_nop 0 | v_mov_b32_dpp v0, v1 row_shr:1"),
             (DppRead, "v_cmpx_eq_u32 vcc, v0, v0 | s_nop 3 | +s_nop 0 | v_mov_b32_dpp v0, v1 row_shr:1"),
             (ReadM0, "s_mov_b32 m0, 0 | +s_nop 0 | v_interp_mov_f32 v0, p0, attr0.x"),
+            (CounterReadM0, "s_mov_b32 m0, 0 | +s_nop 0 | ds_consume v1 | s_waitcnt 0"),
             (SetReg, "s_setreg_b32 hwreg(1, 4, 2), s3 | s_nop 0 | +s_nop 0 | s_getreg_b32 s0, hwreg(1)"),
             (Store12Dword, "global_store_dwordx3 v0, v[4:6], s[0:1] | +s_nop 0 | v_mov_b32 v5, 0"),
             (
@@ -239,4 +240,11 @@ fn a_precaution_that_llvm_skips_is_only_a_warning_in_its_code() {
     let (wave, end) = foreign("gfx700");
     assert_eq!((end, &wave.warnings()[0].cause), (Ok(End::Program), &Cause::Hazard(VmemReadSgprValuDef)));
     assert!(foreign("gfx803").1.unwrap_err().is_fault());
+}
+
+#[test]
+fn llvm_leaves_no_gap_between_m0_and_a_counter() {
+    let code = "s_mov_b32 m0, 0 | ds_append v1 | s_endpgm".to_owned();
+    let (wave, end) = run(&assemble("gfx900", [code])[0], &Launch { own_code: false, ..LAUNCH });
+    assert_eq!((end, &wave.warnings()[0].cause), (Ok(End::Program), &Cause::Hazard(CounterReadM0)));
 }

@@ -59,6 +59,7 @@ fn pairs_of_singles() {
 #[test]
 fn a_minimum_is_the_same_in_every_rounding_mode() {
     check("gfx1030", &[("s_round_mode 3 | v_min_f32 v0, 2.0, v0", 5)]);
+    check("gfx1030", &[("s_round_mode 12 | v_cvt_f64_f32 v[0:1], 2.0 | v_mov_b32 v0, v1", 0x4000_0000)]);
 }
 
 #[test]
