@@ -46,6 +46,14 @@ pub enum Fault {
 
 const RUNS: u32 = 2;
 
+/// A message less what differs between cases of one fault.
+pub fn gist(message: &str) -> String {
+    let is_value = message.contains(" should be ") || message.contains("leaves alone");
+    let start = message.split(", at 0x").next().and_then(|it| it.lines().next()).unwrap_or_default();
+    let words = start.split(' ').filter(|word| !word.contains(|it: char| it.is_ascii_digit()));
+    if is_value { "a wrong value".into() } else { words.collect::<Vec<_>>().join(" ") }
+}
+
 impl Case {
     /// Everything follows from the seed, unless the chip is given.
     pub fn new(seed: u64, chip: Option<Chip>, uses_llc: bool) -> Self {
@@ -147,13 +155,21 @@ impl Case {
         }
     }
 
+    /// The case with the least program that fails in the same way.
+    pub fn shrunk(&self, fault: Fault, message: &str) -> Self {
+        let is_alike = |program: &Program| match self.with(program).run() {
+            Outcome::Failed(its_fault, its_message) => {
+                (its_fault, gist(&its_message)) == (fault, gist(message))
+            }
+            _ => false,
+        };
+        self.with(&shrink(self.program.clone(), is_alike))
+    }
+
     /// Which of llc's known faults a failure of this case is, if any.
-    pub fn known_fault(&self, message: &str) -> Option<&'static str> {
-        let symptom =
-            Symptom { message, generation: self.chip.generation(), program: &self.program.to_string() };
-        let is_wrong =
-            |program: &Program| matches!(self.with(program).run(), Outcome::Failed(Fault::Mismatch, _));
-        self.uses_llc.then(|| recognise(&symptom, || shrink(self.program.clone(), is_wrong).to_string()))?
+    pub fn known_fault(&self, fault: Fault, message: &str) -> Option<&'static str> {
+        let symptom = Symptom { message, chip: self.chip, program: &self.program.to_string() };
+        self.uses_llc.then(|| recognise(&symptom, || self.shrunk(fault, message).program.to_string()))?
     }
 
     fn compile_with_llc(&self, text: &str) -> Result<Vec<u8>> {

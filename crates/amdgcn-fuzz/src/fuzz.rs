@@ -10,9 +10,8 @@ use amdgcn_isa::Chip;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::case::{Case, Fault, Outcome};
+use crate::case::{Case, Fault, Outcome, gist};
 use crate::seeds::Seeds;
-use crate::shrink::shrink;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,19 +62,14 @@ impl fmt::Display for Tally {
     }
 }
 
-/// A message less what differs between cases of one fault.
-fn gist(message: &str) -> String {
-    let is_value = message.contains(" should be ") || message.contains("leaves alone");
-    let start = message.split(", at 0x").next().and_then(|it| it.lines().next()).unwrap_or_default();
-    let words = start.split(' ').filter(|word| !word.contains(|it: char| it.is_ascii_digit()));
-    if is_value { "a wrong value".into() } else { words.collect::<Vec<_>>().join(" ") }
-}
-
 fn tally(seeds: Range<u64>, case: impl Fn(u64) -> Case + Sync) -> Tally {
     let run = |seed| {
         let case = case(seed);
         let outcome = case.run();
-        let known = if let Outcome::Failed(_, message) = &outcome { case.known_fault(message) } else { None };
+        let known = match &outcome {
+            Outcome::Failed(fault, message) => case.known_fault(*fault, message),
+            _ => None,
+        };
         if let (Outcome::Failed(fault, _), None) = (&outcome, known) {
             // A long run need not end before its failures can be looked at.
             eprintln!("seed {seed}: {fault:?}");
@@ -113,10 +107,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         for (seed, message) in seeds.iter().skip(args.examples).take(MOST_LISTED) {
             println!("  seed {seed}: {message}");
         }
-        let examples = seeds.par_iter().take(args.examples).map(|&(seed, _)| {
-            let (found, path) = (case(seed), args.output.join(format!("{seed}.ll")));
-            let is_alike = |outcome| matches!(outcome, Outcome::Failed(other, message) if other == *fault && gist(&message) == *kind);
-            let small = found.with(&shrink(found.program.clone(), |program| is_alike(found.with(program).run())));
+        let examples = seeds.par_iter().take(args.examples).map(|(seed, message)| {
+            let (small, path) = (case(*seed).shrunk(*fault, message), args.output.join(format!("{seed}.ll")));
             std::fs::create_dir_all(&args.output)?;
             std::fs::write(&path, small.to_string())?;
             let message = if let Outcome::Failed(_, message) = small.run() { message } else { String::new() };
@@ -131,6 +123,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shrink::shrink;
 
     #[test]
     fn random_programs_compile_and_verify() {
