@@ -297,7 +297,7 @@ impl Context {
     /// C's special cases are exact. Otherwise the error of a logarithm grows with the result's exponent.
     fn power(self, a: u64, b: u64) -> Datum {
         let (x, y) = (self.float.read(a), self.float.read(b));
-        let (exact, exponent) = (self.float.round(x.powf(y)), (y * x.abs().log2()).abs());
+        let (exact, exponent) = (self.float.round(pow(x, y)), (y * x.abs().log2()).abs());
         match self.format() {
             _ if !(f64::MIN_POSITIVE..200.0).contains(&exponent) => self.result(exact),
             Format::Half => self.within(1, exact),
@@ -308,7 +308,7 @@ impl Context {
     /// Each factor may cost a rounding, and the reciprocal is taken of a product that must not overflow.
     fn whole_power(self, a: u64, n: i32) -> Datum {
         let (x, format) = (self.float.read(a), self.format());
-        let [product, exact] = [f64::from(n).abs(), n.into()].map(|n| self.float.round(x.powf(n)));
+        let [product, exact] = [f64::from(n).abs(), n.into()].map(|n| self.float.round(pow(x, n)));
         match format.magnitude(product) {
             _ if n == 0 => self.result(exact),
             _ if x.is_nan() || format.is_denormal(a) => any(format),
@@ -386,6 +386,11 @@ fn has_clear_major_axis(format: Format, direction: [Datum; 3]) -> bool {
     minors.iter().all(|&(minor, ulps)| minor + ulps + slack < major)
 }
 
+/// C's `pow` with every NaN taken as quiet, as LLVM folds it. The host's library gives a NaN for a signalling one.
+fn pow(x: f64, y: f64) -> f64 {
+    if x == 1.0 || y == 0.0 { 1.0 } else { x.powf(y) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -406,6 +411,17 @@ mod tests {
     fn an_inexact_value_times_either_zero_is_a_zero() {
         let zero = RELAXED.either_sign(Datum::ZERO);
         assert_eq!(RELAXED.binary(BinaryOp::FMul, near(1.5), zero).unknown, 1 << 31);
+    }
+
+    #[test]
+    fn a_power_that_is_always_one_passes_over_a_signalling_nan() {
+        for format in [Format::Half, Format::Single, Format::Double] {
+            let context = Context { float: Float::new(format), flags: Flags::empty(), ..RELAXED };
+            let [nan, one] = [format.infinity() | 1, format.encode(1.0)].map(Datum::exact);
+            assert_eq!(context.binary(BinaryOp::PowI, nan, Datum::ZERO), one, "{format:?}");
+            assert_eq!(context.binary(BinaryOp::Pow, nan, Datum::ZERO), one, "{format:?}");
+            assert_eq!(context.binary(BinaryOp::Pow, one, nan), one, "{format:?}");
+        }
     }
 
     #[test]
