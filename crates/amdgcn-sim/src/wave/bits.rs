@@ -131,8 +131,8 @@ impl Bits {
             return Self::known(value);
         }
         for (factor, scale) in [(self, other), (other, self)] {
-            if scale.unknown == 0 && scale.value.is_power_of_two() {
-                return factor << scale.value.trailing_zeros();
+            if scale.is_known() && copies_lie_apart(factor.bounds()[1], scale.value) {
+                return factor.rearrange(|bits| bits.wrapping_mul(scale.value));
             }
         }
         let ([least, most], [other_least, other_most]) = (self.bounds(), other.bounds());
@@ -141,6 +141,12 @@ impl Bits {
         let product = Self { value, unknown: !low_bits(first) };
         most.checked_mul(other_most).map_or(product, |most| product.between([least * other_least, most]))
     }
+}
+
+/// Whether a product only lays shifted copies of `bits` side by side, as a shift or the splat of a byte does. A carry
+/// would leave fewer ones.
+fn copies_lie_apart(bits: u64, scale: u64) -> bool {
+    (u128::from(bits) * u128::from(scale)).count_ones() == bits.count_ones() * scale.count_ones()
 }
 
 impl From<u32> for Bits {
@@ -219,6 +225,20 @@ mod tests {
                 prop_assert_eq!((x.value ^ y.value) & !x.unknown, 0);
             }
         }
+
+        #[test]
+        fn nor_do_those_of_a_product_with_a_sparse_constant(value: u8, unknown: u8, other: u8, ones: [u8; 3]) {
+            let scale = Bits::known(ones.iter().fold(0, |scale, one| scale | 1 << (one % 64)));
+            let [x, y] = [value, value ^ other & unknown].map(|value| Bits { value: value.into(), unknown: unknown.into() } * scale);
+            prop_assert_eq!(x.value, u64::from(value).wrapping_mul(scale.value));
+            prop_assert_eq!((x.value ^ y.value) & !x.unknown, 0);
+        }
+    }
+
+    #[test]
+    fn the_splat_of_a_byte_keeps_its_known_bits() {
+        let byte = Bits { value: 0x84, unknown: 0x7f };
+        assert_eq!(byte * Bits::known(0x0101_0101), Bits { value: 0x8484_8484, unknown: 0x7f7f_7f7f });
     }
 
     #[test]
