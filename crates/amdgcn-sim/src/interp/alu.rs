@@ -12,11 +12,11 @@ use crate::math::{Float, Format, snorm16, unorm16};
 /// A pure instruction, ready to run in many lanes.
 #[derive(Clone, Copy)]
 pub struct Alu {
-    op: Op,
+    pub op: Op,
     flags: Flags,
     /// The type of the first operand.
     from: Type,
-    to: Type,
+    pub to: Type,
     single: Context,
     half: Context,
     double: Context,
@@ -77,21 +77,24 @@ impl Alu {
     }
 
     /// Operands beyond those of the instruction are ignored.
-    #[inline]
-    pub fn evaluate(&self, operands: [Datum; 3]) -> Datum {
-        self.everyday(operands).unwrap_or_else(|| self.general(operands))
+    #[inline(always)]
+    pub fn evaluate(&self, operands: [&Datum; 3]) -> Datum {
+        match self.everyday(operands) {
+            Some(result) => result,
+            None => self.general(operands),
+        }
     }
 
     /// Most of a shader is arithmetic on exact floats with a normal result, where no mode or freedom plays a part.
-    #[inline]
-    fn everyday(&self, [a, b, c]: [Datum; 3]) -> Option<Datum> {
-        if self.op == Op::BITCAST && self.to != Type::F16x2 && self.flags.is_empty() {
-            return Some(Datum { ceiling: None, ..a });
+    #[inline(always)]
+    fn everyday(&self, [a, b, c]: [&Datum; 3]) -> Option<Datum> {
+        if matches!(self.op, Op::BITCAST) && self.to != Type::F16x2 && self.flags.is_empty() {
+            return Some(Datum { ceiling: None, ..*a });
         } else if self.to != Type::F32 || self.flags.intersects(Flags::CONTRACT | Flags::REASSOCIATE) {
             return None;
         }
         let number =
-            |x: Datum| Some(f32::from_bits(x.bits as u32)).filter(|it| x.is_exact() && !it.is_subnormal());
+            |x: &Datum| Some(f32::from_bits(x.bits as u32)).filter(|it| x.is_exact() && !it.is_subnormal());
         let result = match self.op {
             Op::Binary(BinaryOp::FAdd) => number(a)? + number(b)?,
             Op::Binary(BinaryOp::FSub) => number(a)? - number(b)?,
@@ -102,7 +105,9 @@ impl Alu {
         (result.is_finite() && result.abs() > f32::MIN_POSITIVE).then(|| result.to_bits().into())
     }
 
-    fn general(&self, operands: [Datum; 3]) -> Datum {
+    #[inline(never)]
+    fn general(&self, [a, b, c]: [&Datum; 3]) -> Datum {
+        let operands = [*a, *b, *c];
         if self.to == Type::F16x2 && self.op.takes_packed() {
             let half =
                 |shift: u32| self.scalar(operands.map(|both| both.map_bits(|bits| bits >> shift & 0xffff)));

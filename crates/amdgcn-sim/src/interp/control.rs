@@ -1,6 +1,6 @@
 //! Takes the lanes through the blocks.
 
-use amdgcn_ir::{Block, Terminator, Value};
+use amdgcn_ir::{Block, Inst, Terminator, Value};
 use smallvec::SmallVec;
 
 use super::datum::Datum;
@@ -60,14 +60,18 @@ impl Interpreter<'_> {
                 return None;
             }
             self.outcome.steps += 1;
-            self.world.memory.origin = inst.index() as u32;
-            let is_traced = self.active & 1 == 1;
-            self.execute(inst);
+            let (is_traced, pure) = (self.active & 1 == 1, &self.plan.pure[inst]);
+            match pure {
+                Some(pure) => self.compute(inst, pure),
+                None => self.execute(inst),
+            }
             if self.plan.has_promises[inst] {
                 self.hold_to_promises(inst);
             }
-            if let Some(trace) = self.trace.as_mut().filter(|_| is_traced) {
-                trace.inst(self.function, inst, self.occurrences[block], self.values);
+            match (self.trace.as_mut().filter(|_| is_traced), pure) {
+                (Some(trace), Some(pure)) => trace.pure(inst, pure, self.values),
+                (Some(trace), None) => trace.inst(self.function, inst, self.occurrences[block], self.values),
+                (None, _) => {}
             }
             if std::mem::take(&mut self.is_paused) {
                 return Some(index + 1);
@@ -142,7 +146,7 @@ impl Interpreter<'_> {
         })
     }
 
-    /// Sends lanes along an edge. The phis all read before any writes.
+    /// Sends lanes along an edge.
     fn follow(&mut self, from: Block, to: Block, mask: u64) {
         let (function, phis) = (self.function, self.function.phis(to));
         self.waiting[to] |= mask;
@@ -150,6 +154,28 @@ impl Interpreter<'_> {
             return;
         }
         let edge = function.pred_index(to, from).unwrap_or(0);
+        if self.is_alone() {
+            self.take_phis_alone(phis, edge);
+        } else {
+            self.take_phis(phis, edge, mask);
+        }
+        if let Some(trace) = self.trace.as_mut().filter(|_| mask & 1 == 1) {
+            trace.phis(function, to, edge);
+        }
+    }
+
+    /// The phis all read before any writes.
+    fn take_phis_alone(&mut self, phis: &[Inst], edge: usize) {
+        let Self { function, values, incoming, .. } = self;
+        incoming.extend(phis.iter().map(|&phi| values.at(function.operands(phi)[edge], 0)));
+        for (&phi, datum) in phis.iter().zip(incoming.drain(..)) {
+            values.set_all(function.result(phi), datum);
+        }
+    }
+
+    /// The same for the lanes of `mask`, among others.
+    fn take_phis(&mut self, phis: &[Inst], edge: usize, mask: u64) {
+        let function = self.function;
         let source = |phi| function.operands(phi)[edge];
         let mut incoming = std::mem::take(&mut self.incoming);
         let mut are_shared = SmallVec::<[bool; 128]>::new();
@@ -172,8 +198,5 @@ impl Interpreter<'_> {
         }
         drop(data);
         self.incoming = incoming;
-        if let Some(trace) = self.trace.as_mut().filter(|_| mask & 1 == 1) {
-            trace.phis(function, to, edge);
-        }
     }
 }

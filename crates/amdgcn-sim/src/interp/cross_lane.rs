@@ -151,13 +151,13 @@ impl Interpreter<'_> {
         // A lone value still meets the identity, which flushes it or makes it quiet.
         let alone = |datum| match op {
             BinaryOp::FAdd => {
-                alu.evaluate([datum, Datum::exact(1 << (self.function.ty(x).bits() - 1)), datum])
+                alu.evaluate([&datum, &Datum::exact(1 << (self.function.ty(x).bits() - 1)), &datum])
             }
-            BinaryOp::FMin | BinaryOp::FMax => alu.evaluate([datum; 3]),
+            BinaryOp::FMin | BinaryOp::FMax => alu.evaluate([&datum; 3]),
             _ => datum,
         };
         let all = data
-            .reduce(|so_far, next| alu.evaluate([so_far, next, next]))
+            .reduce(|so_far, next| alu.evaluate([&so_far, &next, &next]))
             .map(|all| if participants.sure.is_power_of_two() { alone(all) } else { all });
         all.filter(|_| participants.maybe == 0).unwrap_or(Datum::any(self.function.ty(x)))
     }

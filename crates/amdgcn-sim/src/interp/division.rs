@@ -18,7 +18,7 @@ impl Interpreter<'_> {
     pub(super) fn div_scale(&mut self, inst: Inst, scales_numerator: bool) {
         let (operands, results) = (self.function.operands(inst), self.function.results(inst));
         let float = self.float(self.function.ty(operands[0]));
-        let scaled = |[n, d, _]: [Datum; 3]| {
+        let scaled = |[n, d, _]: [&Datum; 3]| {
             let (n, d) = (n.known()?, d.known()?);
             Some(div_scale(float, if scales_numerator { n } else { d }, d, n))
         };

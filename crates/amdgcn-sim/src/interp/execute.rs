@@ -1,26 +1,16 @@
-//! Runs one instruction, or hands it to the module of its kind.
+//! Runs one instruction that is not [`Pure`](super::pure::Pure), or hands it to the module of its kind.
 
-use amdgcn_ir::{ApIntOp, BinaryOp, Inst, Op, Type};
+use amdgcn_ir::{ApIntOp, Inst, Op};
 
-use super::alu::Alu;
 use super::ap_int::ApInt;
 use super::datum::Datum;
 use super::integer;
 use super::interpreter::Interpreter;
-use super::plan::Reach;
 use crate::math::lanes;
 
 impl Interpreter<'_> {
     pub(super) fn execute(&mut self, inst: Inst) {
-        if let Some(alu) = &self.plan.alus[inst] {
-            self.note_undefined_trip_count(inst);
-            let mode = self.function.attributes.float_mode;
-            let is_dynamic = mode.denormals_f32.is_dynamic || mode.denormals_f16.is_dynamic;
-            return match is_dynamic && self.world.flushes_dynamic_denormals() {
-                true => self.arithmetic(inst, &alu.flushing_dynamic(mode)),
-                false => self.arithmetic(inst, alu),
-            };
-        }
+        self.world.memory.origin = inst.index() as u32;
         match self.function.op(inst) {
             Op::ApInt { op, bits } => self.ap_int(inst, op, bits.into()),
             Op::GlobalAddress(id) => self.define_uniform(inst, Datum::exact(self.plan.objects.global(id))),
@@ -38,36 +28,6 @@ impl Interpreter<'_> {
             Op::Interp(op) => self.interpolate(inst, op),
             Op::Export(export) => self.export(inst, export),
             _ => self.memory(inst),
-        }
-    }
-
-    /// Code for these operations loops on their operands. It ends whatever they hold.
-    fn note_undefined_trip_count(&mut self, inst: Inst) {
-        let deciding = match (self.function.op(inst), self.function.operands(inst)) {
-            (Op::Binary(BinaryOp::FRem), both) if self.function.ty(both[0]) == Type::F64 => both,
-            (Op::Binary(BinaryOp::PowI), [_, exponent @ ..]) => exponent,
-            _ => return,
-        };
-        let is_undef = |&value| lanes(self.active).any(|lane| self.values.get(value, lane).unknown != 0);
-        self.outcome.undef_addresses |= deciding.iter().any(is_undef);
-    }
-
-    fn arithmetic(&mut self, inst: Inst, alu: &Alu) {
-        let operands = self.function.operands(inst);
-        let (a, b, c) = (operands[0], operands[operands.len() / 2], operands[operands.len() - 1]);
-        if self.plan.reach[inst] > Reach::Helpers {
-            self.define(inst, |this, lane| {
-                alu.evaluate([this.peek(a, lane), this.peek(b, lane), this.peek(c, lane)])
-            });
-        } else if self.is_alone() || self.is_uniform(operands) {
-            self.define_uniform(
-                inst,
-                alu.evaluate([self.values.get(a, 0), self.values.get(b, 0), self.values.get(c, 0)]),
-            );
-        } else {
-            self.values.compute(self.function.result(inst), self.active, [a, b, c], |operands| {
-                alu.evaluate(operands)
-            });
         }
     }
 

@@ -50,8 +50,7 @@ impl Interpreter<'_> {
             let mut words = words.into_iter().flatten();
             for result in self.function.results(inst) {
                 let ty = self.function.ty(result);
-                self.values.row(result)[lane] =
-                    Datum::from(words.next().unwrap_or(Word::UNKNOWN)).truncate(ty);
+                self.set(result, lane, Datum::from(words.next().unwrap_or(Word::UNKNOWN)).truncate(ty));
             }
         }
         self.races.iter_mut().for_each(|races| races.finish());

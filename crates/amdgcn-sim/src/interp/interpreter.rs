@@ -44,6 +44,8 @@ pub struct Interpreter<'a> {
     /// Of a kernel or a built compute shader.
     pub(super) launch: Option<Dispatch>,
     pub(super) lane_count: usize,
+    /// Whether the function leaves its denormals to the launch, and this one flushes them.
+    pub(super) flushes_dynamic: bool,
     /// The lanes that wait to run each block.
     pub(super) waiting: EntityMap<Block, u64>,
     /// How often each block has run to its end.
@@ -137,11 +139,21 @@ impl Interpreter<'_> {
     }
 
     /// Gives a result the same value in each lane of `mask`.
+    #[inline(always)]
     pub(super) fn broadcast(&mut self, result: Value, mask: u64, datum: Datum) {
         if self.running & !mask == 0 {
             self.values.set_all(result, datum);
         } else {
             self.values.set_some(result, mask, datum);
+        }
+    }
+
+    /// Gives a result a value in one of the active lanes.
+    pub(super) fn set(&mut self, result: Value, lane: usize, datum: Datum) {
+        if self.is_alone() {
+            self.values.set_all(result, datum);
+        } else {
+            self.values.row(result)[lane] = datum;
         }
     }
 

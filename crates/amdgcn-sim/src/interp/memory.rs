@@ -307,7 +307,7 @@ impl Interpreter<'_> {
                 if is_uniform {
                     self.broadcast(result, self.active, datum);
                 } else {
-                    self.values.row(result)[lane] = datum;
+                    self.set(result, lane, datum);
                 }
             }
         }

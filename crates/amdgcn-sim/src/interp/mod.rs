@@ -27,6 +27,7 @@ mod objects;
 mod order;
 mod outcome;
 mod plan;
+mod pure;
 mod races;
 mod residue;
 mod signals;

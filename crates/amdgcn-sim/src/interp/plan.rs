@@ -6,10 +6,9 @@ use amdgcn_ir::{
 };
 use amdgcn_isa::Target;
 
-use super::alu::Alu;
-use super::fusion::{fusible_values, idle_flags};
 use super::objects::Objects;
 use super::order::{Visit, loop_depths, visits};
+use super::pure::Pure;
 use crate::grid::MOST_ITEMS_IN_A_GROUP;
 use crate::inputs::{Demand, Inputs, Quads, Trial};
 
@@ -56,7 +55,7 @@ pub struct Plan<'a> {
     /// The instructions of whose results the source promises something.
     pub(super) has_promises: EntityMap<Inst, bool>,
     /// The pure instructions, ready to run.
-    pub(super) alus: EntityMap<Inst, Option<Alu>>,
+    pub(super) pure: EntityMap<Inst, Option<Pure>>,
 }
 
 impl<'a> Plan<'a> {
@@ -81,7 +80,7 @@ impl<'a> Plan<'a> {
             may_be_narrow: needed_elsewhere(function, &reach),
             uses_whole_wave,
             has_promises,
-            alus: alus(function, target),
+            pure: Pure::all_of(function, target),
             reach,
             visits,
             is_placed: placed_values(function, &objects),
@@ -149,27 +148,6 @@ impl<'a> Plan<'a> {
 fn most_items(function: &Function) -> u128 {
     let stated = function.attributes.workgroup_size.map_or(MOST_ITEMS_IN_A_GROUP, |(_, most)| most);
     function.attributes.required_size().unwrap_or([stated, 1, 1]).into_iter().map(u128::from).product()
-}
-
-fn alus(function: &Function, target: Target) -> EntityMap<Inst, Option<Alu>> {
-    let is_fusible = fusible_values(function);
-    let mut alus: EntityMap<_, _> = (0..function.inst_count()).map(|_| None).collect();
-    for inst in function.all_insts().filter(|&inst| is_arithmetic(function.op(inst))) {
-        let is_constant = function.operands(inst).iter().all(|&operand| is_constant(function, operand, 4));
-        let alu = Alu::new(function, inst, is_constant, target);
-        alus[inst] = Some(alu.without(idle_flags(function, inst, &is_fusible)));
-    }
-    alus
-}
-
-/// Whether a compiler could fold a value, looking no deeper than `depth` instructions.
-fn is_constant(function: &Function, value: Value, depth: u32) -> bool {
-    match function.def_op(value) {
-        Some((op, operands)) if (is_arithmetic(op) || matches!(op, Op::ApInt { .. })) && depth > 0 => {
-            operands.iter().all(|&operand| is_constant(function, operand, depth - 1))
-        }
-        _ => function.as_const(value).is_some(),
-    }
 }
 
 fn asks_for_helpers(op: Op, convention: CallingConvention) -> bool {

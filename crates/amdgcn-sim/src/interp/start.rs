@@ -37,7 +37,10 @@ pub fn run<'a>(
     if let (Some(kernel), Some(dispatch)) = (&function.attributes.kernel, &launch) {
         kernel::lay_out_arguments(function, kernel, dispatch, inputs, &mut world.memory);
     }
+    let mode = function.attributes.float_mode;
+    let is_dynamic = mode.denormals_f32.is_dynamic || mode.denormals_f16.is_dynamic;
     let mut interpreter = Interpreter {
+        flushes_dynamic: is_dynamic && world.flushes_dynamic_denormals(),
         launch,
         plan,
         function,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::datum::Datum;
-use super::plan::is_arithmetic;
+use super::pure::Pure;
 use super::values::Values;
 use crate::inputs::Input;
 use crate::world::{Address, Space};
@@ -118,6 +118,15 @@ impl Trace {
         &self.events
     }
 
+    /// The events in order, each with its operands.
+    pub fn iter(&self) -> impl Iterator<Item = (&Event, &[Use])> {
+        let mut start = 0;
+        self.events.iter().map(move |event| {
+            let start = std::mem::replace(&mut start, event.end);
+            (event, &self.pool[start as usize..event.end as usize])
+        })
+    }
+
     #[inline]
     pub fn operands(&self, event: EventId) -> &[Use] {
         let start = event.checked_sub(1).map_or(0, |before| self.events[before].end);
@@ -134,17 +143,22 @@ impl Trace {
         self.events.len() as u32 - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, function: &Function, values: &[Value]) {
-        self.pool
-            .extend(values.iter().map(|&value| Use { event: self.current[value], ty: function.ty(value) }));
+        for &value in values {
+            self.pool.push(Use { event: self.current[value], ty: function.ty(value) });
+        }
+    }
+
+    fn use_of(&self, event: u32) -> Use {
+        Use { event, ty: self.events[event as usize].ty }
     }
 
     fn depend_on(&mut self, event: u32) {
-        self.pool.push(Use { event, ty: self.events[event as usize].ty });
+        self.pool.push(self.use_of(event));
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, function: &Function, value: Value, kind: Kind, values: &Values) {
         self.current[value] = self.push(kind, function.ty(value), values.get(value, 0));
     }
@@ -187,16 +201,22 @@ impl Trace {
         }
     }
 
-    /// Records an instruction that has just run.
+    /// Records a pure instruction that has just run.
     #[inline]
+    pub(super) fn pure(&mut self, inst: Inst, pure: &Pure, values: &Values) {
+        let used = pure.operands().map(|(value, ty)| Use { event: self.current[value], ty });
+        if pure.is_bitcast() {
+            self.current[pure.result] = self.current[pure.sources[0]];
+        } else {
+            used.for_each(|operand| self.pool.push(operand));
+            self.current[pure.result] = self.push(Kind::Compute(inst), pure.ty(), values.get(pure.result, 0));
+        }
+    }
+
+    /// Records any other.
     pub(super) fn inst(&mut self, function: &Function, inst: Inst, occurrence: u32, values: &Values) {
         let (op, operands) = (function.op(inst), function.operands(inst));
         match op {
-            Op::BITCAST => self.current[function.result(inst)] = self.current[operands[0]],
-            _ if is_arithmetic(op) => {
-                self.read(function, operands);
-                self.define(function, function.result(inst), Kind::Compute(inst), values);
-            }
             Op::Lane(_) | Op::Opaque(_) => self.cross_lane(function, inst, values),
             Op::ApInt { .. } | Op::DivScale { .. } | Op::DivFmas => {
                 for result in function.results(inst) {
@@ -297,13 +317,13 @@ impl Trace {
     pub(super) fn phis(&mut self, function: &Function, block: Block, edge: usize) {
         let fork = self.dominators.parent(block).map_or(UNDEF, |parent| self.branches[parent]);
         let first = self.events.len() as u32;
+        let [last_branch, fork] = [self.last_branch, fork].map(|branch| self.use_of(branch));
         for &inst in function.phis(block) {
             let source = function.operands(inst)[edge];
-            self.read(function, &[source]);
-            self.depend_on(self.last_branch);
-            self.depend_on(fork);
+            let value = Use { event: self.current[source], ty: function.ty(source) };
+            self.pool.extend_from_slice(&[value, last_branch, fork]);
             let (kind, end) = (Kind::Phi { inst, edge: edge as u32 }, self.pool.len() as u32);
-            self.events.push(Event { kind, end, ..self.events[self.current[source] as usize] });
+            self.events.push(Event { kind, end, ..self.events[value.event()] });
         }
         for (&inst, event) in function.phis(block).iter().zip(first..) {
             self.current[function.result(inst)] = event;

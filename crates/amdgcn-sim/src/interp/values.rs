@@ -7,73 +7,89 @@ use amdgcn_ir::{EntityMap, Function, Value};
 use super::datum::Datum;
 use crate::math::lanes;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Slot {
-    /// The value of all lanes, unless they have their own.
-    shared: Option<Datum>,
-    /// Where the lanes' own values start, once they have had any.
+    /// Whether the lanes have values of their own.
+    varies: bool,
+    /// Where those start, once they have had any.
     row: Option<u32>,
 }
 
 pub struct Values {
     slots: EntityMap<Value, Slot>,
-    /// The slots before a run, when only the constants are known.
-    initial: EntityMap<Value, Slot>,
+    /// First one datum for each value, which its lanes share unless it varies, and then the rows.
     /// Each row has room for the lanes of `window` only, and overlaps its neighbours outside them.
-    rows: Vec<Datum>,
+    data: Vec<Datum>,
+    /// The data before a run, when only the constants are known.
+    initial: Vec<Datum>,
     window: Range<usize>,
 }
 
 impl Values {
     pub fn new(function: &Function) -> Self {
-        let slot = |value| {
-            let constant = function.as_const(value).map(Datum::exact);
-            Slot { shared: Some(constant.unwrap_or(Datum::any(function.ty(value)))), row: None }
-        };
-        let initial: EntityMap<_, _> = (0..function.value_count()).map(Value::new).map(slot).collect();
-        Self { slots: initial.clone(), initial, rows: Vec::new(), window: 0..0 }
+        let datum = |value| function.as_const(value).map_or(Datum::any(function.ty(value)), Datum::exact);
+        let initial: Vec<_> = (0..function.value_count()).map(Value::new).map(datum).collect();
+        let slots = EntityMap::filled(initial.len(), Slot::default());
+        Self { slots, data: initial.clone(), initial, window: 0..0 }
     }
 
     /// Leaves only the constants known, for a run that computes in no other lanes than these.
     pub fn reset(&mut self, lanes: u64) {
-        self.slots.as_mut_slice().copy_from_slice(self.initial.as_mut_slice());
+        self.slots.as_mut_slice().fill(Slot::default());
         self.window = lanes.trailing_zeros() as usize % 64..64 - lanes.leading_zeros() as usize;
-        self.rows.clear();
-        self.rows.resize(self.window.start, Datum::ZERO);
+        self.data.clone_from(&self.initial);
+        self.data.resize(self.initial.len() + self.window.start, Datum::ZERO);
+    }
+
+    /// Where a value's lane 0 lies in `data`, and how far each further lane lies from the last.
+    #[inline]
+    fn place(&self, value: Value) -> (usize, usize) {
+        match self.slots[value] {
+            Slot { varies: true, row: Some(start) } => (start as usize, 1),
+            _ => (value.index(), 0),
+        }
     }
 
     #[inline]
     pub fn shared(&self, value: Value) -> Option<Datum> {
-        self.slots[value].shared
+        (!self.slots[value].varies).then(|| self.data[value.index()])
     }
 
     #[inline]
     pub fn get(&self, value: Value, lane: usize) -> Datum {
-        let slot = &self.slots[value];
-        slot.shared.unwrap_or_else(|| self.rows[slot.row.unwrap_or(0) as usize + lane])
+        *self.at(value, lane)
+    }
+
+    #[inline]
+    pub fn at(&self, value: Value, lane: usize) -> &Datum {
+        let (start, stride) = self.place(value);
+        &self.data[start + stride * lane]
     }
 
     #[inline]
     pub fn set_all(&mut self, value: Value, datum: Datum) {
-        self.slots[value].shared = Some(datum);
+        self.slots[value].varies = false;
+        self.data[value.index()] = datum;
     }
 
     /// The lanes' own values, to be written.
     #[inline]
     pub fn row(&mut self, value: Value) -> &mut [Datum] {
         let slot = &mut self.slots[value];
-        let start = *slot.row.get_or_insert((self.rows.len() - self.window.start) as u32) as usize;
+        let start = *slot.row.get_or_insert((self.data.len() - self.window.start) as u32) as usize;
         let range = start + self.window.start..start + self.window.end;
-        match slot.shared.take() {
-            Some(shared) if range.start == self.rows.len() => self.rows.resize(range.end, shared),
-            Some(shared) => self.rows[range.clone()].fill(shared),
-            None => {}
+        if !std::mem::replace(&mut slot.varies, true) {
+            let shared = self.data[value.index()];
+            match range.start == self.data.len() {
+                true => self.data.resize(range.end, shared),
+                false => self.data[range.clone()].fill(shared),
+            }
         }
-        &mut self.rows[start..range.end]
+        &mut self.data[start..range.end]
     }
 
     /// Gives the lanes of `mask` one value.
-    #[inline]
+    #[inline(never)]
     pub fn set_some(&mut self, value: Value, mask: u64, datum: Datum) {
         if self.shared(value) != Some(datum) {
             let row = self.row(value);
@@ -82,25 +98,24 @@ impl Values {
     }
 
     /// Gives each lane of `mask` a function of its operands. Neighbours often have the same ones.
-    #[inline]
+    #[inline(never)]
     pub fn compute(
         &mut self,
         result: Value,
         mask: u64,
-        [a, b, c]: [Value; 3],
-        function: impl Fn([Datum; 3]) -> Datum,
+        operands: [Value; 3],
+        function: impl Fn([&Datum; 3]) -> Datum,
     ) {
         self.row(result);
-        let start = self.slots[result].row.unwrap_or(0) as usize;
+        let ((row, _), places) = (self.place(result), operands.map(|operand| self.place(operand)));
         let mut last = None;
         for lane in lanes(mask) {
-            let operands = [self.get(a, lane), self.get(b, lane), self.get(c, lane)];
-            let datum = match last {
-                Some((same, datum)) if same == operands => datum,
-                _ => function(operands),
+            let at = |(start, stride): (usize, usize), lane: usize| &self.data[start + stride * lane];
+            let in_lane = |lane| [at(places[0], lane), at(places[1], lane), at(places[2], lane)];
+            self.data[row + lane] = match last.replace(lane) {
+                Some(last) if in_lane(last) == in_lane(lane) => self.data[row + last],
+                _ => function(in_lane(lane)),
             };
-            self.rows[start + lane] = datum;
-            last = Some((operands, datum));
         }
     }
 

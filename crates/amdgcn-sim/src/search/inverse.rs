@@ -29,7 +29,7 @@ pub fn is_min_or_max(op: Op) -> bool {
 }
 
 /// The operand at `index` for which `op` gives `wanted`, where `operands` now give `result`.
-#[inline]
+#[inline(always)]
 pub fn real(op: Op, operands: [f64; 3], result: f64, index: usize, wanted: f64) -> Option<f64> {
     let (x, other, addend) = (operands[index], operands[usize::from(index == 0)], operands[2]);
     let operand = match op {

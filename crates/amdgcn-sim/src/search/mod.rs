@@ -25,9 +25,9 @@ use std::rc::Rc;
 use amdgcn_ir::{Block, EntityMap, Function};
 use rustc_hash::FxHashMap;
 
-use self::coverage::{MOST_WEIGHT, is_comparison};
+use self::coverage::{Credit, Hidden, MOST_WEIGHT, is_comparison};
 use self::goals::{Goal, Goals};
-use self::observe::Sensitivity;
+use self::observe::Observation;
 use self::random::Random;
 use self::solve::{Pins, Solver};
 use self::view::Run;
@@ -119,7 +119,7 @@ pub struct Search<'a> {
     idle_starts: u32,
     laps_left: u32,
     random: Random,
-    sensitivities: Vec<Sensitivity>,
+    observations: Vec<Observation>,
     distances: Vec<u16>,
 }
 
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
             idle_starts: 0,
             laps_left: EXTRA_LAPS,
             random: Random(seed),
-            sensitivities: Vec::new(),
+            observations: Vec::new(),
             distances: Vec::new(),
         }
     }
@@ -246,27 +246,19 @@ impl<'a> Search<'a> {
         // There is time for a way through the function that is far longer.
         let budget = work + 20 * self.function.inst_count() as u64 + 2000;
         let parent = Rc::new(Trial { budget: Some(budget), ..trial.clone() });
-        let (hidden, has_gained) = coverage::credit(run, &mut self.goals, &mut self.sensitivities);
-        if has_gained {
+        let credit = coverage::credit(run, &mut self.goals, &mut self.observations);
+        if credit.has_gained {
             self.goals.sum_up();
             match self.attempted.and_then(|goal| self.obstacles.get_mut(&goal)) {
                 Some(obstacle) => obstacle.attempts = obstacle.attempts.saturating_sub(1),
                 None => self.idle_starts = 0,
             }
         }
-        let computed = trace
-            .events()
-            .iter()
-            .zip(&self.sensitivities)
-            .filter(|(it, _)| matches!(it.kind, Kind::Compute(_)));
-        let (all, shown) = computed
-            .fold((0, 0), |(all, shown), (event, own)| (all + 1, shown + u32::from(own.shows(event))));
-        let is_blind = shown * 3 < all;
         self.redefine(run, &parent, &repair::lost_outputs(run), ways);
-        for (goal, sighting) in self.sightings(run, &hidden, is_blind) {
-            self.propose(run, &parent, goal, sighting, is_blind);
+        for (goal, sighting) in self.sightings(run, &credit) {
+            self.propose(run, &parent, goal, sighting, credit.is_blind);
         }
-        has_gained
+        credit.has_gained
     }
 
     /// Plans a way out of the loop in which a trial has spent its budget.
@@ -317,14 +309,9 @@ impl<'a> Search<'a> {
     }
 
     /// The obstacles of a run, each at one of the times that the run came to it.
-    fn sightings(
-        &mut self,
-        run: Run,
-        hidden: &[(EventId, usize, f64)],
-        is_blind: bool,
-    ) -> FxHashMap<Goal, Sighting> {
+    fn sightings(&mut self, run: Run, credit: &Credit) -> FxHashMap<Goal, Sighting> {
         let (needs, goals, function) =
-            (coverage::needs(run, &self.goals, &self.sensitivities), &self.goals, self.function);
+            (coverage::needs(run, &self.goals, &self.observations), &self.goals, self.function);
         let mut sightings = FxHashMap::<Goal, Sighting>::default();
         let mut see = |goal, event, index, threshold, weight: u32| {
             let new = Sighting { event, index, threshold, weight: weight.min(MOST_WEIGHT), count: 0 };
@@ -334,7 +321,7 @@ impl<'a> Search<'a> {
                 *old = Sighting { count, ..if self.random.one_in(count) { new } else { *old } };
             }
         };
-        for &(id, index, threshold) in hidden {
+        for &Hidden { event: id, index, threshold } in &credit.hidden {
             let Kind::Compute(inst) = run.event(id).kind else { continue };
             let (goal, operands) = (goals.of_inst(inst, index), run.operands(id));
             let before = match is_comparison(function.op(inst)) {
@@ -343,7 +330,8 @@ impl<'a> Search<'a> {
             };
             see(goal, id, index, threshold, u32::from(!goals.is_met(goal)) + before);
         }
-        for (id, event) in run.trace.events().iter().enumerate() {
+        for &id in &credit.decisions {
+            let event = run.event(id);
             match event.kind {
                 Kind::Branch(block) => {
                     let side = usize::from(event.bits != 0);
@@ -351,7 +339,7 @@ impl<'a> Search<'a> {
                     let target = function.succs(block)[side];
                     let behind = goals.unmet_behind(function, block, target);
                     let weight = match goals.is_met(goal) {
-                        _ if is_blind && goals.guards_output(function, target) => goals.unmet(),
+                        _ if credit.is_blind && goals.guards_output(function, target) => goals.unmet(),
                         true => behind.min(48),
                         false => NEW_EDGE_WEIGHT + behind,
                     };

@@ -11,6 +11,7 @@ pub fn decode(ty: Type, bits: u64) -> f64 {
     match ty {
         Type::F32 => f32::from_bits(bits as u32).into(),
         Type::I32 => (bits as i32).into(),
+        Type::I1 => (bits as u32 & 1).into(),
         _ => decode_any(ty, bits),
     }
 }
@@ -19,7 +20,6 @@ pub fn decode(ty: Type, bits: u64) -> f64 {
 fn decode_any(ty: Type, bits: u64) -> f64 {
     match Format::of(ty) {
         Some(format) => format.decode(bits),
-        None if ty == Type::I1 => (bits & 1) as f64,
         None => ty.sign_extend(bits) as f64,
     }
 }

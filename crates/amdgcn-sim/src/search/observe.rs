@@ -21,91 +21,23 @@ pub struct Sensitivity {
 }
 
 impl Sensitivity {
-    pub const NONE: Self = Self { threshold: f64::INFINITY, ty: Type::I32, is_certain: false };
+    const NONE: Self = Self { threshold: f64::INFINITY, ty: Type::I32, is_certain: false };
+    const OUTPUT: Self = Self { threshold: 1.0, ty: Type::I1, is_certain: true };
 
-    /// Whether the outputs would show it if the value were lost or negated.
+    /// What it means for the value that an event has.
     #[inline]
-    pub fn shows_loss_of(self, event: &Event) -> bool {
+    fn of(self, event: &Event) -> Observation {
         let size = number::of(event, self.ty).abs();
-        match event.kind {
-            _ if self.ty == Type::I1 => self.threshold <= size.max(1.0) && !size.is_nan(),
-            Kind::Constant if size == 0.0 => self.shows(event),
+        let shows = self.threshold <= if size.is_finite() && size != 0.0 { size } else { 1.0 };
+        let shows_loss = match event.kind {
+            _ if self.ty == Type::I1 => self.threshold <= 1.0 && !size.is_nan(),
+            Kind::Constant if size == 0.0 => shows,
             _ if self.ty.is_float() => size.is_finite() && 3.0 * self.threshold < size,
             _ => self.threshold <= size,
-        }
+        };
+        Observation { sensitivity: self, shows_loss, shows }
     }
 
-    /// Whether the outputs would show some other plausible value in its place, be it a zero or a NaN now.
-    #[inline]
-    pub fn shows(self, event: &Event) -> bool {
-        let size = number::of(event, self.ty).abs();
-        let is_sized = size.is_finite() && size != 0.0;
-        self.threshold <= if is_sized { size } else { 1.0 }
-    }
-
-    #[inline]
-    fn is_better_than(self, other: Self, event: &Event) -> bool {
-        let rank = |it: Self| (it.shows_loss_of(event), it.shows(event), it.is_certain);
-        other.threshold.is_infinite()
-            || rank(self) > rank(other)
-            || rank(self) == rank(other) && self.ty == other.ty && self.threshold < other.threshold
-    }
-}
-
-/// Calls `visit` for each operand of each event that shows: with the event and its sensitivity, then the operand's
-/// position and its sensitivity through that event. It skips a constant operand that `is_settled`.
-/// Leaves the sensitivity of every event in `all`.
-pub fn observe(
-    run: Run,
-    all: &mut Vec<Sensitivity>,
-    is_settled: impl Fn(Inst, usize) -> bool,
-    mut visit: impl FnMut(EventId, Sensitivity, usize, Sensitivity),
-) {
-    all.clear();
-    all.resize(run.trace.events().len(), Sensitivity::NONE);
-    for (id, event) in run.trace.events().iter().enumerate().rev() {
-        if matches!(event.kind, Kind::Output | Kind::Kill(_)) {
-            all[id] = Sensitivity { threshold: 1.0, ty: Type::I1, is_certain: true };
-        }
-        let own = all[id];
-        if !own.shows(event) {
-            continue;
-        }
-        for (index, &operand) in run.operands(id).iter().enumerate() {
-            let source = run.event(operand.event());
-            if source.kind == Kind::Constant
-                && matches!(event.kind, Kind::Compute(inst) if is_settled(inst, index))
-            {
-                continue;
-            }
-            let through = through(run, id, index, own);
-            visit(id, own, index, through);
-            if through.threshold.is_finite() && through.is_better_than(all[operand.event()], source) {
-                all[operand.event()] = through;
-            }
-        }
-    }
-}
-
-/// The sensitivity of an operand by way of one user, whose own is `own`.
-#[inline]
-fn through(run: Run, id: EventId, index: usize, own: Sensitivity) -> Sensitivity {
-    let (event, operand) = (run.event(id), run.operands(id)[index]);
-    match event.kind {
-        Kind::Phi { .. } | Kind::Copy | Kind::Offset if index == 0 && same_width(event, operand) => own,
-        Kind::Compute(inst) => computed(run, id, run.function.op(inst), index, own),
-        // Nothing comes back from an address that is no number.
-        Kind::Access(_) if !run.number(operand).is_finite() => Sensitivity::NONE,
-        Kind::Input(_) if event.is_undefined => own.at(1.0, Type::I1),
-        _ => finest(run, operand, own),
-    }
-}
-
-fn same_width(event: &Event, operand: Use) -> bool {
-    event.ty.bits() == operand.ty.bits()
-}
-
-impl Sensitivity {
     #[inline]
     fn at(self, threshold: f64, ty: Type) -> Self {
         Self { threshold, ty, ..self }
@@ -116,6 +48,93 @@ impl Sensitivity {
     }
 }
 
+/// How well the outputs show one value.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub sensitivity: Sensitivity,
+    /// Whether they would show it if the value were lost or negated.
+    pub shows_loss: bool,
+    /// Whether they would show some other plausible value in its place, be it a zero or a NaN now.
+    pub shows: bool,
+}
+
+impl Observation {
+    const NONE: Self = Self { sensitivity: Sensitivity::NONE, shows_loss: false, shows: false };
+
+    /// Whether a loss would show whichever way it changed the value.
+    #[inline]
+    pub fn is_complete(self) -> bool {
+        self.shows_loss && self.sensitivity.is_certain
+    }
+
+    #[inline]
+    fn rank(self) -> u8 {
+        u8::from(self.shows_loss) << 2 | u8::from(self.shows) << 1 | u8::from(self.sensitivity.is_certain)
+    }
+
+    #[inline]
+    fn is_better_than(self, other: Self) -> bool {
+        let (new, old) = (self.sensitivity, other.sensitivity);
+        let is_finer = self.rank() == other.rank() && new.ty == old.ty && new.threshold < old.threshold;
+        new.threshold.is_finite() && (old.threshold.is_infinite() || self.rank() > other.rank() || is_finer)
+    }
+}
+
+/// Calls `visit` for each operand that matters, of each event that shows: with the event and its sensitivity, then the
+/// operand's position and how well it shows through that event. A constant that `is_settled` does not matter.
+/// Leaves the observation of every event in `all`.
+pub fn observe(
+    run: Run,
+    all: &mut Vec<Observation>,
+    is_settled: impl Fn(Inst, usize) -> bool,
+    mut visit: impl FnMut(EventId, Sensitivity, usize, Observation),
+) {
+    all.clear();
+    all.resize(run.trace.events().len(), Observation::NONE);
+    for (id, event) in run.trace.events().iter().enumerate().rev() {
+        if matches!(event.kind, Kind::Output | Kind::Kill(_)) {
+            all[id] = Sensitivity::OUTPUT.of(event);
+        }
+        let own = all[id].sensitivity;
+        if !all[id].shows {
+            continue;
+        }
+        for (index, &operand) in run.operands(id).iter().enumerate() {
+            let (source, best) = (run.event(operand.event()), &mut all[operand.event()]);
+            let through = match event.kind {
+                Kind::Compute(inst) if matches!(source.kind, Kind::Constant) && is_settled(inst, index) => {
+                    continue;
+                }
+                Kind::Compute(inst) => computed(run, id, run.function.op(inst), index, own),
+                // All phis of a block have the same decisions, and a condition cannot show better than this.
+                Kind::Phi { .. } if index > 0 && best.is_complete() => continue,
+                _ => passed_on(run, event, operand, index, own),
+            }
+            .of(source);
+            visit(id, own, index, through);
+            if through.is_better_than(*best) {
+                *best = through;
+            }
+        }
+    }
+}
+
+/// The sensitivity of an operand by way of a user that computes nothing, and whose own is `own`.
+#[inline]
+fn passed_on(run: Run, user: &Event, operand: Use, index: usize, own: Sensitivity) -> Sensitivity {
+    match user.kind {
+        Kind::Phi { .. } | Kind::Copy | Kind::Offset if index == 0 && same_width(user, operand) => own,
+        // Nothing comes back from an address that is no number.
+        Kind::Access(_) if !run.number(operand).is_finite() => Sensitivity::NONE,
+        Kind::Input(_) if user.is_undefined => own.at(1.0, Type::I1),
+        _ => finest(run, operand, own),
+    }
+}
+
+fn same_width(event: &Event, operand: Use) -> bool {
+    event.ty.bits() == operand.ty.bits()
+}
+
 /// For an operand of which every change shows that the tolerance of its value does not cover.
 #[inline]
 fn finest(run: Run, operand: Use, own: Sensitivity) -> Sensitivity {
@@ -123,6 +142,8 @@ fn finest(run: Run, operand: Use, own: Sensitivity) -> Sensitivity {
     own.at(number::resolution(operand.ty, run.number(operand)) * steps, operand.ty)
 }
 
+/// The same by way of an instruction.
+#[inline]
 fn computed(run: Run, id: EventId, op: Op, index: usize, own: Sensitivity) -> Sensitivity {
     let (event, operands) = (run.event(id), run.operands(id));
     let operand = operands[index];

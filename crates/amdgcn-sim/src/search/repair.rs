@@ -44,10 +44,9 @@ pub fn open_conditions(run: Run) -> Vec<EventId> {
 /// The outputs of a run, if it has computed an undefined part for each.
 pub fn lost_outputs(run: Run) -> Vec<EventId> {
     let is_lost = |event: &Event| event.is_undefined && event.kind != Kind::Constant;
-    let has_lost_part = |&id: &EventId| run.operands(id).iter().any(|part| is_lost(run.event(part.event())));
-    let outputs: Vec<_> =
-        (0..run.trace.events().len()).filter(|&id| run.event(id).kind == Kind::Output).collect();
-    if outputs.iter().all(has_lost_part) { outputs } else { Vec::new() }
+    let has_lost_part = |id: EventId| run.operands(id).iter().any(|part| is_lost(run.event(part.event())));
+    let outputs = (0..run.trace.events().len()).filter(|&id| matches!(run.event(id).kind, Kind::Output));
+    if outputs.clone().rev().all(has_lost_part) { outputs.collect() } else { Vec::new() }
 }
 
 /// Which events are computed from an input. The counter of a loop with constant bounds is not, on any path.

@@ -30,27 +30,25 @@ const STEERING_DISTANCE: u16 = 16;
 /// Leaves in `distances` how many operations lie between each event and the nearest input that may be changed.
 pub fn measure_distances(run: Run, is_free: impl Fn(Value) -> bool, distances: &mut Vec<u16>) {
     let steers = steering_events(run);
+    let further = |distance: u16, by: u16| {
+        if distance == FIXED { FIXED } else { distance.saturating_add(by).min(FIXED - 1) }
+    };
     distances.clear();
-    for (id, event) in run.trace.events().iter().enumerate() {
-        let operands = run.operands(id);
+    distances.resize(steers.len(), FIXED);
+    for (id, (event, operands)) in run.trace.iter().enumerate() {
         let of = |operand: &Use| distances[operand.event()];
-        let nearest = |operands: &[Use]| operands.iter().map(of).min().unwrap_or(FIXED);
-        let further = |distance: u16, by: u16| {
-            if distance == FIXED { FIXED } else { distance.saturating_add(by).min(FIXED - 1) }
-        };
-        distances.push(match event.kind {
-            Kind::Input(input) if is_free(input.value) && !event.is_undefined => {
-                STEERING_DISTANCE * u16::from(steers[id])
-            }
-            Kind::Input(input) if is_free(input.value) => further(nearest(operands), 1),
-            Kind::Input(_) | Kind::Constant | Kind::Output => FIXED,
+        let nearest = |operands: &[Use]| operands.iter().map(of).fold(FIXED, u16::min);
+        distances[id] = match event.kind {
+            Kind::Input(input) if !is_free(input.value) => FIXED,
+            Kind::Input(_) if !event.is_undefined => STEERING_DISTANCE * u16::from(steers[id]),
+            Kind::Constant | Kind::Output => FIXED,
             Kind::Phi { .. } => of(&operands[0]).min(further(nearest(&operands[1..]), BRANCH_DISTANCE)),
             Kind::Copy => of(&operands[0]),
-            Kind::Compute(inst) if run.function.op(inst) == Op::Select => {
+            Kind::Compute(inst) if matches!(run.function.op(inst), Op::Select) => {
                 of(&operands[run.chosen(id)]).min(further(of(&operands[0]), 2))
             }
             _ => further(nearest(operands), 1),
-        });
+        };
     }
 }
 

@@ -28,7 +28,7 @@ impl<'a> Run<'a> {
     }
 
     /// The first three operands of an event.
-    #[inline]
+    #[inline(always)]
     pub fn numbers(self, event: EventId) -> [f64; 3] {
         match *self.operands(event) {
             [] => [0.0; 3],

@@ -1,6 +1,6 @@
 //! Follows `a & c | b & !c` on lane masks, which holds wherever `a` and `b` do even if `c` is undefined.
 
-use amdgcn_isa::{Opcode, Operand, RegRange};
+use amdgcn_isa::{Opcode, Operand, RegRange, Unit};
 
 use super::bits::Bits;
 use super::program::Step;
@@ -25,7 +25,13 @@ struct Term {
 
 impl Blend {
     /// Notes the instruction that is about to run. If that completes a blend, gives the sure ones of its result.
+    #[inline]
     pub fn follow(&mut self, step: &Step, registers: &Registers) -> Option<(RegRange, u64)> {
+        let is_idle = self.terms.is_empty() && self.pairs.is_empty();
+        if is_idle && step.footprint.unit != Unit::Salu { None } else { self.note(step, registers) }
+    }
+
+    fn note(&mut self, step: &Step, registers: &Registers) -> Option<(RegRange, u64)> {
         let (mut completed, mut terms, mut pairs) = (None, Vec::new(), Vec::new());
         if let (&[def], &[Operand::Reg(a), Operand::Reg(b)]) = (&step.inst.defs[..], &step.inst.srcs[..]) {
             match step.inst.op {

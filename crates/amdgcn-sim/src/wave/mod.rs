@@ -102,7 +102,7 @@ impl Wave {
         if !self.launch.tracks_undefined {
             return self.execute(step, outside);
         }
-        self.swap = Swap::follow(self.swap.take(), step, &self.registers);
+        Swap::follow(&mut self.swap, step, &self.registers);
         self.packs.follow(step, &self.registers);
         let blended = self.blend.follow(step, &self.registers);
         let flow = self.execute(step, outside)?;

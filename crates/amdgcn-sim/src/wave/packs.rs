@@ -23,7 +23,7 @@ impl Packs {
     /// Takes in an instruction that is about to run.
     #[inline]
     pub fn follow(&mut self, step: &Step, registers: &Registers) {
-        if step.inst.op == Opcode::VCvtPkrtzF16F32 {
+        if matches!(step.inst.op, Opcode::VCvtPkrtzF16F32) {
             self.note(step, registers);
         }
     }

@@ -86,11 +86,11 @@ impl Registers {
 
     pub fn note_writes(&mut self, written: RegSet, offset: u32) {
         let exec = self.exec();
-        for reg in written.iter() {
+        written.iter().for_each(|reg| {
             if let Some(write) = self.last_writes.get_mut(reg.index()) {
                 *write = Some(Write { offset, exec });
             }
-        }
+        });
     }
 
     pub fn last_write(&self, reg: Reg) -> Option<Write> {

@@ -20,10 +20,11 @@ pub struct Swap {
 /// The destination and the other source of `a ^= b`.
 fn update(step: &Step) -> Option<(RegRange, RegRange)> {
     let inst = &step.inst;
-    let is_xor =
-        matches!(inst.op, Opcode::VXorB32 | Opcode::SXorB32 | Opcode::SXorB64) && inst.mods == Mods::None;
+    if !matches!(inst.op, Opcode::VXorB32 | Opcode::SXorB32 | Opcode::SXorB64) || inst.mods != Mods::None {
+        return None;
+    }
     match (&inst.defs[..], &inst.srcs[..]) {
-        (&[def], &[Operand::Reg(a), Operand::Reg(b)]) if is_xor && a != b && (def == a || def == b) => {
+        (&[def], &[Operand::Reg(a), Operand::Reg(b)]) if a != b && (def == a || def == b) => {
             Some((def, if def == a { b } else { a }))
         }
         _ => None,
@@ -31,21 +32,23 @@ fn update(step: &Step) -> Option<(RegRange, RegRange)> {
 }
 
 impl Swap {
-    /// The swap under way, given the instruction that is about to run.
-    pub fn follow(swap: Option<Self>, step: &Step, registers: &Registers) -> Option<Self> {
-        match (swap, update(step)) {
-            (Some(swap), Some(pair)) if pair == swap.next() => Some(Self { steps: swap.steps + 1, ..swap }),
+    /// Takes in the instruction that is about to run.
+    #[inline]
+    pub fn follow(under_way: &mut Option<Self>, step: &Step, registers: &Registers) {
+        match (under_way.as_mut(), update(step)) {
+            (None, None) => {}
+            (Some(swap), Some(pair)) if pair == swap.next() => swap.steps += 1,
             (_, Some((first, second))) => {
                 let read = |lane| (lane, [first, second].map(|range| registers.read(range.into(), lane)));
                 let before = lanes(if first.is_vgpr() { registers.exec() } else { 1 }).map(read).collect();
-                Some(Self { first, second, steps: 1, before })
+                *under_way = Some(Self { first, second, steps: 1, before });
             }
-            (swap, None) => swap.filter(|swap| {
-                !step
-                    .footprint
-                    .writes
-                    .meets([swap.first, swap.second].into_iter().collect::<RegSet>() | RegSet::EXEC)
-            }),
+            (Some(swap), None) => {
+                let watched = [swap.first, swap.second].into_iter().collect::<RegSet>() | RegSet::EXEC;
+                if step.footprint.writes.meets(watched) {
+                    *under_way = None;
+                }
+            }
         }
     }
 

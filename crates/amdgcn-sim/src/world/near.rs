@@ -18,8 +18,16 @@ pub(super) struct NearRequests(FxHashMap<u64, Kept>);
 
 #[derive(Clone, Debug, Default)]
 struct Kept {
-    requests: Vec<(u64, Box<[Word]>)>,
+    names: Vec<u64>,
+    /// Those of one request after those of another. The shape decides how many each has.
+    parts: Vec<Word>,
     has_tolerance: bool,
+}
+
+impl Kept {
+    fn requests(&self, like: &Canonical) -> impl Iterator<Item = (u64, &[Word])> {
+        self.names.iter().copied().zip(self.parts.chunks_exact(like.parts.len()))
+    }
 }
 
 impl NearRequests {
@@ -29,15 +37,16 @@ impl NearRequests {
             return false;
         }
         let (kept, is_exact) = (self.0.entry(request.shape).or_default(), request.is_exact());
-        let is_rival = |(other, parts): &(u64, Box<[Word]>)| *other != name && overlap(parts, &request.parts);
-        if (kept.has_tolerance || !is_exact) && kept.requests.iter().any(is_rival) {
+        let is_rival = |(other, parts)| other != name && overlap(parts, &request.parts);
+        if (kept.has_tolerance || !is_exact) && kept.requests(request).any(is_rival) {
             return false;
         }
         // An exact request that was not kept could be mistaken for any later one with a tolerance.
-        let has_room = kept.requests.len() < MOST_KEPT;
-        let is_there = || kept.requests.iter().any(|(_, parts)| **parts == *request.parts);
+        let has_room = kept.names.len() < MOST_KEPT;
+        let is_there = || kept.requests(request).any(|(_, parts)| *parts == *request.parts);
         if has_room && (is_new || !is_exact && !is_there()) {
-            kept.requests.push((name, request.parts[..].into()));
+            kept.names.push(name);
+            kept.parts.extend_from_slice(&request.parts);
             kept.has_tolerance |= !is_exact;
         }
         is_exact || has_room
@@ -46,7 +55,7 @@ impl NearRequests {
     /// The name of the first request that admits one of the machine's.
     pub fn find(&self, request: &Canonical) -> Option<u64> {
         let kept = self.0.get(&request.shape).filter(|kept| kept.has_tolerance && request.is_exact())?;
-        kept.requests.iter().find(|(_, parts)| overlap(parts, &request.parts)).map(|&(name, _)| name)
+        kept.requests(request).find(|(_, parts)| overlap(parts, &request.parts)).map(|(name, _)| name)
     }
 }
 

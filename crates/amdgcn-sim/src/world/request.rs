@@ -131,8 +131,10 @@ pub struct ImageRequest {
 pub(super) struct Canonical {
     /// A hash of the operation, the descriptors and which parts there are.
     pub shape: u64,
-    pub parts: SmallVec<[Word; 20]>,
+    pub parts: Parts,
 }
+
+type Parts = SmallVec<[Word; 20]>;
 
 impl Canonical {
     pub fn is_exact(&self) -> bool {
@@ -147,6 +149,7 @@ impl Canonical {
 /// The unit tells neither NaNs nor zeros apart.
 fn float_part(word: Word) -> Word {
     match word {
+        _ if word.unknown == 0 && f32::from_bits(word.bits).is_normal() => word,
         _ if word.is_nan(Format::Single) => Word::exact(Format::Single.quiet_nan() as u32),
         Word { bits, unknown, ulps: 0 } if (bits | unknown) << 1 == 0 => Word::ZERO,
         _ => word,
@@ -155,8 +158,10 @@ fn float_part(word: Word) -> Word {
 
 impl ImageRequest {
     /// `wide_images`: a coordinate of 2^15 or more can be inside an image.
+    #[inline(always)]
     pub(super) fn canonical(&self, wide_images: bool) -> Canonical {
-        let (dim, mut parts) = self.place();
+        let mut parts = SmallVec::new();
+        let dim = self.place(&mut parts);
         let count = dim.derivatives();
         let level = match &self.level {
             Level::Explicit(level) => {
@@ -164,11 +169,11 @@ impl ImageRequest {
                 0
             }
             Level::Quad(quad) => {
-                parts.extend(quad.iter().flat_map(|lane| &lane[..count]).copied());
+                quad.iter().for_each(|lane| lane[..count].iter().for_each(|&part| parts.push(part)));
                 1
             }
             Level::Gradients { horizontal, vertical, coarse } => {
-                parts.extend(horizontal[..count].iter().chain(&vertical[..count]).copied());
+                [horizontal, vertical].into_iter().for_each(|axes| parts.extend_from_slice(&axes[..count]));
                 2 + u32::from(*coarse)
             }
         };
@@ -178,7 +183,8 @@ impl ImageRequest {
             let flags = [sampling.unnormalized, sampling.compare.is_some(), sampling.clamp.is_some()];
             shape =
                 mix_all(shape ^ flags.iter().fold(0, |all, &on| all * 2 + u64::from(on)), &sampling.sampler);
-            parts.extend([Some(sampling.bias), sampling.compare, sampling.clamp].into_iter().flatten());
+            parts.push(sampling.bias);
+            sampling.compare.into_iter().chain(sampling.clamp).for_each(|part| parts.push(part));
             parts.iter_mut().for_each(|part| *part = float_part(*part));
             let Word { bits, unknown, .. } = sampling.offset.without_tolerance();
             parts.push(Word { bits: bits & 0x3f_3f3f, unknown: unknown & 0x3f_3f3f, ulps: 0 });
@@ -197,16 +203,16 @@ impl ImageRequest {
         single
     }
 
-    /// The dimension and coordinates. A texel of slice 0 is that of the plain image.
-    fn place(&self) -> (Dim, SmallVec<[Word; 20]>) {
+    /// Lists the coordinates, and gives the dimension. A texel of slice 0 is that of the plain image.
+    fn place(&self, coordinates: &mut Parts) -> Dim {
         let count = if self.query == Query::ResourceInfo { 0 } else { self.dim.coordinates() };
-        let mut coordinates = SmallVec::from_slice(&self.coordinates[..count]);
+        self.coordinates[..count].iter().for_each(|&part| coordinates.push(part));
         match self.dim.slice() {
             Some(plain) if self.query == Query::Texel && coordinates[plain.derivatives()] == Word::ZERO => {
                 coordinates.remove(plain.derivatives());
-                (plain, coordinates)
+                plain
             }
-            _ => (self.dim, coordinates),
+            _ => self.dim,
         }
     }
 }

@@ -87,9 +87,10 @@ impl World {
 
     fn reduce(&self, request: &ImageRequest) -> Canonical {
         let model = self.texture.model;
-        if model.no_derivatives && matches!(request.level, Level::Quad(_)) {
-            return ImageRequest { level: Level::Explicit(Word::ZERO), ..*request }.canonical(model.gfx12);
-        }
+        let request = match model.no_derivatives && matches!(request.level, Level::Quad(_)) {
+            true => &ImageRequest { level: Level::Explicit(Word::ZERO), ..*request },
+            false => request,
+        };
         request.canonical(model.gfx12)
     }
 

@@ -14,7 +14,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn new(lanes: u64) -> Self {
+    pub const fn new(lanes: u64) -> Self {
         Self { lanes, values: [Bits::ZERO; MAX_LANES], flags: Bits::ZERO }
     }
 }

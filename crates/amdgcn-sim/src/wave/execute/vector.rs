@@ -26,15 +26,19 @@ impl Wave {
         &mut self,
         operations: &[VectorOperation; N],
     ) -> Result<(), Cause> {
-        let (exec, mut rows) = (self.exec(), [const { Rows { values: [0; MAX_LANES], carries: 0 } }; N]);
-        if exec.count_ones() >= FEWEST_LANES_FOR_ROWS
-            && operations.iter().zip(&mut rows).all(|(it, rows)| self.compute_rows(it, exec, rows))
-        {
-            operations.iter().zip(&rows).for_each(|(it, rows)| self.commit_rows(&it.destination, exec, rows));
-            return Ok(());
+        let exec = self.exec();
+        if exec.count_ones() >= FEWEST_LANES_FOR_ROWS {
+            let mut rows = [const { Rows { values: [0; MAX_LANES], carries: 0 } }; N];
+            if operations.iter().zip(&mut rows).all(|(it, rows)| self.compute_rows(it, exec, rows)) {
+                operations
+                    .iter()
+                    .zip(&rows)
+                    .for_each(|(it, rows)| self.commit_rows(&it.destination, exec, rows));
+                return Ok(());
+            }
         }
-        let mut results = [(); N].map(|()| Results::new(exec));
-        operations.iter().zip(&mut results).try_for_each(|(it, results)| self.compute(it, results))?;
+        let mut results = [const { Results::new(0) }; N];
+        operations.iter().zip(&mut results).try_for_each(|(it, results)| self.compute(it, exec, results))?;
         operations.iter().zip(&mut results).for_each(|(it, results)| self.commit(&it.destination, results));
         Ok(())
     }
@@ -69,13 +73,11 @@ impl Wave {
         }
     }
 
-    fn compute(&self, vector: &VectorOperation, results: &mut Results) -> Result<(), Cause> {
+    fn compute(&self, vector: &VectorOperation, exec: u64, results: &mut Results) -> Result<(), Cause> {
         let VectorOperation { operation, sources, .. } = vector;
-        let (mut args, semantics, exec) = (self.args(operation)?, operation.semantics, results.lanes);
-        if matches!(vector.destination.place, Place::Scalar { .. }) {
-            // The transcendentals with a scalar result run once, whatever `exec` is.
-            results.lanes = 1;
-        }
+        let (mut args, semantics) = (self.args(operation)?, operation.semantics);
+        // The transcendentals with a scalar result run once, whatever `exec` is.
+        results.lanes = if matches!(vector.destination.place, Place::Scalar { .. }) { 1 } else { exec };
         // What is the same in every lane is read once.
         let (mut values, half) = ([Bits::ZERO; 4], args.half);
         for (value, source) in values.iter_mut().zip(sources).filter(|(_, source)| !source.varies()) {
