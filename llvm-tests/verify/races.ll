@@ -4,9 +4,9 @@
 
 @shared = internal addrspace(3) global [64 x float] poison
 
-; All 64 lanes' stores and results, and those of the search's runs: one lane in each of its three laps, and nine more
-; in the last two.
-; CHECK: ordered: ok, 6 runs, 1 of 1 blocks, 170 values compared
+; All 64 lanes' stores and results, and those of the search's runs: one lane in each of its two laps, and nine more
+; in the second.
+; CHECK: ordered: ok, 4 runs, 1 of 1 blocks, 150 values compared
 define amdgpu_vs float @ordered(float %x) {
   %low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
   %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)
@@ -20,7 +20,7 @@ define amdgpu_vs float @ordered(float %x) {
 }
 
 ; Only the stores: a compiler may move the load above them.
-; CHECK: racing: ok, 6 runs, 1 of 1 blocks, 90 values compared
+; CHECK: racing: ok, 4 runs, 1 of 1 blocks, 78 values compared
 define amdgpu_vs float @racing(float %x) {
   %low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
   %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)

@@ -30,8 +30,6 @@ pub struct Schedule<'a> {
     /// The seeds that are left, counted from the first, and how many have given a run.
     seeds: Range<u64>,
     seeded_runs: u32,
-    /// The length of the shortest of those runs.
-    fewest_steps: u64,
     /// The search once it has begun. Its work counts from then, and anew from the first run with something to compare.
     search: Option<Search<'a>>,
     counted_from: u64,
@@ -61,7 +59,6 @@ impl<'a> Schedule<'a> {
             settings,
             seeds: 0..u64::from(settings.runs) * SEEDS_FOR_A_RUN,
             seeded_runs: 0,
-            fewest_steps: u64::MAX,
             search: None,
             counted_from: 0,
             had_compared: false,
@@ -105,7 +102,6 @@ impl<'a> Schedule<'a> {
                 self.seeds = 0..0;
             } else if let Ok(reference) = self.source.run(Trial::new(seed.wrapping_add(count))) {
                 self.seeded_runs += 1;
-                self.fewest_steps = self.fewest_steps.min(reference.outcome.steps);
                 return Some(reference);
             }
         }
@@ -121,9 +117,8 @@ impl<'a> Schedule<'a> {
         let allowance = SEARCH_WORK + SEARCH_WORK_FOR_AN_INST * insts;
         let allowance = allowance.saturating_mul(u64::from(self.settings.runs).pow(2));
         let search = self.search.get_or_insert_with(|| {
-            let steps = if self.seeded_runs > 0 { self.fewest_steps } else { 0 };
             self.counted_from = self.source.work;
-            Search::new(self.plan, self.settings.seed, steps, allowance)
+            Search::new(self.plan, self.settings.seed, allowance)
         });
         let allowance = allowance.saturating_mul(if has_compared { 1 } else { PATIENCE_FOR_A_RESULT });
         while ((self.source.work - self.counted_from) as f64) < allowance as f64 * search.need() {

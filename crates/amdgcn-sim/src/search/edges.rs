@@ -40,7 +40,7 @@ impl Edge {
         matches!(self, Self::Size(_)) || own.threshold <= 1.0
     }
 
-    /// Whether the edge is left to later laps, which only a function that is checked otherwise has time for.
+    /// Whether the edge is left to the second lap, which only a function that is checked otherwise has time for.
     pub fn can_wait(self) -> bool {
         matches!(self, Self::Carry)
     }

@@ -40,8 +40,6 @@ const TRIALS_FOR_A_START: u32 = 6;
 const MOST_IDLE_STARTS: u32 = 5;
 /// The same while no run has left anything to compare, when to end would be to check nothing.
 const MOST_STARTS_FOR_A_RESULT: u32 = 4096;
-/// How often the search begins again, if it ends with time to spare.
-const EXTRA_LAPS: u32 = 2;
 /// How many other obstacles a trial may take on as well.
 const MOST_RIDERS: usize = 8;
 /// How often in a row an endless trial is changed to end it.
@@ -117,15 +115,15 @@ pub struct Search<'a> {
     longest_budget: u64,
     trials_since_start: u32,
     idle_starts: u32,
-    laps_left: u32,
+    has_lapped: bool,
     random: Random,
     observations: Vec<Observation>,
     distances: Vec<u16>,
 }
 
 impl<'a> Search<'a> {
-    /// `steps` is how long a run is known to take, and `work` is what the whole search may spend.
-    pub fn new(plan: &Plan<'a>, seed: u64, steps: u64, work: u64) -> Self {
+    /// `work` is what the whole search may spend.
+    pub fn new(plan: &Plan<'a>, seed: u64, work: u64) -> Self {
         Self {
             function: plan.function,
             loop_depths: plan.loop_depths(),
@@ -135,12 +133,12 @@ impl<'a> Search<'a> {
             repairs: Vec::new(),
             endless_in_a_row: 0,
             most_defined: 0,
-            start_budget: 16 * steps + 20 * plan.function.inst_count() as u64 + 2000,
+            start_budget: few_passes(plan.function),
             longest_budget: (work / 2).min(LONGEST_BUDGET),
             starts: 0,
             trials_since_start: 0,
             idle_starts: 0,
-            laps_left: EXTRA_LAPS,
+            has_lapped: false,
             random: Random(seed),
             observations: Vec::new(),
             distances: Vec::new(),
@@ -149,7 +147,7 @@ impl<'a> Search<'a> {
 
     /// Whether every goal has been met or given up once, so that there is time to spare.
     pub fn has_lapped(&self) -> bool {
-        self.laps_left < EXTRA_LAPS
+        self.has_lapped
     }
 
     /// The share of the usual time that the search deserves: more while most of a function is unchecked, less once little is.
@@ -179,9 +177,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Begins again with every goal unmet. A run that shows one change to an operand need not show another.
+    /// Begins again, once, with every goal unmet. A run that shows one change to an operand need not show another.
     fn next_lap(&mut self) -> Option<Trial> {
-        self.laps_left = self.laps_left.checked_sub(1)?;
+        if std::mem::replace(&mut self.has_lapped, true) {
+            return None;
+        }
         (self.goals, self.idle_starts) = (Goals::new(self.function, false), 0);
         self.obstacles.clear();
         Some(self.start())
@@ -244,7 +244,7 @@ impl<'a> Search<'a> {
             }
         };
         // There is time for a way through the function that is far longer.
-        let budget = work + 20 * self.function.inst_count() as u64 + 2000;
+        let budget = work + few_passes(self.function);
         let parent = Rc::new(Trial { budget: Some(budget), ..trial.clone() });
         let credit = coverage::credit(run, &mut self.goals, &mut self.observations);
         if credit.has_gained {
@@ -390,6 +390,11 @@ impl<'a> Search<'a> {
         obstacle.attempts += u32::from(obstacle.proposals.is_empty());
         obstacle.proposals.drain(..obstacle.proposals.len().saturating_sub(MOST_PROPOSALS));
     }
+}
+
+/// The work of going through a function a few times. Few rounds of a loop show about as much as many.
+fn few_passes(function: &Function) -> u64 {
+    20 * function.inst_count() as u64 + 2000
 }
 
 fn apply(Proposal { parent, pins }: Proposal) -> Trial {
